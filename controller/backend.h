@@ -1,0 +1,191 @@
+/* What the controller needs from a physics engine, and what it offers one. No Bullet types cross here.
+ * The controller calls a backend on the stepping thread only. */
+#ifndef AMBLE_BACKEND_H
+#define AMBLE_BACKEND_H
+
+#include "amble/amble.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The origin of a frame, and its x, y and z axes in the world. */
+typedef struct amb_pose {
+    amble_vec3 origin, x, y, z;
+} amb_pose;
+
+typedef struct amb_box {
+    amble_vec3 low, high;
+} amb_box;
+
+/* The points within `radius` of the segment from `low` to `high`. */
+typedef struct amb_capsule {
+    amble_vec3 low, high;
+    double radius;
+} amb_capsule;
+
+enum {
+    AMB_OBJECT_MOVABLE = 1,  /* not static */
+    AMB_OBJECT_LOOSE = 2,    /* impulses move it */
+    AMB_OBJECT_SENSOR = 4,   /* never blocks */
+    AMB_OBJECT_CHARACTER = 8 /* some other controller's: blocks, but is not ground */
+};
+
+/* One of the host's objects, as it is in this tick. */
+typedef struct amb_object {
+    amble_object id;
+    uint32_t serial; /* tells a new object from an old one with the same id */
+    uint32_t rank;   /* the same in any process that builds the same world; stands for the id in blobs */
+    uint32_t flags;
+    amb_pose pose;             /* of the centre of mass */
+    amble_vec3 velocity, spin; /* spin is in radians a second */
+} amb_object;
+
+/* A contact or the end of a ray. */
+typedef struct amb_hit {
+    amble_vec3 point;  /* on the object */
+    amble_vec3 normal; /* unit, out of the object */
+    double distance;   /* from the capsule's surface, negative in overlap; or along the ray or sweep */
+    amble_sub_shape sub_shape;
+} amb_hit;
+
+/* A convex polyhedron in its own frame. Faces are planes: normal . p = offset. */
+typedef struct amb_face {
+    amble_vec3 normal;
+    double offset;
+} amb_face;
+
+typedef struct amb_edge {
+    uint8_t vertex[2], face[2];
+} amb_edge;
+
+enum { AMB_MAX_HULL_FEATURES = 255 }; /* vertices, or faces */
+
+typedef struct amb_hull {
+    const amble_vec3 *vertices;
+    const amb_face *faces;
+    const amb_edge *edges;
+    int vertex_count, face_count, edge_count;
+} amb_hull;
+
+/* A backend's `gather` describes what is near a character through these calls: amb_gather_object, and, if
+ * that returns true, the object's pieces. `margin` is a radius added all round. */
+typedef struct amb_gather amb_gather;
+bool amb_gather_object(amb_gather *gather, const amb_object *object);
+void amb_gather_triangle(amb_gather *gather, const amble_vec3 corners[3], double margin, amble_sub_shape id);
+void amb_gather_box(amb_gather *gather, const amb_pose *pose, amble_vec3 half_extents, double margin,
+                    int32_t child);
+void amb_gather_capsule(amb_gather *gather, const amb_capsule *capsule, int32_t child);
+void amb_gather_plane(amb_gather *gather, amb_face plane, int32_t child);
+void amb_gather_hull(amb_gather *gather, const amb_pose *pose, const amb_hull *hull, double margin,
+                     int32_t child);
+/* Instead of pieces: the backend's own queries answer for this object, within `bounds`. */
+void amb_gather_queried(amb_gather *gather, amb_box bounds);
+
+/* A backend's `contacts` reports each one through this. */
+typedef struct amb_contact_sink amb_contact_sink;
+void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit);
+
+/* A character's own body. */
+typedef struct amb_body amb_body;
+
+/* What a body is made from. The backend overwrites the fields that the host's own body or shape decides. */
+typedef struct amb_body_plan {
+    const amble_character_def *def;
+    amble_vec3 centre, up;
+    double radius, height, mass;
+    amble_object id;     /* out */
+    bool can_be_dynamic; /* out */
+} amb_body_plan;
+
+enum { AMB_MAX_BRACES = 4 };
+
+/* A fixed surface that a dynamic body leans on: the solver must keep normal . velocity >= speed. */
+typedef struct amb_brace {
+    amble_vec3 normal;
+    double speed;
+} amb_brace;
+
+typedef struct amb_body_state {
+    amble_vec3 centre, up, facing;
+    amble_vec3 velocity; /* mean, over the coming tick */
+    double seconds;      /* the last tick's length */
+    double radius, height, mass;
+    bool dynamic;
+    bool no_clip;              /* other bodies pass through it */
+    bool keep_static_contacts; /* as in the settings */
+    bool near_loose_body;
+    amble_object ridden; /* loose ground, which the controller alone couples to the body; or 0 */
+    int brace_count;
+    amb_brace braces[AMB_MAX_BRACES];
+} amb_body_state;
+
+/* What happened to a body since it was last written. */
+typedef struct amb_body_news {
+    amble_vec3 kick;    /* change of a dynamic body's velocity, by the solver or the host */
+    bool moved_by_host; /* to `centre` */
+    bool filter_changed;
+    amble_vec3 centre;
+} amb_body_news;
+
+/* Functions marked optional may be null. */
+typedef struct amb_backend {
+    /* Starts a tick, and returns gravity. Calls amb_world_changed for wherever objects changed. Where
+     * `seconds` is 0, the controller is about to ask outside a step. */
+    amble_vec3 (*begin)(void *self, amble_world *world, double seconds);
+    /* Describes, in order of rank, what `body` may meet in `region`, but for this world's characters.
+     * Returns false for want of memory. */
+    bool (*gather)(void *self, amb_body *body, amb_box region, amb_gather *gather);
+    /* Optional. The object that has this rank. */
+    bool (*find_by_rank)(void *self, uint32_t rank, amb_object *object);
+    /* Optional. Whether the host's filters let two characters meet. */
+    bool (*bodies_meet)(void *self, amb_body *a, amb_body *b);
+
+    /* For objects given to amb_gather_queried. One contact for each convex piece within `range`. */
+    void (*contacts)(void *self, const amb_object *object, const amb_capsule *capsule, double range,
+                     amb_contact_sink *sink);
+    bool (*ray)(void *self, const amb_object *object, amble_vec3 from, amble_vec3 to, amb_hit *hit);
+    /* Optional. The share of `move` that is free; contacts refine it. */
+    double (*sweep)(void *self, const amb_object *object, const amb_capsule *capsule, amble_vec3 move);
+
+    /* For loose objects gathered in this tick. Mobility is the speed that a unit impulse along `direction`
+     * gives `point`, along that direction. A push with `wake` false leaves a sleeping object alone. */
+    double (*mobility)(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
+    void (*push)(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake);
+
+    /* The new body is not in the world until `enable_body`. */
+    amble_result (*create_body)(void *self, amb_body_plan *plan, amb_body **body);
+    void (*enable_body)(void *self, amb_body *body, bool enabled);
+    /* Optional. Whether one of the host's joints holds a body that `destroy_body` would free. */
+    bool (*body_is_held)(void *self, amb_body *body);
+    void (*destroy_body)(void *self, amb_body *body);
+    /* Takes the news. `stepped` says that the engine has integrated the body since it was written. */
+    void (*read_body)(void *self, amb_body *body, bool stepped, amb_body_news *news);
+    void (*write_body)(void *self, amb_body *body, const amb_body_state *state);
+
+    void (*destroy)(void *self);
+} amb_backend;
+
+/* A world is usable once a backend is attached, and then destroys that backend with itself. */
+amble_result amb_world_create(const amble_world_def *def, amble_world **world);
+void amb_world_attach(amble_world *world, const amb_backend *backend, void *self);
+const amble_world_def *amb_world_def(const amble_world *world);
+
+/* Runs a tick. `stepped` says that the engine has just integrated its bodies over `seconds`. */
+void amb_world_tick(amble_world *world, double seconds, bool stepped);
+
+/* Something appeared, moved or went within `bounds`; null means anywhere. */
+void amb_world_changed(amble_world *world, const amb_box *bounds);
+
+/* The world's allocator, counted in its stats. */
+void *amb_allocate(amble_world *world, size_t size);
+void amb_release(amble_world *world, void *memory, size_t size);
+
+/* Makes room for `count` items in a growing array. On failure the array is as it was. */
+bool amb_reserve(amble_world *world, void **items, size_t *capacity, size_t count, size_t item_size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,249 @@
+/* Making, driving and reading a character. A position is that of the feet: the capsule's lowest point. */
+#ifndef AMBLE_CHARACTER_H
+#define AMBLE_CHARACTER_H
+
+#include "amble/base.h"
+#include "amble/settings.h"
+
+typedef enum amble_mode {
+    AMBLE_KINEMATIC = 0, /* exact: Bullet's solver cannot move it */
+    AMBLE_DYNAMIC = 1    /* has its mass in the solver: impulses, forces, joints and collisions move it */
+} amble_mode;
+
+typedef enum amble_locomotion {
+    AMBLE_WALKING = 0,  /* also falling and jumping */
+    AMBLE_FLYING = 1,   /* the wanted velocity applies in three dimensions, with no gravity */
+    AMBLE_NO_CLIP = 2,  /* flying through everything */
+    AMBLE_SWIMMING = 3, /* only reported: a walker in deep water */
+    AMBLE_CLIMBING = 4  /* only reported: a walker on a ladder */
+} amble_locomotion;
+
+typedef struct amble_character_def {
+    size_t size;
+    const amble_settings *settings; /* copied; null gives the defaults */
+    amble_vec3 position;            /* ignored with `body`, which stays where it is; 0 */
+    amble_vec3 facing;              /* made square to up; +x */
+    amble_vec3 up;                  /* +z */
+    bool up_follows_gravity;        /* up is gravity's opposite whenever there is gravity; true */
+    bool keep_body_shape; /* `body` may have any shape, and keeps it and its rotation. The capsule comes from
+                             the settings, centred on the body; false */
+    amble_mode mode;      /* AMBLE_KINEMATIC */
+    int32_t group, mask;  /* Bullet's filter, unless `body` is in the world already; CharacterFilter, all */
+    void *user;           /* handed back in the state */
+    void *body_user;      /* if not null, the body's user pointer, set before it enters the world */
+    /* The host's btCapsuleShape, on any axis, or null. It gives the radius and height, may be shared, and is
+     * never changed: a resized character wears a shape of its own meanwhile. */
+    void *shape;
+    /* The host's btCollisionObject with a capsule shape, or null. Dynamic mode needs a btRigidBody, whose
+     * mass, if it has one, replaces the settings'. It gets its properties back when the character goes. */
+    void *body;
+} amble_character_def;
+
+AMBLE_API amble_result amble_character_def_init(amble_character_def *def);
+
+static inline amble_character_def amble_default_character_def(void) {
+    AMBLE_SIZED(amble_character_def, def);
+    amble_character_def_init(&def);
+    return def;
+}
+
+AMBLE_API amble_result amble_character_create(amble_world *world, const amble_character_def *def,
+                                              amble_character_id *id);
+
+/* Returns AMBLE_BUSY while one of the host's joints still holds a body that Amble made. */
+AMBLE_API amble_result amble_character_destroy(amble_world *world, amble_character_id id);
+
+/* Takes the character and its body out of the simulation, or puts them back, with its state kept. */
+AMBLE_API amble_result amble_character_set_enabled(amble_world *world, amble_character_id id, bool enabled);
+
+/* Moves the character to another world, with its settings and state. It gets a new id there. */
+AMBLE_API amble_result amble_character_transfer(amble_world *world, amble_character_id id, amble_world *to,
+                                                amble_character_id *new_id);
+
+AMBLE_API amble_result amble_character_get_settings(const amble_world *world, amble_character_id id,
+                                                    amble_settings *settings);
+AMBLE_API amble_result amble_character_set_settings(amble_world *world, amble_character_id id,
+                                                    const amble_settings *settings);
+
+/* Keeps position, velocity and ground, and is cheap enough for every tick. */
+AMBLE_API amble_result amble_character_set_mode(amble_world *world, amble_character_id id, amble_mode mode);
+
+/* Walking, flying or no-clip. */
+AMBLE_API amble_result amble_character_set_locomotion(amble_world *world, amble_character_id id,
+                                                      amble_locomotion locomotion);
+
+/* Gives the character a gravity of its own, which may be zero; null follows the world's again. */
+AMBLE_API amble_result amble_character_set_gravity(amble_world *world, amble_character_id id,
+                                                   const amble_vec3 *gravity);
+
+/* Fixes up, whatever gravity does; null follows gravity again. */
+AMBLE_API amble_result amble_character_set_up(amble_world *world, amble_character_id id,
+                                              const amble_vec3 *up);
+
+/* Lets the character pass through an object or another character's body, or stops it doing so. */
+AMBLE_API amble_result amble_character_ignore(amble_world *world, amble_character_id id, amble_object object,
+                                              bool ignore);
+
+/* ---- Input. It holds until changed; each of the first three replaces the others. ---- */
+
+/* The wanted velocity, relative to the ground. A walker's is turned square to up, keeping its speed. */
+AMBLE_API amble_result amble_character_move(amble_world *world, amble_character_id id, amble_vec3 velocity);
+
+/* Forward along the heading and turn to the left, each clamped to -1..1. */
+AMBLE_API amble_result amble_character_drive(amble_world *world, amble_character_id id, double forward,
+                                             double turn);
+
+/* Covers `displacement` in `seconds`, whatever the acceleration and speed limits, then stops. */
+AMBLE_API amble_result amble_character_displace(amble_world *world, amble_character_id id,
+                                                amble_vec3 displacement, double seconds);
+
+AMBLE_API amble_result amble_character_set_facing(amble_world *world, amble_character_id id,
+                                                  amble_vec3 facing);
+
+/* The velocity of a frame that the character moves with, on top of all else, such as a vehicle. */
+AMBLE_API amble_result amble_character_set_parent_velocity(amble_world *world, amble_character_id id,
+                                                           amble_vec3 velocity);
+
+/* Queues a jump for the next tick, relative to the ground, along `direction` or, if that is null, up. */
+AMBLE_API amble_result amble_character_jump(amble_world *world, amble_character_id id, double speed,
+                                            const amble_vec3 *direction);
+
+/* Queues a jump that peaks `height` above its start. */
+AMBLE_API amble_result amble_character_jump_to_height(amble_world *world, amble_character_id id,
+                                                      double height);
+
+/* Cuts a rising or queued jump short, by the `jump_release` setting. */
+AMBLE_API amble_result amble_character_release_jump(amble_world *world, amble_character_id id);
+
+/* Adds a velocity, in either mode. Its part along the ground is a knock-back. */
+AMBLE_API amble_result amble_character_launch(amble_world *world, amble_character_id id, amble_vec3 velocity);
+
+typedef enum amble_anchor {
+    AMBLE_ANCHOR_FEET = 0,
+    AMBLE_ANCHOR_HEAD_IN_AIR = 1 /* the feet while on the ground */
+} amble_anchor;
+
+/* Crouches or stands: sets the `height` setting. Shrinking is at once; growing waits for room. */
+AMBLE_API amble_result amble_character_resize(amble_world *world, amble_character_id id, double height,
+                                              amble_anchor anchor);
+
+/* Puts the feet there, keeping velocity and input. Ground is found again on the next tick. */
+AMBLE_API amble_result amble_character_teleport(amble_world *world, amble_character_id id,
+                                                amble_vec3 position);
+
+/* The same, placing the host's origin (see `origin_up` in the settings) rather than the feet. */
+AMBLE_API amble_result amble_character_teleport_origin(amble_world *world, amble_character_id id,
+                                                       amble_vec3 origin);
+
+/* Shifts the character a little, stopping at obstacles and keeping velocity and ground: for networking. */
+AMBLE_API amble_result amble_character_correct(amble_world *world, amble_character_id id, amble_vec3 offset);
+
+/* Clears held input, a queued jump and all velocity. */
+AMBLE_API amble_result amble_character_reset(amble_world *world, amble_character_id id);
+
+/* ---- State, as it is after the last tick. ---- */
+
+typedef enum amble_ground_state {
+    AMBLE_AIR = 0,
+    AMBLE_STEEP = 1, /* touching something below that gives no support */
+    AMBLE_WALKABLE = 2
+} amble_ground_state;
+
+typedef struct amble_ground {
+    amble_ground_state state;
+    bool found;   /* there is something within `ground_range` below; if not, the rest is zero */
+    bool on_edge; /* the capsule meets an edge, so the two faces differ */
+    amble_sub_shape sub_shape;
+    amble_object object;
+    double distance; /* that the capsule could drop; 0 when touching */
+    amble_vec3 point;
+    amble_vec3 normal;      /* of the contact: a blend, at an edge */
+    amble_vec3 near_normal; /* of the face on the capsule's side of the point, such as a step's riser */
+    amble_vec3 far_normal;  /* of the face beyond the point, such as a step's tread */
+    amble_vec3 velocity;    /* of the ground at the point, with a conveyor's belt */
+    double overhang;        /* how far the axis is out past an edge that it stands on */
+} amble_ground;
+
+typedef struct amble_state {
+    size_t size;
+    amble_vec3 position;
+    amble_vec3 origin; /* the host's origin */
+    amble_vec3 up, facing;
+    amble_quat rotation;        /* takes +x to facing and +z to up */
+    amble_vec3 wanted_velocity; /* from the input */
+    amble_vec3 velocity;        /* in the world. Steps and push-outs add nothing to it */
+    amble_ground ground;
+    double height; /* less than the setting while waiting to grow */
+    amble_mode mode;
+    amble_locomotion locomotion;
+    bool gravity_on; /* off on walkable ground, in flight and on ladders */
+    bool can_jump;
+    bool crushed;
+    bool enabled;
+    uint32_t contact_count;
+    double submerged;  /* share of the height under water */
+    amble_object body; /* the character's own */
+    void *user;
+} amble_state;
+
+AMBLE_API amble_result amble_character_get_state(const amble_world *world, amble_character_id id,
+                                                 amble_state *state);
+
+typedef struct amble_contact {
+    size_t size;
+    amble_object object;
+    amble_character_id character; /* where the object is another character's body, or 0 */
+    amble_sub_shape sub_shape;
+    amble_vec3 point;
+    amble_vec3 normal; /* toward this character */
+    double distance;   /* negative in overlap */
+} amble_contact;
+
+/* One of the `contact_count` surfaces that the character touches; there are 8 at most. */
+AMBLE_API amble_result amble_character_get_contact(const amble_world *world, amble_character_id id,
+                                                   uint32_t index, amble_contact *contact);
+
+typedef struct amble_view {
+    size_t size;
+    amble_vec3 position;
+    amble_vec3 up, facing;
+    amble_quat rotation;
+    amble_vec3 eye; /* glides over steps and through a crouch */
+} amble_view;
+
+/* The pose to draw, between the last two ticks. `blend` is 0..1: the time since the last tick, over a
+ * tick's length. */
+AMBLE_API amble_result amble_character_get_view(const amble_world *world, amble_character_id id, double blend,
+                                                amble_view *view);
+
+/* ---- Queries. They use the character's radius, up and filters, and do not move it. ---- */
+
+/* Whether a capsule of `height` with its feet at `position` is free; null means where the character is. */
+AMBLE_API amble_result amble_character_fits(amble_world *world, amble_character_id id,
+                                            const amble_vec3 *position, double height, bool *fits);
+
+/* A free position near `position`, or AMBLE_NOT_FOUND if the search finds none within `range`. */
+AMBLE_API amble_result amble_character_find_free_spot(amble_world *world, amble_character_id id,
+                                                      amble_vec3 position, double range, amble_vec3 *spot);
+
+/* Where the feet would end after this move, sliding and, from the ground, stepping and following it. */
+AMBLE_API amble_result amble_character_predict_move(amble_world *world, amble_character_id id,
+                                                    amble_vec3 displacement, amble_vec3 *end);
+
+/* ---- Rollback. ---- */
+
+/* No blob of this release is larger. */
+#define AMBLE_MAX_BLOB_SIZE 1024
+
+/* Writes state and input, but not settings or the ignore list, as a versioned blob that holds no pointers.
+ * `size` receives its length. */
+AMBLE_API amble_result amble_character_save(const amble_world *world, amble_character_id id, void *blob,
+                                            size_t capacity, size_t *size);
+
+AMBLE_API amble_result amble_character_restore(amble_world *world, amble_character_id id, const void *blob,
+                                               size_t size);
+
+/* Runs one tick for this character alone. The others stand still. */
+AMBLE_API amble_result amble_character_step(amble_world *world, amble_character_id id, double seconds);
+
+#endif
