@@ -1,0 +1,22 @@
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT CMOCKA_FOUND)
+    message(STATUS "cmocka is not installed, so the tests are left out")
+    return()
+endif()
+
+# amble_add_test(NAME SOURCES files... [LIBRARIES targets...]) builds the cmocka program test_NAME, linked to
+# amble::sim, and runs it under ctest as NAME.
+function(amble_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(test_${name} ${arg_SOURCES})
+    amble_set_options(test_${name})
+    target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} amble::sim PkgConfig::CMOCKA)
+    add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt)
+foreach(suite IN LISTS suites)
+    cmake_path(GET suite PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
