@@ -1,0 +1,271 @@
+#include "bullet_shim/sim/sim.hpp"
+
+using namespace amble_sim_detail;
+
+namespace {
+
+constexpr amble_result STALE_BODY = {AMBLE_STALE_ID, "body was destroyed or disabled, or never existed"};
+
+amble_result find_own_body(const amble_sim *sim, amble_object id, Body **body) {
+    Body *const *found = sim->bodies.find({id});
+    if (!found) return STALE_BODY;
+    SIM_REQUIRE(*found, AMBLE_UNSUPPORTED, "body is a character's: use the amble_character functions");
+    *body = *found;
+    return OK;
+}
+
+amble_result check(const amble_body_def &def) {
+    SIM_CHECK(within(def.type, AMBLE_BODY_STATIC, AMBLE_BODY_DYNAMIC), "type is not an amble_body_type");
+    SIM_SANE(def.position, "position");
+    SIM_DIRECTION(def.rotation, "rotation");
+    SIM_SANE(def.velocity, "velocity");
+    SIM_SANE(def.spin, "spin");
+    if (def.type == AMBLE_BODY_DYNAMIC) SIM_POSITIVE(def.mass, "mass");
+    if (def.type == AMBLE_BODY_STATIC) {
+        SIM_CHECK(length(def.velocity) + length(def.spin) == 0,
+                  "velocity and spin of a static body must be 0");
+    }
+    SIM_CHECK(within(def.friction, 0, AMBLE_MAX_MAGNITUDE), "friction must be from 0 to 1e12");
+    SIM_CHECK(within(def.restitution, 0, 1), "restitution must be from 0 to 1");
+    SIM_CHECK(within(def.damping, 0, 1), "damping must be from 0 to 1");
+    SIM_CHECK(within(def.spin_damping, 0, 1), "spin_damping must be from 0 to 1");
+    return OK;
+}
+
+btRigidBody::btRigidBodyConstructionInfo describe(const amble_sim *sim, const amble_body_def &def,
+                                                  btCollisionShape *shape) {
+    const auto mass = btScalar(def.type == AMBLE_BODY_DYNAMIC ? def.mass : 0);
+    btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, shape);
+    if (mass > 0) shape->calculateLocalInertia(mass, info.m_localInertia);
+    info.m_startWorldTransform = to_transform(def.position, def.rotation);
+    info.m_friction = btScalar(def.friction);
+    info.m_restitution = btScalar(def.restitution);
+    info.m_linearDamping = btScalar(def.damping);
+    info.m_angularDamping = btScalar(def.spin_damping);
+    info.m_linearSleepingThreshold *= btScalar(sim->units_per_metre);
+    return info;
+}
+
+void aim(Body *body, const amble_vec3 &position, const amble_quat &rotation) {
+    body->position = position;
+    body->rotation = normalized(rotation);
+    body->target.setWorldTransform(to_transform(position, rotation));
+}
+
+void set_velocity(Body *body, const amble_vec3 *velocity, const amble_vec3 *spin) {
+    if (velocity) {
+        body->velocity = *velocity;
+        body->setLinearVelocity(amble::to_bullet(*velocity));
+    }
+    if (spin) {
+        body->spin = scaled(*spin, RADIANS_PER_DEGREE);
+        body->setAngularVelocity(amble::to_bullet(body->spin));
+    }
+    body->activate();
+}
+
+amble_quat turned(const amble_quat &q, const amble_vec3 &turn) {
+    const double angle = length(turn);
+    if (angle == 0) return q;
+    const amble_vec3 v = scaled(turn, std::sin(angle / 2) / angle);
+    const double w = std::cos(angle / 2);
+    return {w * q.x + v.x * q.w + v.y * q.z - v.z * q.y, w * q.y - v.x * q.z + v.y * q.w + v.z * q.x,
+            w * q.z + v.x * q.y - v.y * q.x + v.z * q.w, w * q.w - v.x * q.x - v.y * q.y - v.z * q.z};
+}
+
+void add_to_world(amble_sim *sim, Body *body, const amble_body_def &def) {
+    int group = def.group;
+    int mask = def.mask;
+    if (group == 0 && def.type == AMBLE_BODY_DYNAMIC) {
+        group = btBroadphaseProxy::DefaultFilter;
+    } else if (group == 0) {
+        group = btBroadphaseProxy::StaticFilter;
+        mask &= ~group;
+    }
+    sim->world.addRigidBody(body, group, mask);
+    sim->bodies.insert({amble::object_id(body)}, body);
+}
+
+// What was asleep on or against a body must notice when that moves or goes.
+void wake_neighbours(amble_sim *sim, const Body *body) {
+    struct Wake : btBroadphaseAabbCallback {
+        bool process(const btBroadphaseProxy *proxy) override {
+            static_cast<btCollisionObject *>(proxy->m_clientObject)->activate();
+            return true;
+        }
+    } wake;
+    const btBroadphaseProxy *proxy = body->getBroadphaseHandle();
+    sim->broadphase.aabbTest(proxy->m_aabbMin, proxy->m_aabbMax, wake);
+}
+
+using Push = void (btRigidBody::*)(const btVector3 &amount, const btVector3 &offset);
+
+amble_result apply(amble_sim *sim, amble_object id, Push push, amble_vec3 amount, const amble_vec3 *point) {
+    SIM_IDLE(sim);
+    if (point) SIM_SANE(*point, "point");
+    btRigidBody *body = nullptr;
+    SIM_TRY(find_rigid_body(sim, id, &body));
+    const btVector3 &centre = body->getCenterOfMassPosition();
+    (body->*push)(amble::to_bullet(amount), (point ? amble::to_bullet(*point) : centre) - centre);
+    body->activate();
+    return OK;
+}
+
+} // namespace
+
+namespace amble_sim_detail {
+
+amble_result find_rigid_body(const amble_sim *sim, amble_object id, btRigidBody **body) {
+    if (!sim->bodies.find({id})) return STALE_BODY;
+    *body = btRigidBody::upcast(amble::object_of(id));
+    SIM_REQUIRE(*body, AMBLE_UNSUPPORTED, "body is not a rigid body");
+    return OK;
+}
+
+void free_body(amble_sim *sim, Body *body) {
+    sim->world.removeRigidBody(body);
+    if (body->isKinematicObject()) sim->kinematic_bodies.remove(body);
+    shape_of(body->getCollisionShape())->users--;
+    sim->heap.destroy(body);
+}
+
+void move_kinematic_bodies(amble_sim *sim, double seconds) {
+    for (int i = 0; i < sim->kinematic_bodies.size(); i++) {
+        Body *body = sim->kinematic_bodies[i];
+        const amble_vec3 &from = body->position;
+        const amble_vec3 move = scaled(body->velocity, seconds);
+        aim(body, {from.x + move.x, from.y + move.y, from.z + move.z},
+            turned(body->rotation, scaled(body->spin, seconds)));
+    }
+}
+
+} // namespace amble_sim_detail
+
+amble_result amble_body_def_init(amble_body_def *def) {
+    SIM_SIZED(def);
+    *def = {};
+    def->size = sizeof *def;
+    def->rotation.w = 1;
+    def->mass = 1;
+    def->friction = 0.5;
+    def->can_sleep = true;
+    def->mask = btBroadphaseProxy::AllFilter;
+    return OK;
+}
+
+amble_result amble_sim_create_body(amble_sim *sim, const amble_body_def *def, amble_object *body) {
+    SIM_IDLE(sim);
+    SIM_SIZED(def);
+    SIM_NOT_NULL(body);
+    SIM_TRY(check(*def));
+    Shape *shape = nullptr;
+    SIM_TRY(find_shape(sim, def->shape, &shape));
+    SIM_REQUIRE(def->type != AMBLE_BODY_DYNAMIC || shape->has_volume, AMBLE_UNSUPPORTED,
+                "shape of a dynamic body cannot be or hold a plane, a mesh or a heightfield: use hulls");
+    Body *made = sim->heap.make<Body>(describe(sim, *def, shape->bullet));
+    if (!made) return NO_MEMORY;
+
+    if (def->type == AMBLE_BODY_KINEMATIC) {
+        aim(made, def->position, def->rotation);
+        made->setMotionState(&made->target);
+        made->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+        sim->kinematic_bodies.push_back(made);
+    }
+    if (def->type == AMBLE_BODY_KINEMATIC || (def->type == AMBLE_BODY_DYNAMIC && !def->can_sleep)) {
+        made->setActivationState(DISABLE_DEACTIVATION);
+    }
+    if (def->sensor) {
+        made->setCollisionFlags(made->getCollisionFlags() | btCollisionObject::CF_NO_CONTACT_RESPONSE);
+    }
+    set_velocity(made, &def->velocity, &def->spin);
+    made->setUserPointer(def->user);
+    shape->users++;
+    add_to_world(sim, made, *def);
+    *body = amble::object_id(made);
+    return OK;
+}
+
+amble_result amble_sim_destroy_body(amble_sim *sim, amble_object body) {
+    SIM_IDLE(sim);
+    Body *found = nullptr;
+    SIM_TRY(find_own_body(sim, body, &found));
+    if (sim->characters) SIM_TRY(amble_world_forget_object(sim->characters, body));
+    wake_neighbours(sim, found);
+    free_body(sim, found);
+    return OK;
+}
+
+amble_result amble_sim_set_pose(amble_sim *sim, amble_object body, amble_vec3 position, amble_quat rotation) {
+    SIM_IDLE(sim);
+    SIM_SANE(position, "position");
+    SIM_DIRECTION(rotation, "rotation");
+    Body *found = nullptr;
+    SIM_TRY(find_own_body(sim, body, &found));
+    wake_neighbours(sim, found);
+    if (found->isKinematicObject()) {
+        // Its interpolation pose stays behind, so that Bullet finds the velocity of this move.
+        aim(found, position, rotation);
+        found->setWorldTransform(to_transform(position, rotation));
+    } else {
+        found->setCenterOfMassTransform(to_transform(position, rotation));
+    }
+    sim->world.updateSingleAabb(found);
+    wake_neighbours(sim, found);
+    return OK;
+}
+
+amble_result amble_sim_set_velocity(amble_sim *sim, amble_object body, const amble_vec3 *velocity,
+                                    const amble_vec3 *spin) {
+    SIM_IDLE(sim);
+    if (velocity) SIM_SANE(*velocity, "velocity");
+    if (spin) SIM_SANE(*spin, "spin");
+    Body *found = nullptr;
+    SIM_TRY(find_own_body(sim, body, &found));
+    SIM_REQUIRE(!found->isStaticObject(), AMBLE_UNSUPPORTED, "body is static");
+    set_velocity(found, velocity, spin);
+    return OK;
+}
+
+amble_result amble_sim_set_body_gravity(amble_sim *sim, amble_object body, const amble_vec3 *gravity) {
+    SIM_IDLE(sim);
+    if (gravity) SIM_SANE(*gravity, "gravity");
+    Body *found = nullptr;
+    SIM_TRY(find_own_body(sim, body, &found));
+    SIM_REQUIRE(!found->isStaticOrKinematicObject(), AMBLE_UNSUPPORTED, "body is not dynamic");
+    const int others = found->getFlags() & ~BT_DISABLE_WORLD_GRAVITY;
+    found->setFlags(gravity ? others | BT_DISABLE_WORLD_GRAVITY : others);
+    const btVector3 pull = gravity ? amble::to_bullet(*gravity) : sim->world.getGravity();
+    if (!found->isActive() && pull != found->getGravity()) found->activate();
+    found->setGravity(pull);
+    return OK;
+}
+
+amble_result amble_sim_get_body(const amble_sim *sim, amble_object body, amble_body_state *state) {
+    SIM_NOT_NULL(sim);
+    SIM_SIZED(state);
+    btRigidBody *found = nullptr;
+    SIM_TRY(find_rigid_body(sim, body, &found));
+    const btQuaternion rotation = found->getOrientation();
+    const amble_body_type fixed = found->isKinematicObject() ? AMBLE_BODY_KINEMATIC : AMBLE_BODY_STATIC;
+    state->type = found->isStaticOrKinematicObject() ? fixed : AMBLE_BODY_DYNAMIC;
+    state->asleep = !found->isActive();
+    state->position = amble::from_bullet(found->getCenterOfMassPosition());
+    state->rotation = {rotation.x(), rotation.y(), rotation.z(), rotation.w()};
+    state->velocity = amble::from_bullet(found->getLinearVelocity());
+    state->spin = scaled(amble::from_bullet(found->getAngularVelocity()), 1 / RADIANS_PER_DEGREE);
+    state->mass = found->getInvMass() > 0 ? 1 / found->getInvMass() : 0;
+    state->user = found->getUserPointer();
+    return OK;
+}
+
+amble_result amble_sim_apply_impulse(amble_sim *sim, amble_object body, amble_vec3 impulse,
+                                     const amble_vec3 *point) {
+    SIM_SANE(impulse, "impulse");
+    return apply(sim, body, &btRigidBody::applyImpulse, impulse, point);
+}
+
+amble_result amble_sim_apply_force(amble_sim *sim, amble_object body, amble_vec3 force,
+                                   const amble_vec3 *point) {
+    SIM_SANE(force, "force");
+    return apply(sim, body, &btRigidBody::applyForce, force, point);
+}

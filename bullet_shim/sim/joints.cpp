@@ -1,0 +1,84 @@
+#include "bullet_shim/sim/sim.hpp"
+
+using namespace amble_sim_detail;
+
+namespace {
+
+constexpr double HALF_TURN = 180;
+
+btTypedConstraint *make_joint(const Heap &heap, const amble_joint_def &def, btRigidBody &a, btRigidBody &b) {
+    const btTransform into_a = a.getCenterOfMassTransform().inverse();
+    const btTransform into_b = b.getCenterOfMassTransform().inverse();
+    const btVector3 pivot = amble::to_bullet(def.pivot);
+    if (def.type == AMBLE_JOINT_POINT) {
+        return heap.make<btPoint2PointConstraint>(a, b, into_a * pivot, into_b * pivot);
+    }
+    const btTransform frame(shortestArcQuat({0, 0, 1}, to_direction(def.axis)), pivot);
+    auto *hinge = heap.make<btHingeConstraint>(a, b, into_a * frame, into_b * frame);
+    if (hinge && def.high - def.low < 2 * HALF_TURN) {
+        hinge->setLimit(btScalar(def.low * RADIANS_PER_DEGREE), btScalar(def.high * RADIANS_PER_DEGREE));
+    }
+    return hinge;
+}
+
+void end_joint(amble_sim *sim, Id id, btTypedConstraint *joint) {
+    joint->getRigidBodyA().activate();
+    joint->getRigidBodyB().activate();
+    sim->world.removeConstraint(joint);
+    sim->joints.remove(id);
+    sim->heap.destroy(joint);
+}
+
+} // namespace
+
+// A null body ends every joint.
+void amble_sim_detail::end_joints_of(amble_sim *sim, const btCollisionObject *body) {
+    for (int i = sim->joints.size() - 1; i >= 0; i--) {
+        btTypedConstraint *joint = *sim->joints.getAtIndex(i);
+        if (!body || body == &joint->getRigidBodyA() || body == &joint->getRigidBodyB()) {
+            end_joint(sim, sim->joints.getKeyAtIndex(i), joint);
+        }
+    }
+}
+
+amble_result amble_joint_def_init(amble_joint_def *def) {
+    SIM_SIZED(def);
+    *def = {};
+    def->size = sizeof *def;
+    def->axis.z = 1;
+    def->low = -HALF_TURN;
+    def->high = HALF_TURN;
+    return OK;
+}
+
+amble_result amble_sim_create_joint(amble_sim *sim, const amble_joint_def *def, amble_joint_id *joint) {
+    SIM_IDLE(sim);
+    SIM_SIZED(def);
+    SIM_NOT_NULL(joint);
+    SIM_CHECK(within(def->type, AMBLE_JOINT_POINT, AMBLE_JOINT_HINGE), "type is not an amble_joint_type");
+    SIM_SANE(def->pivot, "pivot");
+    SIM_DIRECTION(def->axis, "axis");
+    SIM_CHECK(within(def->low, -HALF_TURN, HALF_TURN), "low must be from -180 to 180");
+    SIM_CHECK(within(def->high, def->low, HALF_TURN), "high must be from low to 180");
+    SIM_CHECK(def->a != def->b, "a and b must be two bodies");
+    btRigidBody *a = nullptr;
+    btRigidBody *b = &sim->anchor;
+    SIM_TRY(find_rigid_body(sim, def->a, &a));
+    if (def->b) SIM_TRY(find_rigid_body(sim, def->b, &b));
+    btTypedConstraint *made = make_joint(sim->heap, *def, *a, *b);
+    if (!made) return NO_MEMORY;
+    sim->world.addConstraint(made, !def->collide);
+    a->activate();
+    b->activate();
+    *joint = ++sim->last_id;
+    sim->joints.insert({*joint}, made);
+    return OK;
+}
+
+amble_result amble_sim_destroy_joint(amble_sim *sim, amble_joint_id joint) {
+    SIM_IDLE(sim);
+    btTypedConstraint **found = sim->joints.find({joint});
+    SIM_REQUIRE(found, AMBLE_STALE_ID, "joint has ended, or never existed");
+    end_joint(sim, {joint}, *found);
+    return OK;
+}
