@@ -1,0 +1,56 @@
+pkg_check_modules(JANSSON IMPORTED_TARGET jansson)
+if(NOT JANSSON_FOUND)
+    message(STATUS "jansson is not installed, so the amble program is left out")
+    return()
+endif()
+find_package(Threads REQUIRED)
+include(GNUInstallDirs)
+
+# The program finds its own files beside itself in a build, and by these ways round once installed.
+set(own_binaries ${CMAKE_INSTALL_LIBEXECDIR}/amble)
+set(own_data ${CMAKE_INSTALL_DATADIR}/amble)
+file(RELATIVE_PATH program_to_binaries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/amble)
+file(RELATIVE_PATH viewer_to_data ${CMAKE_INSTALL_FULL_LIBEXECDIR}/amble ${CMAKE_INSTALL_FULL_DATADIR}/amble)
+set(model_module amble-models${CMAKE_SHARED_MODULE_SUFFIX})
+
+function(demo_set_options target)
+    amble_set_options(${target})
+    target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+    target_compile_definitions(${target} PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE)
+    set_target_properties(${target} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+add_library(demo_base STATIC base/files.c base/memory.c base/problem.c base/suggest.c)
+demo_set_options(demo_base)
+set_target_properties(demo_base PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_definitions(demo_base PRIVATE
+    "DEMO_OWN_FOLDERS=\".\",\"${program_to_binaries}\",\"${viewer_to_data}\"")
+
+add_library(demo_core STATIC
+    cli/arguments.c models/model.c
+    run/actions.c run/build.c run/gravity.c run/judge.c run/playback.c run/pool.c run/stage.c run/trace.c
+    scene/bodies.c scene/characters.c scene/document.c scene/expectations.c scene/names.c scene/node.c
+    scene/scene.c scene/scripts.c scene/settings.c scene/shapes.c)
+demo_set_options(demo_core)
+target_compile_definitions(demo_core PRIVATE "DEMO_MODEL_MODULE=\"${model_module}\"")
+target_link_libraries(demo_core PUBLIC demo_base amble::sim PkgConfig::JANSSON Threads::Threads ${CMAKE_DL_LIBS})
+
+add_executable(amble_program cli/main.c cli/run.c cli/test.c)
+demo_set_options(amble_program)
+set_target_properties(amble_program PROPERTIES OUTPUT_NAME amble)
+target_compile_definitions(amble_program PRIVATE "DEMO_VIEWER=\"amble-viewer\"")
+target_link_libraries(amble_program PRIVATE demo_core)
+install(TARGETS amble_program COMPONENT program)
+
+pkg_check_modules(ASSIMP IMPORTED_TARGET assimp)
+if(ASSIMP_FOUND)
+    add_library(amble_models MODULE models/assimp.c)
+    demo_set_options(amble_models)
+    set_target_properties(amble_models PROPERTIES PREFIX "" OUTPUT_NAME amble-models)
+    target_link_libraries(amble_models PRIVATE demo_base PkgConfig::ASSIMP)
+    add_dependencies(amble_program amble_models)
+    install(TARGETS amble_models DESTINATION ${own_binaries} COMPONENT program)
+else()
+    message(STATUS "Assimp is not installed, so the amble program will read no model files")
+endif()

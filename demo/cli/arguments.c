@@ -1,0 +1,237 @@
+#include "demo/cli/arguments.h"
+
+#include "demo/base/files.h"
+#include "demo/base/suggest.h"
+#include "demo/base/vector.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+enum {
+    RUN = 1 << COMMAND_RUN,
+    TEST = 1 << COMMAND_TEST,
+    RENDER = 1 << COMMAND_RENDER,
+    PLAY = 1 << COMMAND_PLAY
+};
+enum { ALL = RUN | TEST | RENDER | PLAY, MIN_PIXELS = 64, MAX_PIXELS = 4096 };
+
+static const struct {
+    const char *name, *operands, *purpose;
+    int least_files, most_files;
+} COMMANDS[] = {
+    [COMMAND_RUN] = {"run", "SCENE.json", "Runs a scene with no window.", 1, 1},
+    [COMMAND_TEST] = {"test", "SCENE.json...", "Runs scenes and checks their expectations.", 1, INT_MAX},
+    [COMMAND_RENDER] = {"render", "SCENE.json --out FILE.png",
+                        "Draws a scene with each character's path. It needs no display or GPU.", 1, 1},
+    [COMMAND_PLAY] = {"play", "[SCENE.json | MODEL]",
+                      "Opens a window to walk a scene, a model file or the demo world.", 0, 1},
+};
+
+/* From 1, as getopt_long keeps 0 for its own use. */
+enum {
+    TRACE = 1,
+    SUMMARY,
+    VERBOSE,
+    OUT,
+    RECORD,
+    STATION,
+    PRESET,
+    UP,
+    SCALE,
+    SIZE,
+    MODE,
+    THREADS,
+    QUERIES,
+    HELP,
+    VERSION,
+    OPTION_END
+};
+
+static const struct {
+    const char *name, *value, *purpose;
+    int commands;
+} OPTIONS[OPTION_END] = {
+    [TRACE] = {"trace", "FILE.csv", "write positions and ground states; - is standard output", RUN | PLAY},
+    [SUMMARY] = {"summary", NULL, "print what each character did", RUN},
+    [VERBOSE] = {"verbose", NULL, "list the expectations that hold, too", TEST},
+    [OUT] = {"out", "FILE.png", "the picture to write", RENDER},
+    [RECORD] = {"record", "FILE.json", "save the run as a scene on leaving", PLAY},
+    [STATION] = {"station", "NAME", "go to this station", PLAY | RENDER},
+    [PRESET] = {"preset", "NAME", "default, shooter, platformer or pedestrian", PLAY},
+    [UP] = {"up", "AXIS", "of a model file: x, y, z, -x, -y or -z (y; z for STL)", PLAY},
+    [SCALE] = {"scale", "METRES", "the length of one unit of a model file (1)", PLAY},
+    [SIZE] = {"size", "WIDTHxHEIGHT", "in pixels", RENDER | PLAY},
+    [MODE] = {"mode", "MODE", "start every character kinematic or dynamic", ALL},
+    [THREADS] = {"threads", "N", "move characters on N threads, with the same results (1)", ALL},
+    [QUERIES] = {"bullet-queries", NULL, "send every shape through Bullet's own queries", ALL},
+    [HELP] = {"help", NULL, "show this", ALL},
+    [VERSION] = {"version", NULL, "show the version", ALL},
+};
+
+PRINTF_LIKE(1) static _Noreturn void refuse(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    fputs("amble: ", stderr);
+    vfprintf(stderr, format, values);
+    va_end(values);
+    fputs("\nSee amble --help.\n", stderr);
+    exit(EXIT_PROBLEM);
+}
+
+static _Noreturn void refuse_word(const char *kind, const char *dashes, const Suggestion *suggestion) {
+    if (!suggestion->best) refuse("unknown %s %s%s", kind, dashes, suggestion->given);
+    refuse("unknown %s %s%s; did you mean %s%s?", kind, dashes, suggestion->given, dashes, suggestion->best);
+}
+
+static _Noreturn void show_version(void) {
+    printf("amble %s\n", amble_version());
+    exit(EXIT_SUCCESS);
+}
+
+static _Noreturn void show_commands(FILE *file, int status) {
+    fputs("Usage: amble COMMAND [OPTIONS] FILES\n\n", file);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        fprintf(file, "  %-8s%s\n", COMMANDS[i].name, COMMANDS[i].purpose);
+    fputs("\namble COMMAND --help lists a command's options.\n", file);
+    exit(status);
+}
+
+static _Noreturn void show_options(Command command) {
+    printf("Usage: amble %s [OPTIONS] %s\n%s\n\n", COMMANDS[command].name, COMMANDS[command].operands,
+           COMMANDS[command].purpose);
+    for (int i = 1; i < OPTION_END; i++) {
+        if (!(OPTIONS[i].commands & 1 << command)) continue;
+        printf("  --%s %-*s%s\n", OPTIONS[i].name, 20 - (int)strlen(OPTIONS[i].name),
+               OPTIONS[i].value ? OPTIONS[i].value : "", OPTIONS[i].purpose);
+    }
+    exit(EXIT_SUCCESS);
+}
+
+static Command parse_command(const char *word) {
+    if (!word) show_commands(stderr, EXIT_PROBLEM);
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) show_commands(stdout, EXIT_SUCCESS);
+    if (strcmp(word, "--version") == 0) show_version();
+    Suggestion suggestion = {.given = word};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (strcmp(word, COMMANDS[i].name) == 0) return (Command)i;
+        suggestion_offer(&suggestion, COMMANDS[i].name);
+    }
+    refuse_word("command", "", &suggestion);
+}
+
+static int parse_choice(const char *const *choices, const char *value, const char *complaint) {
+    for (int i = 0; choices[i]; i++) {
+        if (strcmp(choices[i], value) == 0) return i;
+    }
+    refuse("%s, not \"%s\"", complaint, value);
+}
+
+static amble_vec3 parse_axis(const char *value) {
+    static const char *const axes[] = {"x", "y", "z", "-x", "-y", "-z", NULL};
+    const int axis = parse_choice(axes, value, "--up must be x, y, z, -x, -y or -z");
+    return vec_scale(vec(axis % 3 == 0, axis % 3 == 1, axis % 3 == 2), axis < 3 ? 1 : -1);
+}
+
+static void parse_size(const char *value, Arguments *arguments) {
+    char *end = NULL;
+    const long width = strtol(value, &end, 10);
+    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < MIN_PIXELS || width > MAX_PIXELS || height < MIN_PIXELS || height > MAX_PIXELS) {
+        refuse("--size must be like 1280x720, each from %d to %d, not \"%s\"", MIN_PIXELS, MAX_PIXELS, value);
+    }
+    arguments->width = (int)width;
+    arguments->height = (int)height;
+}
+
+static unsigned parse_threads(const char *value) {
+    char *end = NULL;
+    const long threads = strtol(value, &end, 10);
+    if (*end || threads < 1 || threads > POOL_MAX_THREADS) {
+        refuse("--threads must be from 1 to %d, not \"%s\"", POOL_MAX_THREADS, value);
+    }
+    return (unsigned)threads;
+}
+
+static double parse_scale(const char *value) {
+    char *end = NULL;
+    const double scale = strtod(value, &end);
+    if (*end || !(scale >= 1e-6 && scale <= 1e6))
+        refuse("--scale must be from 1e-6 to 1e6, not \"%s\"", value);
+    return scale;
+}
+
+static void take_option(int option, const char *value, Arguments *arguments) {
+    switch (option) {
+    case TRACE: arguments->trace = value; break;
+    case SUMMARY: arguments->summary = true; break;
+    case VERBOSE: arguments->verbose = true; break;
+    case OUT: arguments->out = value; break;
+    case RECORD: arguments->record = value; break;
+    case STATION: arguments->station = value; break;
+    case PRESET:
+        arguments->preset =
+            parse_choice(PRESET_NAMES, value, "--preset must be default, shooter, platformer or pedestrian");
+        break;
+    case UP: arguments->up = parse_axis(value); break;
+    case SCALE: arguments->scale = parse_scale(value); break;
+    case SIZE: parse_size(value, arguments); break;
+    case MODE:
+        arguments->stage.has_mode = true;
+        arguments->stage.mode =
+            (amble_mode)parse_choice(MODE_NAMES, value, "--mode must be kinematic or dynamic");
+        break;
+    case THREADS: arguments->stage.threads = parse_threads(value); break;
+    case QUERIES: arguments->stage.bullet_queries = true; break;
+    case VERSION: show_version();
+    default: show_options(arguments->command);
+    }
+}
+
+static _Noreturn void refuse_option(const char *word, const struct option *known) {
+    if (optopt >= OPTION_END) refuse("unknown option -%c", optopt);
+    if (optopt > 0)
+        refuse("--%s %s", OPTIONS[optopt].name, OPTIONS[optopt].value ? "needs a value" : "takes no value");
+    Suggestion suggestion = {.given = word + strspn(word, "-")};
+    for (; known->name; known++) suggestion_offer(&suggestion, known->name);
+    refuse_word("option", "--", &suggestion);
+}
+
+Arguments parse_arguments(int argc, char **argv) {
+    Arguments arguments = {.command = parse_command(argv[1]), .preset = -1};
+    struct option known[OPTION_END] = {0};
+    for (int i = 1, count = 0; i < OPTION_END; i++) {
+        if (!(OPTIONS[i].commands & 1 << arguments.command)) continue;
+        known[count++] =
+            (struct option){OPTIONS[i].name, OPTIONS[i].value ? required_argument : no_argument, NULL, i};
+    }
+    opterr = 0;
+    for (int option = 0; (option = getopt_long(argc - 1, argv + 1, "h", known, NULL)) != -1;) {
+        if (option == '?') refuse_option(argv[optind], known);
+        take_option(option, optarg, &arguments);
+    }
+    arguments.files = argv + 1 + optind;
+    arguments.file_count = argc - 1 - optind;
+    const char *name = COMMANDS[arguments.command].name;
+    if (arguments.file_count < COMMANDS[arguments.command].least_files) refuse("%s needs a scene file", name);
+    if (arguments.file_count > COMMANDS[arguments.command].most_files) {
+        refuse("%s takes one file, but got \"%s\" too", name, arguments.files[1]);
+    }
+    if (arguments.command == COMMAND_RENDER && !arguments.out) refuse("render needs --out FILE.png");
+    return arguments;
+}
+
+int conclude(const Problem *problem) {
+    if (!problem->found) return EXIT_SUCCESS;
+    fprintf(stderr, "amble: %s\n", problem->text);
+    return EXIT_PROBLEM;
+}
+
+bool check_output(const Scene *scene, const char *path, Problem *problem) {
+    for (size_t i = 0; i < scene->files.count; i++) {
+        if (is_same_file(path, scene->files.items[i]))
+            return fail(problem, "%s: is an input, so it will not be overwritten", path);
+    }
+    return true;
+}

@@ -1,0 +1,33 @@
+/* The command line. */
+#ifndef DEMO_ARGUMENTS_H
+#define DEMO_ARGUMENTS_H
+
+#include "demo/run/stage.h"
+
+typedef enum Command { COMMAND_RUN, COMMAND_TEST, COMMAND_RENDER, COMMAND_PLAY } Command;
+
+enum { EXIT_EXPECTATION_FAILED = 1, EXIT_PROBLEM = 2 };
+
+typedef struct Arguments {
+    Command command;
+    char **files;
+    int file_count;
+    StageOptions stage;
+    const char *trace, *out, *record, *station;
+    bool summary, verbose;
+    int width, height;
+    amble_vec3 up; /* of a model file; 0 if not given */
+    double scale;  /* likewise */
+    int preset;    /* or -1 */
+} Arguments;
+
+/* Ends the program after --help, --version or a mistake. */
+Arguments parse_arguments(int argc, char **argv);
+
+/* Prints the problem, if there is one, and returns the exit status. */
+int conclude(const Problem *problem);
+
+/* Refuses an output that is one of the scene's own files. */
+bool check_output(const Scene *scene, const char *path, Problem *problem);
+
+#endif

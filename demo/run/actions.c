@@ -1,0 +1,111 @@
+/* Each key of an event, as a call of the library. */
+#include "demo/run/stage.h"
+
+#include "demo/base/vector.h"
+
+static const amble_result DONE = {AMBLE_OK, "ok"};
+static const amble_result REMOVED = {AMBLE_STALE_ID, "the body was removed"};
+
+static amble_result change_settings(const Stage *stage, amble_character_id id, const SettingChange *change) {
+    AMBLE_SIZED(amble_settings, settings);
+    amble_character_get_settings(stage->world, id, &settings);
+    for (; change->setting; change++) setting_set(&settings, change->setting, change->value);
+    return amble_character_set_settings(stage->world, id, &settings);
+}
+
+/* Joins the character to the other body at that body's origin, after letting go of what it held. */
+static amble_result hold(const Stage *stage, StageCharacter *character, Actor other) {
+    amble_sim_destroy_joint(stage->sim, character->grip); /* it may have ended already */
+    character->grip = 0;
+    if (other.kind == ACTOR_NONE) return DONE;
+    amble_joint_def def = amble_default_joint_def();
+    def.a = character->body;
+    def.b = stage_object(stage, other);
+    AMBLE_SIZED(amble_body_state, held);
+    const amble_result found = amble_sim_get_body(stage->sim, def.b, &held);
+    def.pivot = held.position;
+    return found.code == AMBLE_OK ? amble_sim_create_joint(stage->sim, &def, &character->grip) : found;
+}
+
+static amble_result hold_force(Stage *stage, StageCharacter *character, amble_vec3 force) {
+    stage->forced_count -= character->is_forced;
+    character->force = force;
+    character->is_forced = vec_length(force) > 0;
+    stage->forced_count += character->is_forced;
+    return DONE;
+}
+
+static amble_result apply_to_character(Stage *stage, const Action *action) {
+    StageCharacter *character = &stage->characters[action->target];
+    amble_world *world = stage->world;
+    const amble_character_id id = character->id;
+    const amble_vec3 *vector = action->has_vector ? &action->vector : NULL;
+    if (action->type == ACTION_MOVE || action->type == ACTION_DISPLACE || action->type == ACTION_RESET) {
+        character->forward = character->turn = 0;
+    }
+    switch (action->type) {
+    case ACTION_ENABLED:
+        character->is_disabled = !action->choice;
+        return amble_character_set_enabled(world, id, action->choice);
+    case ACTION_RESET: return amble_character_reset(world, id);
+    case ACTION_SETTINGS: return change_settings(stage, id, action->changes);
+    case ACTION_MODE: return amble_character_set_mode(world, id, (amble_mode)action->choice);
+    case ACTION_LOCOMOTION:
+        return amble_character_set_locomotion(world, id, (amble_locomotion)action->choice);
+    case ACTION_GRAVITY:
+        character->has_own_gravity = action->has_vector;
+        return amble_character_set_gravity(world, id, vector);
+    case ACTION_UP: return amble_character_set_up(world, id, vector);
+    case ACTION_TELEPORT: return amble_character_teleport(world, id, action->vector);
+    case ACTION_CORRECT: return amble_character_correct(world, id, action->vector);
+    case ACTION_FACING: return amble_character_set_facing(world, id, action->vector);
+    case ACTION_HEIGHT:
+        return amble_character_resize(world, id, action->number, (amble_anchor)action->choice);
+    case ACTION_IGNORE:
+    case ACTION_MEET:
+        if (!stage_object(stage, action->other)) return REMOVED;
+        return amble_character_ignore(world, id, stage_object(stage, action->other),
+                                      action->type == ACTION_IGNORE);
+    case ACTION_HOLD: return hold(stage, character, action->other);
+    case ACTION_MOVE: return amble_character_move(world, id, action->vector);
+    case ACTION_FORWARD:
+    case ACTION_TURN:
+        *(action->type == ACTION_TURN ? &character->turn : &character->forward) = action->number;
+        return amble_character_drive(world, id, character->forward, character->turn);
+    case ACTION_DISPLACE: return amble_character_displace(world, id, action->vector, action->number);
+    case ACTION_PARENT_VELOCITY: return amble_character_set_parent_velocity(world, id, action->vector);
+    case ACTION_JUMP: return amble_character_jump(world, id, action->number, vector);
+    case ACTION_JUMP_HEIGHT: return amble_character_jump_to_height(world, id, action->number);
+    case ACTION_RELEASE: return amble_character_release_jump(world, id);
+    case ACTION_LAUNCH: return amble_character_launch(world, id, action->vector);
+    case ACTION_IMPULSE: return amble_sim_apply_impulse(stage->sim, character->body, action->vector, NULL);
+    default: return hold_force(stage, character, action->vector);
+    }
+}
+
+static amble_result apply_to_body(Stage *stage, const Action *action) {
+    const amble_object body = stage->bodies[action->target];
+    amble_body_state state;
+    if (!stage_body(stage, action->target, &state)) return REMOVED;
+    switch (action->type) {
+    case ACTION_BODY_TELEPORT:
+        amble_world_object_teleported(stage->world, body, action->choice);
+        return amble_sim_set_pose(stage->sim, body, action->vector, state.rotation);
+    case ACTION_BODY_VELOCITY: return amble_sim_set_velocity(stage->sim, body, &action->vector, NULL);
+    case ACTION_BODY_SPIN: return amble_sim_set_velocity(stage->sim, body, NULL, &action->vector);
+    case ACTION_BODY_IMPULSE: return amble_sim_apply_impulse(stage->sim, body, action->vector, NULL);
+    default: stage->bodies[action->target] = 0; return amble_sim_destroy_body(stage->sim, body);
+    }
+}
+
+bool stage_apply(Stage *stage, const Action *action, Problem *problem) {
+    const bool on_body = action->type >= ACTION_BODY_TELEPORT;
+    const amble_result result = on_body ? apply_to_body(stage, action) : apply_to_character(stage, action);
+    if (result.code == AMBLE_OK) return true;
+    const Scene *scene = stage->scene;
+    const Source source =
+        on_body ? scene->bodies.items[action->target].source : scene->characters.items[action->target].source;
+    return fail(problem, "%s: %s[%zu].script: \"%s\" at %g s: %s", source.file,
+                on_body ? "bodies" : "characters", source.index, action_key(action->type),
+                (double)stage->tick / scene->rate, result.message);
+}

@@ -1,0 +1,31 @@
+#include "demo/run/playback.h"
+
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double QUIET_SECONDS = 0.5;
+static const double REDRAW_SECONDS = 0.1;
+
+double monotonic_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+bool play_back(Stage *stage, Observer *observe, void *user, Problem *problem) {
+    const Scene *scene = stage->scene;
+    const bool on_terminal = isatty(STDERR_FILENO);
+    double next_redraw = monotonic_seconds() + QUIET_SECONDS;
+    bool drawn = false;
+    while (stage->tick < scene->ticks && stage_tick(stage, problem)) {
+        if (observe) observe(user, stage);
+        if (!on_terminal || monotonic_seconds() < next_redraw) continue;
+        fprintf(stderr, "\r%3.0f%%  %.0f of %.0f s", 100 * (double)stage->tick / (double)scene->ticks,
+                (double)stage->tick / scene->rate, (double)scene->ticks / scene->rate);
+        next_redraw = monotonic_seconds() + REDRAW_SECONDS;
+        drawn = true;
+    }
+    if (drawn) fputs("\r\033[K", stderr);
+    return !problem->found;
+}

@@ -1,0 +1,56 @@
+/* A scene, built in a sim and running. */
+#ifndef DEMO_STAGE_H
+#define DEMO_STAGE_H
+
+#include "demo/run/pool.h"
+#include "demo/scene/scene.h"
+
+typedef struct StageOptions {
+    unsigned threads; /* 0 or 1: no pool */
+    bool bullet_queries;
+    bool has_mode; /* every character starts in `mode` */
+    amble_mode mode;
+} StageOptions;
+
+typedef struct StageCharacter {
+    amble_character_id id;
+    amble_object body;
+    amble_joint_id grip; /* made by a `hold` event, or 0 */
+    double forward, turn;
+    amble_vec3 force;
+    bool is_forced, is_disabled, has_own_gravity;
+} StageCharacter;
+
+typedef struct Stage {
+    const Scene *scene;
+    Arena arena;
+    Pool *pool;
+    amble_sim *sim;
+    amble_world *world;
+    amble_object *bodies; /* 0 once removed */
+    StageCharacter *characters;
+    size_t *cursors;        /* the next action of each timeline */
+    LIST(uint32_t) planets; /* bodies with a gravity range */
+    size_t forced_count;
+    int64_t tick; /* how many have run */
+} Stage;
+
+/* Call stage_close afterwards, even on failure. */
+bool stage_open(Stage *stage, const Scene *scene, const StageOptions *options, Problem *problem);
+void stage_close(Stage *stage);
+
+/* Applies the events that are due, and steps the world. */
+bool stage_tick(Stage *stage, Problem *problem);
+bool stage_apply(Stage *stage, const Action *action, Problem *problem);
+
+amble_object stage_object(const Stage *stage, Actor actor);
+amble_state stage_character(const Stage *stage, size_t index);
+
+/* False for a body that was removed. */
+bool stage_body(const Stage *stage, size_t index, amble_body_state *state);
+
+/* Aimed at a planet in range, or at `gravity_toward`. False where it is just the scene's. */
+bool stage_gravity_at(const Stage *stage, amble_vec3 position, amble_vec3 *gravity);
+void stage_aim_gravity(Stage *stage);
+
+#endif

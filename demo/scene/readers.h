@@ -1,0 +1,36 @@
+/* The parts of the scene reader. */
+#ifndef DEMO_READERS_H
+#define DEMO_READERS_H
+
+#include "demo/scene/node.h"
+
+/* Null on failure. */
+json_t *load_document(const char *path, Problem *problem);
+
+/* The keys that name a shape, and those that qualify one. */
+extern const char *const SHAPE_KEYS[];
+extern const char *const SHAPE_OPTION_KEYS[];
+void read_shape(const Node *owner, int depth, SceneShape *shape);
+
+void read_body(const Node *node);
+void read_character(const Node *node);
+void read_filter(const Node *owner, int32_t *group, int32_t *mask);
+
+enum { MAX_SETTINGS = 128 };
+
+/* Fills `keys` with the name of every setting, and returns it. */
+Words setting_keys(const char *keys[MAX_SETTINGS + 1]);
+
+/* The settings among an object's keys, ending with a null one. */
+size_t read_setting_changes(const Node *object, SettingChange changes[MAX_SETTINGS + 1]);
+
+bool add_name(Node node, const char *name, Actor actor);
+bool read_actor(Node node, Actor *actor);
+
+/* These take a body's or a character's node, once every name is known. */
+void read_script(const Node *owner, Actor actor);
+void read_expectations(const Node *owner, Actor actor);
+
+void sort_timeline(Timeline *timeline);
+
+#endif
