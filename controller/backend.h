@@ -82,6 +82,11 @@ void amb_gather_hull(amb_gather *gather, const amb_pose *pose, const amb_hull *h
 /* Instead of pieces: the backend's own queries answer for this object, within `bounds`. */
 void amb_gather_queried(amb_gather *gather, amb_box bounds);
 
+/* Whether the last object that was wanted blocks, by its surface too. */
+bool amb_gather_is_solid(const amb_gather *gather);
+/* Whether this is for a question between ticks, which may be about anywhere. */
+bool amb_gather_is_aside(const amb_gather *gather);
+
 /* A backend's `contacts` reports each one through this. */
 typedef struct amb_contact_sink amb_contact_sink;
 void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit);
@@ -115,6 +120,7 @@ typedef struct amb_body_state {
     bool no_clip;              /* other bodies pass through it */
     bool keep_static_contacts; /* as in the settings */
     bool near_loose_body;
+    bool near_sensor;
     amble_object ridden; /* loose ground, which the controller alone couples to the body; or 0 */
     int brace_count;
     amb_brace braces[AMB_MAX_BRACES];
@@ -138,6 +144,9 @@ typedef struct amb_backend {
     bool (*gather)(void *self, amb_body *body, amb_box region, amb_gather *gather);
     /* Optional. The object that has this rank. */
     bool (*find_by_rank)(void *self, uint32_t rank, amb_object *object);
+    /* Optional. The object's next change of pose is a jump, with no velocity. With 0: every object has
+     * jumped to where it is now. */
+    void (*object_teleported)(void *self, amble_object object);
     /* Optional. Whether the host's filters let two characters meet. */
     bool (*bodies_meet)(void *self, amb_body *a, amb_body *b);
 
@@ -170,6 +179,9 @@ typedef struct amb_backend {
 amble_result amb_world_create(const amble_world_def *def, amble_world **world);
 void amb_world_attach(amble_world *world, const amb_backend *backend, void *self);
 const amble_world_def *amb_world_def(const amble_world *world);
+
+/* Whether a tick or a query is under way. */
+bool amb_world_is_busy(const amble_world *world);
 
 /* Runs a tick. `stepped` says that the engine has just integrated its bodies over `seconds`. */
 void amb_world_tick(amble_world *world, double seconds, bool stepped);

@@ -232,10 +232,10 @@ AMBLE_API amble_result amble_character_predict_move(amble_world *world, amble_ch
 
 /* ---- Rollback. ---- */
 
-/* No blob of this release is larger. */
-#define AMBLE_MAX_BLOB_SIZE 1024
+/* No blob is larger. */
+#define AMBLE_MAX_BLOB_SIZE 2048
 
-/* Writes state and input, but not settings or the ignore list, as a versioned blob that holds no pointers.
+/* Writes state and input, and of the settings only the height, as a versioned blob that holds no pointers.
  * `size` receives its length. */
 AMBLE_API amble_result amble_character_save(const amble_world *world, amble_character_id id, void *blob,
                                             size_t capacity, size_t *size);

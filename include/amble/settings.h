@@ -14,7 +14,7 @@ typedef struct amble_settings {
     double height; /* overall, at least two radii. Growing waits for room; 1.8 m */
     double mass;   /* 70 kg */
 
-    double step_height;  /* the highest step climbed or followed down; at most the height; 0.4 m */
+    double step_height;  /* the highest step climbed or followed down; 0.4 m */
     double slope_limit;  /* the steepest walkable ground, 0..89; 45 degrees */
     double min_tread;    /* ledges shallower than this are part of a wall; 0.1 m */
     double ground_range; /* how far below an airborne character ground is reported; 0.5 m */

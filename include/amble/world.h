@@ -49,7 +49,7 @@ AMBLE_API amble_result amble_world_invalidate(amble_world *world, amble_object o
 AMBLE_API amble_result amble_world_object_teleported(amble_world *world, amble_object object,
                                                      bool bring_riders);
 
-/* Adds `offset` to every character's position, for a host that does the same to its own objects. */
+/* Adds `offset` to every character's position, once the host has done the same to its own objects. */
 AMBLE_API amble_result amble_world_shift_origin(amble_world *world, amble_vec3 offset);
 
 /* Returns false to let the character pass through the object, which may be another character's body. It is

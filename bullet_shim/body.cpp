@@ -1,0 +1,192 @@
+#include "bullet_shim/body.hpp"
+
+namespace amble {
+namespace {
+
+constexpr int static_mask = btBroadphaseProxy::AllFilter ^ btBroadphaseProxy::StaticFilter;
+
+#define NOT_A_CAPSULE(name) "shape must be a capsule, not " name
+
+const char *refusal_for(const btCollisionShape &shape) {
+    switch (shape.getShapeType()) {
+    case BOX_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a box (btBoxShape)");
+    case SPHERE_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a sphere (btSphereShape)");
+    case CYLINDER_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a cylinder (btCylinderShape)");
+    case CONE_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a cone (btConeShape)");
+    case CONVEX_HULL_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a hull (btConvexHullShape)");
+    case MULTI_SPHERE_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a multi-sphere (btMultiSphereShape)");
+    case COMPOUND_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a compound (btCompoundShape)");
+    case STATIC_PLANE_PROXYTYPE: return NOT_A_CAPSULE("a plane (btStaticPlaneShape)");
+    case TERRAIN_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a heightfield (btHeightfieldTerrainShape)");
+    default:
+        return shape.isConcave() ? NOT_A_CAPSULE("a triangle mesh") : NOT_A_CAPSULE("another convex shape");
+    }
+}
+
+btCollisionShape *shape_in(const amble_character_def &def) {
+    if (def.shape || !def.body) return static_cast<btCollisionShape *>(def.shape);
+    return static_cast<btCollisionObject *>(def.body)->getCollisionShape();
+}
+
+double height_of(const btCapsuleShape &capsule) {
+    return 2 * (double(capsule.getHalfHeight()) + capsule.getRadius());
+}
+
+} // namespace
+
+amble_result check_body(const Host &host, const amble_character_def &def) {
+    if (const auto *own = static_cast<const btCollisionObject *>(def.body)) {
+        const btCollisionObjectArray &objects = host.bullet.getCollisionObjectArray();
+        int rank = own->getWorldArrayIndex();
+        AMB_REQUIRE(!host.bodies.find(object_id(own)), "body is another character's already");
+        AMB_REQUIRE(!own->getBroadphaseHandle() ||
+                        (rank >= 0 && rank < objects.size() && objects[rank] == own),
+                    "body is in another Bullet world");
+        AMB_REQUIRE(def.keep_body_shape ? own->getCollisionShape() : shape_in(def), "body has no shape");
+        if (own->getInternalType() &
+            (btCollisionObject::CO_SOFT_BODY | btCollisionObject::CO_FEATHERSTONE_LINK))
+            return amb_fail(AMBLE_UNSUPPORTED, "body must not be a soft body or a multibody's link");
+    }
+    const btCollisionShape *shape = shape_in(def);
+    if (shape && !def.keep_body_shape && shape->getShapeType() != CAPSULE_SHAPE_PROXYTYPE)
+        return amb_fail(AMBLE_UNSUPPORTED, refusal_for(*shape));
+    return amb_ok();
+}
+
+// Bullet gives a static or kinematic body a filter that meets no floor.
+bool Body::must_rejoin() const {
+    return original.group == btBroadphaseProxy::StaticFilter && original.mask == static_mask;
+}
+
+void Body::take_over(amb_body_plan &plan) {
+    const amble_character_def &def = *plan.def;
+    const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
+    original = {object.getCollisionShape(),
+                object.getUserPointer(),
+                object.getCollisionFlags(),
+                object.getActivationState(),
+                proxy ? proxy->m_collisionFilterGroup : 0,
+                proxy ? proxy->m_collisionFilterMask : 0,
+                proxy != nullptr,
+                false};
+    original.rejoined = proxy && must_rejoin();
+    if (original.rejoined) leave_world();
+    if (!proxy || Body::must_rejoin()) {
+        group = def.group;
+        mask = def.mask;
+    }
+    keeps_shape = def.keep_body_shape;
+    host_capsule = keeps_shape ? nullptr : static_cast<btCapsuleShape *>(shape_in(def));
+    if (host_capsule) {
+        axis = host_capsule->getUpAxis();
+        plan.radius = host_capsule->getRadius();
+        plan.height = height_of(*host_capsule);
+    }
+    if (borrowed) plan.centre = from_bullet(object.getWorldTransform().getOrigin());
+    if (def.body_user) object.setUserPointer(def.body_user);
+    object.setCollisionFlags((original.flags & ~btCollisionObject::CF_STATIC_OBJECT) |
+                             btCollisionObject::CF_CHARACTER_OBJECT |
+                             (object.getInternalType() == btCollisionObject::CO_GHOST_OBJECT
+                                  ? 0
+                                  : btCollisionObject::CF_KINEMATIC_OBJECT));
+    object.forceActivationState(DISABLE_DEACTIVATION);
+    plan.id = object_id(&object);
+}
+
+void Body::give_back() {
+    object.setCollisionFlags(original.flags);
+    object.setUserPointer(original.user);
+    object.forceActivationState(original.activation);
+    if (!keeps_shape) object.setCollisionShape(original.shape);
+}
+
+void Body::destroy() {
+    while (muted.size()) set_muted(muted[0].object, false);
+    if (!borrowed || !original.in_world || original.rejoined) enable(false);
+    if (borrowed) {
+        give_back();
+        if (original.in_world && !object.getBroadphaseHandle()) join_world(original.group, original.mask);
+        if (object.getBroadphaseHandle()) host.bullet.updateSingleAabb(&object);
+    }
+    free_self();
+}
+
+void Body::leave_world() {
+    const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
+    if (!proxy) return;
+    group = proxy->m_collisionFilterGroup;
+    mask = proxy->m_collisionFilterMask;
+    host.bullet.removeCollisionObject(&object);
+}
+
+void Body::enable(bool enabled) {
+    if (!enabled) return leave_world();
+    if (!object.getBroadphaseHandle()) join_world(group, mask);
+    mute_surroundings();
+}
+
+uint64_t Body::filter_digest() const {
+    const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
+    Digest digest;
+    if (proxy)
+        digest.add(uint64_t(uint32_t(proxy->m_collisionFilterGroup)) << 32 |
+                   uint32_t(proxy->m_collisionFilterMask));
+    return digest.value() + (size_t(object.getNumObjectsWithoutCollision()) - muted.size());
+}
+
+void Body::read(bool, amb_body_news &news) {
+    uint64_t filter = filter_digest();
+    news.filter_changed = std::exchange(known_filter, filter) != filter;
+    const btVector3 &origin = object.getWorldTransform().getOrigin();
+    news.moved_by_host = !equal(origin, written_origin);
+    news.centre = from_bullet(origin);
+    written_origin = origin;
+}
+
+void Body::wear_shape(const amb_body_state &state) {
+    radius = state.radius;
+    height = state.height;
+    if (keeps_shape) return;
+    own_capsule.resize(axis, radius, height);
+    bool fits_hosts =
+        host_capsule && radius == host_capsule->getRadius() && height == height_of(*host_capsule);
+    object.setCollisionShape(fits_hosts ? host_capsule : &own_capsule);
+}
+
+// The host's own body keeps its heading, and is only stood upright.
+void Body::turn(const amb_body_state &state) {
+    btMatrix3x3 &basis = object.getWorldTransform().getBasis();
+    up = state.up;
+    facing = state.facing;
+    if (borrowed && equal(basis.getColumn(axis), to_bullet(up))) return;
+    vec columns[3];
+    columns[axis] = up;
+    columns[(axis + 1) % 3] = borrowed ? square_to(from_bullet(basis.getColumn((axis + 1) % 3)), up) : facing;
+    columns[(axis + 2) % 3] = cross(up, columns[(axis + 1) % 3]);
+    basis = transform_from({AMB_ZERO, columns[0], columns[1], columns[2]}).getBasis();
+}
+
+void Body::place(const amb_body_state &state) {
+    if (state.radius != radius || state.height != height) wear_shape(state);
+    if (!keeps_shape && (borrowed || !same(state.up, up) || !same(state.facing, facing))) turn(state);
+    if (state.no_clip != no_clip) {
+        no_clip = state.no_clip;
+        const int passive = btCollisionObject::CF_NO_CONTACT_RESPONSE;
+        object.setCollisionFlags((object.getCollisionFlags() & ~passive) |
+                                 (no_clip ? passive : original.flags & passive));
+    }
+    keeps_contacts = state.keep_static_contacts;
+    const btVector3 origin = to_bullet(state.centre);
+    bool jumped = borrowed && (origin - written_origin).length2() > btScalar(square(radius));
+    object.getWorldTransform().setOrigin(written_origin = origin);
+    if (!object.getBroadphaseHandle()) return;
+    host.bullet.updateSingleAabb(&object);
+    if (jumped && state.dynamic) mute_surroundings();
+}
+
+void Body::write(const amb_body_state &state) {
+    place(state);
+    object.setInterpolationWorldTransform(object.getWorldTransform());
+}
+
+} // namespace amble

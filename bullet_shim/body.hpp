@@ -1,0 +1,114 @@
+// A character's presence in Bullet's world, as a plain collision object. RigidBody adds dynamics.
+#ifndef AMBLE_SHIM_BODY_HPP
+#define AMBLE_SHIM_BODY_HPP
+
+#include "bullet_shim/host.hpp"
+
+namespace amble {
+
+class Capsule : public btCapsuleShape {
+  public:
+    Capsule() : btCapsuleShape(1, 1) {}
+
+    void resize(int axis, double radius, double height) {
+        m_upAxis = axis;
+        m_collisionMargin = btScalar(radius);
+        m_implicitShapeDimensions.setValue(m_collisionMargin, m_collisionMargin, m_collisionMargin);
+        m_implicitShapeDimensions[axis] = btScalar(height / 2 - radius);
+    }
+};
+
+class Body {
+  public:
+    Body(Host &host, btCollisionObject &object, bool borrowed)
+        : host(host), object(object), borrowed(borrowed), muted(host.world) {}
+    Body(const Body &) = delete;
+    Body &operator=(const Body &) = delete;
+    virtual ~Body() = default;
+
+    virtual void take_over(amb_body_plan &plan);
+    // Gives a borrowed object back as it was, and frees this.
+    void destroy();
+    virtual void enable(bool enabled);
+    virtual bool is_held() const { return false; }
+    virtual void read(bool stepped, amb_body_news &news);
+    virtual void write(const amb_body_state &state);
+
+    // By the host's filters.
+    bool meets(const btCollisionObject &other) const;
+    bool meets_character(Body &other);
+
+    // The mover deals with all but loose bodies, so Bullet is to make no contacts with the rest: they are
+    // muted. A gather sorts out each object that it finds, between a begin and an end.
+    void begin_muting();
+    bool sort_out(const btCollisionObject &other, bool blocks);
+    void end_muting();
+
+    Host &host;
+    btCollisionObject &object;
+
+  protected:
+    virtual void free_self() { unmake(host.world, this); }
+    virtual void give_back();
+    virtual void join_world(int group, int mask) { host.bullet.addCollisionObject(&object, group, mask); }
+    // Whether the object can only work as a character if it enters the world again.
+    virtual bool must_rejoin() const;
+    // Whether the object itself refuses contacts with what is not loose.
+    virtual bool mutes_by_itself() const { return false; }
+    void leave_world();
+    bool set_muted(const btCollisionObject *other, bool mute);
+    void drop_contacts(const btCollisionObject &other);
+    void place(const amb_body_state &state);
+
+    const bool borrowed;
+    bool keeps_contacts = false;
+    amble_object ridden = 0;
+    btVector3 written_origin{0, 0, 0};
+    double radius = 0;
+
+  private:
+    struct Mute {
+        const btCollisionObject *object; // never followed
+        bool current, character;
+    };
+
+    Mute *find_mute(const btCollisionObject *other) const;
+    bool ignores(const btCollisionObject &other) const;
+    uint64_t filter_digest() const;
+    void wear_shape(const amb_body_state &state);
+    void turn(const amb_body_state &state);
+    void mute_surroundings();
+
+    Array<Mute> muted;
+    uint64_t known_filter = 0;
+    double height = 0;
+    vec up = AMB_ZERO, facing = AMB_ZERO;
+    int axis = 2, group = 0, mask = 0;
+    bool keeps_shape = false, no_clip = false;
+    btCapsuleShape *host_capsule = nullptr;
+    Capsule own_capsule;
+
+    struct {
+        btCollisionShape *shape;
+        void *user;
+        int flags, activation, group, mask;
+        bool in_world, rejoined;
+    } original = {};
+};
+
+// A body together with the object that it wraps, in one allocation.
+template <class Object> struct Holder { Object held; };
+
+template <class Base, class Object> class Owning : private Holder<Object>, public Base {
+  public:
+    explicit Owning(Host &host) : Base(host, this->held, false) {}
+
+  private:
+    void free_self() override { unmake(this->host.world, this); }
+};
+
+amble_result check_body(const Host &host, const amble_character_def &def);
+
+} // namespace amble
+
+#endif

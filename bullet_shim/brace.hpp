@@ -1,0 +1,66 @@
+// The solver sees none of a dynamic character's contacts with fixed geometry. This constraint stands in for
+// them, so that a crate on the head, or a rope, meets a floor.
+#ifndef AMBLE_SHIM_BRACE_HPP
+#define AMBLE_SHIM_BRACE_HPP
+
+#include "bullet_shim/host.hpp"
+
+#include <BulletDynamics/ConstraintSolver/btTypedConstraint.h>
+
+namespace amble {
+
+class Brace : public btTypedConstraint {
+  public:
+    Brace(const Host &host, btRigidBody &body)
+        : btTypedConstraint(CONTACT_CONSTRAINT_TYPE, body), host(host) {}
+
+    void set(const amb_body_state &state) {
+        count = state.brace_count;
+        std::copy(state.braces, state.braces + count, rows);
+        disarms_contacts = state.keep_static_contacts;
+    }
+
+    void getInfo1(btConstraintInfo1 *info) override {
+        info->m_numConstraintRows = count;
+        info->nub = 0;
+        if (disarms_contacts) disarm_contacts();
+    }
+
+    void getInfo2(btConstraintInfo2 *info) override {
+        for (int i = 0; i < count; i++) {
+            int row = i * info->rowskip;
+            const btVector3 normal = to_bullet(rows[i].normal);
+            for (int part = 0; part < 3; part++) info->m_J1linearAxis[row + part] = normal[part];
+            info->m_constraintError[row] = btScalar(rows[i].speed);
+            info->m_lowerLimit[row] = 0;
+            info->m_upperLimit[row] = SIMD_INFINITY;
+        }
+    }
+
+    void setParam(int, btScalar, int) override {}
+    btScalar getParam(int, int) const override { return 0; }
+
+  private:
+    // The solver reads its joints before its contacts: the one moment at which a manifold that the host wants
+    // kept can be told to do nothing.
+    void disarm_contacts() {
+        btDispatcher *dispatcher = host.bullet.getDispatcher();
+        for (int i = 0; i < dispatcher->getNumManifolds(); i++) {
+            btPersistentManifold *manifold = dispatcher->getManifoldByIndexInternal(i);
+            if (manifold->getBody0() != &m_rbA && manifold->getBody1() != &m_rbA) continue;
+            const btCollisionObject *other =
+                manifold->getBody0() == &m_rbA ? manifold->getBody1() : manifold->getBody0();
+            manifold->setContactProcessingThreshold(
+                is_loose(*other) && !host.body_of(other) ? BT_LARGE_FLOAT : -BT_LARGE_FLOAT);
+        }
+    }
+
+    const Host &host;
+    amb_brace rows[AMB_MAX_BRACES] = {};
+    int count = 0;
+    bool disarms_contacts = false;
+};
+
+} // namespace amble
+
+#endif

@@ -1,0 +1,93 @@
+// The action, and what else needs a dynamics world.
+#include "bullet_shim/rigid_body.hpp"
+
+#include <BulletDynamics/Dynamics/btActionInterface.h>
+#include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
+
+namespace amble {
+namespace {
+
+// How a multibody's joints answer a unit impulse on one link.
+class LinkResponse {
+  public:
+    double compute(const btMultiBodyLinkCollider &link, const btVector3 &point, const btVector3 &direction) {
+        const btMultiBody &body = *link.m_multiBody;
+        const int size = body.getNumDofs() + 6;
+        jacobian.resize(size);
+        change.resize(size);
+        body.fillContactJacobianMultiDof(link.m_link, point, direction, &jacobian[0], scalars, vectors,
+                                         matrices);
+        body.calcAccelerationDeltasMultiDof(&jacobian[0], &change[0], scalars, vectors);
+        double mobility = 0;
+        for (int i = 0; i < size; i++) mobility += double(jacobian[i]) * change[i];
+        return mobility >= 0 && is_sane(mobility) ? mobility : 0;
+    }
+
+    btAlignedObjectArray<btScalar> change;
+
+  private:
+    btAlignedObjectArray<btScalar> jacobian, scalars;
+    btAlignedObjectArray<btVector3> vectors;
+    btAlignedObjectArray<btMatrix3x3> matrices;
+};
+
+class DynamicsHost : public Host, private btActionInterface {
+  public:
+    DynamicsHost(amble_world *world, btDynamicsWorld &dynamics) : Host(world, dynamics), dynamics(dynamics) {
+        if (!amb_world_def(world)->manual_step) dynamics.addAction(this);
+    }
+
+    void destroy() override {
+        dynamics.removeAction(this);
+        unmake(world, this);
+    }
+
+    btVector3 gravity() const override { return dynamics.getGravity(); }
+
+    Body *make_body(btCollisionObject *own) override {
+        if (own && !btRigidBody::upcast(own)) return Host::make_body(own);
+        return make_rigid_body(*this, static_cast<btRigidBody *>(own));
+    }
+
+    double mobility(btCollisionObject &object, const btVector3 &point, const btVector3 &direction) override {
+        if (const btMultiBodyLinkCollider *link = btMultiBodyLinkCollider::upcast(&object))
+            return response.compute(*link, point, direction);
+        return static_cast<btRigidBody &>(object).computeImpulseDenominator(point, direction);
+    }
+
+    void push(btCollisionObject &object, const btVector3 &point, const btVector3 &impulse) override {
+        if (impulse.fuzzyZero()) return;
+        if (btRigidBody *body = btRigidBody::upcast(&object))
+            return body->applyImpulse(impulse, point - body->getCenterOfMassPosition());
+        auto &link = static_cast<btMultiBodyLinkCollider &>(object);
+        if (response.compute(link, point, impulse.normalized()) == 0) return;
+        link.m_multiBody->wakeUp();
+        link.m_multiBody->applyDeltaVeeMultiDof(&response.change[0], impulse.length());
+    }
+
+  private:
+    void updateAction(btCollisionWorld *, btScalar seconds) override { amb_world_tick(world, seconds, true); }
+
+    void debugDraw(btIDebugDraw *drawer) override {
+        if (!drawer) return;
+        amble_world_debug_draw(
+            world,
+            [](void *user, amble_vec3 from, amble_vec3 to, amble_vec3 colour) {
+                static_cast<btIDebugDraw *>(user)->drawLine(to_bullet(from), to_bullet(to),
+                                                            to_bullet(colour));
+            },
+            drawer);
+    }
+
+    btDynamicsWorld &dynamics;
+    LinkResponse response;
+};
+
+} // namespace
+} // namespace amble
+
+amble_result amble_adopt_dynamics_world(void *host, size_t scalar_size, int bullet_version,
+                                        const amble_world_def *def, amble_world **world) {
+    return amble::adopt_as<amble::DynamicsHost, btDynamicsWorld>(host, scalar_size, bullet_version, def,
+                                                                 world);
+}

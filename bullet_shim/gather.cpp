@@ -1,0 +1,155 @@
+// Copies the true surfaces of Bullet's shapes out to the controller.
+#include "bullet_shim/body.hpp"
+#include "bullet_shim/leaves.hpp"
+
+#include <BulletDynamics/Dynamics/btRigidBody.h>
+
+namespace amble {
+namespace {
+
+struct TriangleCopier : btTriangleCallback {
+    TriangleCopier(const Leaf &leaf, amb_gather *sink)
+        : leaf(leaf), sink(sink), margin(leaf.shape.getMargin()) {
+        const btVector3 &scaling = leaf.shape.getLocalScaling();
+        mirrored = scaling.x() * scaling.y() * scaling.z() < 0;
+        // A GImpact shape's margin is not part of its surface in Bullet's own queries.
+        if (leaf.shape.getShapeType() == GIMPACT_SHAPE_PROXYTYPE) margin = 0;
+    }
+
+    void processTriangle(btVector3 *vertices, int part, int index) override {
+        const vec corners[3] = {corner(vertices[0]), corner(vertices[mirrored ? 2 : 1]),
+                                corner(vertices[mirrored ? 1 : 2])};
+        amb_gather_triangle(sink, corners, margin, {leaf.child, part, index});
+    }
+
+    vec corner(const btVector3 &vertex) const { return point_to_world(&leaf.pose, from_bullet(vertex)); }
+
+    const Leaf &leaf;
+    amb_gather *sink;
+    double margin;
+    bool mirrored;
+};
+
+void copy_round(const Leaf &leaf, vec half_axis, double radius, amb_gather *sink) {
+    const amb_capsule capsule = {point_to_world(&leaf.pose, negate(half_axis)),
+                                 point_to_world(&leaf.pose, half_axis), radius};
+    amb_gather_capsule(sink, &capsule, leaf.child);
+}
+
+void copy_leaf(Host &host, const Leaf &leaf, const amb_box &region, amb_gather *sink) {
+    const btCollisionShape &shape = leaf.shape;
+    switch (shape.getShapeType()) {
+    case BOX_SHAPE_PROXYTYPE: {
+        vec core = from_bullet(static_cast<const btBoxShape &>(shape).getHalfExtentsWithoutMargin());
+        return amb_gather_box(sink, &leaf.pose, absolute(core), shape.getMargin(), leaf.child);
+    }
+    case SPHERE_SHAPE_PROXYTYPE:
+        return copy_round(leaf, AMB_ZERO, static_cast<const btSphereShape &>(shape).getRadius(), sink);
+    case CAPSULE_SHAPE_PROXYTYPE: {
+        const auto &capsule = static_cast<const btCapsuleShape &>(shape);
+        btVector3 half_axis(0, 0, 0);
+        half_axis[capsule.getUpAxis()] = capsule.getHalfHeight();
+        return copy_round(leaf, from_bullet(half_axis), capsule.getRadius(), sink);
+    }
+    case CONVEX_HULL_SHAPE_PROXYTYPE:
+        if (const amb_hull *hull = host.hulls.find(static_cast<const btConvexHullShape &>(shape)))
+            amb_gather_hull(sink, &leaf.pose, hull, shape.getMargin(), leaf.child);
+        return;
+    case STATIC_PLANE_PROXYTYPE: {
+        const auto &plane = static_cast<const btStaticPlaneShape &>(shape);
+        vec normal =
+            unit_or(direction_to_world(&leaf.pose, from_bullet(plane.getPlaneNormal())), leaf.pose.z);
+        return amb_gather_plane(sink, {normal, dot(normal, leaf.pose.origin) + plane.getPlaneConstant()},
+                                leaf.child);
+    }
+    default: {
+        TriangleCopier copier(leaf, sink);
+        btVector3 low, high;
+        local_bounds(leaf.pose, region, copier.margin, low, high);
+        static_cast<const btConcaveShape &>(shape).processAllTriangles(&copier, low, high);
+    }
+    }
+}
+
+void copy_object(Host &host, const btCollisionObject &object, const amb_pose &pose, const amb_box &region,
+                 amb_gather *sink) {
+    bool queried = false;
+    visit_leaves({*object.getCollisionShape(), pose, -1}, region, [&](const Leaf &leaf) {
+        if (is_copied(host, leaf.shape))
+            copy_leaf(host, leaf, region, sink);
+        else
+            queried = true;
+    });
+    if (queried) amb_gather_queried(sink, bounds_of(*object.getCollisionShape(), transform_from(pose)));
+}
+
+struct CandidateFinder : btBroadphaseAabbCallback {
+    explicit CandidateFinder(Array<btCollisionObject *> &found) : found(found) {}
+
+    bool process(const btBroadphaseProxy *proxy) override {
+        auto *object = static_cast<btCollisionObject *>(proxy->m_clientObject);
+        if (object->getInternalType() != btCollisionObject::CO_SOFT_BODY)
+            complete = found.push(object) && complete;
+        return true;
+    }
+
+    Array<btCollisionObject *> &found;
+    bool complete = true;
+};
+
+} // namespace
+
+amb_object Host::describe(btCollisionObject &object) {
+    amb_object description = {object_id(&object),
+                              serial_of(object),
+                              uint32_t(object.getWorldArrayIndex()),
+                              0,
+                              pose_from(object.getWorldTransform()),
+                              AMB_ZERO,
+                              AMB_ZERO};
+    bool loose = is_loose(object), sensor = is_sensor(object),
+         movable = !object.isStaticObject() || object.isKinematicObject();
+    bool character = object.getCollisionFlags() & btCollisionObject::CF_CHARACTER_OBJECT;
+    if (movable) description.flags |= AMB_OBJECT_MOVABLE;
+    if (loose && !sensor) description.flags |= AMB_OBJECT_LOOSE;
+    if (sensor) description.flags |= AMB_OBJECT_SENSOR;
+    if (character) description.flags |= AMB_OBJECT_CHARACTER;
+    const btRigidBody *body = btRigidBody::upcast(&object);
+    if (body && movable && body->isActive()) {
+        description.velocity = from_bullet(body->getLinearVelocity());
+        description.spin = from_bullet(body->getAngularVelocity());
+    }
+    if (movable && !sensor && !(body && loose)) platforms.describe(object, description);
+    return description;
+}
+
+bool Host::find_candidates(const amb_box &region) {
+    candidates.truncate(0);
+    CandidateFinder finder(candidates);
+    btVector3 low, high;
+    local_bounds({AMB_ZERO, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, region, 0, low, high);
+    bullet.getBroadphase()->aabbTest(low, high, finder);
+    if (!finder.complete || !platforms.add_passing(bullet, region, candidates)) return false;
+    std::sort(candidates.begin(), candidates.end(),
+              [](const btCollisionObject *a, const btCollisionObject *b) {
+                  return a->getWorldArrayIndex() < b->getWorldArrayIndex();
+              });
+    return true;
+}
+
+bool Host::gather(Body &body, const amb_box &region, amb_gather *sink) {
+    if (!find_candidates(region)) return false;
+    bool aside = amb_gather_is_aside(sink);
+    if (!aside) body.begin_muting();
+    for (btCollisionObject *object : candidates) {
+        if (body_of(object) || !body.meets(*object)) continue;
+        const amb_object description = describe(*object);
+        bool wanted = amb_gather_object(sink, &description);
+        if (wanted) copy_object(*this, *object, description.pose, region, sink);
+        if (!aside && !body.sort_out(*object, wanted && amb_gather_is_solid(sink))) return false;
+    }
+    if (!aside) body.end_muting();
+    return true;
+}
+
+} // namespace amble

@@ -1,0 +1,35 @@
+// Faces and edges for convex hulls, of which Bullet keeps only the points. Equal hulls share an entry.
+#ifndef AMBLE_SHIM_HULLS_HPP
+#define AMBLE_SHIM_HULLS_HPP
+
+#include "bullet_shim/support.hpp"
+
+namespace amble {
+
+class Hulls {
+  public:
+    explicit Hulls(amble_world *world) : world(world), entries(world), points(world) {}
+    ~Hulls() { clear(); }
+
+    // Null where the hull is flat or too detailed to copy, or there is no memory. Lasts until the next call.
+    const amb_hull *find(const btConvexHullShape &shape);
+
+  private:
+    struct Entry {
+        uint64_t key;
+        amb_hull hull;
+        void *memory;
+        size_t size;
+    };
+
+    bool build(const btConvexHullShape &shape, Entry &entry);
+    void clear();
+
+    amble_world *world;
+    Array<Entry> entries;
+    Array<vec> points;
+};
+
+} // namespace amble
+
+#endif

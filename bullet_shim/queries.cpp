@@ -1,0 +1,136 @@
+// Bullet's own contact test, ray test and convex sweep, for shapes that are not copied. Each is asked in a
+// frame centred on the question, where single precision is at its best.
+#include "bullet_shim/body.hpp"
+#include "bullet_shim/leaves.hpp"
+
+namespace amble {
+namespace {
+
+// A stand-in for one leaf of the host's object.
+struct Target : btCollisionObject {
+    Target(const Leaf &leaf, vec origin) {
+        amb_pose pose = leaf.pose;
+        pose.origin = sub(pose.origin, origin);
+        setCollisionShape(const_cast<btCollisionShape *>(&leaf.shape));
+        setWorldTransform(transform_from(pose));
+    }
+};
+
+struct Caster : btCollisionObject {
+    Caster(const amb_capsule &capsule, double extra_radius) : centre(mix(capsule.low, capsule.high, 0.5)) {
+        vec span = sub(capsule.high, capsule.low), z = unit_or(span, make_vec(0, 0, 1)),
+            x = any_perpendicular(z);
+        shape.resize(2, capsule.radius + extra_radius, length(span) + 2 * (capsule.radius + extra_radius));
+        setCollisionShape(&shape);
+        setWorldTransform(transform_from({AMB_ZERO, x, cross(z, x), z}));
+    }
+
+    Capsule shape;
+    vec centre;
+};
+
+template <class Visit>
+void visit_queried(Host &host, const amb_object &object, const amb_box &region, Visit &&visit) {
+    visit_leaves({*object_of(object.id)->getCollisionShape(), object.pose, -1}, region,
+                 [&](const Leaf &leaf) {
+                     if (!is_copied(host, leaf.shape)) visit(leaf);
+                 });
+}
+
+struct ContactReader : btCollisionWorld::ContactResultCallback {
+    ContactReader(const Caster &caster, const Leaf &leaf, double range, amb_contact_sink *sink)
+        : caster(caster), leaf(leaf), range(range), sink(sink) {}
+
+    btScalar addSingleResult(btManifoldPoint &point, const btCollisionObjectWrapper *first, int first_part,
+                             int first_index, const btCollisionObjectWrapper *, int second_part,
+                             int second_index) override {
+        bool swapped = first->getCollisionObject() != &caster;
+        bool has_parts = leaf.shape.isConcave() && !leaf.shape.isInfinite();
+        amb_hit hit = {add(caster.centre,
+                           from_bullet(swapped ? point.getPositionWorldOnA() : point.getPositionWorldOnB())),
+                       from_bullet(swapped ? -point.m_normalWorldOnB : point.m_normalWorldOnB),
+                       point.getDistance() + range,
+                       {leaf.child, -1, -1}};
+        if (has_parts)
+            hit.sub_shape = {leaf.child, swapped ? first_part : second_part,
+                             swapped ? first_index : second_index};
+        amb_report_contact(sink, &hit);
+        return 0;
+    }
+
+    const Caster &caster;
+    const Leaf &leaf;
+    double range;
+    amb_contact_sink *sink;
+};
+
+struct RayReader : btCollisionWorld::RayResultCallback {
+    btScalar addSingleResult(btCollisionWorld::LocalRayResult &result, bool in_world) override {
+        normal = in_world
+                     ? result.m_hitNormalLocal
+                     : result.m_collisionObject->getWorldTransform().getBasis() * result.m_hitNormalLocal;
+        sub_shape = {child, -1, -1};
+        if (result.m_localShapeInfo)
+            sub_shape = {child, result.m_localShapeInfo->m_shapePart,
+                         result.m_localShapeInfo->m_triangleIndex};
+        return m_closestHitFraction = result.m_hitFraction;
+    }
+
+    int32_t child = -1;
+    btVector3 normal{0, 0, 0};
+    amble_sub_shape sub_shape = {};
+};
+
+struct SweepReader : btCollisionWorld::ConvexResultCallback {
+    btScalar addSingleResult(btCollisionWorld::LocalConvexResult &result, bool) override {
+        return m_closestHitFraction = result.m_hitFraction;
+    }
+};
+
+btTransform at(vec position) { return btTransform(btMatrix3x3::getIdentity(), to_bullet(position)); }
+
+} // namespace
+
+// Bullet reports separated points erratically, so the capsule is fattened by the range instead.
+void query_contacts(void *self, const amb_object *object, const amb_capsule *capsule, double range,
+                    amb_contact_sink *sink) {
+    Host &host = *static_cast<Host *>(self);
+    Caster caster(*capsule, range);
+    visit_queried(host, *object, box_around(capsule->low, capsule->high, capsule->radius + range),
+                  [&](const Leaf &leaf) {
+                      Target target(leaf, caster.centre);
+                      ContactReader reader(caster, leaf, range, sink);
+                      host.bullet.contactPairTest(&caster, &target, reader);
+                  });
+}
+
+bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3 to, amb_hit *hit) {
+    RayReader reader;
+    vec span = sub(to, from);
+    visit_queried(*static_cast<Host *>(self), *object, box_around(from, to, 0), [&](const Leaf &leaf) {
+        Target target(leaf, from);
+        reader.child = leaf.child;
+        btCollisionWorld::rayTestSingle(at(AMB_ZERO), at(span), &target, &leaf.shape,
+                                        target.getWorldTransform(), reader);
+    });
+    double share = reader.m_closestHitFraction;
+    *hit = {along(from, span, share), from_bullet(reader.normal), share * length(span), reader.sub_shape};
+    return share < 1;
+}
+
+double query_sweep(void *self, const amb_object *object, const amb_capsule *capsule, amble_vec3 move) {
+    Caster caster(*capsule, 0);
+    SweepReader reader;
+    amb_box start = box_around(capsule->low, capsule->high, capsule->radius);
+    const btTransform end = at(move) * caster.getWorldTransform();
+    visit_queried(*static_cast<Host *>(self), *object,
+                  box_union(start, {add(start.low, move), add(start.high, move)}), [&](const Leaf &leaf) {
+                      Target target(leaf, caster.centre);
+                      btCollisionWorld::objectQuerySingle(&caster.shape, caster.getWorldTransform(), end,
+                                                          &target, &leaf.shape, target.getWorldTransform(),
+                                                          reader, 0);
+                  });
+    return reader.m_closestHitFraction;
+}
+
+} // namespace amble

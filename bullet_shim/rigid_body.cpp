@@ -1,0 +1,219 @@
+#include "bullet_shim/rigid_body.hpp"
+
+#include "bullet_shim/brace.hpp"
+
+namespace amble {
+namespace {
+
+// What a character needs set otherwise than a body usually has it.
+struct Properties {
+    btScalar mass = 0, friction = 0, rolling_friction = 0, spinning_friction = 0, restitution = 0;
+    btScalar linear_damping = 0, angular_damping = 0, ccd_threshold = 0;
+    btVector3 inertia{0, 0, 0}, gravity{0, 0, 0}, linear_factor{1, 1, 1}, angular_factor{0, 0, 0};
+    int flags = BT_DISABLE_WORLD_GRAVITY;
+
+    static Properties of(const btRigidBody &body) {
+        return {body.getInvMass() > 0 ? 1 / body.getInvMass() : 0,
+                body.getFriction(),
+                body.getRollingFriction(),
+                body.getSpinningFriction(),
+                body.getRestitution(),
+                body.getLinearDamping(),
+                body.getAngularDamping(),
+                body.getCcdMotionThreshold(),
+                body.getLocalInertia(),
+                body.getGravity(),
+                body.getLinearFactor(),
+                body.getAngularFactor(),
+                body.getFlags()};
+    }
+
+    void apply(btRigidBody &body) const {
+        body.setMassProps(mass, inertia);
+        body.updateInertiaTensor();
+        body.setFriction(friction);
+        body.setRollingFriction(rolling_friction);
+        body.setSpinningFriction(spinning_friction);
+        body.setRestitution(restitution);
+        body.setDamping(linear_damping, angular_damping);
+        body.setCcdMotionThreshold(ccd_threshold);
+        body.setGravity(gravity);
+        body.setLinearFactor(linear_factor);
+        body.setAngularFactor(angular_factor);
+        body.setFlags(flags);
+    }
+};
+
+class RigidBody : public Body {
+  public:
+    RigidBody(Host &host, btRigidBody &body, bool borrowed)
+        : Body(host, body, borrowed), body(body), brace(host, body) {}
+
+    void take_over(amb_body_plan &plan) override {
+        original = Properties::of(body);
+        was_static = body.isStaticObject();
+        if (borrowed && original.mass > 0) plan.mass = original.mass;
+        if (borrowed && !body.isStaticOrKinematicObject()) kick = body.getLinearVelocity();
+        plan.can_be_dynamic = !amb_world_def(host.world)->manual_step;
+        Body::take_over(plan);
+        Properties().apply(body);
+        body.clearForces();
+        body.setAngularVelocity({0, 0, 0});
+        set_mass(0);
+    }
+
+    void enable(bool enabled) override {
+        if (!enabled) set_braced(false);
+        Body::enable(enabled);
+    }
+
+    bool is_held() const override {
+        for (int i = 0; !borrowed && i < dynamics().getNumConstraints(); i++) {
+            const btTypedConstraint *joint = dynamics().getConstraint(i);
+            if (joint != &brace && (&joint->getRigidBodyA() == &body || &joint->getRigidBodyB() == &body))
+                return true;
+        }
+        return false;
+    }
+
+    void read(bool stepped, amb_body_news &news) override {
+        if (mass > 0) {
+            kick += body.getLinearVelocity() - written_velocity;
+            written_velocity = body.getLinearVelocity();
+            if (stepped) undo_integration();
+        }
+        news.kick = from_bullet(std::exchange(kick, btVector3(0, 0, 0)));
+        Body::read(stepped, news);
+    }
+
+    void write(const amb_body_state &state) override {
+        const btScalar wanted_mass = state.dynamic ? btScalar(state.mass) : 0;
+        if (wanted_mass != mass) set_mass(wanted_mass);
+        place(state);
+        if (state.ridden != ridden) change_ground(state.ridden);
+        crowded = state.near_loose_body;
+        written_velocity = to_bullet(state.velocity);
+        body.setLinearVelocity(written_velocity);
+        body.setInterpolationLinearVelocity(written_velocity);
+        // Bullet takes a kinematic body's velocity from the difference between its two poses.
+        btTransform earlier = body.getWorldTransform();
+        if (!state.dynamic) earlier.getOrigin() -= written_velocity * btScalar(state.seconds);
+        body.setInterpolationWorldTransform(earlier);
+        if (body.getMotionState()) body.getMotionState()->setWorldTransform(body.getWorldTransform());
+        update_brace(state);
+    }
+
+  protected:
+    void free_self() override { unmake(host.world, this); }
+    bool must_rejoin() const override { return was_static || Body::must_rejoin(); }
+
+    void give_back() override {
+        set_braced(false);
+        original.apply(body);
+        body.setInterpolationWorldTransform(body.getWorldTransform());
+        Body::give_back();
+    }
+
+    void join_world(int group, int mask) override {
+        const int activation = body.getActivationState();
+        dynamics().addRigidBody(&body, group, mask);
+        body.forceActivationState(activation);
+    }
+
+  private:
+    btDynamicsWorld &dynamics() const { return static_cast<btDynamicsWorld &>(host.bullet); }
+
+    // The flag alone is not enough: the solver takes the inverse mass whatever the flag says.
+    void set_mass(btScalar wanted) {
+        mass = wanted;
+        body.setMassProps(mass, {0, 0, 0});
+        const int kept = body.getCollisionFlags() &
+                         ~(btCollisionObject::CF_STATIC_OBJECT | btCollisionObject::CF_KINEMATIC_OBJECT);
+        body.setCollisionFlags(mass > 0 ? kept : kept | btCollisionObject::CF_KINEMATIC_OBJECT);
+        body.setAngularVelocity({0, 0, 0});
+        body.setInterpolationAngularVelocity({0, 0, 0});
+    }
+
+    // Takes back the step that Bullet moved the body by. What is left over is the host's teleport.
+    void undo_integration() {
+        const btScalar rounding = 8 * SIMD_EPSILON;
+        btVector3 &origin = body.getWorldTransform().getOrigin();
+        const btVector3 travel = written_velocity * dynamics().getDispatchInfo().m_timeStep;
+        // The solver also pushes bodies apart without giving them velocity.
+        btScalar tolerance =
+            rounding * (origin.length() + travel.length()) + (crowded ? btScalar(radius) : 0);
+        origin -= travel;
+        if (!((origin - written_origin).length2() > tolerance * tolerance)) origin = written_origin;
+    }
+
+    void change_ground(amble_object ground) {
+        if (ridden) set_muted(object_of(ridden), false);
+        ridden = ground;
+        if (ridden && host.is_in_world(ridden)) set_muted(object_of(ridden), true);
+    }
+
+    // A constraint costs the solver time, so the brace joins the world only once something may lean on it.
+    void update_brace(const amb_body_state &state) {
+        bool needed = state.dynamic && (crowded || state.keep_static_contacts ||
+                                        dynamics().getNumConstraints() > host.brace_count);
+        if (!needed && !braced) return;
+        brace.set(state);
+        brace.setEnabled(needed);
+        if (body.getBroadphaseHandle()) set_braced(true);
+    }
+
+    void set_braced(bool wanted) {
+        if (std::exchange(braced, wanted) == wanted) return;
+        host.brace_count += wanted ? 1 : -1;
+        if (wanted)
+            dynamics().addConstraint(&brace);
+        else
+            dynamics().removeConstraint(&brace);
+    }
+
+    btRigidBody &body;
+    btVector3 written_velocity{0, 0, 0}, kick{0, 0, 0};
+    btScalar mass = 0;
+    bool crowded = false, braced = false, was_static = false;
+    Brace brace;
+    Properties original;
+};
+
+// Refuses Bullet's contacts with all but loose bodies and sensors, before any narrowphase work is done.
+class OwnBody : public btRigidBody {
+  public:
+    OwnBody() : btRigidBody(0, nullptr, nullptr) {
+        setIgnoreCollisionCheck(this, true); /* or the override is never asked */
+    }
+
+    bool checkCollideWithOverride(const btCollisionObject *other) const override {
+        if (!*keeps_contacts && (other->isStaticOrKinematicObject() || host->body_of(other)) &&
+            !is_sensor(*other))
+            return false;
+        return btRigidBody::checkCollideWithOverride(other);
+    }
+
+    const Host *host = nullptr;
+    const bool *keeps_contacts = nullptr;
+};
+
+class OwnRigidBody : private Holder<OwnBody>, public RigidBody {
+  public:
+    explicit OwnRigidBody(Host &host) : RigidBody(host, held, false) {
+        held.host = &host;
+        held.keeps_contacts = &keeps_contacts;
+    }
+
+  private:
+    void free_self() override { unmake(host.world, this); }
+    bool mutes_by_itself() const override { return true; }
+};
+
+} // namespace
+
+Body *make_rigid_body(Host &host, btRigidBody *own) {
+    if (own) return make<RigidBody>(host.world, host, *own, true);
+    return make<OwnRigidBody>(host.world, host);
+}
+
+} // namespace amble

@@ -1,0 +1,120 @@
+/* The calls that change what a character is. */
+#include "controller/api/change.h"
+
+amble_result amble_character_get_settings(const amble_world *world, amble_character_id id,
+                                          amble_settings *settings) {
+    amb_character *character;
+    AMB_TRY(amb_find(world, id, &character));
+    AMB_REQUIRE_SIZED(settings);
+    *settings = character->settings;
+    return amb_ok();
+}
+
+static amble_result change_settings(amble_world *world, amb_character *character,
+                                    const amble_settings *settings, amble_anchor anchor) {
+    AMB_TRY(amb_check_settings(world, settings));
+    amb_begin_change(world, character);
+    character->input.anchor = anchor;
+    amb_apply_settings(character, settings);
+    return amb_end_change(world, character);
+}
+
+amble_result amble_character_set_settings(amble_world *world, amble_character_id id,
+                                          const amble_settings *settings) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    return change_settings(world, character, settings, character->input.anchor);
+}
+
+amble_result amble_character_resize(amble_world *world, amble_character_id id, double height,
+                                    amble_anchor anchor) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_REQUIRE((unsigned)anchor <= AMBLE_ANCHOR_HEAD_IN_AIR, "anchor is not an amble_anchor");
+    if (height == character->settings.height && anchor == character->input.anchor) return amb_ok();
+    amble_settings settings = character->settings;
+    settings.height = height;
+    return change_settings(world, character, &settings, anchor);
+}
+
+amble_result amble_character_set_mode(amble_world *world, amble_character_id id, amble_mode mode) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_TRY(amb_check_mode(mode, character->can_be_dynamic));
+    if (mode == character->input.mode) return amb_ok();
+    amb_read_body(world, character, false);
+    character->input.mode = mode;
+    amb_queue_event(
+        world, character,
+        &(amb_note){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), character->motion.up, mode});
+    return amb_end_change(world, character);
+}
+
+amble_result amble_character_set_locomotion(amble_world *world, amble_character_id id,
+                                            amble_locomotion locomotion) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_REQUIRE((unsigned)locomotion <= AMBLE_NO_CLIP, "locomotion must be walking, flying or no-clip");
+    if (locomotion == character->input.locomotion) return amb_ok();
+    amb_begin_change(world, character);
+    character->input.locomotion = locomotion;
+    return amb_end_change(world, character);
+}
+
+amble_result amble_character_set_gravity(amble_world *world, amble_character_id id,
+                                         const amble_vec3 *gravity) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_REQUIRE(!gravity || is_sane_vec(*gravity), "gravity" AMB_SANE_RULE);
+    character->input.own_gravity = gravity != NULL;
+    if (gravity) character->input.gravity = *gravity;
+    return amb_ok();
+}
+
+amble_result amble_character_set_up(amble_world *world, amble_character_id id, const amble_vec3 *up) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    if (up) AMB_REQUIRE_DIRECTION(*up, "up");
+    amb_read_body(world, character, false);
+    character->input.fixed_up = up != NULL;
+    amb_turn_up(world, character,
+                unit_or(up ? *up : negate(amb_gravity_of(world, character)), character->motion.up));
+    return amb_end_change(world, character);
+}
+
+static amble_result teleport(amble_world *world, amb_character *character, vec feet) {
+    amb_place(world, character, along(feet, character->motion.up, character->settings.radius));
+    return amb_end_change(world, character);
+}
+
+amble_result amble_character_teleport(amble_world *world, amble_character_id id, amble_vec3 position) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_REQUIRE_SANE_VEC(position);
+    amb_begin_change(world, character);
+    return teleport(world, character, position);
+}
+
+amble_result amble_character_teleport_origin(amble_world *world, amble_character_id id, amble_vec3 origin) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_REQUIRE_SANE_VEC(origin);
+    amb_begin_change(world, character);
+    return teleport(world, character, sub(origin, amb_origin_offset(character)));
+}
+
+amble_result amble_character_reset(amble_world *world, amble_character_id id) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    amb_begin_change(world, character);
+    amb_input *input = &character->input;
+    amb_motion *motion = &character->motion;
+    input->drive = AMB_BY_VELOCITY;
+    input->velocity = input->parent_velocity = AMB_ZERO;
+    input->forward = input->turn = input->seconds_left = 0;
+    input->jump = (amb_jump){0};
+    motion->walk = motion->resisted = motion->knock = motion->fall = motion->kick = AMB_ZERO;
+    motion->wanted = motion->velocity = AMB_ZERO;
+    motion->jumping = false;
+    return amb_end_change(world, character);
+}

@@ -1,0 +1,111 @@
+/* The calls that drive a character. A callback may make them too. */
+#include "controller/api/change.h"
+
+/* A dynamic body gets its new velocity at once, so that the solver does not lag the input by a tick. */
+static amble_result input_changed(amble_world *world, amb_character *character) {
+    amb_wake(character);
+    if (character->input.mode != AMBLE_DYNAMIC || world->busy) return amb_ok();
+    amb_begin_change(world, character);
+    return amb_end_change(world, character);
+}
+
+static amble_result set_drive(amble_world *world, amb_character *character, amb_drive drive, vec velocity,
+                              double forward, double turn) {
+    amb_input *input = &character->input;
+    /* A host that repeats its input on every frame must not keep a standing character awake. */
+    if (drive != AMB_BY_DISPLACEMENT && input->drive == drive && same(input->velocity, velocity) &&
+        input->forward == forward && input->turn == turn)
+        return amb_ok();
+    input->drive = drive;
+    input->velocity = velocity;
+    input->forward = forward;
+    input->turn = turn;
+    return input_changed(world, character);
+}
+
+amble_result amble_character_move(amble_world *world, amble_character_id id, amble_vec3 velocity) {
+    amb_character *character;
+    AMB_TRY(amb_find(world, id, &character));
+    AMB_REQUIRE_SANE_VEC(velocity);
+    return set_drive(world, character, AMB_BY_VELOCITY, velocity, 0, 0);
+}
+
+amble_result amble_character_drive(amble_world *world, amble_character_id id, double forward, double turn) {
+    amb_character *character;
+    AMB_TRY(amb_find(world, id, &character));
+    AMB_REQUIRE_SANE(forward);
+    AMB_REQUIRE_SANE(turn);
+    return set_drive(world, character, AMB_BY_HEADING, AMB_ZERO, clamp(forward, -1, 1), clamp(turn, -1, 1));
+}
+
+amble_result amble_character_displace(amble_world *world, amble_character_id id, amble_vec3 displacement,
+                                      double seconds) {
+    amb_character *character;
+    AMB_TRY(amb_find(world, id, &character));
+    AMB_REQUIRE_SANE_VEC(displacement);
+    AMB_REQUIRE(seconds > 0 && is_sane(seconds) && is_sane_vec(scale(displacement, 1 / seconds)),
+                "seconds must be above 0, and long enough for the displacement");
+    character->input.seconds_left = seconds;
+    return set_drive(world, character, AMB_BY_DISPLACEMENT, scale(displacement, 1 / seconds), 0, 0);
+}
+
+amble_result amble_character_set_facing(amble_world *world, amble_character_id id, amble_vec3 facing) {
+    amb_character *character;
+    AMB_TRY(amb_find(world, id, &character));
+    AMB_REQUIRE_DIRECTION(facing, "facing");
+    facing = square_to(facing, character->motion.up);
+    if (same(facing, character->motion.facing)) return amb_ok();
+    character->motion.facing = character->before.facing = facing;
+    return input_changed(world, character);
+}
+
+amble_result amble_character_set_parent_velocity(amble_world *world, amble_character_id id,
+                                                 amble_vec3 velocity) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_REQUIRE_SANE_VEC(velocity);
+    if (same(velocity, character->input.parent_velocity)) return amb_ok();
+    character->input.parent_velocity = velocity;
+    return input_changed(world, character);
+}
+
+amble_result amble_character_jump(amble_world *world, amble_character_id id, double speed,
+                                  const amble_vec3 *direction) {
+    amb_character *character;
+    AMB_TRY(amb_find(world, id, &character));
+    AMB_REQUIRE(speed >= 0 && is_sane(speed), "speed must be a number from 0 to 1e12");
+    if (direction) AMB_REQUIRE_DIRECTION(*direction, "direction");
+    character->input.jump = (amb_jump){
+        .queued = true, .amount = speed, .direction = direction ? unit_or(*direction, AMB_ZERO) : AMB_ZERO};
+    return amb_ok();
+}
+
+amble_result amble_character_jump_to_height(amble_world *world, amble_character_id id, double height) {
+    amb_character *character;
+    AMB_TRY(amb_find(world, id, &character));
+    AMB_REQUIRE(height >= 0 && is_sane(height), "height must be a number from 0 to 1e12");
+    character->input.jump = (amb_jump){.queued = true, .by_height = true, .amount = height};
+    return amb_ok();
+}
+
+amble_result amble_character_release_jump(amble_world *world, amble_character_id id) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    amb_motion *motion = &character->motion;
+    character->input.jump.released = true;
+    if (!motion->jumping) return amb_ok();
+    double rise = dot(motion->fall, motion->up) - motion->jump_base;
+    motion->fall =
+        along(motion->fall, motion->up, -greater(rise, 0) * (1 - character->settings.jump_release));
+    motion->jumping = false;
+    return input_changed(world, character);
+}
+
+amble_result amble_character_launch(amble_world *world, amble_character_id id, amble_vec3 velocity) {
+    amb_character *character;
+    AMB_TRY(amb_find(world, id, &character));
+    vec kick = add(character->motion.kick, velocity);
+    AMB_REQUIRE(is_sane_vec(kick), "velocity" AMB_SANE_RULE);
+    character->motion.kick = kick;
+    return input_changed(world, character);
+}

@@ -1,0 +1,85 @@
+#include "controller/geometry/shapes.h"
+
+/* Nearer than this share of its length, the segment counts as inside, where there is no nearest direction. */
+static const double inside_share = 10 * AMB_TIE;
+
+static vec excess(vec point, vec half) { return sub(point, lowest(highest(point, negate(half)), half)); }
+
+/* Half the derivative of the squared distance along the segment. It never falls, and is linear between the
+ * places where the segment crosses the plane of a face. */
+static double rate_at(const amb_segment *local, vec half, double t) {
+    return dot(excess(along(local->from, local->span, t), half), local->span) -
+           AMB_TIE * dot(local->span, local->span);
+}
+
+static double nearest_share(const amb_segment *local, vec half) {
+    double low = 0, low_rate = rate_at(local, half, 0);
+    if (low_rate >= 0) return 0;
+    double high = 1, high_rate = rate_at(local, half, 1);
+    if (high_rate <= 0) return 1;
+    const double from[3] = {local->from.x, local->from.y, local->from.z};
+    const double span[3] = {local->span.x, local->span.y, local->span.z};
+    const double halves[3] = {half.x, half.y, half.z};
+    for (int face = 0; face < 6; face++) {
+        int i = face / 2;
+        if (span[i] == 0) continue;
+        double t = ((face % 2 ? halves[i] : -halves[i]) - from[i]) / span[i];
+        if (t <= low || t >= high) continue;
+        double rate = rate_at(local, half, t);
+        if (rate < 0) {
+            low = t;
+            low_rate = rate;
+        } else {
+            high = t;
+            high_rate = rate;
+        }
+    }
+    return low + (high - low) * low_rate / (low_rate - high_rate);
+}
+
+static void box_faces(const amb_oriented_box *box, amb_face faces[6]) {
+    const vec axes[3] = {box->pose.x, box->pose.y, box->pose.z};
+    const double halves[3] = {box->half.x, box->half.y, box->half.z};
+    for (int i = 0; i < 3; i++) {
+        double centre = dot(axes[i], box->pose.origin);
+        faces[i] = (amb_face){axes[i], halves[i] + centre};
+        faces[i + 3] = (amb_face){negate(axes[i]), halves[i] - centre};
+    }
+}
+
+static void shortest_way_out(const amb_segment *axis, const amb_oriented_box *box, amb_nearest *nearest) {
+    amb_face faces[6];
+    box_faces(box, faces);
+    amb_nearest_on_plane(axis, faces[0], nearest);
+    for (int i = 1; i < 6; i++) {
+        amb_nearest way;
+        amb_nearest_on_plane(axis, faces[i], &way);
+        if (way.distance > nearest->distance) *nearest = way;
+    }
+}
+
+bool amb_nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, double reach,
+                        amb_nearest *nearest) {
+    amb_segment local = {point_to_local(&box->pose, axis->from), direction_to_local(&box->pose, axis->span)};
+    double t = nearest_share(&local, box->half);
+    vec outside = excess(along(local.from, local.span, t), box->half);
+    double squared = dot(outside, outside);
+    if (squared > square(reach)) return false;
+    if (squared <= square(inside_share) * dot(local.span, local.span)) {
+        shortest_way_out(axis, box, nearest);
+        return true;
+    }
+    /* Working back from the segment keeps the rounding in a large box's rotation out of the answer. */
+    vec offset = direction_to_world(&box->pose, outside);
+    double distance = length(offset);
+    bool flat = (outside.x != 0) + (outside.y != 0) + (outside.z != 0) == 1;
+    *nearest = (amb_nearest){sub(along(axis->from, axis->span, t), offset), scale(offset, 1 / distance),
+                             distance, flat, false};
+    return true;
+}
+
+bool amb_ray_to_box(const amb_segment *ray, const amb_oriented_box *box, double margin, amb_ray_hit *hit) {
+    amb_face faces[6];
+    box_faces(box, faces);
+    return amb_ray_to_faces(ray, faces, 6, margin, hit);
+}

@@ -1,0 +1,24 @@
+/* Distances from a segment to eight triangles at once, in single precision. They only choose which
+ * triangles get the exact test. */
+#ifndef AMBLE_KERNEL_H
+#define AMBLE_KERNEL_H
+
+#include <stdbool.h>
+
+enum { AMB_LANES = 8 };
+
+typedef struct amb_triangle_block {
+    float low[3], high[3];
+    float corner[3][AMB_LANES];
+    float first_edge[3][AMB_LANES], second_edge[3][AMB_LANES]; /* both from that corner */
+} amb_triangle_block;
+
+typedef void amb_kernel(const amb_triangle_block *block, const float from[3], const float span[3],
+                        float squared_distances[AMB_LANES]);
+
+amb_kernel amb_portable_kernel;
+
+/* The AVX2 kernel where the processor has it, else the portable one. Both give the same bits. */
+amb_kernel *amb_fastest_kernel(void);
+
+#endif

@@ -1,0 +1,106 @@
+/* Moving with no ground: sliding in three dimensions, and landing. */
+#include "controller/move/mover.h"
+
+enum { max_attempts = 8, max_cuts = 3 };
+
+/* Slower than this, in metres a second, is not rising. */
+static const double rising_speed = 1e-3;
+static const double stuck_share = 1e-3;
+
+static bool is_rising(const amb_mover *mover, const amb_contact *contact, vec velocity) {
+    vec relative = sub(velocity, amb_contact_velocity(&mover->probe, contact));
+    return amb_level_of(mover, relative) > rising_speed * mover->probe.tolerance.metre;
+}
+
+static bool can_land_on(amb_mover *mover, const amb_contact *contact, vec velocity, amb_footing *footing) {
+    return amb_level_of(mover, contact->normal) >= AMB_LEVEL && !is_rising(mover, contact, velocity) &&
+           amb_judge(mover, contact, mover->centre, AMB_ZERO, footing);
+}
+
+bool amb_land(amb_mover *mover, vec velocity) {
+    amb_look_around(mover);
+    const amb_contacts *around = &mover->around;
+    const amb_contact *best = NULL;
+    bool rising = false;
+    amb_footing footing;
+    for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
+        if (contact->gap > mover->probe.tolerance.skin) continue;
+        rising = rising || is_rising(mover, contact, velocity);
+        if (best && amb_in_zone(mover, best) && (!amb_in_zone(mover, contact) || contact->gap >= best->gap))
+            continue;
+        if (!can_land_on(mover, contact, velocity, &footing)) continue;
+        best = contact;
+        mover->footing = footing;
+    }
+    mover->grounded = best || (!rising && amb_is_wedged(mover, &mover->footing));
+    if (mover->grounded) amb_find_faces(mover, &mover->footing);
+    return mover->grounded;
+}
+
+/* Slides the passive part, then the input with what room is left, taking steep faces for upright walls. */
+static vec slide_both(const amb_mover *mover, const amb_contacts *blockers, vec passive, vec input) {
+    double allowance = mover->probe.tolerance.skin;
+    amb_planes planes;
+    planes.count = 0;
+    for (int i = 0; i < blockers->count; i++)
+        amb_add_plane(&planes, blockers->items[i].normal, -blockers->items[i].gap);
+    vec drift = amb_slide(&planes, passive, allowance);
+    if (is_zero(input)) return drift;
+    for (int i = 0; i < blockers->count; i++) {
+        const amb_contact *blocker = &blockers->items[i];
+        planes.faces[i].offset = lesser(planes.faces[i].offset - dot(blocker->normal, drift), 0);
+        vec level = flatten(blocker->normal, mover->probe.up);
+        double size = length(level);
+        if (amb_level_of(mover, blocker->normal) > AMB_LEVEL * AMB_LEVEL && size > AMB_LEVEL &&
+            !amb_in_zone(mover, blocker))
+            amb_add_plane(&planes, scale(level, 1 / size), planes.faces[i].offset / size);
+    }
+    return add(drift, amb_slide(&planes, input, allowance));
+}
+
+/* Returns the share of the stride that was used: it is cut short on ground, so as not to slide down it. */
+static double take_stride(amb_mover *mover, vec passive, vec input, const vec *landing_velocity) {
+    amb_contacts planes;
+    planes.count = 0;
+    double used = 1;
+    vec stride = add(passive, input);
+    mover->around_known = false;
+    for (int attempt = 0; attempt < max_attempts; attempt++) {
+        vec end = add(mover->centre, stride);
+        amb_probe_contacts(&mover->probe, end, amb_stride_range(mover, stride), &mover->around);
+        const amb_contact *deepest = amb_deepest(&mover->around, mover->probe.tolerance.slop);
+        amb_contact *plane = &planes.items[planes.count];
+        if (deepest) {
+            *plane = amb_stopping_plane(mover, end, deepest);
+        } else if (!amb_grazes(mover, end, false, plane)) {
+            mover->centre = end;
+            mover->around_known = true;
+            break;
+        }
+        if (planes.count++ == 0) mover->blockers.count = 0;
+        amb_contacts_add(&mover->blockers, plane, mover->probe.up);
+        amb_footing footing;
+        if (landing_velocity && can_land_on(mover, plane, *landing_velocity, &footing))
+            used *= clamp(plane->gap / greater(-dot(plane->normal, stride), AMB_TINY), 0, 1);
+        stride = slide_both(mover, &planes, scale(passive, used), scale(input, used));
+    }
+    return used;
+}
+
+double amb_move_in_air(amb_mover *mover, vec passive, vec input, const vec *velocity) {
+    double distance = greater(length(passive) + length(input), AMB_TINY), left = 1;
+    int cuts = 0;
+    for (int taken = 0; taken < AMB_MAX_STRIDES && left > 0 && !mover->probe.escaped; taken++) {
+        double share = left / greater(ceil(left * distance / amb_longest_stride(mover)), 1);
+        vec start = mover->centre;
+        double used =
+            take_stride(mover, scale(passive, share), scale(input, share), cuts < max_cuts ? velocity : NULL);
+        left -= share * used;
+        cuts += used < 1;
+        if (velocity && amb_land(mover, *velocity)) return left;
+        if (used == 1 &&
+            length(sub(mover->centre, start)) <= stuck_share * share * length(add(passive, input)))
+            break;
+    }
+    return 0;
+}

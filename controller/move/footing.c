@@ -1,0 +1,146 @@
+/* Which contacts are ground. */
+#include "controller/move/mover.h"
+
+/* A step this much over the limit is still climbed. */
+static const double step_tolerance_metres = 0.001;
+/* Bullet rounds edges by up to this, so a contact on one reads a little below the tread. */
+static const double edge_rounding_metres = 0.04;
+/* Faces within this cosine of each other make no edge. */
+static const double smooth_cosine = 0.9994;
+
+static double step_limit(const amb_mover *mover) {
+    return mover->settings->step_height + step_tolerance_metres * mover->probe.tolerance.metre;
+}
+
+/* The level of the ground underfoot, if it went on as far as `point`. */
+static double ground_level(const amb_mover *mover, vec point) {
+    const amb_footing *footing = &mover->footing;
+    return amb_level_of(mover, footing->tread) + amb_rise(mover, footing->face, sub(point, footing->tread));
+}
+
+bool amb_is_tall(const amb_mover *mover, const amb_contact *contact) {
+    if (contact->min_up > 1) return true;
+    return !amb_in_zone(mover, contact) &&
+           amb_level_of(mover, contact->point) > ground_level(mover, contact->point) + step_limit(mover);
+}
+
+void amb_footing_from(const amb_contact *contact, amb_footing *footing) {
+    *footing = (amb_footing){.point = contact->point,
+                             .normal = contact->normal,
+                             .tread = contact->point,
+                             .face = contact->normal,
+                             .near_normal = contact->normal,
+                             .far_normal = contact->normal,
+                             .min_up = contact->min_up,
+                             .sub_shape = contact->sub_shape,
+                             .source = contact->source,
+                             .on_edge = !contact->flat};
+}
+
+/* Where a walker's step is measured from. A ramp may end before the step, so uphill this is checked. */
+static double step_base(amb_mover *mover, vec edge, vec outward) {
+    double level = amb_level_of(mover, mover->footing.tread), onward = ground_level(mover, edge), floor;
+    if (onward <= level + mover->probe.tolerance.slop) return onward;
+    return amb_find_floor(mover, edge, outward, level, &floor) ? lesser(floor, onward) : level;
+}
+
+/* A large capsule with a low limit can have an edge in its ground zone that is too high to step on. */
+static bool is_low_enough(amb_mover *mover, const amb_contact *contact, vec position) {
+    double level = amb_level_of(mover, contact->point), floor;
+    double steepness = 1 - amb_level_of(mover, contact->normal);
+    double base = lesser(ground_level(mover, contact->point), amb_level_of(mover, mover->footing.tread));
+    if (level + steepness * edge_rounding_metres * mover->probe.tolerance.metre <= base + step_limit(mover))
+        return true;
+    vec outward = square_to(contact->normal, mover->probe.up);
+    if (amb_find_floor(mover, contact->point, outward, base - step_limit(mover), &floor))
+        base = greater(base, floor);
+    amb_footing top;
+    return level <= base + mover->probe.tolerance.skin ||
+           amb_find_tread(mover, contact, position, base + step_limit(mover), &top);
+}
+
+static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
+                    amb_footing *footing) {
+    vec outward = square_to(contact->normal, mover->probe.up);
+    double limit = step_limit(mover), base;
+    if (mover->grounded)
+        base = step_base(mover, contact->point, outward);
+    else if (!amb_find_floor(mover, contact->point, outward, amb_level_of(mover, contact->point) - limit,
+                             &base))
+        return false;
+    if (!amb_find_tread(mover, contact, position, base + limit, footing)) return false;
+    /* On the way down, only a floor below tells a step from a ledge. */
+    return dot(heading, outward) <= 0 ||
+           amb_find_floor(mover, contact->point, outward, amb_level_of(mover, footing->tread) - limit, &base);
+}
+
+bool amb_judge(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
+               amb_footing *footing) {
+    if (contact->min_up > 1) return false;
+    amb_footing_from(contact, footing);
+    if (amb_in_zone(mover, contact))
+        return contact->flat || !mover->grounded || is_low_enough(mover, contact, position);
+    footing->on_edge = true;
+    return is_step(mover, contact, position, heading, footing);
+}
+
+bool amb_planes_support(const amb_mover *mover, const amb_planes *planes, vec *normal) {
+    if (planes->count < 2) return false;
+    vec up = mover->probe.up;
+    *normal = unit_or(add(amb_slide(planes, negate(up), 0), up), AMB_ZERO);
+    /* If one of them could do this alone, it is a surface that may not be stood on. */
+    for (int i = 0; i < planes->count; i++)
+        if (dot(*normal, planes->faces[i].normal) > smooth_cosine) return false;
+    return dot(*normal, up) >= mover->probe.min_up;
+}
+
+bool amb_is_wedged(const amb_mover *mover, amb_footing *footing) {
+    const amb_contacts *around = &mover->around;
+    const amb_contact *lowest = NULL;
+    amb_planes planes;
+    planes.count = 0;
+    for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
+        if (contact->gap > mover->probe.tolerance.skin) continue;
+        if (amb_is_fence(contact) && !amb_fence_of(&mover->probe, contact)->close) continue;
+        amb_add_plane(&planes, contact->normal, 0);
+        if (!lowest || amb_level_of(mover, contact->normal) > amb_level_of(mover, lowest->normal))
+            lowest = contact;
+    }
+    vec normal;
+    if (!lowest || !amb_planes_support(mover, &planes, &normal)) return false;
+    amb_footing_from(lowest, footing);
+    footing->normal = footing->face = normal;
+    footing->min_up = mover->probe.min_up;
+    footing->on_edge = false;
+    return true;
+}
+
+static bool look_down(amb_mover *mover, vec spot, double inset, amb_contact *hit) {
+    vec up = mover->probe.up;
+    return amb_probe_ray(&mover->probe, along(spot, up, 2 * inset), scale(up, -4 * inset), hit);
+}
+
+void amb_find_faces(amb_mover *mover, amb_footing *footing) {
+    if (!footing->on_edge) return;
+    vec up = mover->probe.up, point = footing->point, outward = square_to(footing->normal, up);
+    double inset = amb_edge_inset(mover), level = amb_level_of(mover, point),
+           skin = mover->probe.tolerance.skin;
+    amb_contact inner, outer;
+    bool has_far = look_down(mover, along(point, outward, -inset), inset, &inner);
+    /* A face that does not lead up to the point is the floor under a low riser, which is found from the side.
+     */
+    bool has_near = look_down(mover, along(point, outward, inset), inset, &outer);
+    double riser = has_near ? level - amb_level_on(mover, &outer, point) : 2 * inset;
+    if (riser > skin)
+        has_near = amb_probe_ray(&mover->probe, along(along(point, outward, inset), up, -riser / 2),
+                                 scale(outward, -2 * inset), &outer);
+    if (has_far) footing->far_normal = inner.normal;
+    if (has_near) footing->near_normal = outer.normal;
+    if (dot(footing->normal, up) < footing->min_up) return; /* the step probe has found the tread */
+    footing->on_edge = !has_near || !has_far || dot(outer.normal, inner.normal) < smooth_cosine;
+    if (has_near && amb_in_zone(mover, &outer)) return; /* a crest is walked as it comes */
+    bool has_tread = has_far && amb_in_zone(mover, &inner);
+    footing->face = has_tread ? inner.normal : up;
+    if (has_tread)
+        footing->tread = along(point, up, clamp(amb_level_on(mover, &inner, point) - level, 0, inset));
+}

@@ -1,0 +1,145 @@
+/* The mover, which serves both modes. It tries where a short stride would end, and when that overlaps
+ * something, adds a plane and tries again. Most strides so cost one contact query and no sweep. */
+#ifndef AMBLE_MOVER_H
+#define AMBLE_MOVER_H
+
+#include "controller/geometry/planes.h"
+#include "controller/seam/probe.h"
+
+/* What the capsule stands on. */
+typedef struct amb_footing {
+    vec point, normal; /* of the contact; in a crevice, the normal of the whole support */
+    vec tread, face;   /* a point on the real surface that is walked, and its normal */
+    vec near_normal, far_normal;
+    double min_up;
+    amble_sub_shape sub_shape;
+    int32_t source;
+    bool on_edge;
+} amb_footing;
+
+typedef struct amb_mover {
+    amb_probe probe;
+    const amble_settings *settings;
+    double height;
+    double max_slope; /* the tangent of the slope limit */
+
+    vec centre; /* of the lower sphere */
+    bool grounded;
+    amb_footing footing;
+
+    vec pace;     /* the last stride over the ground, for each unit of the time asked */
+    double risen; /* by steps, beyond what the slope explains */
+    double stair; /* the height of the steps that were taken */
+    bool probed;  /* for a step, along the ray below */
+    vec probe_from, probe_to;
+
+    bool around_known;
+    amb_contacts around;   /* at `centre` */
+    amb_contacts blockers; /* of the last stride that was blocked */
+} amb_mover;
+
+/* Normals within this of level belong to walls. */
+#define AMB_LEVEL 0.01
+
+/* No tick takes more strides than this. A longer move is cut short, and so cannot tunnel. */
+enum { AMB_MAX_STRIDES = 2048 };
+
+static inline double amb_level_of(const amb_mover *mover, vec point) { return dot(mover->probe.up, point); }
+
+static inline bool amb_in_zone(const amb_mover *mover, const amb_contact *contact) {
+    return amb_level_of(mover, contact->normal) >= contact->min_up;
+}
+
+/* The rise over a level move, on the plane with this normal. */
+static inline double amb_rise(const amb_mover *mover, vec normal, vec move) {
+    return -dot(normal, flatten(move, mover->probe.up)) / greater(amb_level_of(mover, normal), AMB_LEVEL);
+}
+
+/* The level at `point` of the face that a ray hit. A contact on a rounded edge would read low. */
+static inline double amb_level_on(const amb_mover *mover, const amb_contact *hit, vec point) {
+    return amb_level_of(mover, hit->point) + amb_rise(mover, hit->normal, sub(point, hit->point));
+}
+
+/* ---- stride.c ---- */
+
+/* The longest stride whose end still shows everything that lay on its way. */
+static inline double amb_longest_stride(const amb_mover *mover) { return mover->probe.radius / 2; }
+
+/* How far to look around the end of a stride. */
+double amb_stride_range(const amb_mover *mover, vec stride);
+
+/* The plane that stops a stride from `centre` to `end`, where `contact` was found, with its gap at `centre`.
+ */
+amb_contact amb_stopping_plane(amb_mover *mover, vec end, const amb_contact *contact);
+
+/* Whether the stride cut through something that its end is clear of. A walker's foot may do that. */
+bool amb_grazes(amb_mover *mover, vec end, bool walking, amb_contact *plane);
+
+/* Makes `around` true of `centre`. */
+void amb_look_around(amb_mover *mover);
+
+/* ---- footing.c ---- */
+
+/* Whether a contact is too high to be a step for a walker. */
+bool amb_is_tall(const amb_mover *mover, const amb_contact *contact);
+
+/* Whether a contact, found at `position` while heading that way, is ground. */
+bool amb_judge(amb_mover *mover, const amb_contact *contact, vec position, vec heading, amb_footing *footing);
+
+/* Whether the touched contacts in `around`, none of them ground, hold the capsule up together. */
+bool amb_is_wedged(const amb_mover *mover, amb_footing *footing);
+
+/* Whether these planes, all through the origin, hold the capsule up together; if so, with this normal. */
+bool amb_planes_support(const amb_mover *mover, const amb_planes *planes, vec *normal);
+
+void amb_footing_from(const amb_contact *contact, amb_footing *footing);
+
+/* Finds the real faces beside a contact that may be on an edge. */
+void amb_find_faces(amb_mover *mover, amb_footing *footing);
+
+/* ---- step.c ---- */
+
+/* How far from an edge its faces are sampled. */
+double amb_edge_inset(const amb_mover *mover);
+
+/* Whether what was met has a top, no higher than `ceiling`, that can be stepped on or over. */
+bool amb_find_tread(amb_mover *mover, const amb_contact *contact, vec position, double ceiling,
+                    amb_footing *footing);
+
+/* The level, at the edge, of walkable ground outside it and no lower than `lowest`. */
+bool amb_find_floor(amb_mover *mover, vec edge, vec outward, double lowest, double *level);
+
+/* ---- settle.c ---- */
+
+typedef enum amb_outcome { AMB_STANDING, AMB_BLOCKED, AMB_UNSUPPORTED } amb_outcome;
+
+typedef struct amb_trial {
+    vec end;
+    vec support; /* the normal of what the end rests on, as far as is known */
+    amb_footing footing;
+    amb_contact blocker; /* with its gap at `end` */
+} amb_trial;
+
+/* Raises or lowers the end of a level stride onto the ground. */
+amb_outcome amb_settle(amb_mover *mover, vec stride, amb_trial *trial);
+
+/* ---- walk.c, air.c. Each returns the share of the move left when the ground was lost, or found. ---- */
+
+double amb_walk(amb_mover *mover, vec move);
+
+/* `input` never climbs what is steep; `passive` may. The capsule lands only if it has a `velocity`. */
+double amb_move_in_air(amb_mover *mover, vec passive, vec input, const vec *velocity);
+
+/* Takes to ground that is touched, unless `velocity` is rising from it. */
+bool amb_land(amb_mover *mover, vec velocity);
+
+/* ---- recover.c ---- */
+
+/* Pushes the capsule out of overlaps, and excuses those that remain. Returns the one that crushes it, if any.
+ */
+bool amb_recover(amb_mover *mover, amb_contact *crush);
+
+/* Lets objects that moved too far in one tick to be found overlapping take the capsule along. */
+void amb_yield_to_fast_movers(amb_mover *mover, int32_t ridden);
+
+#endif

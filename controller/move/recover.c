@@ -1,0 +1,142 @@
+/* Getting out of overlaps. What the capsule is clear of is never entered, so nothing pushes it through a
+ * wall. */
+#include "controller/move/mover.h"
+
+enum { max_passes = 64, max_compromises = 3 };
+
+/* A way out may be this many times as long as the overlap is deep. Past that, the capsule is squeezed. */
+static const double longest_way_out = 3;
+/* Overlaps that crush, as shares of the radius. Loose bodies dip in further before the solver stops them. */
+static const double crush_share = 0.1, loose_crush_share = 0.4;
+
+/* How far the contact asks the capsule to go, or, if negative, lets it come. */
+static double need(const amb_mover *mover, const amb_contact *contact) {
+    /* Bullet rests loose bodies on the capsule itself, inside the skin. */
+    double tolerated = amb_is_loose(contact) ? 2 * mover->probe.tolerance.skin : mover->probe.tolerance.slop;
+    return contact->gap < -tolerated ? -contact->gap : lesser(-contact->gap, 0);
+}
+
+static bool pierces(const amb_contacts *contacts, int32_t source) {
+    for (int i = 0; i < contacts->count; i++)
+        if (contacts->items[i].pierced && contacts->items[i].source == source) return true;
+    return false;
+}
+
+/* Inside a mesh, seams and inner faces would push sideways. */
+static bool is_misleading(const amb_mover *mover, const amb_contact *contact) {
+    return need(mover, contact) > 0 && ((!contact->pierced && pierces(&mover->around, contact->source)) ||
+                                        amb_is_hidden(&mover->around, contact, mover->probe.tolerance.slop));
+}
+
+/* Where needs conflict, the lower rank is met first. */
+typedef enum rank { CLEAR, FIXED, DRIVEN, LOOSE, FENCE, IGNORED } rank;
+
+static rank rank_of(const amb_mover *mover, const amb_contact *contact) {
+    if (amb_is_fence(contact)) return FENCE;
+    if (need(mover, contact) <= 0) return CLEAR;
+    if (is_misleading(mover, contact)) return IGNORED;
+    return amb_is_loose(contact) ? LOOSE : contact->flags & AMB_OBJECT_MOVABLE ? DRIVEN : FIXED;
+}
+
+static vec compromise(const amb_mover *mover, const rank *ranks) {
+    const amb_contacts *around = &mover->around;
+    amb_planes planes; /* about the push so far */
+    planes.count = 0;
+    vec push = AMB_ZERO;
+    for (rank turn = CLEAR; turn < IGNORED; turn++) {
+        for (int i = 0; i < around->count; i++) {
+            if (ranks[i] != turn) continue;
+            vec normal = around->items[i].normal;
+            double missing = need(mover, &around->items[i]) - dot(normal, push);
+            vec more = missing > 0 ? amb_slide(&planes, scale(normal, missing), 0) : AMB_ZERO;
+            amb_add_plane(&planes, normal, missing);
+            for (int k = 0; k < planes.count; k++)
+                planes.faces[k].offset =
+                    lesser(planes.faces[k].offset - dot(planes.faces[k].normal, more), 0);
+            push = add(push, more);
+        }
+    }
+    return push;
+}
+
+/* Returns false where it is only a compromise. */
+static bool way_out(const amb_mover *mover, double depth, vec *push) {
+    const amb_contacts *around = &mover->around;
+    rank ranks[AMB_MAX_CONTACTS];
+    amb_planes planes;
+    planes.count = 0;
+    for (int i = 0; i < around->count; i++) {
+        ranks[i] = rank_of(mover, &around->items[i]);
+        if (ranks[i] != IGNORED)
+            amb_add_plane(&planes, around->items[i].normal, need(mover, &around->items[i]));
+    }
+    if (amb_project(&planes, AMB_ZERO, push) && length(*push) <= longest_way_out * depth) return true;
+    *push = compromise(mover, ranks);
+    return false;
+}
+
+static double greatest_need(const amb_mover *mover) {
+    double depth = 0;
+    for (int i = 0; i < mover->around.count; i++)
+        depth = greater(depth, need(mover, &mover->around.items[i]));
+    return depth;
+}
+
+static bool excuse_the_rest(amb_mover *mover, amb_contact *crush) {
+    amb_probe *probe = &mover->probe;
+    const amb_contacts *around = &mover->around;
+    bool crushed = false;
+    for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
+        if (contact->gap >= -probe->tolerance.slop) continue;
+        if (probe->excuse_count < AMB_MAX_EXCUSES)
+            probe->excuses[probe->excuse_count++] =
+                (amb_excuse){contact->source, contact->normal, -contact->gap};
+        double bearable = probe->radius * (amb_is_loose(contact) ? loose_crush_share : crush_share);
+        if (amb_is_fence(contact) || contact->gap > -bearable || (crushed && contact->gap >= crush->gap))
+            continue;
+        *crush = *contact;
+        crushed = true;
+    }
+    return crushed;
+}
+
+bool amb_recover(amb_mover *mover, amb_contact *crush) {
+    amb_probe *probe = &mover->probe;
+    probe->excuse_count = 0;
+    mover->around_known = false;
+    amb_probe_contacts(probe, mover->centre, 0, &mover->around);
+    for (int pass = 0, compromises = 0; pass < max_passes && compromises < max_compromises; pass++) {
+        double depth = greatest_need(mover);
+        if (depth <= 0) break;
+        double range = lesser(longest_way_out * depth, amb_longest_stride(mover));
+        amb_probe_contacts(probe, mover->centre, range, &mover->around);
+        vec push;
+        compromises += !way_out(mover, depth, &push);
+        if (length(push) < probe->tolerance.slop / 2) break;
+        mover->centre = add(mover->centre, limit_length(push, range));
+        amb_probe_contacts(probe, mover->centre, 0, &mover->around);
+    }
+    return excuse_the_rest(mover, crush);
+}
+
+void amb_yield_to_fast_movers(amb_mover *mover, int32_t ridden) {
+    amb_probe *probe = &mover->probe;
+    for (int32_t source = 0; source < (int32_t)probe->nearby->sources.count; source++) {
+        const amb_object *object = &probe->nearby->sources.items[source].object;
+        if (source == ridden || object->flags != AMB_OBJECT_MOVABLE) continue;
+        vec travel = scale(velocity_at(object, mover->centre), probe->seconds);
+        double distance = length(travel);
+        if (distance <= amb_longest_stride(mover) ||
+            distance > mover->settings->max_platform_speed * probe->seconds)
+            continue;
+        /* Seen from the object, it was the capsule that moved. */
+        amb_contact hit;
+        probe->only_source = source;
+        double share = amb_probe_sweep(probe, add(mover->centre, travel), negate(travel), NULL, &hit);
+        probe->only_source = AMB_NO_SOURCE;
+        if (share >= 1) continue;
+        probe->skipped_source = source;
+        amb_move_in_air(mover, scale(hit.normal, (1 - share) * dot(hit.normal, travel)), AMB_ZERO, NULL);
+        probe->skipped_source = AMB_NO_SOURCE;
+    }
+}

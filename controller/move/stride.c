@@ -1,0 +1,41 @@
+/* What walking and flying share: turning the contacts at the end of a stride into planes. */
+#include "controller/move/mover.h"
+
+double amb_stride_range(const amb_mover *mover, vec stride) {
+    /* Whatever a stride grazed is no further than this from its end. */
+    return lesser(dot(stride, stride) / (2 * mover->probe.radius), mover->probe.radius) +
+           2 * mover->probe.tolerance.touch;
+}
+
+static double gap_at_start(const amb_mover *mover, vec end, const amb_contact *contact) {
+    return contact->gap + dot(contact->normal, sub(mover->centre, end));
+}
+
+amb_contact amb_stopping_plane(amb_mover *mover, vec end, const amb_contact *contact) {
+    amb_contact plane = *contact, hit;
+    plane.gap = gap_at_start(mover, end, contact);
+    /* Round a corner, the plane at the end would push through a gap that the capsule cannot enter. */
+    if (plane.gap < -2 * mover->probe.tolerance.slop &&
+        amb_probe_sweep(&mover->probe, mover->centre, sub(end, mover->centre), contact, &hit) < 1)
+        return hit;
+    return plane;
+}
+
+bool amb_grazes(amb_mover *mover, vec end, bool walking, amb_contact *plane) {
+    const amb_contacts *around = &mover->around;
+    double slop = mover->probe.tolerance.slop;
+    for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
+        if (gap_at_start(mover, end, contact) >= -2 * slop) continue;
+        if ((walking && !amb_is_tall(mover, contact)) || amb_is_hidden(around, contact, slop)) continue;
+        if (amb_probe_sweep(&mover->probe, mover->centre, sub(end, mover->centre), contact, plane) < 1 &&
+            (!walking || amb_is_tall(mover, plane)))
+            return true;
+    }
+    return false;
+}
+
+void amb_look_around(amb_mover *mover) {
+    if (!mover->around_known)
+        amb_probe_contacts(&mover->probe, mover->centre, amb_stride_range(mover, AMB_ZERO), &mover->around);
+    mover->around_known = true;
+}

@@ -1,0 +1,147 @@
+/* Walking is solved in plan. The ground decides the height, and each blocker becomes a line not to cross. */
+#include "controller/move/mover.h"
+
+enum { max_attempts = 8 };
+
+/* A stride that gains under this share of what it wanted is stuck, and so are those after it. */
+static const double stuck_share = 1e-3;
+/* A stride onto a steeper face is shortened if it comes out this much longer than was asked. */
+static const double overrun = 1.05;
+/* Smaller changes of level are not reported as steps. */
+static const double least_stair_metres = 0.02;
+
+/* Short enough that the foot meets the edge of a step just over the limit before it is over the top. */
+static double stride_length(const amb_mover *mover) {
+    double radius = mover->probe.radius, step = lesser(mover->settings->step_height, radius);
+    return clamp(0.7 * sqrt(step * (2 * radius - step)), radius / 10, amb_longest_stride(mover));
+}
+
+/* Where the stride would end if the ground went on as it is. */
+static void guess_end(const amb_mover *mover, vec stride, amb_trial *trial) {
+    const amb_footing *footing = &mover->footing;
+    vec up = mover->probe.up;
+    trial->support = amb_level_of(mover, footing->normal) >= footing->min_up ? footing->normal : up;
+    double rise = amb_rise(mover, trial->support, stride);
+    if (footing->on_edge && dot(stride, footing->normal) < 0) {
+        vec offset = scale(footing->normal, mover->probe.radius), out = flatten(offset, up);
+        double overhang = greater(length(out) + dot(stride, unit_or(out, AMB_ZERO)), 0);
+        double over_edge =
+            sqrt(greater(square(mover->probe.radius) - square(overhang), 0)) - amb_level_of(mover, offset);
+        rise = overhang > 0 ? over_edge
+                            : greater(over_edge, lesser(rise, amb_rise(mover, footing->face, stride)));
+    }
+    trial->end = along(add(mover->centre, stride), up, rise);
+}
+
+/* Adds the line that a blocking plane draws on the ground. Returns false if it draws none. */
+static bool add_line(const amb_mover *mover, const amb_contact *plane, const amb_trial *trial,
+                     amb_planes *lines) {
+    vec up = mover->probe.up, way = sub(trial->end, mover->centre), stride = flatten(way, up);
+    vec uphill =
+        scale(flatten(trial->support, up), -1 / greater(amb_level_of(mover, trial->support), AMB_LEVEL));
+    vec gradient = along(flatten(plane->normal, up), uphill, amb_level_of(mover, plane->normal));
+    double gap_at_end = plane->gap + dot(plane->normal, way), room = gap_at_end - dot(gradient, stride);
+    if (room < -2 * mover->probe.tolerance.slop) {
+        /* The ground is not one plane, and this line would forbid the start. Draw it through both ends. */
+        double start = greater(plane->gap, 0);
+        gradient = along(gradient, stride, (room - start) / (dot(stride, stride) + AMB_TINY));
+        room = start;
+    }
+    double size = length(gradient);
+    if (size < AMB_LEVEL * AMB_LEVEL) return false;
+    amb_add_plane(lines, scale(gradient, 1 / size), -room / size);
+    return true;
+}
+
+/* For a walker that stays on ledges: adds the line that keeps its axis from going out over a drop. */
+static bool add_ledge_line(amb_mover *mover, amb_outcome outcome, const amb_trial *trial, vec stride,
+                           amb_planes *lines) {
+    const amb_footing *footing = outcome == AMB_STANDING ? &trial->footing : &mover->footing;
+    vec out = flatten(sub(trial->end, footing->point), mover->probe.up);
+    vec outward = unit_or(footing->on_edge ? flatten(footing->normal, mover->probe.up) : stride, AMB_ZERO);
+    double advance = dot(stride, outward), floor;
+    if (advance <= mover->probe.tolerance.slop / 100) return false;
+    if (outcome == AMB_UNSUPPORTED) {
+        amb_add_plane(lines, negate(outward), footing->on_edge ? 0 : -advance / 2);
+        return true;
+    }
+    double lowest =
+        amb_level_of(mover, footing->tread) - mover->settings->step_height - mover->probe.tolerance.skin;
+    double beyond = dot(out, outward) - mover->probe.radius * length(flatten(footing->face, mover->probe.up));
+    if (!footing->on_edge || beyond <= mover->probe.tolerance.slop ||
+        amb_find_floor(mover, footing->point, outward, lowest, &floor))
+        return false;
+    amb_add_plane(lines, negate(outward), -greater(advance - beyond, 0));
+    return true;
+}
+
+/* Notes a step between two footings. At a mere crease, the two faces disagree about its sign. */
+static void note_stair(amb_mover *mover, const amb_trial *trial) {
+    const amb_footing *from = &mover->footing, *to = &trial->footing;
+    vec way = sub(to->tread, from->tread), moved = sub(trial->end, mover->centre);
+    double climb = amb_level_of(mover, way);
+    double by_old = climb - amb_rise(mover, from->face, way), by_new = climb - amb_rise(mover, to->face, way);
+    double stair = by_old * by_new <= 0 ? 0 : fabs(by_old) < fabs(by_new) ? by_old : by_new;
+    bool is_stair = fabs(stair) > least_stair_metres * mover->probe.tolerance.metre;
+    if (is_stair) mover->stair += stair;
+    if (is_stair || from->on_edge || to->on_edge)
+        mover->risen += amb_level_of(mover, moved) - amb_rise(mover, to->face, moved);
+}
+
+/* Takes a stride of `wanted`'s length along the ground, and returns it in plan. */
+static vec take_stride(amb_mover *mover, vec wanted) {
+    double asked = length(wanted), rise = amb_rise(mover, mover->footing.face, wanted);
+    if (rise != 0) wanted = scale(wanted, asked / sqrt(square(asked) + square(rise)));
+    amb_planes lines;
+    lines.count = 0;
+    bool shortened = false;
+    mover->around_known = false;
+    for (int attempt = 0; attempt < max_attempts; attempt++) {
+        vec stride = amb_slide(&lines, wanted, mover->probe.tolerance.skin);
+        amb_trial trial;
+        guess_end(mover, stride, &trial);
+        amb_outcome outcome = amb_settle(mover, stride, &trial);
+        amb_contact plane;
+        if (outcome == AMB_BLOCKED) plane = amb_stopping_plane(mover, trial.end, &trial.blocker);
+        if (outcome == AMB_BLOCKED || amb_grazes(mover, trial.end, true, &plane)) {
+            if (lines.count == 0) mover->blockers.count = 0;
+            amb_contacts_add(&mover->blockers, &plane, mover->probe.up);
+            if (!add_line(mover, &plane, &trial, &lines)) break;
+            continue;
+        }
+        if (mover->settings->stay_on_ledges && add_ledge_line(mover, outcome, &trial, stride, &lines))
+            continue;
+        mover->grounded = outcome == AMB_STANDING;
+        if (mover->grounded) {
+            vec way = sub(trial.end, mover->centre);
+            double climb = fabs(amb_level_of(mover, way)), run = dot(stride, stride);
+            if (!shortened && run + square(climb) > square(overrun * asked) &&
+                climb <= fabs(amb_rise(mover, trial.footing.face, stride))) {
+                wanted = scale(wanted, asked / sqrt(run + square(climb)));
+                shortened = true;
+                continue;
+            }
+            note_stair(mover, &trial);
+            mover->footing = trial.footing;
+        }
+        mover->centre = trial.end;
+        mover->around_known = true;
+        return stride;
+    }
+    return AMB_ZERO;
+}
+
+double amb_walk(amb_mover *mover, vec move) {
+    double distance = length(move), strides = greater(ceil(distance / stride_length(mover)), 1);
+    vec wanted = scale(move, 1 / strides);
+    int count = (int)lesser(strides, AMB_MAX_STRIDES);
+    for (int taken = 1; taken <= count && !mover->probe.escaped; taken++) {
+        vec stride = take_stride(mover, wanted);
+        if (!mover->around_known && !is_zero(wanted))
+            take_stride(mover, AMB_ZERO); /* the ground may be gone */
+        mover->pace = scale(stride, strides);
+        if (!mover->grounded) return 1 - taken / strides;
+        if (dot(stride, stride) <= square(stuck_share) * dot(wanted, wanted)) break;
+    }
+    return 0;
+}

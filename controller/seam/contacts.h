@@ -1,0 +1,36 @@
+/* A short list of contacts. On fine meshes it keeps the nearest in each direction. */
+#ifndef AMBLE_CONTACTS_H
+#define AMBLE_CONTACTS_H
+
+#include "controller/vec.h"
+
+typedef struct amb_contact {
+    vec point, normal;
+    double gap;    /* beyond the skin; for a ray, the distance along it */
+    double min_up; /* the least normal . up of walkable ground here; over 1 where none is */
+    amble_sub_shape sub_shape;
+    int32_t source; /* index among the nearby sources; for a fence, -1 less its index */
+    uint32_t flags; /* of the object */
+    bool flat, pierced;
+} amb_contact;
+
+enum { AMB_MAX_CONTACTS = 24 };
+
+typedef struct amb_contacts {
+    int count;
+    amb_contact items[AMB_MAX_CONTACTS];
+} amb_contacts;
+
+static inline bool amb_is_fence(const amb_contact *contact) { return contact->source < 0; }
+static inline bool amb_is_loose(const amb_contact *contact) { return contact->flags & AMB_OBJECT_LOOSE; }
+
+/* Of two that are the same but for their place, it keeps the higher. */
+void amb_contacts_add(amb_contacts *contacts, const amb_contact *contact, vec up);
+
+/* The deepest contact that is more than `slop` into the skin, or null. */
+const amb_contact *amb_deepest(const amb_contacts *contacts, double slop);
+
+/* Whether the contact lies on or behind the plane of a nearer one, as the seams of a floor do. */
+bool amb_is_hidden(const amb_contacts *contacts, const amb_contact *contact, double tolerance);
+
+#endif

@@ -1,0 +1,213 @@
+#include "controller/seam/nearby.h"
+
+#include "controller/world.h"
+
+struct amb_gather {
+    amb_nearby *nearby;
+    amble_world *world;
+    const amb_character *character;
+    bool starved;
+};
+
+static int32_t current_source(const amb_gather *gather) { return (int32_t)gather->nearby->sources.count - 1; }
+
+bool amb_gather_is_aside(const amb_gather *gather) { return gather->nearby != &gather->character->nearby; }
+
+bool amb_gather_is_solid(const amb_gather *gather) {
+    return !(gather->nearby->sources.items[current_source(gather)].object.flags & AMB_OBJECT_SENSOR);
+}
+
+static bool has_room(amb_gather *gather, bool reserved) {
+    gather->starved = gather->starved || !reserved;
+    return reserved;
+}
+
+bool amb_gather_object(amb_gather *gather, const amb_object *object) {
+    amb_nearby *nearby = gather->nearby;
+    /* A body that has blown up in the host's simulation must not take characters with it. */
+    if (!is_sane_pose(&object->pose) || !amb_may_meet(gather->world, gather->character, object->id))
+        return false;
+    if (!has_room(gather, AMB_ROOM(gather->world, nearby->sources, 1))) return false;
+    amb_source *source = &nearby->sources.items[nearby->sources.count++];
+    source->object = *object;
+    if (!is_sane_vec(object->velocity) || !is_sane_vec(object->spin))
+        source->object.velocity = source->object.spin = AMB_ZERO;
+    source->has_surfaces = amb_has_surfaces(gather->world, object->id);
+    if (source->has_surfaces &&
+        amb_surface_of(gather->world, object->id, AMB_WHOLE_OBJECT)->medium != AMBLE_SOLID)
+        source->object.flags |= AMB_OBJECT_SENSOR;
+    nearby->flags |= source->object.flags;
+    return true;
+}
+
+static void store(float values[3][AMB_LANES], size_t lane, vec v) {
+    values[0][lane] = (float)v.x;
+    values[1][lane] = (float)v.y;
+    values[2][lane] = (float)v.z;
+}
+
+static void fill_block(amb_nearby *nearby, amb_triangle_block *block, size_t first) {
+    amb_box bounds = {splat(INFINITY), splat(-INFINITY)};
+    for (size_t lane = 0; lane < AMB_LANES; lane++) {
+        size_t index = first + lane < nearby->triangles.count ? first + lane : first;
+        const vec *corners = nearby->triangles.items[index].corners;
+        store(block->corner, lane, sub(corners[0], nearby->region.low));
+        store(block->first_edge, lane, sub(corners[1], corners[0]));
+        store(block->second_edge, lane, sub(corners[2], corners[0]));
+        bounds.low = lowest(bounds.low, lowest(corners[0], lowest(corners[1], corners[2])));
+        bounds.high = highest(bounds.high, highest(corners[0], highest(corners[1], corners[2])));
+    }
+    vec low = sub(bounds.low, nearby->region.low), high = sub(bounds.high, nearby->region.low);
+    const float limits[2][3] = {{(float)low.x, (float)low.y, (float)low.z},
+                                {(float)high.x, (float)high.y, (float)high.z}};
+    memcpy(block->low, limits[0], sizeof block->low);
+    memcpy(block->high, limits[1], sizeof block->high);
+    vec extent = highest(absolute(low), absolute(high));
+    nearby->block_extent = greater(nearby->block_extent, greater(extent.x, greater(extent.y, extent.z)));
+}
+
+static bool fill_blocks(amb_nearby *nearby, amble_world *world) {
+    size_t count = (nearby->triangles.count + AMB_LANES - 1) / AMB_LANES;
+    if (!AMB_ROOM(world, nearby->blocks, count)) return false;
+    for (size_t i = 0; i < count; i++) fill_block(nearby, &nearby->blocks.items[i], i * AMB_LANES);
+    nearby->blocks.count = count;
+    return true;
+}
+
+void amb_gather_triangle(amb_gather *gather, const vec corners[3], double margin, amble_sub_shape id) {
+    amb_nearby *nearby = gather->nearby;
+    amb_box bounds = box_around(lowest(corners[0], lowest(corners[1], corners[2])),
+                                highest(corners[0], highest(corners[1], corners[2])), margin);
+    if (!boxes_meet(&bounds, &nearby->region)) return;
+    if (!is_sane_vec(add(absolute(corners[0]), add(absolute(corners[1]), absolute(corners[2]))))) return;
+    if (!has_room(gather, AMB_ROOM(gather->world, nearby->triangles, 1))) return;
+    nearby->triangles.items[nearby->triangles.count++] =
+        (amb_triangle){{corners[0], corners[1], corners[2]}, id, current_source(gather), margin};
+    nearby->block_margin = greater(nearby->block_margin, margin);
+}
+
+/* Null where the solid is out of the region. */
+static amb_solid *add_solid(amb_gather *gather, amb_solid_kind kind, amb_box bounds, double margin,
+                            int32_t child) {
+    amb_nearby *nearby = gather->nearby;
+    if (!boxes_meet(&bounds, &nearby->region)) return NULL;
+    if (!has_room(gather, AMB_ROOM(gather->world, nearby->solids, 1))) return NULL;
+    amb_solid *solid = &nearby->solids.items[nearby->solids.count++];
+    solid->bounds = bounds;
+    solid->kind = kind;
+    solid->source = current_source(gather);
+    solid->child = child;
+    solid->margin = margin;
+    return solid;
+}
+
+void amb_gather_box(amb_gather *gather, const amb_pose *pose, vec half_extents, double margin,
+                    int32_t child) {
+    amb_pose outward = {AMB_ZERO, absolute(pose->x), absolute(pose->y), absolute(pose->z)};
+    vec reach = direction_to_world(&outward, add(half_extents, splat(margin)));
+    if (!is_sane_vec(reach) || !is_sane_vec(pose->origin)) return;
+    amb_box bounds = {sub(pose->origin, reach), add(pose->origin, reach)};
+    amb_solid *solid = add_solid(gather, AMB_BOX, bounds, margin, child);
+    if (solid) solid->shape.box = (amb_oriented_box){*pose, half_extents};
+}
+
+void amb_gather_capsule(amb_gather *gather, const amb_capsule *capsule, int32_t child) {
+    if (!is_sane_vec(capsule->low) || !is_sane_vec(capsule->high) || !is_sane(capsule->radius)) return;
+    amb_box bounds = box_around(capsule->low, capsule->high, capsule->radius);
+    amb_solid *solid = add_solid(gather, AMB_CAPSULE, bounds, capsule->radius, child);
+    if (solid) solid->shape.core = (amb_segment){capsule->low, sub(capsule->high, capsule->low)};
+}
+
+void amb_gather_plane(amb_gather *gather, amb_face plane, int32_t child) {
+    if (!is_sane_vec(plane.normal) || !is_sane(plane.offset)) return;
+    amb_solid *solid = add_solid(gather, AMB_PLANE, gather->nearby->region, 0, child);
+    if (solid) solid->shape.plane = plane;
+}
+
+void amb_gather_hull(amb_gather *gather, const amb_pose *pose, const amb_hull *hull, double margin,
+                     int32_t child) {
+    amb_nearby *nearby = gather->nearby;
+    amble_world *world = gather->world;
+    size_t vertices = (size_t)hull->vertex_count, faces = (size_t)hull->face_count,
+           edges = (size_t)hull->edge_count;
+    if (!is_sane_pose(pose) || !has_room(gather, AMB_ROOM(world, nearby->hull_vertices, vertices) &&
+                                                     AMB_ROOM(world, nearby->hull_faces, faces) &&
+                                                     AMB_ROOM(world, nearby->hull_edges, edges)))
+        return;
+    vec low = splat(INFINITY), high = splat(-INFINITY);
+    for (size_t i = 0; i < vertices; i++) {
+        vec vertex = point_to_world(pose, hull->vertices[i]);
+        nearby->hull_vertices.items[nearby->hull_vertices.count + i] = vertex;
+        low = lowest(low, vertex);
+        high = highest(high, vertex);
+    }
+    amb_solid *solid = add_solid(gather, AMB_HULL, box_around(low, high, margin), margin, child);
+    if (!solid) return;
+    solid->shape.hull = (amb_hull_slice){(int)nearby->hull_vertices.count,
+                                         (int)nearby->hull_faces.count,
+                                         (int)nearby->hull_edges.count,
+                                         hull->vertex_count,
+                                         hull->face_count,
+                                         hull->edge_count};
+    nearby->hull_vertices.count += vertices;
+    for (size_t i = 0; i < faces; i++) {
+        const amb_face *face = &hull->faces[i];
+        vec normal = unit_or(direction_to_world(pose, face->normal), face->normal);
+        vec point = point_to_world(pose, scale(face->normal, face->offset));
+        nearby->hull_faces.items[nearby->hull_faces.count++] = (amb_face){normal, dot(normal, point)};
+    }
+    memcpy(nearby->hull_edges.items + nearby->hull_edges.count, hull->edges, edges * sizeof *hull->edges);
+    nearby->hull_edges.count += edges;
+}
+
+void amb_gather_queried(amb_gather *gather, amb_box bounds) {
+    if (add_solid(gather, AMB_QUERIED, bounds, 0, -1)) gather->nearby->has_queried = true;
+}
+
+static void gather_characters(amb_gather *gather) {
+    for (size_t slot = 0; slot < gather->world->slots.count; slot++) {
+        const amb_character *other = amb_active_at(gather->world, slot);
+        if (!other || other == gather->character) continue;
+        amb_capsule capsule = {other->motion.centre, add(other->motion.centre, amb_span(other)),
+                               other->settings.radius};
+        amb_box bounds = box_around(capsule.low, capsule.high, capsule.radius);
+        amb_object object = {.id = other->object, .rank = UINT32_MAX, .flags = AMB_OBJECT_CHARACTER};
+        if (boxes_meet(&bounds, &gather->nearby->region) &&
+            amb_characters_meet(gather->world, gather->character, other) &&
+            amb_gather_object(gather, &object))
+            amb_gather_capsule(gather, &capsule, -1);
+    }
+}
+
+bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const amb_character *character, amb_box region,
+                       bool with_characters) {
+    nearby->region = region;
+    nearby->has_queried = false;
+    nearby->flags = 0;
+    nearby->block_extent = nearby->block_margin = 0;
+    nearby->solids.count = nearby->sources.count = nearby->triangles.count = nearby->blocks.count = 0;
+    nearby->hull_vertices.count = nearby->hull_faces.count = nearby->hull_edges.count = 0;
+    amb_gather gather = {nearby, world, character, false};
+    bool complete = world->backend.gather(world->self, character->body, region, &gather);
+    if (with_characters) gather_characters(&gather);
+    nearby->valid = complete && !gather.starved && fill_blocks(nearby, world);
+    return nearby->valid;
+}
+
+void amb_nearby_free(amb_nearby *nearby, amble_world *world) {
+    AMB_FREE(world, nearby->solids);
+    AMB_FREE(world, nearby->sources);
+    AMB_FREE(world, nearby->triangles);
+    AMB_FREE(world, nearby->blocks);
+    AMB_FREE(world, nearby->hull_vertices);
+    AMB_FREE(world, nearby->hull_faces);
+    AMB_FREE(world, nearby->hull_edges);
+}
+
+int amb_nearby_find(const amb_nearby *nearby, amble_object id, uint32_t serial) {
+    for (size_t i = 0; i < nearby->sources.count; i++) {
+        const amb_object *object = &nearby->sources.items[i].object;
+        if (object->id == id && object->serial == serial) return (int)i;
+    }
+    return -1;
+}

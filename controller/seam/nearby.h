@@ -1,0 +1,69 @@
+/* The local-geometry provider: a copy of what lies in a region, kept while nothing there changes.
+ * No answer depends on the region's bounds, so a replay that gathers at other times gives the same bits. */
+#ifndef AMBLE_NEARBY_H
+#define AMBLE_NEARBY_H
+
+#include "controller/geometry/kernel.h"
+#include "controller/geometry/shapes.h"
+#include "controller/memory.h"
+
+typedef struct amb_source {
+    amb_object object;
+    bool has_surfaces;
+} amb_source;
+
+typedef struct amb_triangle {
+    vec corners[3];
+    amble_sub_shape sub_shape;
+    int32_t source;
+    double margin;
+} amb_triangle;
+
+typedef enum amb_solid_kind { AMB_BOX, AMB_CAPSULE, AMB_PLANE, AMB_HULL, AMB_QUERIED } amb_solid_kind;
+
+typedef struct amb_hull_slice {
+    int first_vertex, first_face, first_edge, vertex_count, face_count, edge_count;
+} amb_hull_slice;
+
+typedef struct amb_solid {
+    amb_box bounds;
+    amb_solid_kind kind;
+    int32_t source, child;
+    double margin;
+    union {
+        amb_oriented_box box;
+        amb_segment core;
+        amb_face plane;
+        amb_hull_slice hull;
+    } shape;
+} amb_solid;
+
+typedef struct amb_nearby {
+    amb_box region;
+    bool valid;
+    bool has_queried; /* so only the stepping thread may ask */
+    uint32_t flags;   /* of all the sources together */
+    AMB_ARRAY(amb_solid) solids;
+    AMB_ARRAY(amb_source) sources;
+    AMB_ARRAY(amb_triangle) triangles;
+    AMB_ARRAY(amb_triangle_block) blocks; /* the triangles again, relative to the region's low corner */
+    double block_extent;                  /* the largest coordinate in them */
+    double block_margin;                  /* the largest of their margins */
+    AMB_ARRAY(vec) hull_vertices;
+    AMB_ARRAY(amb_face) hull_faces;
+    AMB_ARRAY(amb_edge) hull_edges;
+} amb_nearby;
+
+struct amb_character;
+
+/* Copies what the character may meet in `region`, if asked with the other characters as standing capsules.
+ * Returns false, leaving it invalid, for want of memory. */
+bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const struct amb_character *character,
+                       amb_box region, bool with_characters);
+
+void amb_nearby_free(amb_nearby *nearby, amble_world *world);
+
+/* The index of an object among the sources, or -1. */
+int amb_nearby_find(const amb_nearby *nearby, amble_object id, uint32_t serial);
+
+#endif

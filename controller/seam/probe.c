@@ -1,0 +1,89 @@
+#include "controller/seam/search.h"
+
+enum { max_advances = 24 };
+
+/* Over one stride, the normal of a contact turns by less than this cosine's angle. */
+static const double same_side = 0.7;
+/* A sweep aims this many slops into the skin, and has hit at the second depth. Both are deeper than the
+ * capsule ever rests, so a seam that it slides along is never hit. */
+static const double aimed_slops = 2, hit_slops = 1.5;
+
+void amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts) {
+    amb_search search;
+    contacts->count = 0;
+    if (!amb_search_begin(&search, probe, &(amb_segment){position, probe->span}, probe->radius + range))
+        return;
+    for (amb_piece piece; amb_search_next(&search, &piece);)
+        amb_piece_contacts(probe, &piece, position, range, contacts);
+}
+
+bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit) {
+    amb_segment ray = {from, span};
+    amb_search search;
+    if (is_zero(span) || !amb_search_begin(&search, probe, &ray, 0)) return false;
+    hit->gap = 1;
+    for (amb_piece piece; amb_search_next(&search, &piece);) amb_piece_ray(probe, &piece, &ray, hit);
+    if (hit->gap >= 1) return false;
+    hit->point = along(from, span, hit->gap);
+    hit->gap *= length(span);
+    return true;
+}
+
+typedef struct sweep_state {
+    const amb_probe *probe;
+    vec position, move;
+    double distance;
+    const amb_contact *only;
+    double share; /* of the nearest hit so far */
+    amb_contact *hit;
+} sweep_state;
+
+/* A backend's own sweep skips the free part of a long move. It can be late, so contacts take over early. */
+static double skip_free_part(const sweep_state *sweep, const amb_piece *piece) {
+    double caution = sweep->probe->radius / 4;
+    if (sweep->distance <= 2 * caution) return 0;
+    return greater(0, amb_piece_head_start(sweep->probe, piece, sweep->position, sweep->move) -
+                          caution / sweep->distance);
+}
+
+/* A piece lies behind its contacts' planes, so the capsule may advance to the first of them and ask again. */
+static void sweep_piece(sweep_state *sweep, const amb_piece *piece) {
+    double slop = sweep->probe->tolerance.slop, share = skip_free_part(sweep, piece);
+    for (int advance = 1; share < sweep->share; advance++) {
+        amb_contacts contacts;
+        contacts.count = 0;
+        amb_piece_contacts(sweep->probe, piece, along(sweep->position, sweep->move, share),
+                           sweep->distance * (1 - share), &contacts);
+        const amb_contact *first = NULL;
+        double step = 1 - share;
+        for (const amb_contact *contact = contacts.items; contact < contacts.items + contacts.count;
+             contact++) {
+            double approach = -dot(contact->normal, sweep->move), room = contact->gap + aimed_slops * slop;
+            if (approach <= 0 || room >= approach * step) continue;
+            if (sweep->only && dot(sweep->only->normal, contact->normal) < same_side) continue;
+            step = greater(room, 0) / approach;
+            first = contact;
+        }
+        if (!first) return;
+        if (first->gap < -hit_slops * slop || advance == max_advances) {
+            *sweep->hit = *first;
+            sweep->hit->gap -= dot(first->normal, sweep->move) * share;
+            sweep->share = share;
+        }
+        share += step;
+    }
+}
+
+double amb_probe_sweep(amb_probe *probe, vec position, vec move, const amb_contact *only, amb_contact *hit) {
+    /* A longer and wider capsule holds the whole sweep. */
+    double climb = dot(move, probe->up);
+    vec sideways = flatten(move, probe->up);
+    amb_segment hull = {along(along(position, sideways, 0.5), probe->up, lesser(climb, 0)),
+                        along(probe->span, probe->up, fabs(climb))};
+    amb_search search;
+    if (!amb_search_begin(&search, probe, &hull, probe->radius + length(sideways) / 2)) return 1;
+    sweep_state sweep = {probe, position, move, length(move), only, 1, hit};
+    for (amb_piece piece; amb_search_next(&search, &piece);)
+        if (!only || piece.source == only->source) sweep_piece(&sweep, &piece);
+    return sweep.share < 1 ? clamp(hit->gap / -dot(hit->normal, move), 0, sweep.share) : 1;
+}

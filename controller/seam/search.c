@@ -1,0 +1,96 @@
+#include "controller/seam/search.h"
+
+#include "controller/world.h"
+
+/* Bounds on the kernel's single-precision error: from near-parallel edges, and from large coordinates. */
+static const double kernel_skew_error = 1e-3, kernel_rounding = 4e-6;
+
+static void narrow(float values[3], vec v) {
+    values[0] = (float)v.x;
+    values[1] = (float)v.y;
+    values[2] = (float)v.z;
+}
+
+static void aim_kernel(amb_search *search, const amb_segment *segment, double reach) {
+    const amb_nearby *nearby = search->probe->nearby;
+    vec from = sub(segment->from, nearby->region.low), span = segment->span;
+    double extent = nearby->block_extent + fabs(from.x) + fabs(from.y) + fabs(from.z);
+    double size = fabs(span.x) + fabs(span.y) + fabs(span.z);
+    double limit = reach + nearby->block_margin + kernel_skew_error * sqrt((extent + size) * size) +
+                   kernel_rounding * extent;
+    amb_box box = box_around(from, add(from, span), limit);
+    narrow(search->from, from);
+    narrow(search->span, span);
+    narrow(search->low, box.low);
+    narrow(search->high, box.high);
+    search->limit_squared = (float)square(limit);
+}
+
+bool amb_search_begin(amb_search *search, amb_probe *probe, const amb_segment *segment, double reach) {
+    search->bounds = box_around(segment->from, add(segment->from, segment->span), reach);
+    if (probe->escaped) return false;
+    if (!box_holds(&probe->nearby->region, &search->bounds)) {
+        probe->needed = search->bounds;
+        probe->escaped = true;
+        return false;
+    }
+    search->probe = probe;
+    search->next_solid = search->next_block = 0;
+    search->next_fence = 0;
+    search->lanes = 0;
+    if (probe->nearby->blocks.count) aim_kernel(search, segment, reach);
+    return true;
+}
+
+static bool is_wanted(const amb_probe *probe, int32_t source) {
+    if (probe->only_source != AMB_NO_SOURCE) return source == probe->only_source;
+    if (source == probe->skipped_source) return false;
+    return source < 0 || !(probe->nearby->flags & AMB_OBJECT_SENSOR) ||
+           !(probe->nearby->sources.items[source].object.flags & AMB_OBJECT_SENSOR);
+}
+
+static unsigned near_lanes(const amb_search *search, const amb_triangle_block *block) {
+    unsigned apart = 0, lanes = 0;
+    for (int i = 0; i < 3; i++)
+        apart |= (unsigned)(block->low[i] > search->high[i]) | (unsigned)(block->high[i] < search->low[i]);
+    if (apart) return 0;
+    float squared[AMB_LANES];
+    search->probe->world->kernel(block, search->from, search->span, squared);
+    for (unsigned i = 0; i < AMB_LANES; i++) lanes |= (unsigned)!(squared[i] > search->limit_squared) << i;
+    return lanes;
+}
+
+static unsigned first_lane(unsigned lanes) {
+    unsigned bit = lanes & (0U - lanes);
+    return ((bit & 0xAAU) != 0) + 2U * ((bit & 0xCCU) != 0) + 4U * ((bit & 0xF0U) != 0);
+}
+
+static const amb_triangle *next_triangle(amb_search *search) {
+    const amb_nearby *nearby = search->probe->nearby;
+    while (!search->lanes) {
+        if (search->next_block == nearby->blocks.count) return NULL;
+        search->lanes = near_lanes(search, &nearby->blocks.items[search->next_block++]);
+    }
+    size_t index = (search->next_block - 1) * AMB_LANES + first_lane(search->lanes);
+    search->lanes &= search->lanes - 1;
+    return index < nearby->triangles.count ? &nearby->triangles.items[index] : NULL;
+}
+
+bool amb_search_next(amb_search *search, amb_piece *piece) {
+    const amb_probe *probe = search->probe;
+    while (search->next_solid < probe->nearby->solids.count) {
+        const amb_solid *solid = &probe->nearby->solids.items[search->next_solid++];
+        if (!boxes_meet(&solid->bounds, &search->bounds) || !is_wanted(probe, solid->source)) continue;
+        *piece = (amb_piece){solid, NULL, solid->source};
+        return true;
+    }
+    for (const amb_triangle *triangle; (triangle = next_triangle(search));) {
+        *piece = (amb_piece){NULL, triangle, triangle->source};
+        if (is_wanted(probe, piece->source)) return true;
+    }
+    while (search->next_fence < probe->fence_count) {
+        *piece = (amb_piece){NULL, NULL, -1 - search->next_fence++};
+        if (is_wanted(probe, piece->source)) return true;
+    }
+    return false;
+}

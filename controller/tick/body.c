@@ -1,0 +1,116 @@
+/* The solver decides a dynamic body's velocity; the controller decides every body's position. */
+#include "controller/tick/stages.h"
+
+/* Turned further than this cosine's angle at once, the capsule has to find its ground anew. */
+static const double gentle_turn = 0.9;
+
+void amb_place(amble_world *world, amb_character *character, vec centre) {
+    amb_motion *motion = &character->motion;
+    if (amb_is_grounded(motion)) motion->fall = AMB_ZERO;
+    motion->centre = centre;
+    motion->ground_state = AMBLE_AIR;
+    motion->ground_found = motion->stepped_off = false;
+    motion->placed = motion->cramped = true;
+    motion->hover = motion->eye_lag = 0;
+    motion->support = (amb_support){0};
+    character->touch_count = character->near_count = 0;
+    character->before = amb_sample_pose(character);
+    world->crowd.current = false;
+    amb_wake(character);
+    amb_unsettle(character);
+}
+
+static vec relevel(vec velocity, vec up) {
+    return is_zero(velocity) ? velocity : scale(square_to(velocity, up), length(velocity));
+}
+
+void amb_turn_up(amble_world *world, amb_character *character, vec up) {
+    amb_motion *motion = &character->motion;
+    if (same(up, motion->up)) return;
+    bool gentle = dot(up, motion->up) >= gentle_turn;
+    motion->up = up;
+    motion->facing = square_to(motion->facing, up);
+    motion->cramped = true;
+    amb_wake(character);
+    if (gentle && motion->locomotion == AMBLE_WALKING) {
+        motion->walk = relevel(motion->walk, up);
+        motion->knock = relevel(motion->knock, up);
+    } else if (!gentle) {
+        motion->kick = add(motion->kick, motion->knock);
+        motion->walk = motion->resisted = motion->knock = AMB_ZERO;
+        amb_place(world, character, motion->centre);
+    }
+}
+
+static amb_body_news take_news(amble_world *world, amb_character *character, bool stepped) {
+    amb_body_news news = {0};
+    world->backend.read_body(world->self, character->body, stepped, &news);
+    if (news.filter_changed) amb_unsettle(character);
+    if (!is_zero(news.kick)) {
+        vec kick = add(character->motion.kick, news.kick);
+        if (is_sane_vec(kick)) character->motion.kick = kick;
+        amb_wake(character);
+    }
+    return news;
+}
+
+void amb_take_kick(amble_world *world, amb_character *character) { take_news(world, character, false); }
+
+void amb_read_body(amble_world *world, amb_character *character, bool stepped) {
+    amb_body_news news = take_news(world, character, stepped);
+    if (!news.moved_by_host) return;
+    amb_wake(character);
+    if (is_sane_vec(news.centre)) amb_place(world, character, along(news.centre, amb_span(character), -0.5));
+}
+
+/* Lists what the solver must know, and keeps the velocity out of what the mover has already stopped at. */
+static void brace(const amb_character *character, amb_body_state *state) {
+    const amb_motion *motion = &character->motion;
+    amb_planes limits;
+    limits.count = 0;
+    if (amb_is_grounded(motion)) {
+        vec face = motion->footing.face;
+        state->braces[state->brace_count++] = (amb_brace){face, dot(face, motion->support.velocity)};
+    }
+    for (int i = 0; i < character->near_count; i++) {
+        const amb_touch *touch = &character->touches[i];
+        bool loose = (touch->flags & AMB_OBJECT_LOOSE) && touch->object != state->ridden;
+        double speed = dot(touch->normal, touch->velocity);
+        if (loose != state->dynamic) {
+            /* A kinematic body would push a loose one with no limit, so it never closes on one. */
+            if (touch->object == motion->support.object && same(touch->point, motion->footing.point))
+                continue;
+            amb_add_plane(&limits, touch->normal, lesser(speed, 0));
+            if (state->dynamic && state->brace_count < AMB_MAX_BRACES)
+                state->braces[state->brace_count++] = (amb_brace){touch->normal, lesser(speed, 0)};
+        }
+    }
+    if (limits.count && state->brace_count)
+        amb_add_plane(&limits, state->braces[0].normal, lesser(state->braces[0].speed, 0));
+    state->velocity = amb_slide(&limits, state->velocity, 0);
+}
+
+void amb_write_body(amble_world *world, const amb_character *character) {
+    const amb_motion *motion = &character->motion;
+    const amble_settings *settings = &character->settings;
+    amb_body_state state;
+    state.centre = along(motion->centre, amb_span(character), 0.5);
+    state.up = motion->up;
+    state.facing = motion->facing;
+    state.seconds = world->seconds;
+    state.radius = settings->radius;
+    state.height = motion->height;
+    state.mass = settings->mass;
+    state.dynamic = character->input.mode == AMBLE_DYNAMIC;
+    state.no_clip = character->input.locomotion == AMBLE_NO_CLIP;
+    state.keep_static_contacts = settings->keep_static_contacts;
+    state.near_loose_body = character->nearby.flags & AMB_OBJECT_LOOSE;
+    state.near_sensor = character->nearby.flags & AMB_OBJECT_SENSOR;
+    state.ridden =
+        amb_is_grounded(motion) && (motion->support.flags & AMB_OBJECT_LOOSE) ? motion->support.object : 0;
+    state.brace_count = 0;
+    state.velocity = state.dynamic ? amb_coming_velocity(world, character) : motion->velocity;
+    if (state.dynamic || state.near_loose_body) brace(character, &state);
+    if (state.dynamic) state.velocity = add(state.velocity, motion->kick);
+    world->backend.write_body(world->self, character->body, &state);
+}

@@ -1,0 +1,126 @@
+/* Finds characters that are near each other, or near a change, by keeping them sorted along one axis. */
+#include "controller/tick/stages.h"
+
+#include <float.h>
+
+/* Another axis is taken when the crowd has spread this many times as far along it. */
+static const double better_spread = 1.5;
+enum { ticks_between_axis_checks = 256 };
+
+static void narrow(const amb_crowd *crowd, vec point, float sign, float values[3]) {
+    vec offset = sub(point, crowd->origin);
+    const double parts[5] = {offset.x, offset.y, offset.z, offset.x, offset.y};
+    for (int i = 0; i < 3; i++) {
+        float value = (float)parts[crowd->axis + i];
+        values[i] = value + sign * fabsf(value) * FLT_EPSILON;
+    }
+}
+
+static void measure(const amble_world *world, amb_reach *reach) {
+    const amb_character *character = reach->character;
+    const amb_motion *motion = &character->motion;
+    const amb_plan *plan = &character->plan;
+    double travel = 0, step = 0;
+    if (character->awake) {
+        travel = length(along(plan->carry, add(plan->steered, plan->passive), plan->seconds));
+        step = character->settings.step_height;
+    }
+    vec top = along(add(motion->centre, amb_span(character)), motion->up,
+                    greater(step, character->settings.height - motion->height));
+    amb_box box = box_around(along(motion->centre, motion->up, -step), top,
+                             character->settings.radius + travel + 2 * world->tolerance.touch);
+    narrow(&world->crowd, box.low, -1, reach->low);
+    narrow(&world->crowd, box.high, 1, reach->high);
+}
+
+/* A Shell sort. Its last pass alone serves a list that is nearly in order. */
+static void sort(amb_crowd *crowd, bool nearly_sorted) {
+    amb_reach *items = crowd->reaches.items;
+    size_t count = crowd->reaches.count, gap = 1;
+    while (!nearly_sorted && gap < count / 3) gap = 3 * gap + 1;
+    for (; gap > 0; gap /= 3) {
+        for (size_t i = gap; i < count; i++) {
+            if (items[i - gap].low[0] <= items[i].low[0]) continue;
+            amb_reach item = items[i];
+            size_t place = i;
+            for (; place >= gap && items[place - gap].low[0] > item.low[0]; place -= gap)
+                items[place] = items[place - gap];
+            items[place] = item;
+        }
+    }
+}
+
+static void relist(amble_world *world) {
+    amb_crowd *crowd = &world->crowd;
+    vec sum = AMB_ZERO, spread = AMB_ZERO;
+    crowd->reaches.count = 0;
+    crowd->widest_region = 0;
+    for (size_t slot = 0; slot < world->slots.count; slot++) {
+        amb_character *character = amb_active_at(world, slot);
+        if (!character) continue;
+        crowd->reaches.items[crowd->reaches.count++].character = character;
+        sum = add(sum, character->motion.centre);
+        vec size = sub(character->nearby.region.high, character->nearby.region.low);
+        crowd->widest_region = greater(crowd->widest_region, greater(size.x, greater(size.y, size.z)));
+    }
+    crowd->origin = scale(sum, 1 / greater((double)crowd->reaches.count, 1));
+    for (size_t i = 0; i < crowd->reaches.count; i++)
+        spread = add(spread, absolute(sub(crowd->reaches.items[i].character->motion.centre, crowd->origin)));
+    const double spreads[3] = {spread.x, spread.y, spread.z};
+    for (int axis = 0; axis < 3; axis++)
+        if (spreads[axis] > better_spread * spreads[crowd->axis]) crowd->axis = axis;
+}
+
+void amb_fence_crowd(amble_world *world) {
+    amb_crowd *crowd = &world->crowd;
+    bool relisted = !crowd->current || world->stats.ticks % ticks_between_axis_checks == 0;
+    if (relisted) relist(world);
+    crowd->current = true;
+    size_t count = crowd->reaches.count;
+    for (size_t i = 0; i < count; i++) measure(world, &crowd->reaches.items[i]);
+    sort(crowd, !relisted);
+    /* By index: a filter that creates a character may move the array. */
+    for (size_t i = 0; i < count; i++) {
+        const amb_reach a = crowd->reaches.items[i];
+        for (size_t k = i + 1; k < count && crowd->reaches.items[k].low[0] <= a.high[0]; k++) {
+            const amb_reach *b = &crowd->reaches.items[k];
+            if ((a.low[1] <= b->high[1]) & (b->low[1] <= a.high[1]) & (a.low[2] <= b->high[2]) &
+                (b->low[2] <= a.high[2]))
+                amb_fence_pair(world, a.character, b->character);
+        }
+    }
+}
+
+static void unsettle_within(amb_character *character, const amb_box *bounds) {
+    if (character && (!bounds || boxes_meet(bounds, &character->nearby.region))) amb_unsettle(character);
+}
+
+void amb_world_changed(amble_world *world, const amb_box *bounds) {
+    const amb_crowd *crowd = &world->crowd;
+    if (bounds && (isnan(bounds->low.x + bounds->low.y + bounds->low.z) ||
+                   isnan(bounds->high.x + bounds->high.y + bounds->high.z)))
+        bounds = NULL;
+    if (!bounds || !crowd->current) {
+        for (size_t slot = 0; slot < world->slots.count; slot++)
+            unsettle_within(world->slots.items[slot].character, bounds);
+        return;
+    }
+    /* A reach and a region both held the character, and the reach is no wider than two regions. */
+    amb_reach wide;
+    narrow(crowd, sub(bounds->low, splat(3 * crowd->widest_region)), -1, wide.low);
+    narrow(crowd, add(bounds->high, splat(crowd->widest_region)), 1, wide.high);
+    size_t first = 0;
+    for (size_t end = crowd->reaches.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (crowd->reaches.items[middle].low[0] < wide.low[0])
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = first; i < crowd->reaches.count && crowd->reaches.items[i].low[0] <= wide.high[0]; i++) {
+        const amb_reach *reach = &crowd->reaches.items[i];
+        if (reach->low[1] <= wide.high[1] && reach->low[1] >= wide.low[1] && reach->low[2] <= wide.high[2] &&
+            reach->low[2] >= wide.low[2])
+            unsettle_within(reach->character, bounds);
+    }
+}

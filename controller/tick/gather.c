@@ -1,0 +1,96 @@
+/* Chooses the region to copy. It is a guess: a move that asks beyond it is run again on a larger one. */
+#include "controller/tick/stages.h"
+
+/* As shares of the radius: room for probes around the capsule, and more when gathering, to last a while. */
+static const double probe_room = 0.5, spare_room = 0.5;
+/* A region reaches ahead by this many ticks of travel, but by no more than this many radii. */
+static const double lead_ticks = 16, longest_lead = 4;
+enum { max_regathers = 24 };
+
+static amb_box capsule_bounds(const amb_character *character, double margin) {
+    const amb_motion *motion = &character->motion;
+    const amble_settings *settings = &character->settings;
+    double below = amb_is_grounded(motion) ? settings->step_height : settings->ground_range;
+    return box_around(along(motion->centre, motion->up, -below),
+                      along(add(motion->centre, amb_span(character)), motion->up, settings->step_height),
+                      settings->radius * (1 + margin));
+}
+
+static amb_box swept(amb_box box, vec move) {
+    return box_union(box, (amb_box){add(box.low, move), add(box.high, move)});
+}
+
+static bool gather(amble_world *world, amb_character *character, amb_nearby *nearby, amb_box region) {
+    bool own = nearby == &character->nearby;
+    if (own) {
+        vec size = sub(region.high, region.low);
+        world->crowd.widest_region =
+            greater(world->crowd.widest_region, greater(size.x, greater(size.y, size.z)));
+        character->motion.cramped |= !nearby->valid;
+    }
+    return amb_nearby_gather(nearby, world, character, region, !own);
+}
+
+bool amb_gather_for(amble_world *world, amb_character *character, vec move) {
+    double radius = character->settings.radius;
+    move = limit_length(move, AMB_MAX_STRIDES * radius / 2);
+    amb_box needed = swept(capsule_bounds(character, probe_room), move);
+    if (character->nearby.valid && box_holds(&character->nearby.region, &needed)) return true;
+    /* What has just changed is likely to again, so then there is no point in looking ahead. */
+    vec lead =
+        character->nearby.valid ? limit_length(scale(move, lead_ticks), longest_lead * radius) : AMB_ZERO;
+    return gather(world, character, &character->nearby,
+                  swept(swept(capsule_bounds(character, probe_room + spare_room), move), lead));
+}
+
+void amb_begin_mover(const amble_world *world, const amb_character *character, const amb_nearby *nearby,
+                     amb_mover *mover) {
+    const amb_motion *motion = &character->motion;
+    amb_probe *probe = &mover->probe;
+    probe->world = world;
+    probe->nearby = nearby;
+    probe->tolerance = world->tolerance;
+    probe->up = motion->up;
+    probe->span = amb_span(character);
+    probe->radius = character->settings.radius + world->tolerance.skin;
+    probe->min_up = character->min_up;
+    probe->fences = character->fences.items;
+    probe->fence_count = nearby == &character->nearby ? (int)character->fences.count : 0;
+    probe->only_source = probe->skipped_source = AMB_NO_SOURCE;
+    probe->came_from = motion->placed ? NULL : &motion->centre;
+    probe->seconds = character->plan.seconds;
+    probe->start = motion->centre;
+    probe->excuse_count = 0;
+    probe->escaped = false;
+    mover->settings = &character->settings;
+    mover->height = motion->height;
+    mover->max_slope = character->max_slope;
+    mover->centre = motion->centre;
+    mover->grounded = amb_is_grounded(motion);
+    mover->footing = motion->footing;
+    mover->footing.source = AMB_NO_SOURCE;
+    mover->pace = AMB_ZERO;
+    mover->risen = mover->stair = 0;
+    mover->probed = mover->around_known = false;
+    mover->blockers.count = 0;
+}
+
+bool amb_run_job(amble_world *world, amb_character *character, amb_nearby *nearby, amb_job *job,
+                 void *context) {
+    bool own = nearby == &character->nearby;
+    bool gathered = own ? nearby->valid || amb_gather_for(world, character, AMB_ZERO)
+                        : gather(world, character, nearby, capsule_bounds(character, probe_room));
+    for (int attempt = 0; gathered && attempt < max_regathers; attempt++) {
+        amb_mover mover;
+        amb_begin_mover(world, character, nearby, &mover);
+        job(&mover, character, context);
+        if (!mover.probe.escaped) return true;
+        amb_box needed = mover.probe.needed;
+        if (!is_sane_vec(needed.low) || !is_sane_vec(needed.high)) break;
+        /* A job that starts elsewhere has no use for what is here. Otherwise the margin doubles each time. */
+        bool elsewhere = attempt == 0 && !own && !boxes_meet(&needed, &nearby->region);
+        needed = box_around(needed.low, needed.high, ldexp(character->settings.radius * spare_room, attempt));
+        gathered = gather(world, character, nearby, elsewhere ? needed : box_union(nearby->region, needed));
+    }
+    return false;
+}

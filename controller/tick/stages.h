@@ -1,0 +1,110 @@
+/* The stages of a tick, in their order. Only `amb_move` may run off the stepping thread. */
+#ifndef AMBLE_STAGES_H
+#define AMBLE_STAGES_H
+
+#include "controller/world.h"
+
+/* ---- body.c: read the body, and, last, write it ---- */
+
+void amb_read_body(amble_world *world, amb_character *character, bool stepped);
+/* Reads only what was done to its velocity. */
+void amb_take_kick(amble_world *world, amb_character *character);
+
+void amb_write_body(amble_world *world, const amb_character *character);
+
+/* Puts the lower sphere's centre there, with no ground under it yet. */
+void amb_place(amble_world *world, amb_character *character, vec centre);
+
+/* Turns the capsule about its lower sphere. */
+void amb_turn_up(amble_world *world, amb_character *character, vec up);
+
+/* ---- carry.c ---- */
+
+/* Plans the displacement that the ground's own motion gives. */
+void amb_plan_carry(amble_world *world, amb_character *character);
+
+/* Records the object under a footing. */
+void amb_take_support(const amb_mover *mover, amb_support *support);
+
+/* ---- jump.c, velocity.c ---- */
+
+void amb_leave_ground(amb_character *character);
+bool amb_can_jump(const amb_character *character);
+void amb_try_jump(amb_character *character);
+void amb_decide_velocity(const amble_world *world, amb_character *character);
+
+/* The mean velocity of the coming tick, if nothing interferes. */
+vec amb_coming_velocity(const amble_world *world, const amb_character *character);
+
+/* ---- medium.c ---- */
+
+amble_locomotion amb_choose_locomotion(const amb_character *character, vec wanted);
+
+/* What a climber's input comes to. */
+vec amb_climbing_velocity(const amb_motion *motion, vec wanted);
+
+/* Whether the water lifts more than the character weighs. */
+bool amb_floats(const amb_medium *medium);
+
+void amb_sense_medium(amb_mover *mover, const amb_character *character, amb_medium *medium,
+                      amb_object_set *sensors);
+
+/* ---- gather.c ---- */
+
+/* Makes the character's nearby geometry hold a move from where it is. Returns false for want of memory. */
+bool amb_gather_for(amble_world *world, amb_character *character, vec move);
+
+void amb_begin_mover(const amble_world *world, const amb_character *character, const amb_nearby *nearby,
+                     amb_mover *mover);
+
+/* A job asks its questions of a fresh mover, and changes nothing if the probe has escaped. */
+typedef void amb_job(amb_mover *mover, amb_character *character, void *context);
+
+/* Runs a job on the stepping thread, gathering more until its questions are covered. Geometry other than the
+ * character's own is gathered afresh, with the other characters in it. Returns false for want of memory. */
+bool amb_run_job(amble_world *world, amb_character *character, amb_nearby *nearby, amb_job *job,
+                 void *context);
+
+/* ---- crowd.c ---- */
+
+/* Gives each character its fences, and wakes those that another is about to meet. */
+void amb_fence_crowd(amble_world *world);
+
+/* ---- fence.c ---- */
+
+void amb_fence_pair(amble_world *world, amb_character *a, amb_character *b);
+
+/* ---- move.c, sense.c ---- */
+
+/* What a move came to, beyond what is left in the mover. */
+typedef struct amb_travel {
+    vec fall;   /* at the end, before it is clipped */
+    vec impact; /* the velocity at landing */
+    bool left_ground, landed, crushed;
+    amb_contact crush;
+    double hover;
+    double eye_jump; /* of the head, by growing */
+} amb_travel;
+
+amb_job amb_move;
+
+/* Holds a flat foot up, level with the edge that the round one sinks around. Returns by how much. */
+double amb_hover(amb_mover *mover);
+
+/* Senses what is around the end of a move and, unless the probe escapes, makes it the character's state. */
+void amb_conclude(amb_mover *mover, amb_character *character, const amb_travel *travel);
+
+/* ---- push.c, report.c ---- */
+
+void amb_exchange_pushes(amble_world *world, amb_character *character);
+void amb_report(amble_world *world, amb_character *character);
+
+/* ---- tick.c ---- */
+
+/* Brings the backend and gravity up to date, between ticks. */
+void amb_refresh_gravity(amble_world *world);
+
+/* Ends a span in which callbacks may have run, and frees the characters that they destroyed. */
+void amb_end_work(amble_world *world);
+
+#endif

@@ -1,0 +1,171 @@
+/* One tick: every character is prepared, then all move, then all are committed in order of id. */
+#include "controller/tick/stages.h"
+
+/* Fewer moves than this are not worth waking other threads for. */
+enum { least_parallel_moves = 32 };
+
+static const double longest_tick_seconds = 10;
+
+static void follow_gravity(amble_world *world, amb_character *character) {
+    vec gravity = amb_gravity_of(world, character);
+    if (same(gravity, character->plan.gravity) && !character->motion.placed) return;
+    character->plan.gravity = gravity;
+    amb_wake(character);
+    if (!character->input.fixed_up)
+        amb_turn_up(world, character, unit_or(negate(gravity), character->motion.up));
+}
+
+static bool can_rest(const amb_character *character) {
+    const amb_motion *motion = &character->motion;
+    const amb_input *input = &character->input;
+    return motion->calm_ticks == AMB_CALM_TICKS && character->nearby.valid && !motion->cramped &&
+           is_zero(motion->wanted) && is_zero(motion->walk) && is_zero(motion->knock) &&
+           motion->eye_lag == 0 && is_zero(motion->support.velocity) &&
+           !(motion->support.flags & (AMB_OBJECT_LOOSE | AMB_OBJECT_CHARACTER)) && !input->jump.queued &&
+           input->turn == 0 && is_zero(input->parent_velocity) &&
+           motion->height == character->settings.height;
+}
+
+static void run_here(amble_world *world, amb_character *character, amb_nearby *nearby) {
+    if (amb_run_job(world, character, nearby, amb_move, NULL)) return;
+    world->stats.starved_moves++;
+    character->near_count = character->touch_count = 0;
+}
+
+static void clear_plan(amb_plan *plan, double seconds) {
+    plan->seconds = seconds;
+    plan->carry = plan->steered = plan->passive = AMB_ZERO;
+}
+
+static void prepare(amble_world *world, amb_character *character, double seconds, bool stepped) {
+    amb_read_body(world, character, stepped);
+    follow_gravity(world, character);
+    character->fences.count = 0;
+    character->disturbed = false;
+    character->awake = !can_rest(character);
+    if (!character->awake) return;
+    /* Ground is found before the tick begins, so that a jump or a walk can start at once. */
+    if (character->motion.placed && character->input.locomotion == AMBLE_WALKING) {
+        clear_plan(&character->plan, 0);
+        run_here(world, character, &character->nearby);
+    }
+    character->before = amb_sample_pose(character);
+    character->plan.seconds = seconds;
+    if (!character->nearby.valid)
+        amb_gather_for(world, character, scale(character->motion.velocity, seconds));
+    amb_plan_carry(world, character);
+    amb_decide_velocity(world, character);
+    const amb_plan *plan = &character->plan;
+    amb_gather_for(world, character, along(plan->carry, add(plan->steered, plan->passive), seconds));
+}
+
+static void move_some(void *job, size_t begin, size_t end) {
+    const amble_world *world = job;
+    for (size_t i = begin; i < end; i++) {
+        amb_character *character = world->awake.items[i];
+        character->deferred = !character->nearby.valid || character->nearby.has_queried;
+        if (character->deferred) continue;
+        amb_mover mover;
+        amb_begin_mover(world, character, &character->nearby, &mover);
+        amb_move(&mover, character, NULL);
+        character->deferred = mover.probe.escaped;
+    }
+}
+
+static void commit(amble_world *world, amb_character *character) {
+    if (character->doomed) return;
+    if (character->nearby.valid && (character->nearby.flags & AMB_OBJECT_LOOSE))
+        amb_exchange_pushes(world, character);
+    amb_write_body(world, character);
+    amb_report(world, character);
+}
+
+static void begin_backend(amble_world *world, double seconds) {
+    vec gravity = world->backend.begin(world->self, world, seconds);
+    if (!world->own_gravity && is_sane_vec(gravity)) world->gravity = gravity;
+}
+
+void amb_refresh_gravity(amble_world *world) { begin_backend(world, 0); }
+
+static void begin_tick(amble_world *world, double seconds) {
+    world->busy = true;
+    world->seconds = seconds;
+    begin_backend(world, seconds);
+    if (world->filter) amb_world_changed(world, NULL);
+}
+
+void amb_end_work(amble_world *world) {
+    for (size_t slot = 0; world->doomed_count > 0 && slot < world->slots.count; slot++) {
+        const amb_character *character = world->slots.items[slot].character;
+        if (!character || !character->doomed) continue;
+        amb_free_character(world, slot);
+        world->doomed_count--;
+    }
+    world->busy = false;
+}
+
+static void list_awake(amble_world *world, size_t slots, double seconds) {
+    world->awake.count = 0;
+    world->stats.resting_characters = 0;
+    for (size_t slot = 0; slot < slots; slot++) {
+        amb_character *character = amb_active_at(world, slot);
+        if (!character) continue;
+        if (!character->awake && character->disturbed) {
+            clear_plan(&character->plan, seconds);
+            character->awake = true;
+        }
+        if (character->awake)
+            world->awake.items[world->awake.count++] = character;
+        else
+            world->stats.resting_characters++;
+    }
+}
+
+void amb_world_tick(amble_world *world, double seconds, bool stepped) {
+    if (world->busy || !(seconds > 0) || seconds > longest_tick_seconds) return;
+    world->stats.ticks++;
+    begin_tick(world, seconds);
+    size_t slots = world->slots.count;
+    for (size_t slot = 0; slot < slots; slot++) {
+        amb_character *character = amb_active_at(world, slot);
+        if (character) prepare(world, character, seconds, stepped);
+    }
+    amb_fence_crowd(world);
+    list_awake(world, slots, seconds);
+    if (world->def.parallel_for && world->awake.count >= least_parallel_moves)
+        world->def.parallel_for(world->def.parallel_user, world->awake.count, move_some, world);
+    else
+        move_some(world, 0, world->awake.count);
+    for (size_t i = 0; i < world->awake.count; i++)
+        if (world->awake.items[i]->deferred)
+            run_here(world, world->awake.items[i], &world->awake.items[i]->nearby);
+    for (size_t i = 0; i < world->awake.count; i++) commit(world, world->awake.items[i]);
+    amb_end_work(world);
+}
+
+static amble_result check_seconds(double seconds) {
+    AMB_REQUIRE(seconds > 0 && seconds <= longest_tick_seconds, "seconds must be above 0, and at most 10");
+    return amb_ok();
+}
+
+amble_result amble_world_step(amble_world *world, double seconds) {
+    AMB_REQUIRE_IDLE(world);
+    AMB_TRY(check_seconds(seconds));
+    amb_world_tick(world, seconds, false);
+    return amb_ok();
+}
+
+amble_result amble_character_step(amble_world *world, amble_character_id id, double seconds) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_TRY(check_seconds(seconds));
+    if (!character->enabled) return amb_fail(AMBLE_UNSUPPORTED, "the character is disabled");
+    begin_tick(world, seconds);
+    world->crowd.current = false;
+    amb_unsettle(character);
+    prepare(world, character, seconds, false);
+    run_here(world, character, &world->scratch);
+    commit(world, character);
+    amb_end_work(world);
+    return amb_ok();
+}
