@@ -1,0 +1,47 @@
+# The plugin alone: it needs a C compiler and no Bullet. `pip install .` at the root builds it through here.
+cmake_minimum_required(VERSION 3.18)
+project(amble_plugin LANGUAGES C)
+
+if(NOT UNIX)
+    message(FATAL_ERROR "The plugin finds Bullet with dladdr, which this system lacks.")
+endif()
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+
+get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}" DIRECTORY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${root}/controller/sources.txt")
+file(STRINGS "${root}/controller/sources.txt" controller_sources)
+list(TRANSFORM controller_sources PREPEND "${root}/controller/")
+file(GLOB plugin_sources CONFIGURE_DEPENDS src/*.c)
+
+add_library(amble_plugin MODULE ${plugin_sources} ${controller_sources})
+set_target_properties(amble_plugin PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden SUFFIX ".so")
+target_include_directories(amble_plugin PRIVATE "${root}/include" "${root}")
+target_compile_definitions(amble_plugin PRIVATE AMBLE_HIDDEN _GNU_SOURCE)
+target_compile_options(amble_plugin PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
+target_link_libraries(amble_plugin PRIVATE m ${CMAKE_DL_LIBS})
+
+if(SKBUILD)
+    install(TARGETS amble_plugin DESTINATION amble_pybullet)
+else()
+    include(GNUInstallDirs)
+    install(TARGETS amble_plugin DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+    install(FILES include/amble_plugin.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+endif()
+
+option(AMBLE_PLUGIN_EXAMPLE "Build the C example, which needs Bullet's robotics library and headers" OFF)
+if(AMBLE_PLUGIN_EXAMPLE)
+    enable_language(CXX)
+    find_path(BULLET_ROBOTICS_INCLUDE_DIR SharedMemory/PhysicsClientC_API.h PATH_SUFFIXES bullet REQUIRED)
+    find_library(BULLET_ROBOTICS_LIBRARY BulletRobotics REQUIRED)
+
+    add_executable(stairs examples/stairs.c)
+    target_include_directories(stairs PRIVATE include)
+    target_include_directories(stairs SYSTEM PRIVATE "${BULLET_ROBOTICS_INCLUDE_DIR}")
+    target_link_libraries(stairs PRIVATE "${BULLET_ROBOTICS_LIBRARY}")
+
+    add_library(declarations OBJECT tests/declarations.cpp)
+    target_include_directories(declarations PRIVATE src)
+    target_include_directories(declarations SYSTEM PRIVATE "${BULLET_ROBOTICS_INCLUDE_DIR}")
+endif()

@@ -1,0 +1,179 @@
+"""Many characters, driven and read as NumPy arrays with one call to the plugin."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._checks import LARGEST
+from ._link import Client
+from .character import Character
+from .errors import CharacterRemoved, InvalidArgument
+from .records import CONTACT_WIDTH, STATE_WIDTH, Event
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+
+class CrowdState(NamedTuple):
+    """A row for each character. `ground` holds AIR, STEEP or WALKABLE."""
+
+    positions: Floats
+    velocities: Floats
+    facings: Floats
+    heights: Floats
+    can_jump: NDArray[np.bool_]
+    crushed: NDArray[np.bool_]
+    ground: Ints
+    ground_bodies: Ints
+    ground_normals: Floats
+
+
+class CrowdContacts(NamedTuple):
+    """A row for each contact. `members` holds indices into the crowd."""
+
+    members: Ints
+    bodies: Ints
+    links: Ints
+    points: Floats
+    normals: Floats
+    distances: Floats
+
+
+def _floats(name: str, value: ArrayLike) -> Floats:
+    try:
+        given = np.asarray(value)
+    except ValueError:
+        raise InvalidArgument(f"{name} has rows of different lengths") from None
+    if given.dtype.kind not in "biuf":
+        raise InvalidArgument(f"{name} must be an array of real numbers")
+    floats = given.astype(np.float64, copy=False)
+    sane = np.abs(floats) <= LARGEST
+    if not sane.all():
+        where = f"[{', '.join(map(str, np.argwhere(~sane)[0]))}]" if floats.ndim else ""
+        raise InvalidArgument(f"{name}{where} must be a finite number within {LARGEST:g}")
+    return floats
+
+
+class Crowd:
+    """Makes a character at each row of `positions`; keywords are those of `Character`.
+
+    An input is an array with a row for each character, or one value for all.
+    """
+
+    def __init__(self, client: Client, positions: ArrayLike, **keywords: Any) -> None:
+        spots = _floats("positions", positions)
+        if spots.ndim != 2 or spots.shape[1] != 3 or not len(spots):
+            raise InvalidArgument(f"positions must have the shape (n, 3) with n above 0, not {spots.shape}")
+        members: list[Character] = []
+        try:
+            members.extend(Character(client, spot, **keywords) for spot in spots)
+        except BaseException:
+            for member in members:
+                member.remove()
+            raise
+        self._gather(members)
+
+    @classmethod
+    def of(cls, characters: Iterable[Character]) -> "Crowd":
+        """Groups existing characters of one client."""
+        members = list(characters)
+        if not members or not all(isinstance(member, Character) for member in members):
+            raise InvalidArgument("a crowd needs one or more characters")
+        if any(member._link is not members[0]._link for member in members):
+            raise InvalidArgument("a crowd's characters must belong to one client")
+        if len(set(members)) < len(members):
+            raise InvalidArgument("a character appears twice")
+        crowd = cls.__new__(cls)
+        crowd._gather(members)
+        return crowd
+
+    def _gather(self, members: list[Character]) -> None:
+        self._members, self._link = members, members[0]._link
+        self._ids = np.array([member._id for member in members], dtype=np.float64)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def __iter__(self) -> Iterator[Character]:
+        return iter(self._members)
+
+    def __getitem__(self, index: int) -> Character:
+        return self._members[index]
+
+    def _spread(self, name: str, value: ArrayLike, *row: int) -> Floats:
+        floats, shape = _floats(name, value), (len(self), *row)
+        if floats.shape not in (row, shape):
+            raise InvalidArgument(f"{name} must have the shape {shape} or {row}, not {floats.shape}")
+        return floats if floats.shape == shape else np.broadcast_to(floats, shape)
+
+    def _rows(self, *columns: Floats) -> Floats:
+        return np.column_stack((self._ids, *columns))
+
+    def _read(self, command: str, width: int) -> Floats:
+        return np.frombuffer(bytearray(self._link.send(command, self._ids.tobytes()))).reshape(-1, width)
+
+    def move(self, velocities: ArrayLike) -> None:
+        self._link.send("move", self._rows(self._spread("velocities", velocities, 3)).tobytes())
+
+    def drive(self, forward: ArrayLike = 0, turn: ArrayLike = 0) -> None:
+        self._link.send(
+            "drive", self._rows(self._spread("forward", forward), self._spread("turn", turn)).tobytes()
+        )
+
+    def jump(self, speeds: ArrayLike) -> None:
+        """Queues a jump for each character whose speed is not 0."""
+        rows = self._rows(self._spread("speeds", speeds))
+        self._link.send("jump", rows[rows[:, 1] != 0].tobytes())
+
+    def teleport(self, positions: ArrayLike) -> None:
+        self._link.send("teleport", self._rows(self._spread("positions", positions, 3)).tobytes())
+
+    @property
+    def state(self) -> CrowdState:
+        rows = self._read("state", STATE_WIDTH)
+        return CrowdState(
+            rows[:, 0:3],
+            rows[:, 3:6],
+            rows[:, 6:9],
+            rows[:, 12],
+            rows[:, 15] != 0,
+            rows[:, 16] != 0,
+            rows[:, 18].astype(np.int64),
+            rows[:, 19].astype(np.int64),
+            rows[:, 25:28],
+        )
+
+    @property
+    def positions(self) -> Floats:
+        return self._read("state", STATE_WIDTH)[:, 0:3]
+
+    @property
+    def velocities(self) -> Floats:
+        return self._read("state", STATE_WIDTH)[:, 3:6]
+
+    @property
+    def bodies(self) -> Ints:
+        return np.array([member.body for member in self._members], dtype=np.int64)
+
+    @property
+    def contacts(self) -> CrowdContacts:
+        rows = self._read("contacts", CONTACT_WIDTH)
+        order = np.argsort(self._ids)
+        members = order[np.searchsorted(self._ids, rows[:, 0], sorter=order)]
+        bodies, links = rows[:, 1].astype(np.int64), rows[:, 2].astype(np.int64)
+        return CrowdContacts(members, bodies, links, rows[:, 3:6], rows[:, 6:9], rows[:, 9])
+
+    def events(self) -> list[list[Event]]:
+        """Takes each character's events."""
+        self._read("state", STATE_WIDTH)
+        self._link.deliver_events()
+        return [member._take_events() for member in self._members]
+
+    def remove(self) -> None:
+        """Removes those of the characters that are still there."""
+        for member in self._members:
+            with contextlib.suppress(CharacterRemoved):
+                member.remove()

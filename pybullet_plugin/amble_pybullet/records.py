@@ -1,0 +1,128 @@
+"""What a character reports, and how the plugin lays it out."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, get_args
+
+from ._checks import Vector
+
+Mode = Literal["kinematic", "dynamic"]
+Locomotion = Literal["walking", "flying", "no_clip"]
+Preset = Literal["default", "shooter", "platformer", "pedestrian"]
+GroundState = Literal["air", "steep", "walkable"]
+EventType = Literal[
+    "landed",
+    "left_ground",
+    "jumped",
+    "stepped",
+    "hit_head",
+    "contact_began",
+    "contact_ended",
+    "trigger_entered",
+    "trigger_left",
+    "crushed",
+    "mode_changed",
+]
+
+# Each is in the order of its C enum.
+MODES: tuple[Mode, ...] = get_args(Mode)
+LOCOMOTIONS: tuple[Locomotion, ...] = get_args(Locomotion)
+PRESETS: tuple[Preset, ...] = get_args(Preset)
+GROUND_STATES: tuple[GroundState, ...] = get_args(GroundState)
+EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
+AIR, STEEP, WALKABLE = range(3)
+
+# Doubles in a row of the plugin's replies.
+STATE_WIDTH, CONTACT_WIDTH, EVENT_WIDTH = 31, 10, 12
+
+
+class Ground(NamedTuple):
+    """What is under a character. With nothing in range, `body` is -1 and `distance` is infinite."""
+
+    state: GroundState
+    body: int
+    link: int
+    distance: float
+    point: Vector
+    normal: Vector
+    velocity: Vector
+
+
+class State(NamedTuple):
+    """A character after the last substep. `position` is that of its feet."""
+
+    position: Vector
+    velocity: Vector
+    facing: Vector
+    up: Vector
+    height: float
+    mode: Mode
+    locomotion: Locomotion
+    can_jump: bool
+    crushed: bool
+    ground: Ground
+
+
+class Contact(NamedTuple):
+    """A surface that a character touches. `normal` points at the character."""
+
+    body: int
+    link: int
+    point: Vector
+    normal: Vector
+    distance: float
+
+
+class Event(NamedTuple):
+    """Something that happened in substep number `tick`. `body` is -1 if nothing was met."""
+
+    type: EventType
+    tick: int
+    body: int
+    link: int
+    point: Vector
+    normal: Vector
+    value: float
+
+
+def _vector(row: Sequence[float], at: int) -> Vector:
+    return row[at], row[at + 1], row[at + 2]
+
+
+def read_state(row: Sequence[float]) -> State:
+    ground = Ground(
+        GROUND_STATES[int(row[18])],
+        int(row[19]),
+        int(row[20]),
+        row[21],
+        _vector(row, 22),
+        _vector(row, 25),
+        _vector(row, 28),
+    )
+    return State(
+        _vector(row, 0),
+        _vector(row, 3),
+        _vector(row, 6),
+        _vector(row, 9),
+        row[12],
+        MODES[int(row[13])],
+        LOCOMOTIONS[int(row[14])],
+        bool(row[15]),
+        bool(row[16]),
+        ground,
+    )
+
+
+def read_contact(row: Sequence[float]) -> Contact:
+    return Contact(int(row[1]), int(row[2]), _vector(row, 3), _vector(row, 6), row[9])
+
+
+def read_event(row: Sequence[float]) -> Event:
+    return Event(
+        EVENT_TYPES[int(row[1])],
+        int(row[2]),
+        int(row[3]),
+        int(row[4]),
+        _vector(row, 5),
+        _vector(row, 8),
+        row[11],
+    )

@@ -1,0 +1,64 @@
+"""Saving and restoring a world together with its characters."""
+
+from dataclasses import dataclass, field
+
+import pybullet
+
+from ._link import Client, Link, Setting, link_to
+from .errors import AmbleError, InvalidArgument
+
+
+@dataclass(eq=False)
+class Snapshot:
+    """What `save_state` returns. It holds memory in the server until `discard` or a reset."""
+
+    _link: Link = field(repr=False)
+    _resets: float
+    _state_id: int | None
+    _characters: dict[int, tuple[dict[str, Setting], bytes]] = field(repr=False)
+    _pushes: bytes = field(repr=False)
+
+    def _is_held(self) -> bool:
+        return self._state_id is not None and self._link.is_current() and _resets(self._link) == self._resets
+
+    def discard(self) -> None:
+        if self._is_held():
+            pybullet.removeState(self._state_id, physicsClientId=self._link.client)
+        self._state_id = None
+
+
+def _resets(link: Link) -> float:
+    return link.ask("session")[1]
+
+
+def _character_ids(link: Link) -> list[int]:
+    return [int(number) for number in link.ask("characters")]
+
+
+def save_state(client: Client = 0) -> Snapshot:
+    """Calls `saveState`, and adds each character's state, input and settings."""
+    link = link_to(client)
+    characters = {
+        id_: (link.name_settings(link.ask("settings", id_)), link.save(id_)) for id_ in _character_ids(link)
+    }
+    state_id = pybullet.saveState(physicsClientId=link.client)
+    return Snapshot(link, _resets(link), state_id, characters, link.send("pushes", b""))
+
+
+def restore_state(snapshot: Snapshot) -> None:
+    """Goes back to a snapshot. The world must hold the same bodies, as for `restoreState`."""
+    if not isinstance(snapshot, Snapshot):
+        raise InvalidArgument("snapshot must be what save_state returned")
+    link = snapshot._link
+    if not snapshot._is_held():
+        raise AmbleError("the snapshot was discarded, or its simulation was reset or disconnected")
+    if set(_character_ids(link)) != set(snapshot._characters):
+        raise AmbleError("characters were added or removed after the snapshot")
+    try:
+        pybullet.restoreState(snapshot._state_id, physicsClientId=link.client)
+    except pybullet.error:
+        raise AmbleError("restoreState failed: the world's bodies are not those of the snapshot") from None
+    for id_, (settings, saved) in snapshot._characters.items():
+        link.ask_with_settings("configure", settings, id_)
+        link.restore(id_, saved)
+    link.send("set_pushes", snapshot._pushes)

@@ -1,0 +1,197 @@
+/* A character's own body: what the controller writes to it, and what the solver and the host did to it. */
+#include "session.h"
+
+#include "controller/geometry/planes.h"
+#include "controller/world.h"
+
+#include <float.h>
+
+/* A multibody's rotation cannot be locked, so it gets this much inertia for each kilogram; m^2. */
+#define STIFF_INERTIA 1e9
+/* Bullet divides by a shape's scale, so the cylinder keeps this share of the radius. */
+#define LEAST_LENGTH 1e-6
+/* The host may keep floats. A difference within this share of a value is rounding. */
+#define ROUNDING (4 * FLT_EPSILON)
+
+static bool differs(amble_vec3 a, amble_vec3 b, double size) {
+    return length(sub(a, b)) > ROUNDING * (length(a) + size);
+}
+
+static amble_result measure_shape(session *s, amb_body *body) {
+    rb_dynamics dynamics = {0};
+    if (!robotics_read_dynamics(&s->api, body->id, RB_BASE, &dynamics))
+        return amb_fail(AMBLE_NOT_FOUND, "there is no body with that id");
+    const char *unfit = "a character's body must be a multibody with one capsule and no links";
+    if (dynamics.body_type != RB_MULTI_BODY || dynamics.margin == 0 || scenery_link_count(s, body->id) != 0)
+        return amb_fail(AMBLE_UNSUPPORTED, unfit);
+    rb_shapes shapes = robotics_read_shapes(&s->api, body->id, RB_BASE);
+    if (shapes.count != 1 || shapes.items[0].type != RB_CAPSULE) return amb_fail(AMBLE_UNSUPPORTED, unfit);
+    body->shape_length = shapes.items[0].dimensions[0];
+    body->shape_radius = shapes.items[0].dimensions[1];
+    AMB_REQUIRE(body->shape_length > 0 && body->shape_radius > 0,
+                "the capsule's radius and length must be above 0");
+    return amb_ok();
+}
+
+amble_result body_create(void *self, amb_body_plan *plan, amb_body **made) {
+    session *s = self;
+    const robotics *api = &s->api;
+    amb_body body = {.id = s->adopting};
+    AMB_TRY(measure_shape(s, &body));
+    scenery *slot = scenery_slot(s, body.id);
+    if (slot && slot->character) return amb_fail(AMBLE_BUSY, "that body is already a character's");
+    *made = slot ? malloc(sizeof body) : NULL;
+    if (!*made) return amb_no_memory();
+    **made = body;
+    scenery_forget(slot);
+    slot->character = *made;
+    plan->id = object_of(body.id, RB_BASE);
+    plan->can_be_dynamic = true;
+
+    rb_command command = api->InitChangeDynamicsInfo(api->client);
+    api->ChangeDynamicsInfoSetLateralFriction(command, body.id, RB_BASE, 0);
+    api->ChangeDynamicsInfoSetLinearDamping(command, body.id, 0);
+    api->ChangeDynamicsInfoSetMaxJointVelocity(command, body.id, AMBLE_MAX_MAGNITUDE);
+    robotics_run(api, command);
+    return amb_ok();
+}
+
+void body_enable(void *self, amb_body *body, bool enabled) {
+    body->enabled = enabled;
+    if (!body->gone) filters_update(self, body);
+}
+
+/* The client made Bullet's body, and removing that is how it destroys a character. */
+void body_destroy(void *self, amb_body *body) {
+    session *s = self;
+    s->bodies.items[body->id].character = NULL;
+    free(body->rules.items);
+    free(body);
+}
+
+/* Adds to the news. Between steps only the host moves a body. */
+static void look(session *s, amb_body *body, bool between_steps) {
+    const robotics *api = &s->api;
+    const double *pose = NULL, *motion = NULL;
+    rb_status status = robotics_run(api, api->RequestActualStateCommandInit(api->client, body->id));
+    if (!body->written || !robotics_read_base(api, status, &pose, &motion)) return;
+    amble_vec3 centre = from_array(pose), velocity = from_array(motion);
+    double size = body->state.height;
+    bool moved = between_steps && differs(centre, body->centre, size) && differs(centre, body->left_at, size);
+    if (moved) {
+        body->news.moved_by_host = true;
+        body->news.centre = body->centre = centre;
+    }
+    /* Setting a body's position also zeroes its velocity, which is not meant as a kick. */
+    bool kicked = body->state.dynamic && !(moved && is_zero(velocity));
+    if (kicked && differs(velocity, body->velocity, length(s->gravity) * s->seconds))
+        body->news.kick = add(body->news.kick, sub(velocity, body->velocity));
+    if (!moved || kicked) body->velocity = velocity;
+}
+
+/* Bullet's contacts with fixed things stand in for braces, so that a crate cannot press the body through
+ * them. But they must add nothing of their own: the edge of a step being climbed would throw the character
+ * up. So take back all that they did, and keep what is left out of the real braces. */
+static void replace_contacts_with_braces(session *s, amb_body *body) {
+    const robotics *api = &s->api;
+    rb_command command = api->InitRequestContactPointInformation(api->client);
+    api->SetContactFilterBodyA(command, body->id);
+    robotics_run(api, command);
+    rb_points points = {0};
+    api->GetContactPointInformation(api->client, &points);
+    amble_vec3 fixed = AMB_ZERO;
+    for (int i = 0; i < points.count; i++) {
+        const rb_point *point = &points.items[i];
+        const part *other =
+            point->force != 0 ? scenery_part(s, object_of(point->body_b, point->link_b)) : NULL;
+        /* Bullet reports a substep's impulse over the whole step's length. */
+        if (other && !(other->object.flags & AMB_OBJECT_LOOSE))
+            fixed =
+                along(fixed, from_array(point->normal), point->force * s->step_seconds / body->state.mass);
+    }
+    if (is_zero(fixed)) return;
+    amb_planes braces = {0};
+    for (int i = 0; i < body->state.brace_count; i++) {
+        const amb_brace *brace = &body->state.braces[i];
+        amb_add_plane(&braces, brace->normal,
+                      lesser(brace->speed - dot(brace->normal, body->state.velocity), 0));
+    }
+    bool more = differs(body->news.kick, fixed, length(body->velocity) + length(s->gravity) * s->seconds);
+    body->news.kick = more ? amb_slide(&braces, sub(body->news.kick, fixed), 0) : AMB_ZERO;
+}
+
+void body_read(void *self, amb_body *body, bool stepped, amb_body_news *news) {
+    session *s = self;
+    /* A dynamic body was looked at for teleports before the solver moved it. */
+    if (!body->gone) look(s, body, !s->ticking || !body->state.dynamic);
+    if (stepped && body->filter == FILTER_EVERYTHING) replace_contacts_with_braces(s, body);
+    *news = body->news;
+    body->news = (amb_body_news){0};
+}
+
+static void set_mass(session *s, amb_body *body, const amb_body_state *state) {
+    const robotics *api = &s->api;
+    double mass = state->dynamic ? state->mass : 0;
+    triple inertia = to_array(splat(mass * STIFF_INERTIA * square(s->units_per_metre)));
+    rb_command command = api->InitChangeDynamicsInfo(api->client);
+    api->ChangeDynamicsInfoSetMass(command, body->id, RB_BASE, mass);
+    api->ChangeDynamicsInfoSetLocalInertiaDiagonal(command, body->id, RB_BASE, inertia.at);
+    /* A multibody that only has no mass would still integrate the velocity that we give it. */
+    api->ChangeDynamicsInfoSetDynamicType(command, body->id, RB_BASE,
+                                          state->dynamic ? RB_DYNAMIC : RB_KINEMATIC);
+    robotics_run(api, command);
+    body->filter = FILTER_UNSET; /* Bullet has just reset it */
+}
+
+static rb_command place(session *s, const amb_body *body, amble_vec3 centre, amble_vec3 velocity) {
+    const robotics *api = &s->api;
+    amble_quat rotation = rotation_onto(body->state.facing, body->state.up);
+    rb_command command = api->CreatePoseCommandInit(api->client, body->id);
+    api->CreatePoseCommandSetBasePosition(command, centre.x, centre.y, centre.z);
+    api->CreatePoseCommandSetBaseOrientation(command, rotation.x, rotation.y, rotation.z, rotation.w);
+    triple components = to_array(velocity);
+    api->CreatePoseCommandSetBaseLinearVelocity(command, components.at);
+    return command;
+}
+
+void body_write(void *self, amb_body *body, const amb_body_state *state) {
+    session *s = self;
+    if (body->gone) return;
+    const amb_body_state *old = &body->state;
+    bool resized = !body->written || state->radius != old->radius || state->height != old->height;
+    if (!body->written || state->dynamic != old->dynamic || (state->dynamic && state->mass != old->mass))
+        set_mass(s, body, state);
+    body->written = true;
+    body->state = *state;
+    body->centre = body->left_at = state->centre;
+    body->velocity = state->velocity;
+
+    rb_command command = place(s, body, state->centre, state->velocity);
+    if (resized) {
+        double across = state->radius / body->shape_radius;
+        double cylinder = greater(state->height - 2 * state->radius, LEAST_LENGTH * state->radius);
+        double scaling[3] = {across, across, cylinder / body->shape_length};
+        s->api.CreatePoseCommandSetBaseScaling(command, scaling);
+    }
+    robotics_run(&s->api, command);
+    filters_update(s, body);
+}
+
+/* Closes the skin between the body and its braces, or Bullet would find no contact with a mesh. */
+static amble_vec3 leaning(const session *s, const amb_body *body) {
+    const double just_touching = 1.05;
+    amble_vec3 shift = AMB_ZERO;
+    for (int i = 0; body->filter == FILTER_EVERYTHING && i < body->state.brace_count; i++) {
+        amble_vec3 normal = body->state.braces[i].normal;
+        shift =
+            along(shift, normal, -greater(just_touching * s->world->tolerance.skin + dot(shift, normal), 0));
+    }
+    return add(body->centre, shift);
+}
+
+void body_before_substep(session *s, amb_body *body, bool new_step) {
+    if (!body->state.dynamic) return;
+    look(s, body, new_step);
+    /* The controller has its own gravity and Bullet's cannot be turned off, so start short by as much. */
+    robotics_run(&s->api, place(s, body, leaning(s, body), along(body->velocity, s->gravity, -s->seconds)));
+}

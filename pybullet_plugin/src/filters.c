@@ -1,0 +1,71 @@
+/* Which bodies the solver lets a character's body meet. Each change makes Bullet rebuild the body's pairs. */
+#include "session.h"
+
+enum { DEFAULT_GROUP = 1, STATIC_GROUP = 2 };
+
+static bool is_ghost(const amb_body *body) { return !body->enabled || body->state.no_clip; }
+
+static filter wanted_filter(const amb_body *body) {
+    if (is_ghost(body)) return FILTER_NOTHING;
+    /* The robotics API cannot give the solver the controller's braces. So while something could press a
+     * dynamic body against a floor or wall, Bullet's own contacts with them stand in. */
+    bool braced = body->state.near_loose_body || body->state.keep_static_contacts;
+    return body->state.dynamic && braced ? FILTER_EVERYTHING : FILTER_MOVERS;
+}
+
+static void set_group(session *s, amb_body *body, filter wanted) {
+    static const int groups[][2] = {[FILTER_NOTHING] = {0, 0},
+                                    [FILTER_MOVERS] = {STATIC_GROUP, ~STATIC_GROUP},
+                                    [FILTER_EVERYTHING] = {DEFAULT_GROUP, ~0}};
+    if (body->filter == wanted) return;
+    body->filter = wanted;
+    rb_command command = s->api.CollisionFilterCommandInit(s->api.client);
+    s->api.SetCollisionFilterGroupMask(command, body->id, RB_BASE, groups[wanted][0], groups[wanted][1]);
+    robotics_run(&s->api, command);
+}
+
+static void set_rule(session *s, const amb_body *body, rule *r, bool meets) {
+    if (r->meets == meets) return;
+    r->meets = meets;
+    rb_command command = s->api.CollisionFilterCommandInit(s->api.client);
+    s->api.SetCollisionFilterPair(command, body->id, body_of(r->object), RB_BASE, link_of(r->object), meets);
+    robotics_run(&s->api, command);
+}
+
+/* Null for want of memory. Rules stay in the list, because Bullet cannot delete one. */
+static rule *rule_for(amb_body *body, amble_object object) {
+    for (size_t i = 0; i < body->rules.count; i++)
+        if (body->rules.items[i].object == object) return &body->rules.items[i];
+    if (!RESERVE(body->rules, body->rules.count + 1)) return NULL;
+    body->rules.items[body->rules.count] = (rule){.object = object, .meets = true};
+    return &body->rules.items[body->rules.count++];
+}
+
+void filters_update(session *s, amb_body *body) {
+    set_group(s, body, wanted_filter(body));
+    if (body->state.ridden) rule_for(body, body->state.ridden);
+    for (size_t i = 0; i < body->rules.count; i++) {
+        rule *r = &body->rules.items[i];
+        set_rule(s, body, r, !is_ghost(body) && !r->ignored && r->object != body->state.ridden);
+    }
+}
+
+amble_result filters_ignore(session *s, amb_body *body, amble_object object, bool ignore) {
+    rule *r = rule_for(body, object);
+    if (!r) return amb_no_memory();
+    AMB_TRY(amble_character_ignore(s->world, body->character, object, ignore));
+    r->ignored = ignore;
+    filters_update(s, body);
+    return amb_ok();
+}
+
+void filters_forget(session *s, amb_body *body, int other) {
+    if (body_of(body->state.ridden) == other) body->state.ridden = 0;
+    for (size_t i = 0; i < body->rules.count; i++) {
+        rule *r = &body->rules.items[i];
+        if (other >= 0 && body_of(r->object) != other) continue;
+        if (r->ignored) amble_character_ignore(s->world, body->character, r->object, false);
+        r->ignored = false;
+        set_rule(s, body, r, true);
+    }
+}

@@ -1,0 +1,130 @@
+/* How loose bodies answer a push, and getting pushes to the solver, which takes only forces. */
+#include "session.h"
+
+/* Parts taken as one rigid body, about some point. */
+typedef struct heft {
+    double mass;
+    amble_vec3 moment;
+    amble_vec3 inertia[3]; /* the tensor's rows */
+} heft;
+
+static bool hangs_from(const scenery *body, int link, int root) {
+    while (link != root && link != RB_BASE) link = body->parts[link + 1].parent;
+    return link == root;
+}
+
+static heft weigh(const scenery *body, int root, amble_vec3 about) {
+    static const amble_vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    heft sum = {0};
+    for (int i = 0; i < body->part_count; i++) {
+        if (!hangs_from(body, i - 1, root)) continue;
+        const part *p = &body->parts[i];
+        const amb_pose *frame = &p->object.pose;
+        amble_vec3 offset = sub(frame->origin, about);
+        sum.mass += p->mass;
+        sum.moment = add(sum.moment, scale(offset, p->mass));
+        for (int row = 0; row < 3; row++) {
+            amble_vec3 spun = {p->inertia.x * dot(frame->x, axes[row]),
+                               p->inertia.y * dot(frame->y, axes[row]),
+                               p->inertia.z * dot(frame->z, axes[row])};
+            amble_vec3 orbit = scale(cross(offset, cross(axes[row], offset)), p->mass);
+            sum.inertia[row] = add(sum.inertia[row], add(direction_to_world(frame, spun), orbit));
+        }
+    }
+    return sum;
+}
+
+/* Bullet takes no mass or inertia to mean that nothing gives. */
+static double yield(double effort, double resistance) { return resistance > 0 ? effort / resistance : 0; }
+
+static double turning(const heft *h, amble_vec3 torque) {
+    const amble_vec3 *rows = h->inertia;
+    amble_vec3 adjugate = {dot(cross(rows[1], rows[2]), torque), dot(cross(rows[2], rows[0]), torque),
+                           dot(cross(rows[0], rows[1]), torque)};
+    return yield(dot(torque, adjugate), dot(rows[0], cross(rows[1], rows[2])));
+}
+
+static double joint_mobility(const scenery *body, int link, amble_vec3 point, amble_vec3 direction) {
+    const part *p = &body->parts[link + 1];
+    if (p->joint == RB_FIXED) return 0;
+    heft h = weigh(body, link, p->joint_position);
+    amble_vec3 axis = direction_to_world(&p->object.pose, p->joint_axis);
+    amble_vec3 torque = cross(sub(point, p->joint_position), direction);
+    amble_vec3 momentum = {dot(h.inertia[0], axis), dot(h.inertia[1], axis), dot(h.inertia[2], axis)};
+    switch (p->joint) {
+    case RB_PRISMATIC: return yield(square(dot(axis, direction)), h.mass);
+    case RB_REVOLUTE: return yield(square(dot(axis, torque)), dot(axis, momentum));
+    case RB_SPHERICAL: return turning(&h, torque);
+    default: return yield(1, h.mass);
+    }
+}
+
+/* Exact for one free body or one joint. A free robot counts as rigid, since its motors hold it; a fixed
+ * one gives at each joint as if the others were locked. */
+double pushes_mobility(void *self, amble_object object, amble_vec3 point, amble_vec3 direction) {
+    session *s = self;
+    if (!scenery_part(s, object)) return 0;
+    const scenery *body = &s->bodies.items[body_of(object)];
+    const part *base = &body->parts[0];
+    if (base->object.flags & AMB_OBJECT_LOOSE) {
+        heft rough = weigh(body, RB_BASE, base->object.pose.origin);
+        amble_vec3 centre = add(base->object.pose.origin, scale(rough.moment, 1 / rough.mass));
+        heft h = weigh(body, RB_BASE, centre);
+        return 1 / h.mass + turning(&h, cross(sub(point, centre), direction));
+    }
+    double sum = 0;
+    for (int link = link_of(object); link != RB_BASE; link = body->parts[link + 1].parent)
+        sum += joint_mobility(body, link, point, direction);
+    return sum;
+}
+
+void pushes_add(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake) {
+    session *s = self;
+    const part *p = scenery_part(s, object);
+    if (!p || !RESERVE(s->pushes, s->pushes.count + 1)) return;
+    s->pushes.items[s->pushes.count++] = (push){object, sub(point, p->object.pose.origin), impulse, wake};
+}
+
+static void wake_up(session *s, int id) {
+    const robotics *api = &s->api;
+    rb_dynamics dynamics;
+    if (!s->bodies.items[id].multibody || !robotics_read_dynamics(api, id, RB_BASE, &dynamics) ||
+        dynamics.activation != RB_ASLEEP)
+        return;
+    rb_command command = api->InitChangeDynamicsInfo(api->client);
+    api->ChangeDynamicsInfoSetActivationState(command, id, RB_WAKE_UP);
+    robotics_run(api, command);
+}
+
+static void exert(session *s, const push *given, double per_second) {
+    const robotics *api = &s->api;
+    const part *p = scenery_part(s, given->object);
+    if (!p) return;
+    if (given->wake) wake_up(s, body_of(given->object));
+    triple force = to_array(scale(given->impulse, per_second));
+    triple point = to_array(add(p->object.pose.origin, given->lever));
+    rb_command command = api->ApplyExternalForceCommandInit(api->client);
+    api->ApplyExternalForce(command, body_of(given->object), link_of(given->object), force.at, point.at,
+                            RB_WORLD_FRAME);
+    robotics_run(api, command);
+}
+
+void pushes_apply(session *s, bool new_step) {
+    /* A force lasts to the end of the whole step, so take back those of the last substep. */
+    for (size_t i = 0; !new_step && i < s->pressing.count; i++)
+        exert(s, &s->pressing.items[i], -1 / s->seconds);
+    s->pressing.count = 0;
+    if (!RESERVE(s->pressing, s->pushes.count)) return;
+    for (size_t i = 0; i < s->pushes.count; i++) {
+        exert(s, &s->pushes.items[i], 1 / s->seconds);
+        s->pressing.items[s->pressing.count++] = s->pushes.items[i];
+    }
+    s->pushes.count = 0;
+}
+
+void pushes_forget(session *s, int body) {
+    size_t kept = 0;
+    for (size_t i = 0; i < s->pushes.count; i++)
+        if (body_of(s->pushes.items[i].object) != body) s->pushes.items[kept++] = s->pushes.items[i];
+    s->pushes.count = kept;
+}

@@ -1,0 +1,174 @@
+/* All that the plugin knows about one physics server, and the backend functions that work on it. */
+#ifndef AMBLE_PLUGIN_SESSION_H
+#define AMBLE_PLUGIN_SESSION_H
+
+#include "controller/memory.h"
+#include "controller/result.h"
+#include "frames.h"
+#include "robotics.h"
+
+#include <stdlib.h>
+
+/* Makes room in a list for `wanted` items. On failure the list is as it was. */
+#define RESERVE(list, wanted)                                                                                \
+    reserve_items((void *)&(list).items, &(list).capacity, wanted, sizeof *(list).items)
+bool reserve_items(void *items_pointer, size_t *capacity, size_t wanted, size_t item_size);
+
+/* A box, or with no extents a sphere, in its link's frame. */
+typedef struct piece {
+    amb_pose frame;
+    amble_vec3 half_extents;
+    double margin;
+} piece;
+
+/* A body's base, or one of its links: one of the controller's objects. */
+typedef struct part {
+    amb_object object;
+    int parent, joint;
+    amble_vec3 joint_axis; /* in the part's frame */
+    amble_vec3 joint_position;
+    double mass;
+    amble_vec3 inertia;
+    piece *pieces; /* null where Bullet's queries answer instead */
+    int piece_count;
+    bool bounded; /* `bounds` is that of the present pose */
+    amb_box bounds;
+} part;
+
+/* What stands behind one body id. */
+typedef struct scenery {
+    amb_body *character; /* if so, there are no parts */
+    uint32_t serial;
+    uint64_t read_in; /* the epoch in which the poses were read */
+    bool multibody;
+    part *parts; /* the base, then the links; null until the body is met */
+    int part_count;
+} scenery;
+
+/* One of Bullet's rules about whether the solver sees a character and an object meet. */
+typedef struct rule {
+    amble_object object;
+    bool ignored; /* by the user */
+    bool meets;   /* as Bullet was last told */
+} rule;
+
+typedef enum filter { FILTER_UNSET, FILTER_NOTHING, FILTER_MOVERS, FILTER_EVERYTHING } filter;
+
+/* A character's own body: a multibody with no links, since only those can be resized and take any joint. */
+struct amb_body {
+    int id;
+    amble_character_id character;
+    double handle;
+    bool gone; /* Bullet has removed it, and may have reused the id */
+    bool enabled, written;
+    double shape_radius, shape_length; /* before scaling */
+    amb_body_state state;              /* as last written */
+
+    /* What Bullet's body has, as far as we know. */
+    amble_vec3 centre, velocity;
+    amble_vec3 left_at; /* where the last step put it */
+    filter filter;
+    AMB_ARRAY(rule) rules;
+
+    amb_body_news news;
+};
+
+typedef struct probe {
+    double length;
+    int shape;
+} probe;
+
+/* An impulse that waits for the solver. */
+typedef struct push {
+    amble_object object;
+    amble_vec3 lever, impulse;
+    bool wake;
+} push;
+
+typedef struct session {
+    robotics api;
+    const char *broken; /* why the plugin cannot work here, or null */
+    int token;          /* tells this session from an earlier one with the same client id */
+    unsigned resets;
+    amble_world *world;
+    double units_per_metre;
+    uint64_t made; /* characters, ever */
+
+    double seconds, step_seconds; /* of the substep, and of the whole step */
+    double clock;                 /* at the start of the step */
+    amble_vec3 gravity;
+    bool ticking;
+    uint64_t epoch; /* changes whenever bodies may have moved */
+
+    AMB_ARRAY(scenery) bodies; /* by id */
+    bool joints_stale;         /* Bullet's client keeps joints by body id, and never hears of removals */
+    AMB_ARRAY(amble_object) nearby;
+    AMB_ARRAY(probe) probes; /* by length */
+    AMB_ARRAY(push) pushes;
+    AMB_ARRAY(push) pressing; /* those now applied as forces */
+
+    int adopting; /* the body for the character being made */
+
+    const char *names; /* the settings that the running command names */
+    AMB_ARRAY(double) request;
+    AMB_ARRAY(char) reply;
+    rb_data reply_data;
+} session;
+
+/* An object's id is its rank plus one, and its rank counts PARTS_PER_BODY for each body id. */
+enum { PARTS_PER_BODY = 4096, MAX_BODY_ID = 1000000 };
+
+static inline amble_object object_of(int body, int link) {
+    return (amble_object)body * PARTS_PER_BODY + (amble_object)(link + 1) + 1;
+}
+static inline int body_of(amble_object object) { return object ? (int)((object - 1) / PARTS_PER_BODY) : -1; }
+static inline int link_of(amble_object object) {
+    return object ? (int)((object - 1) % PARTS_PER_BODY) - 1 : -1;
+}
+
+/* session.c */
+amble_result session_start_world(session *s, double units_per_metre);
+void session_before_substep(session *s);
+void session_after_substep(session *s);
+void session_notify(session *s, const rb_notification *notification);
+void session_free(session *s);
+
+/* scenery.c */
+scenery *scenery_slot(session *s, int body); /* null for want of memory */
+/* The part as it is in this epoch, or null if it does not exist or is a character. */
+part *scenery_part(session *s, amble_object object);
+amb_box scenery_bounds(session *s, part *p);
+int scenery_link_count(session *s, int body); /* of a body that exists */
+void scenery_forget(scenery *body);
+
+/* queries.c */
+bool query_gather(void *self, amb_body *body, amb_box region, amb_gather *gather);
+bool query_rank(void *self, uint32_t rank, amb_object *object);
+void query_contacts(void *self, const amb_object *object, const amb_capsule *capsule, double range,
+                    amb_contact_sink *sink);
+bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3 to, amb_hit *hit);
+
+/* pushes.c */
+double pushes_mobility(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
+void pushes_add(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake);
+void pushes_apply(session *s, bool new_step);
+void pushes_forget(session *s, int body);
+
+/* body.c */
+amble_result body_create(void *self, amb_body_plan *plan, amb_body **made);
+void body_enable(void *self, amb_body *body, bool enabled);
+void body_destroy(void *self, amb_body *body);
+void body_read(void *self, amb_body *body, bool stepped, amb_body_news *news);
+void body_write(void *self, amb_body *body, const amb_body_state *state);
+void body_before_substep(session *s, amb_body *body, bool new_step);
+
+/* filters.c */
+void filters_update(session *s, amb_body *body);
+amble_result filters_ignore(session *s, amb_body *body, amble_object object, bool ignore);
+/* Undoes the rules about a body that has gone, or with -1, all of them: Bullet would reuse them. */
+void filters_forget(session *s, amb_body *body, int other);
+
+/* commands.c. Runs the command named by `text` on `request`, and fills `reply`. */
+amble_result commands_run(session *s, const char *text);
+
+#endif

@@ -1,0 +1,85 @@
+import numpy as np
+import pybullet as p
+import pytest
+from pytest import approx
+from worlds import block, connect, floor, run
+
+import amble_pybullet as amble
+
+
+def spots(count):
+    return np.array([(0, i - count / 2, 0) for i in range(count)])
+
+
+@pytest.mark.parametrize("in_process", [True, False], ids=["through memory", "as for a remote server"])
+def test_a_crowd_is_driven_and_read_as_arrays(client, in_process):
+    ground, wall = floor(), block(1, 2, 4.5, 5.5, 0, 3)
+    crowd = amble.Crowd(client, spots(30), radius=0.25)
+    crowd._link.in_process = in_process
+    velocities = np.outer(np.linspace(0.1, 2, 30), (1, 0, 0))
+    crowd.move(velocities)
+    run(1)
+    expected = spots(30) + velocities
+    expected[20, 0] = 0.75
+    state, contacts = crowd.state, crowd.contacts
+    assert state.positions == approx(expected, abs=0.01)
+    assert crowd.positions.tolist() == [list(member.position) for member in crowd]
+    assert crowd.velocities[:20] == approx(velocities[:20])
+    assert (state.ground == amble.WALKABLE).all() and (state.ground_bodies == ground).all()
+    assert contacts.members[contacts.bodies == wall].tolist() == [20]
+
+    crowd.events()
+    crowd.jump(3 * (np.arange(30) == 7))
+    crowd.drive(turn=np.arange(30) == 8)
+    run(0.5)
+    assert np.flatnonzero(crowd.state.ground == amble.AIR).tolist() == [7]
+    assert crowd.state.facings[8] == approx((0, 1, 0), abs=1e-6)
+    assert [i for i, events in enumerate(crowd.events()) if any(e.type == "jumped" for e in events)] == [7]
+
+    far = spots(30) + 1000.123456789
+    crowd.teleport(far)
+    assert crowd.positions == approx(far, abs=1e-12)
+    saved = crowd[3].save()
+    crowd[4].restore(saved)
+    assert crowd[4].position == crowd[3].position
+
+
+def test_a_reply_larger_than_the_buffer_arrives_whole(client):
+    crowd = amble.Crowd(client, spots(600))
+    assert crowd.positions == approx(spots(600))
+    assert crowd.positions == approx(spots(600))
+
+
+def test_a_bad_batch_changes_nobody(client):
+    floor()
+    crowd = amble.Crowd(client, spots(3))
+    run(0.1)
+    before = crowd[0].save()
+    with pytest.raises(amble.InvalidArgument, match=r"velocities\[2, 1\] must be a finite"):
+        crowd.move([(1, 0, 0), (1, 0, 0), (1, np.nan, 0)])
+    with pytest.raises(amble.InvalidArgument, match=r"shape \(3, 3\)"):
+        crowd.move(np.ones((2, 3)))
+    with pytest.raises(amble.InvalidArgument, match="real numbers"):
+        crowd.move("east")
+    with pytest.raises(amble.InvalidArgument, match="negative"):
+        crowd.jump([1, 1, -1])
+    crowd[2].remove()
+    with pytest.raises(amble.CharacterRemoved):
+        crowd.move((1, 0, 0))
+    assert crowd[0].save() == before
+    crowd.remove()
+    assert p.getNumBodies() == 1
+
+
+def test_a_crowd_of_existing_characters(client):
+    first, second = amble.Character(client, (1, 0, 0)), amble.Character(client, (2, 0, 0))
+    crowd = amble.Crowd.of([second, first])
+    assert crowd.positions[:, 0].tolist() == [2, 1]
+    assert crowd.bodies.tolist() == [second.body, first.body]
+    for members, cause in (
+        ([], "one or more"),
+        ([first, first], "twice"),
+        ([first, amble.Character(connect())], "one client"),
+    ):
+        with pytest.raises(amble.InvalidArgument, match=cause):
+            amble.Crowd.of(members)
