@@ -28,7 +28,7 @@ target_compile_definitions(demo_base PRIVATE
     "DEMO_OWN_FOLDERS=\".\",\"${program_to_binaries}\",\"${viewer_to_data}\"")
 
 add_library(demo_core STATIC
-    cli/arguments.c models/model.c
+    cli/arguments.c cli/commands.c models/model.c
     run/actions.c run/build.c run/gravity.c run/judge.c run/playback.c run/pool.c run/stage.c run/trace.c
     scene/bodies.c scene/characters.c scene/document.c scene/expectations.c scene/names.c scene/node.c
     scene/scene.c scene/scripts.c scene/settings.c scene/shapes.c)
@@ -54,3 +54,35 @@ if(ASSIMP_FOUND)
 else()
     message(STATUS "Assimp is not installed, so the amble program will read no model files")
 endif()
+
+foreach(scene IN ITEMS basics.json tour.json world.json)
+    configure_file(scenes/${scene} ${PROJECT_BINARY_DIR}/scenes/${scene} COPYONLY)
+endforeach()
+install(DIRECTORY scenes DESTINATION ${own_data} COMPONENT program)
+install(FILES scene.schema.json DESTINATION ${own_data} COMPONENT program)
+
+option(AMBLE_BUILD_VIEWER "Build amble play and amble render, if the graphics packages are installed" ON)
+if(AMBLE_BUILD_VIEWER)
+    pkg_check_modules(GRAPHICS IMPORTED_TARGET sdl2 epoxy cglm stb imgui)
+endif()
+if(NOT AMBLE_BUILD_VIEWER OR NOT GRAPHICS_FOUND)
+    message(STATUS "amble play and amble render are left out")
+    return()
+endif()
+
+add_library(demo_viewer STATIC
+    draw/geometry.c draw/hull.cpp draw/labels.c draw/offscreen.c draw/props.c draw/renderer.c draw/shaders.c
+    draw/view.c overlay/backend.cpp overlay/hud.cpp overlay/panel.cpp
+    play/camera.c play/game.c play/input.c play/level.c play/player.c play/recording.c play/show.c
+    play/spawn.c play/window.c)
+demo_set_options(demo_viewer)
+# cglm's types then need no more alignment than malloc gives.
+target_compile_definitions(demo_viewer PUBLIC CGLM_ALL_UNALIGNED CGLM_USE_ANONYMOUS_STRUCT=1)
+target_link_libraries(demo_viewer PUBLIC demo_core PkgConfig::GRAPHICS)
+
+add_executable(amble_viewer cli/play.c cli/render.c cli/viewer.c)
+demo_set_options(amble_viewer)
+set_target_properties(amble_viewer PROPERTIES OUTPUT_NAME amble-viewer)
+target_link_libraries(amble_viewer PRIVATE demo_viewer)
+add_dependencies(amble_program amble_viewer)
+install(TARGETS amble_viewer DESTINATION ${own_binaries} COMPONENT program)

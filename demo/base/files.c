@@ -66,10 +66,20 @@ const char *find_own_file(Arena *arena, const char *name) {
     return NULL;
 }
 
-static char *volatile open_draft;
+enum { MAX_OPEN_OUTPUTS = 4 };
+
+static char *volatile open_drafts[MAX_OPEN_OUTPUTS];
+
+static void replace_open_draft(const char *old, char *new) {
+    size_t i = 0;
+    while (i < MAX_OPEN_OUTPUTS && open_drafts[i] != old) i++;
+    if (i < MAX_OPEN_OUTPUTS) open_drafts[i] = new;
+}
 
 static void remove_draft_and_stop(int number) {
-    if (open_draft) unlink(open_draft);
+    for (size_t i = 0; i < MAX_OPEN_OUTPUTS; i++) {
+        if (open_drafts[i]) unlink(open_drafts[i]);
+    }
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -93,7 +103,7 @@ static FILE *open_draft_of(Output *output, const struct stat *old) {
     FILE *file = fopen(output->draft, "wbx");
     if (!file) return NULL;
     if (old) fchmod(fileno(file), old->st_mode);
-    open_draft = output->draft;
+    replace_open_draft(NULL, output->draft);
     remove_draft_on_signals();
     return file;
 }
@@ -124,7 +134,7 @@ bool output_close(Output *output, Problem *problem) {
         fail(problem, "%s: cannot write it: %s", output->path, strerror(errno));
     }
     if (output->draft && problem->found) unlink(output->draft);
-    open_draft = NULL;
+    replace_open_draft(output->draft, NULL);
     arena_free(&output->arena);
     output->file = NULL;
     return !problem->found;

@@ -25,7 +25,6 @@ typedef struct Output {
     Arena arena;
 } Output;
 
-/* One at a time. */
 bool output_open(Output *output, const char *path, Problem *problem);
 
 /* Commits unless `problem` has been found. Does nothing to a zeroed Output. */

@@ -1,6 +1,5 @@
 #include "demo/cli/arguments.h"
 
-#include "demo/base/files.h"
 #include "demo/base/suggest.h"
 #include "demo/base/vector.h"
 
@@ -220,18 +219,4 @@ Arguments parse_arguments(int argc, char **argv) {
     }
     if (arguments.command == COMMAND_RENDER && !arguments.out) refuse("render needs --out FILE.png");
     return arguments;
-}
-
-int conclude(const Problem *problem) {
-    if (!problem->found) return EXIT_SUCCESS;
-    fprintf(stderr, "amble: %s\n", problem->text);
-    return EXIT_PROBLEM;
-}
-
-bool check_output(const Scene *scene, const char *path, Problem *problem) {
-    for (size_t i = 0; i < scene->files.count; i++) {
-        if (is_same_file(path, scene->files.items[i]))
-            return fail(problem, "%s: is an input, so it will not be overwritten", path);
-    }
-    return true;
 }

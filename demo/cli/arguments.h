@@ -24,10 +24,4 @@ typedef struct Arguments {
 /* Ends the program after --help, --version or a mistake. */
 Arguments parse_arguments(int argc, char **argv);
 
-/* Prints the problem, if there is one, and returns the exit status. */
-int conclude(const Problem *problem);
-
-/* Refuses an output that is one of the scene's own files. */
-bool check_output(const Scene *scene, const char *path, Problem *problem);
-
 #endif

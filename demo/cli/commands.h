@@ -1,4 +1,4 @@
-/* Each returns the program's exit status. */
+/* The commands, which return the program's exit status, and what they share. */
 #ifndef DEMO_COMMANDS_H
 #define DEMO_COMMANDS_H
 
@@ -6,5 +6,18 @@
 
 int command_run(const Arguments *arguments);
 int command_test(const Arguments *arguments);
+int command_render(const Arguments *arguments);
+int command_play(const Arguments *arguments);
+
+typedef void StageJob(Stage *stage, const Arguments *arguments, Problem *problem);
+
+/* Loads and builds the scene at `path`, does the job, and concludes. */
+int with_stage(const Arguments *arguments, const char *path, StageJob *job);
+
+/* Prints the problem, if there is one, and returns the exit status. */
+int conclude(const Problem *problem);
+
+/* Refuses an output that is one of the scene's own files. */
+bool check_output(const Scene *scene, const char *path, Problem *problem);
 
 #endif

@@ -60,15 +60,4 @@ static void run(Stage *stage, const Arguments *arguments, Problem *problem) {
         print_journeys(stage->scene, report.journeys);
 }
 
-int command_run(const Arguments *arguments) {
-    Problem problem = {0};
-    Scene scene;
-    Stage stage = {0};
-    if (scene_load(&scene, arguments->files[0], &problem) &&
-        stage_open(&stage, &scene, &arguments->stage, &problem)) {
-        run(&stage, arguments, &problem);
-    }
-    stage_close(&stage);
-    scene_free(&scene);
-    return conclude(&problem);
-}
+int command_run(const Arguments *arguments) { return with_stage(arguments, arguments->files[0], run); }

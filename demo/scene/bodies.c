@@ -1,9 +1,9 @@
 #include "demo/scene/readers.h"
 
-static const char *const BODY_KEYS[] = {"name",   "position",  "rotation",    "mass",    "velocity",
-                                        "spin",   "friction",  "restitution", "damping", "spin_damping",
-                                        "sensor", "can_sleep", "group",       "mask",    "gravity_range",
-                                        "colour", "script",    "repeat",      "expect",  NULL};
+static const char *const BODY_KEYS[] = {
+    "name",          "position", "rotation",     "mass",   "velocity",  "spin",   "friction",
+    "restitution",   "damping",  "spin_damping", "sensor", "can_sleep", "group",  "mask",
+    "gravity_range", "colour",   "label",        "script", "repeat",    "expect", NULL};
 static const char *const SURFACE_KEYS[] = {
     "medium",   "standable", "slope_limit", "slipperiness", "surface_velocity", "one_way",
     "buoyancy", "drag",      NULL};
@@ -70,5 +70,6 @@ void read_body(const Node *node) {
     read_surface(node, &body);
     read_positive(node_member(node, "gravity_range"), &body.gravity_range);
     read_colour(node_member(node, "colour"), &body.colour);
+    read_text(node_member(node, "label"), &body.label);
     LIST_ADD(scene->bodies, body);
 }

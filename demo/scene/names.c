@@ -3,6 +3,8 @@
 
 #include "demo/base/suggest.h"
 
+#include <strings.h>
+
 const char *const MODE_NAMES[] = {"kinematic", "dynamic", NULL};
 const char *const PRESET_NAMES[] = {"default", "shooter", "platformer", "pedestrian", NULL};
 const char *const LOCOMOTION_NAMES[] = {"walking", "flying", "no_clip", "swimming", "climbing", NULL};
@@ -42,4 +44,16 @@ const char *actor_name(const Scene *scene, Actor actor) {
     if (actor.kind == ACTOR_CHARACTER) return scene->characters.items[actor.index].name;
     const char *name = scene->bodies.items[actor.index].name;
     return name ? name : "a body";
+}
+
+bool find_station(const Scene *scene, const char *name, size_t *index, Problem *problem) {
+    char known[sizeof problem->text] = "";
+    for (*index = 0; *index < scene->stations.count; ++*index) {
+        const char *candidate = scene->stations.items[*index].name;
+        if (strcasecmp(candidate, name) == 0) return true;
+        const size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "%s%s", used ? ", " : "", candidate);
+    }
+    return fail(problem, "%s: has no station \"%s\"; it has %s", scene->path, name,
+                known[0] ? known : "none");
 }

@@ -48,7 +48,7 @@ typedef struct Source {
 } Source;
 
 typedef struct SceneBody {
-    const char *name; /* may be null */
+    const char *name, *label; /* either may be null */
     Source source;
     SceneShape shape;
     amble_body_def def;
@@ -77,6 +77,7 @@ typedef struct SceneJoint {
 typedef struct Station {
     const char *name, *note;
     amble_vec3 position, facing;
+    amble_vec3 sign; /* where its name is shown */
 } Station;
 
 /* The keys of an event, in the order in which one event applies them. */
@@ -200,6 +201,9 @@ bool scene_read_event(Scene *scene, uint32_t character, json_t *event, Timeline 
 void scene_free(Scene *scene);
 
 const char *actor_name(const Scene *scene, Actor actor);
+/* The index of the station with this name, in any case. */
+bool find_station(const Scene *scene, const char *name, size_t *index, Problem *problem);
+
 const char *action_key(ActionType type);
 
 double setting_get(const amble_settings *settings, const amble_setting_info *setting);

@@ -1,0 +1,58 @@
+#include "demo/cli/commands.h"
+
+#include "demo/base/files.h"
+#include "demo/draw/labels.h"
+#include "demo/play/game.h"
+#include "demo/play/window.h"
+#include "demo/run/trace.h"
+
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, SHADOW_SIZE = 2048 };
+
+static void play(Game *game, const Arguments *arguments, Problem *problem) {
+    const Scene *scene = &game->recording.scene;
+    game->window = window_open("Amble", arguments->width ? arguments->width : DEFAULT_WIDTH,
+                               arguments->height ? arguments->height : DEFAULT_HEIGHT, problem);
+    if (!game->window) return;
+    int height = 0;
+    SDL_GL_GetDrawableSize(game->window, NULL, &height);
+    props_open(&game->props, &game->recording.stage);
+    if (renderer_open(&game->renderer, scene, &game->props, SHADOW_SIZE, problem) &&
+        labels_open(scene, height, problem)) {
+        player_open(&game->player, &game->recording);
+        camera_open(&game->camera, &game->recording.stage, game->recording.player);
+        if (game->level.advice) game_notify(game, "%s", game->level.advice);
+        game_run(game, problem);
+        overlay_close();
+    }
+    props_close(&game->props);
+}
+
+static bool open_if_wanted(Output *output, const char *path, const Scene *scene, Problem *problem) {
+    return !path || (check_output(scene, path, problem) && output_open(output, path, problem));
+}
+
+int command_play(const Arguments *arguments) {
+    Problem problem = {0};
+    Game game = {0};
+    Output trace = {0};
+    Output record = {0};
+    SDL_Init(SDL_INIT_EVENTS); /* from here on Ctrl-C leaves as Esc does, saving the run */
+    /* Outputs are opened first, so that a run is not played only to be lost. */
+    if (level_open(&game.level, &game.recording, arguments, &problem) &&
+        open_if_wanted(&trace, arguments->trace, &game.recording.scene, &problem) &&
+        open_if_wanted(&record, arguments->record, &game.recording.scene, &problem)) {
+        if (game.level.advice) fprintf(stderr, "amble: %s: %s\n", game.level.path, game.level.advice);
+        game.trace = trace.file;
+        if (trace.file) trace_header(trace.file);
+        play(&game, arguments, &problem);
+        if (record.file) recording_write(&game.recording, record.file, arguments->record);
+    }
+    /* What was played is kept even if the level's own script then failed. */
+    Problem saving = {.found = problem.found && game.recording.stage.tick == 0};
+    output_close(&record, &saving);
+    output_close(&trace, &saving);
+    SDL_Quit();
+    recording_close(&game.recording);
+    level_close(&game.level);
+    return conclude(problem.found ? &problem : &saving);
+}

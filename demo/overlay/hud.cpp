@@ -1,0 +1,138 @@
+// What is only read: labels, the legend and the head-up display.
+#include "demo/overlay/overlay.h"
+
+#include <imgui.h>
+
+#include <cmath>
+#include <vector>
+
+const float GROUND_COLOURS[3][3] = {{0.95F, 0.25F, 0.75F}, {1, 0.62F, 0}, {0.05F, 0.72F, 0.33F}};
+
+namespace {
+
+ImFont *heading_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
+
+ImVec4 ground_colour(int state) {
+    return {GROUND_COLOURS[state][0], GROUND_COLOURS[state][1], GROUND_COLOURS[state][2], 1};
+}
+
+// Claims a rectangle for this frame, unless it overlaps one that is already claimed.
+bool claim(const ImVec2 &low, const ImVec2 &high) {
+    static std::vector<ImVec4> claimed;
+    static int frame = -1;
+    if (frame != ImGui::GetFrameCount()) claimed.clear();
+    frame = ImGui::GetFrameCount();
+    for (const ImVec4 &other : claimed) {
+        if (low.x < other.z && high.x > other.x && low.y < other.w && high.y > other.y) return false;
+    }
+    claimed.emplace_back(low.x, low.y, high.x, high.y);
+    return true;
+}
+
+// `corner` is the share of the screen's width and height at which it sits.
+void begin_box(const char *id, const ImVec2 &corner) {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const float gap = ImGui::GetFontSize() * 0.7F;
+    ImGui::SetNextWindowPos({gap + corner.x * (screen.x - 2 * gap), gap + corner.y * (screen.y - 2 * gap)},
+                            ImGuiCond_Always, corner);
+    ImGui::Begin(id, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs |
+                     ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
+void begin_row(const char *name, float name_ems) {
+    ImGui::TextDisabled("%s", name);
+    ImGui::SameLine(ImGui::GetFontSize() * name_ems);
+}
+
+void heading(const char *text) {
+    ImGui::PushFont(heading_font());
+    ImGui::TextUnformatted(text);
+    ImGui::PopFont();
+}
+
+void show_state(const Hud &hud) {
+    constexpr float ems = 5;
+    begin_box("state", {0, 0});
+    heading(hud.mode);
+    begin_row("ground", ems);
+    ImGui::TextColored(ground_colour(hud.ground_state), "%s", hud.ground);
+    if (hud.ground_state != AMBLE_AIR) {
+        ImGui::SameLine();
+        ImGui::Text("%.0f°", hud.slope);
+    }
+    begin_row("moving", ems);
+    ImGui::Text("%s, %.1f m/s", hud.locomotion, hud.speed);
+    begin_row("event", ems);
+    ImGui::TextUnformatted(hud.event);
+    begin_row("step", ems);
+    ImGui::Text("%.2f ms", hud.step_seconds * 1e3);
+    begin_row("clock", ems);
+    ImGui::Text("%s, %.0f fps", hud.clock, 1 / hud.frame_seconds);
+    ImGui::End();
+}
+
+void show_keys(const KeyHelp *keys) {
+    begin_box("keys", {0, 1});
+    for (; keys->keys; keys++) {
+        begin_row(keys->keys, 7);
+        ImGui::TextUnformatted(keys->action);
+    }
+    ImGui::End();
+}
+
+void show_message(const char *id, const ImVec2 &corner, const char *title, const char *text) {
+    begin_box(id, corner);
+    if (title) heading(title);
+    ImGui::PushTextWrapPos(ImGui::GetIO().DisplaySize.x * 0.42F);
+    if (text[0]) ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::End();
+}
+
+} // namespace
+
+void overlay_label(const char *text, float x, float y, bool is_major, float opacity) {
+    ImGui::PushFont(is_major ? heading_font() : ImGui::GetFont());
+    const ImVec2 size = ImGui::CalcTextSize(text);
+    const float pad = std::round(ImGui::GetFontSize() * (is_major ? 0.22F : 0.15F));
+    const ImVec2 start(std::round(x - size.x / 2), std::round(y - size.y / 2));
+    const ImVec2 low(start.x - 1.6F * pad, start.y - pad);
+    const ImVec2 high(start.x + size.x + 1.6F * pad, start.y + size.y + pad);
+    if (claim(low, high)) {
+        const ImColor dark(0.07F, 0.09F, 0.13F, opacity * (is_major ? 0.75F : 1));
+        const ImColor light(1.0F, 1.0F, 1.0F, opacity * (is_major ? 1 : 0.8F));
+        ImDrawList *list = ImGui::GetBackgroundDrawList();
+        list->AddRectFilled(low, high, is_major ? dark : light, 1.3F * pad);
+        list->AddText(ImGui::GetFont(), ImGui::GetFontSize(), start, is_major ? light : dark, text);
+    }
+    ImGui::PopFont();
+}
+
+// Drawn by hand, as a window needs a second frame to find its size.
+void overlay_legend(const char *const *ground_names) {
+    ImDrawList *list = ImGui::GetForegroundDrawList();
+    const float em = ImGui::GetFontSize();
+    const float swatch = 1.8F * em;
+    const float y = std::round(ImGui::GetIO().DisplaySize.y - 2.2F * em);
+    float width = 0;
+    for (int state = AMBLE_AIR; state <= AMBLE_WALKABLE; state++) {
+        width += swatch + ImGui::CalcTextSize(ground_names[state]).x + em;
+    }
+    list->AddRectFilled({0.7F * em, y - em / 2}, {1.2F * em + width, y + 1.5F * em},
+                        ImGui::GetColorU32(ImGuiCol_WindowBg), em / 3);
+    float x = 1.4F * em;
+    for (int state = AMBLE_WALKABLE; state >= AMBLE_AIR; state--) {
+        list->AddLine({x, y + em / 2}, {x + 0.75F * swatch, y + em / 2}, ImColor(ground_colour(state)),
+                      em / 4);
+        list->AddText({std::round(x + swatch), y}, IM_COL32_WHITE, ground_names[state]);
+        x += swatch + ImGui::CalcTextSize(ground_names[state]).x + em;
+    }
+}
+
+void overlay_hud(const Hud *hud) {
+    show_state(*hud);
+    show_keys(hud->keys);
+    if (hud->title) show_message("station", {0.5F, 1}, hud->title, hud->note);
+    if (hud->notice) show_message("notice", {0.5F, 0}, nullptr, hud->notice);
+}
