@@ -166,6 +166,27 @@ void Body::turn(const amb_body_state &state) {
     basis = transform_from({AMB_ZERO, columns[0], columns[1], columns[2]}).getBasis();
 }
 
+// The broadphase works whenever a body leaves its bounds, so these reach ahead. Hosts that read the pairs
+// of a ghost would see it early, so near one they are tight.
+void Body::update_bounds(const amb_body_state &state) {
+    const double lead_ticks = 12, longest_lead_radii = 3;
+    if (borrowed || state.near_sensor || state.keep_static_contacts) {
+        roomy = {};
+        return host.bullet.updateSingleAabb(&object);
+    }
+    vec half = add(scale(absolute(state.up), height / 2 - radius), splat(radius + gContactBreakingThreshold));
+    const amb_box tight = {sub(state.centre, half), add(state.centre, half)};
+    if (!box_holds(&roomy, &tight)) {
+        vec lead =
+            limit_length(scale(state.velocity, lead_ticks * state.seconds), longest_lead_radii * radius);
+        roomy = box_union(tight, {highest(add(tight.low, lead), state.surveyed.low),
+                                  lowest(add(tight.high, lead), state.surveyed.high)});
+        if (!box_holds(&state.surveyed, &tight)) roomy = tight;
+    }
+    host.bullet.getBroadphase()->setAabb(object.getBroadphaseHandle(), to_bullet(roomy.low),
+                                         to_bullet(roomy.high), host.bullet.getDispatcher());
+}
+
 void Body::place(const amb_body_state &state) {
     if (state.radius != radius || state.height != height) wear_shape(state);
     if (!keeps_shape && (borrowed || !same(state.up, up) || !same(state.facing, facing))) turn(state);
@@ -180,7 +201,7 @@ void Body::place(const amb_body_state &state) {
     bool jumped = borrowed && (origin - written_origin).length2() > btScalar(square(radius));
     object.getWorldTransform().setOrigin(written_origin = origin);
     if (!object.getBroadphaseHandle()) return;
-    host.bullet.updateSingleAabb(&object);
+    update_bounds(state);
     if (jumped && state.dynamic) mute_surroundings();
 }
 

@@ -77,9 +77,11 @@ class Body {
     uint64_t filter_digest() const;
     void wear_shape(const amb_body_state &state);
     void turn(const amb_body_state &state);
+    void update_bounds(const amb_body_state &state);
     void mute_surroundings();
 
     Array<Mute> muted;
+    amb_box roomy = {};
     uint64_t known_filter = 0;
     double height = 0;
     vec up = AMB_ZERO, facing = AMB_ZERO;

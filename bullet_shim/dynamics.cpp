@@ -44,6 +44,8 @@ class DynamicsHost : public Host, private btActionInterface {
 
     btVector3 gravity() const override { return dynamics.getGravity(); }
 
+    size_t body_size() const override { return rigid_body_size(); }
+
     Body *make_body(btCollisionObject *own) override {
         if (own && !btRigidBody::upcast(own)) return Host::make_body(own);
         return make_rigid_body(*this, static_cast<btRigidBody *>(own));

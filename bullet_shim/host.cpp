@@ -98,7 +98,8 @@ Host::Host(amble_world *world, btCollisionWorld &bullet)
       candidates(world), watch(world), platforms(world), hulls(world) {}
 
 void Host::attach() {
-    const amb_backend table = backend_table();
+    amb_backend table = backend_table();
+    table.body_size = body_size();
     amb_world_attach(world, &table, this);
 }
 

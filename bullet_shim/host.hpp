@@ -22,6 +22,7 @@ class Host {
 
     virtual void destroy() { unmake(world, this); }
     virtual btVector3 gravity() const { return {0, 0, 0}; }
+    virtual size_t body_size() const { return 0; }
     virtual Body *make_body(btCollisionObject *own);
     virtual double mobility(btCollisionObject &, const btVector3 & /*point*/,
                             const btVector3 & /*direction*/) {

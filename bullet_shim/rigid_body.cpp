@@ -101,6 +101,10 @@ class RigidBody : public Body {
         body.setInterpolationWorldTransform(earlier);
         if (body.getMotionState()) body.getMotionState()->setWorldTransform(body.getWorldTransform());
         update_brace(state);
+        // Bullet spends next to nothing on a sleeping body, and none of what it skips matters to one alone.
+        bool alone =
+            !borrowed && !state.dynamic && !crowded && !state.near_sensor && !state.keep_static_contacts;
+        body.forceActivationState(alone ? ISLAND_SLEEPING : DISABLE_DEACTIVATION);
     }
 
   protected:
@@ -210,6 +214,8 @@ class OwnRigidBody : private Holder<OwnBody>, public RigidBody {
 };
 
 } // namespace
+
+size_t rigid_body_size() { return sizeof(OwnRigidBody); }
 
 Body *make_rigid_body(Host &host, btRigidBody *own) {
     if (own) return make<RigidBody>(host.world, host, *own, true);

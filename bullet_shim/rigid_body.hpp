@@ -11,6 +11,9 @@ namespace amble {
 // Wraps the host's own body, or, if that is null, makes one.
 Body *make_rigid_body(Host &host, btRigidBody *own);
 
+// Of the part of a body that a tick reads.
+size_t rigid_body_size();
+
 } // namespace amble
 
 #endif

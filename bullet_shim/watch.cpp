@@ -1,4 +1,5 @@
 #include "bullet_shim/host.hpp"
+#include "controller/prefetch.h"
 
 namespace amble {
 namespace {
@@ -53,6 +54,15 @@ void Watch::report(const Host &host, size_t rank, uint64_t digest) {
     bounds[rank] = now;
 }
 
+void Watch::look_ahead(const btCollisionObjectArray &objects, size_t rank) const {
+    const size_t distant = rank + 16, close = rank + 8;
+    if (distant < seen.size() && !seen[distant].is_character)
+        amb_prefetch(objects[int(distant)], sizeof(btCollisionObject));
+    if (close >= seen.size() || seen[close].is_character) return;
+    amb_prefetch(objects[int(close)]->getBroadphaseHandle(), 1);
+    amb_prefetch(objects[int(close)]->getCollisionShape(), sizeof(btBoxShape));
+}
+
 bool Watch::report_changes(const Host &host) {
     const btCollisionObjectArray &objects = host.bullet.getCollisionObjectArray();
     const auto count = size_t(objects.size());
@@ -66,6 +76,7 @@ bool Watch::report_changes(const Host &host) {
     }
     seen.truncate(count);
     for (size_t rank = 0; rank < count; rank++) {
+        look_ahead(objects, rank);
         const btCollisionObject *object = objects[int(rank)];
         const Seen &last = seen[rank];
         if (last.is_character && last.object == object) continue;

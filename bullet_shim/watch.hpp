@@ -26,6 +26,7 @@ class Watch {
         bool just_changed; // reported once more, so that it is seen to have stopped
     };
 
+    void look_ahead(const btCollisionObjectArray &objects, size_t rank) const;
     void report(const Host &host, size_t rank, uint64_t digest);
 
     Array<Seen> seen; // by rank

@@ -121,6 +121,7 @@ typedef struct amb_body_state {
     bool keep_static_contacts; /* as in the settings */
     bool near_loose_body;
     bool near_sensor;
+    amb_box surveyed;    /* the two above are about this region */
     amble_object ridden; /* loose ground, which the controller alone couples to the body; or 0 */
     int brace_count;
     amb_brace braces[AMB_MAX_BRACES];
@@ -173,6 +174,8 @@ typedef struct amb_backend {
     void (*write_body)(void *self, amb_body *body, const amb_body_state *state);
 
     void (*destroy)(void *self);
+
+    size_t body_size; /* how much memory at an amb_body is worth prefetching; may be 0 */
 } amb_backend;
 
 /* A world is usable once a backend is attached, and then destroys that backend with itself. */

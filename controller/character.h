@@ -131,11 +131,10 @@ typedef struct amb_character {
     amb_body *body;
     amble_object object;
     bool enabled, can_be_dynamic;
-    bool doomed;    /* destroyed during a tick, and freed at its end */
-    bool awake;     /* in this tick */
-    bool disturbed; /* by another character, in this tick */
-    bool deferred;  /* its move must run on the stepping thread */
-    bool landed;    /* in this tick */
+    bool doomed; /* destroyed during a tick, and freed at its end */
+    bool awake;  /* in this tick */
+
+    bool landed; /* in this tick */
     bool probed;
     double min_up, max_slope; /* from the slope limit */
     amb_input input;
@@ -149,8 +148,8 @@ typedef struct amb_character {
     int note_count;
     int touch_count, near_count;    /* touches come first, then loose bodies that are only near */
     amb_object_set touched, inside; /* as last reported */
-    amb_touch touches[AMB_MAX_TOUCHES];
     amb_object_set sensors;
+    amb_touch touches[AMB_MAX_TOUCHES];
     amb_note notes[AMB_MAX_NOTES];
     vec probe_from, probe_to; /* the last step probe, for drawing */
     AMB_ARRAY(amble_object) ignored;

@@ -50,6 +50,8 @@ static inline vec highest(vec a, vec b) {
     return make_vec(greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z));
 }
 
+static inline double largest_part(vec a) { return greater(a.x, greater(a.y, a.z)); }
+
 static inline vec cross(vec a, vec b) {
     return make_vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }

@@ -16,10 +16,19 @@ typedef struct amb_surface_entry {
     amble_surface surface;
 } amb_surface_entry;
 
+/* A character's part in a tick, kept apart from it so that a pass over the crowd reads little memory. */
+typedef struct amb_turn {
+    amb_character *character;
+    amb_box reach; /* where it may be */
+    bool awake;
+    bool disturbed; /* by another character */
+    bool moved, committed;
+} amb_turn;
+
 /* Where a character may be during a tick, relative to the crowd's origin, with the sorted axis first. */
 typedef struct amb_reach {
     float low[3], high[3];
-    amb_character *character;
+    uint32_t turn;
 } amb_reach;
 
 typedef struct amb_crowd {
@@ -58,7 +67,8 @@ struct amble_world {
     AMB_ARRAY(amb_slot) slots;
     size_t first_free_slot; /* none before it is free */
     size_t doomed_count;
-    AMB_ARRAY(amb_character *) awake;
+    uint64_t roster_size;      /* when the turns were listed; a callback may add to it within a tick */
+    AMB_ARRAY(amb_turn) awake; /* every enabled character, in order of slot */
     AMB_ARRAY(amb_surface_entry) surfaces; /* sorted by object */
     amb_crowd crowd;
     amb_event_queue events;

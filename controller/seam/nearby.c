@@ -1,5 +1,6 @@
 #include "controller/seam/nearby.h"
 
+#include "controller/prefetch.h"
 #include "controller/world.h"
 
 struct amb_gather {
@@ -63,7 +64,7 @@ static void fill_block(amb_nearby *nearby, amb_triangle_block *block, size_t fir
     memcpy(block->low, limits[0], sizeof block->low);
     memcpy(block->high, limits[1], sizeof block->high);
     vec extent = highest(absolute(low), absolute(high));
-    nearby->block_extent = greater(nearby->block_extent, greater(extent.x, greater(extent.y, extent.z)));
+    nearby->block_extent = greater(nearby->block_extent, largest_part(extent));
 }
 
 static bool fill_blocks(amb_nearby *nearby, amble_world *world) {
@@ -192,6 +193,17 @@ bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const amb_charact
     if (with_characters) gather_characters(&gather);
     nearby->valid = complete && !gather.starved && fill_blocks(nearby, world);
     return nearby->valid;
+}
+
+void amb_nearby_prefetch(const amb_nearby *nearby) {
+    const size_t most = 2048; /* bytes of each array; past that, the processor has seen the pattern */
+    const size_t sizes[] = {
+        nearby->solids.count * sizeof(amb_solid), nearby->sources.count ? sizeof(amb_source) : 0,
+        nearby->blocks.count * sizeof(amb_triangle_block), nearby->hull_faces.count * sizeof(amb_face)};
+    const void *arrays[] = {nearby->solids.items, nearby->sources.items, nearby->blocks.items,
+                            nearby->hull_faces.items};
+    for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++)
+        amb_prefetch(arrays[i], sizes[i] < most ? sizes[i] : most);
 }
 
 void amb_nearby_free(amb_nearby *nearby, amble_world *world) {

@@ -61,6 +61,8 @@ struct amb_character;
 bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const struct amb_character *character,
                        amb_box region, bool with_characters);
 
+void amb_nearby_prefetch(const amb_nearby *nearby);
+
 void amb_nearby_free(amb_nearby *nearby, amble_world *world);
 
 /* The index of an object among the sources, or -1. */

@@ -106,6 +106,7 @@ void amb_write_body(amble_world *world, const amb_character *character) {
     state.keep_static_contacts = settings->keep_static_contacts;
     state.near_loose_body = character->nearby.flags & AMB_OBJECT_LOOSE;
     state.near_sensor = character->nearby.flags & AMB_OBJECT_SENSOR;
+    state.surveyed = character->nearby.region;
     state.ridden =
         amb_is_grounded(motion) && (motion->support.flags & AMB_OBJECT_LOOSE) ? motion->support.object : 0;
     state.brace_count = 0;

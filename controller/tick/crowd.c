@@ -16,8 +16,7 @@ static void narrow(const amb_crowd *crowd, vec point, float sign, float values[3
     }
 }
 
-static void measure(const amble_world *world, amb_reach *reach) {
-    const amb_character *character = reach->character;
+amb_box amb_reach_of(const amble_world *world, const amb_character *character) {
     const amb_motion *motion = &character->motion;
     const amb_plan *plan = &character->plan;
     double travel = 0, step = 0;
@@ -27,10 +26,8 @@ static void measure(const amble_world *world, amb_reach *reach) {
     }
     vec top = along(add(motion->centre, amb_span(character)), motion->up,
                     greater(step, character->settings.height - motion->height));
-    amb_box box = box_around(along(motion->centre, motion->up, -step), top,
-                             character->settings.radius + travel + 2 * world->tolerance.touch);
-    narrow(&world->crowd, box.low, -1, reach->low);
-    narrow(&world->crowd, box.high, 1, reach->high);
+    return box_around(along(motion->centre, motion->up, -step), top,
+                      character->settings.radius + travel + 2 * world->tolerance.touch);
 }
 
 /* A Shell sort. Its last pass alone serves a list that is nearly in order. */
@@ -53,22 +50,29 @@ static void sort(amb_crowd *crowd, bool nearly_sorted) {
 static void relist(amble_world *world) {
     amb_crowd *crowd = &world->crowd;
     vec sum = AMB_ZERO, spread = AMB_ZERO;
-    crowd->reaches.count = 0;
+    const amb_turn *turns = world->awake.items;
+    crowd->reaches.count = world->awake.count;
     crowd->widest_region = 0;
-    for (size_t slot = 0; slot < world->slots.count; slot++) {
-        amb_character *character = amb_active_at(world, slot);
-        if (!character) continue;
-        crowd->reaches.items[crowd->reaches.count++].character = character;
-        sum = add(sum, character->motion.centre);
-        vec size = sub(character->nearby.region.high, character->nearby.region.low);
-        crowd->widest_region = greater(crowd->widest_region, greater(size.x, greater(size.y, size.z)));
+    for (size_t i = 0; i < world->awake.count; i++) {
+        const amb_box *region = &turns[i].character->nearby.region;
+        crowd->reaches.items[i].turn = (uint32_t)i;
+        crowd->widest_region = greater(crowd->widest_region, largest_part(sub(region->high, region->low)));
+        sum = add(sum, turns[i].reach.low);
     }
-    crowd->origin = scale(sum, 1 / greater((double)crowd->reaches.count, 1));
-    for (size_t i = 0; i < crowd->reaches.count; i++)
-        spread = add(spread, absolute(sub(crowd->reaches.items[i].character->motion.centre, crowd->origin)));
+    crowd->origin = scale(sum, 1 / greater((double)world->awake.count, 1));
+    for (size_t i = 0; i < world->awake.count; i++)
+        spread = add(spread, absolute(sub(turns[i].reach.low, crowd->origin)));
     const double spreads[3] = {spread.x, spread.y, spread.z};
     for (int axis = 0; axis < 3; axis++)
         if (spreads[axis] > better_spread * spreads[crowd->axis]) crowd->axis = axis;
+}
+
+static void meet(amble_world *world, uint32_t first, uint32_t second) {
+    if (!amb_fence_pair(world, world->awake.items[first].character, world->awake.items[second].character))
+        return;
+    amb_turn *a = &world->awake.items[first], *b = &world->awake.items[second];
+    a->disturbed = a->disturbed || b->awake || a->character->motion.cramped;
+    b->disturbed = b->disturbed || a->awake || b->character->motion.cramped;
 }
 
 void amb_fence_crowd(amble_world *world) {
@@ -77,7 +81,11 @@ void amb_fence_crowd(amble_world *world) {
     if (relisted) relist(world);
     crowd->current = true;
     size_t count = crowd->reaches.count;
-    for (size_t i = 0; i < count; i++) measure(world, &crowd->reaches.items[i]);
+    for (amb_reach *reach = crowd->reaches.items; reach < crowd->reaches.items + count; reach++) {
+        const amb_box *box = &world->awake.items[reach->turn].reach;
+        narrow(crowd, box->low, -1, reach->low);
+        narrow(crowd, box->high, 1, reach->high);
+    }
     sort(crowd, !relisted);
     /* By index: a filter that creates a character may move the array. */
     for (size_t i = 0; i < count; i++) {
@@ -86,7 +94,7 @@ void amb_fence_crowd(amble_world *world) {
             const amb_reach *b = &crowd->reaches.items[k];
             if ((a.low[1] <= b->high[1]) & (b->low[1] <= a.high[1]) & (a.low[2] <= b->high[2]) &
                 (b->low[2] <= a.high[2]))
-                amb_fence_pair(world, a.character, b->character);
+                meet(world, a.turn, b->turn);
         }
     }
 }
@@ -121,6 +129,6 @@ void amb_world_changed(amble_world *world, const amb_box *bounds) {
         const amb_reach *reach = &crowd->reaches.items[i];
         if (reach->low[1] <= wide.high[1] && reach->low[1] >= wide.low[1] && reach->low[2] <= wide.high[2] &&
             reach->low[2] >= wide.low[2])
-            unsettle_within(reach->character, bounds);
+            unsettle_within(world->awake.items[reach->turn].character, bounds);
     }
 }

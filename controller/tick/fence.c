@@ -61,7 +61,7 @@ static void add_fence(amble_world *world, amb_character *character, const amb_ch
     character->fences.items[place] = fence;
 }
 
-void amb_fence_pair(amble_world *world, amb_character *a, amb_character *b) {
+bool amb_fence_pair(amble_world *world, amb_character *a, amb_character *b) {
     if (a->id > b->id) {
         amb_character *first = b;
         b = a;
@@ -74,8 +74,8 @@ void amb_fence_pair(amble_world *world, amb_character *a, amb_character *b) {
     vec move_a = planned_move(a), move_b = planned_move(b);
     double climb = fabs(dot(now.normal, a->motion.up)) * (a->settings.height + b->settings.height) / 2;
     if (now.distance - clearance > length(move_a) + length(move_b) + climb + 4 * world->tolerance.touch)
-        return;
-    if (!amb_characters_meet(world, a, b)) return;
+        return false;
+    if (!amb_characters_meet(world, a, b)) return false;
 
     amb_nearest plane = now;
     anticipate(axis_a, &axis_b, sub(move_a, move_b), clearance, &plane);
@@ -95,6 +95,5 @@ void amb_fence_pair(amble_world *world, amb_character *a, amb_character *b) {
                           .point = along(now.point, now.normal, now.distance - a->settings.radius),
                           .close = close});
     if (gap < -2 * world->tolerance.slop) a->motion.cramped = b->motion.cramped = true;
-    a->disturbed |= b->awake || a->motion.cramped;
-    b->disturbed |= a->awake || b->motion.cramped;
+    return true;
 }

@@ -24,8 +24,7 @@ static bool gather(amble_world *world, amb_character *character, amb_nearby *nea
     bool own = nearby == &character->nearby;
     if (own) {
         vec size = sub(region.high, region.low);
-        world->crowd.widest_region =
-            greater(world->crowd.widest_region, greater(size.x, greater(size.y, size.z)));
+        world->crowd.widest_region = greater(world->crowd.widest_region, largest_part(size));
         character->motion.cramped |= !nearby->valid;
     }
     return amb_nearby_gather(nearby, world, character, region, !own);

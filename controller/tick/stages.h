@@ -67,12 +67,16 @@ bool amb_run_job(amble_world *world, amb_character *character, amb_nearby *nearb
 
 /* ---- crowd.c ---- */
 
+/* Where the character may be during this tick. */
+amb_box amb_reach_of(const amble_world *world, const amb_character *character);
+
 /* Gives each character its fences, and wakes those that another is about to meet. */
 void amb_fence_crowd(amble_world *world);
 
 /* ---- fence.c ---- */
 
-void amb_fence_pair(amble_world *world, amb_character *a, amb_character *b);
+/* Returns whether the two are near enough to need fences. */
+bool amb_fence_pair(amble_world *world, amb_character *a, amb_character *b);
 
 /* ---- move.c, sense.c ---- */
 

@@ -1,4 +1,5 @@
 /* One tick: every character is prepared, then all move, then all are committed in order of id. */
+#include "controller/prefetch.h"
 #include "controller/tick/stages.h"
 
 /* Fewer moves than this are not worth waking other threads for. */
@@ -41,7 +42,7 @@ static void prepare(amble_world *world, amb_character *character, double seconds
     amb_read_body(world, character, stepped);
     follow_gravity(world, character);
     character->fences.count = 0;
-    character->disturbed = false;
+
     character->awake = !can_rest(character);
     if (!character->awake) return;
     /* Ground is found before the tick begins, so that a jump or a walk can start at once. */
@@ -59,25 +60,100 @@ static void prepare(amble_world *world, amb_character *character, double seconds
     amb_gather_for(world, character, along(plan->carry, add(plan->steered, plan->passive), seconds));
 }
 
+/* Asks for the character two turns on, and for what the next one points to. */
+static void look_ahead(const amble_world *world, size_t turn, size_t end, bool geometry, bool body) {
+    const amb_turn *turns = world->awake.items;
+    if (turn + 2 < end && turns[turn + 2].awake)
+        amb_prefetch(turns[turn + 2].character, offsetof(amb_character, touches[1]));
+    if (turn + 1 >= end || !turns[turn + 1].awake) return;
+    const amb_character *next = turns[turn + 1].character;
+    if (body) amb_prefetch(next->body, world->backend.body_size);
+    if (geometry) amb_nearby_prefetch(&next->nearby);
+}
+
+static void prepare_all(amble_world *world, double seconds, bool stepped) {
+    if (!world->crowd.current || world->roster_size != world->stats.characters) {
+        world->awake.count = 0;
+        for (size_t slot = 0; slot < world->slots.count; slot++) {
+            amb_character *character = amb_active_at(world, slot);
+            if (character)
+                world->awake.items[world->awake.count++] = (amb_turn){.character = character, .awake = true};
+        }
+        world->roster_size = world->stats.characters;
+        world->crowd.current = false;
+    }
+    /* By index: a filter that creates a character may move the array. */
+    for (size_t i = 0; i < world->awake.count; i++) {
+        look_ahead(world, i, world->awake.count, false, true);
+        amb_character *character = world->awake.items[i].character;
+        prepare(world, character, seconds, stepped);
+        amb_turn *turn = &world->awake.items[i];
+        if (turn->awake || character->awake) turn->reach = amb_reach_of(world, character);
+        turn->awake = character->awake;
+        turn->disturbed = turn->moved = turn->committed = false;
+    }
+}
+
+/* Returns how many are awake now. */
+static size_t wake_disturbed(amble_world *world, double seconds) {
+    world->stats.resting_characters = 0;
+    for (amb_turn *turn = world->awake.items; turn < world->awake.items + world->awake.count; turn++) {
+        if (!turn->awake && turn->disturbed) {
+            clear_plan(&turn->character->plan, seconds);
+            turn->awake = turn->character->awake = true;
+        }
+        world->stats.resting_characters += !turn->awake;
+    }
+    return world->awake.count - (size_t)world->stats.resting_characters;
+}
+
+/* Moves a character whose copied geometry answers all that it asks. Any thread may. */
+static void move_locally(const amble_world *world, amb_turn *turn) {
+    amb_character *character = turn->character;
+    if (!turn->awake || !character->nearby.valid || character->nearby.has_queried) return;
+    amb_mover mover;
+    amb_begin_mover(world, character, &character->nearby, &mover);
+    amb_move(&mover, character, NULL);
+    turn->moved = !mover.probe.escaped;
+}
+
 static void move_some(void *job, size_t begin, size_t end) {
     const amble_world *world = job;
     for (size_t i = begin; i < end; i++) {
-        amb_character *character = world->awake.items[i];
-        character->deferred = !character->nearby.valid || character->nearby.has_queried;
-        if (character->deferred) continue;
-        amb_mover mover;
-        amb_begin_mover(world, character, &character->nearby, &mover);
-        amb_move(&mover, character, NULL);
-        character->deferred = mover.probe.escaped;
+        look_ahead(world, i, end, true, false);
+        move_locally(world, &world->awake.items[i]);
     }
+}
+
+static bool may_push(const amb_character *character) {
+    return character->nearby.valid && (character->nearby.flags & AMB_OBJECT_LOOSE);
 }
 
 static void commit(amble_world *world, amb_character *character) {
     if (character->doomed) return;
-    if (character->nearby.valid && (character->nearby.flags & AMB_OBJECT_LOOSE))
-        amb_exchange_pushes(world, character);
+    if (may_push(character)) amb_exchange_pushes(world, character);
     amb_write_body(world, character);
     amb_report(world, character);
+}
+
+/* A character that pushes nothing changes nothing that another reads, so it is committed while it is in
+ * cache. */
+static void move_and_commit(amble_world *world, bool parallel) {
+    size_t count = world->awake.count;
+    if (parallel) world->def.parallel_for(world->def.parallel_user, count, move_some, world);
+    for (size_t i = 0; i < count; i++) {
+        amb_turn *turn = &world->awake.items[i];
+        look_ahead(world, i, count, !parallel, true);
+        if (!parallel) move_locally(world, turn);
+        turn->committed = !turn->awake || (turn->moved && !may_push(turn->character));
+        if (turn->awake && turn->committed) commit(world, turn->character);
+    }
+    for (size_t i = 0; i < count; i++) {
+        amb_turn turn = world->awake.items[i];
+        if (turn.awake && !turn.moved) run_here(world, turn.character, &turn.character->nearby);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!world->awake.items[i].committed) commit(world, world->awake.items[i].character);
 }
 
 static void begin_backend(amble_world *world, double seconds) {
@@ -104,42 +180,14 @@ void amb_end_work(amble_world *world) {
     world->busy = false;
 }
 
-static void list_awake(amble_world *world, size_t slots, double seconds) {
-    world->awake.count = 0;
-    world->stats.resting_characters = 0;
-    for (size_t slot = 0; slot < slots; slot++) {
-        amb_character *character = amb_active_at(world, slot);
-        if (!character) continue;
-        if (!character->awake && character->disturbed) {
-            clear_plan(&character->plan, seconds);
-            character->awake = true;
-        }
-        if (character->awake)
-            world->awake.items[world->awake.count++] = character;
-        else
-            world->stats.resting_characters++;
-    }
-}
-
 void amb_world_tick(amble_world *world, double seconds, bool stepped) {
     if (world->busy || !(seconds > 0) || seconds > longest_tick_seconds) return;
     world->stats.ticks++;
     begin_tick(world, seconds);
-    size_t slots = world->slots.count;
-    for (size_t slot = 0; slot < slots; slot++) {
-        amb_character *character = amb_active_at(world, slot);
-        if (character) prepare(world, character, seconds, stepped);
-    }
+    prepare_all(world, seconds, stepped);
     amb_fence_crowd(world);
-    list_awake(world, slots, seconds);
-    if (world->def.parallel_for && world->awake.count >= least_parallel_moves)
-        world->def.parallel_for(world->def.parallel_user, world->awake.count, move_some, world);
-    else
-        move_some(world, 0, world->awake.count);
-    for (size_t i = 0; i < world->awake.count; i++)
-        if (world->awake.items[i]->deferred)
-            run_here(world, world->awake.items[i], &world->awake.items[i]->nearby);
-    for (size_t i = 0; i < world->awake.count; i++) commit(world, world->awake.items[i]);
+    size_t awake = wake_disturbed(world, seconds);
+    move_and_commit(world, world->def.parallel_for && awake >= least_parallel_moves);
     amb_end_work(world);
 }
 

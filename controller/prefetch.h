@@ -1,0 +1,18 @@
+/* A crowd does not fit the nearer caches, so each pass asks for the next character's memory early. */
+#ifndef AMBLE_PREFETCH_H
+#define AMBLE_PREFETCH_H
+
+#include <stddef.h>
+
+static inline void amb_prefetch(const void *memory, size_t size) {
+#if defined(__GNUC__)
+    const size_t cache_line = 64;
+    for (size_t offset = 0; offset < size; offset += cache_line)
+        __builtin_prefetch((const char *)memory + offset);
+#else
+    (void)memory;
+    (void)size;
+#endif
+}
+
+#endif
