@@ -35,6 +35,10 @@ double height_of(const btCapsuleShape &capsule) {
 } // namespace
 
 amble_result check_body(const Host &host, const amble_character_def &def) {
+    if (host.is_guest() &&
+        (!def.keep_body_shape ||
+         static_cast<btCollisionObject *>(def.body)->getInternalType() != btCollisionObject::CO_GHOST_OBJECT))
+        return amb_fail(AMBLE_UNSUPPORTED, "a guest needs keep_body_shape, and a ghost as its body");
     if (const auto *own = static_cast<const btCollisionObject *>(def.body)) {
         const btCollisionObjectArray &objects = host.bullet.getCollisionObjectArray();
         int rank = own->getWorldArrayIndex();
@@ -101,6 +105,7 @@ void Body::give_back() {
 }
 
 void Body::destroy() {
+    if (host.is_guest()) return free_self();
     while (muted.size()) set_muted(muted[0].object, false);
     if (!borrowed || !original.in_world || original.rejoined) enable(false);
     if (borrowed) {
@@ -166,25 +171,18 @@ void Body::turn(const amb_body_state &state) {
     basis = transform_from({AMB_ZERO, columns[0], columns[1], columns[2]}).getBasis();
 }
 
-// The broadphase works whenever a body leaves its bounds, so these reach ahead. Hosts that read the pairs
-// of a ghost would see it early, so near one they are tight.
+// The broadphase works whenever a body leaves its bounds, so these are the whole surveyed region. Near
+// a ghost, whose pairs the host may read, or a loose body, which would cost narrowphase, they are tight.
 void Body::update_bounds(const amb_body_state &state) {
-    const double lead_ticks = 12, longest_lead_radii = 3;
-    if (borrowed || state.near_sensor || state.keep_static_contacts) {
-        roomy = {};
-        return host.bullet.updateSingleAabb(&object);
-    }
+    const double roomiest = 4; // times the height; Bullet never shrinks bounds that still hold the body
+    const amb_box &region = state.surveyed;
     vec half = add(scale(absolute(state.up), height / 2 - radius), splat(radius + gContactBreakingThreshold));
     const amb_box tight = {sub(state.centre, half), add(state.centre, half)};
-    if (!box_holds(&roomy, &tight)) {
-        vec lead =
-            limit_length(scale(state.velocity, lead_ticks * state.seconds), longest_lead_radii * radius);
-        roomy = box_union(tight, {highest(add(tight.low, lead), state.surveyed.low),
-                                  lowest(add(tight.high, lead), state.surveyed.high)});
-        if (!box_holds(&state.surveyed, &tight)) roomy = tight;
-    }
-    host.bullet.getBroadphase()->setAabb(object.getBroadphaseHandle(), to_bullet(roomy.low),
-                                         to_bullet(roomy.high), host.bullet.getDispatcher());
+    if (borrowed || state.near_sensor || state.near_loose_body || state.keep_static_contacts ||
+        !box_holds(&region, &tight) || largest_part(sub(region.high, region.low)) > roomiest * height)
+        return host.bullet.updateSingleAabb(&object);
+    host.bullet.getBroadphase()->setAabb(object.getBroadphaseHandle(), to_bullet(region.low),
+                                         to_bullet(region.high), host.bullet.getDispatcher());
 }
 
 void Body::place(const amb_body_state &state) {

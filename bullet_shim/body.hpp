@@ -81,7 +81,7 @@ class Body {
     void mute_surroundings();
 
     Array<Mute> muted;
-    amb_box roomy = {};
+
     uint64_t known_filter = 0;
     double height = 0;
     vec up = AMB_ZERO, facing = AMB_ZERO;

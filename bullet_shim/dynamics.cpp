@@ -1,4 +1,5 @@
 // The action, and what else needs a dynamics world.
+#include "bullet_shim/bearing.hpp"
 #include "bullet_shim/rigid_body.hpp"
 
 #include <BulletDynamics/Dynamics/btActionInterface.h>
@@ -31,9 +32,49 @@ class LinkResponse {
     btAlignedObjectArray<btMatrix3x3> matrices;
 };
 
-class DynamicsHost : public Host, private btActionInterface {
+class PushingHost : public Host {
   public:
-    DynamicsHost(amble_world *world, btDynamicsWorld &dynamics) : Host(world, dynamics), dynamics(dynamics) {
+    using Host::Host;
+
+    double mobility(btCollisionObject &object, const btVector3 &point, const btVector3 &direction) override {
+        if (const btMultiBodyLinkCollider *link = btMultiBodyLinkCollider::upcast(&object))
+            return response.compute(*link, point, direction);
+        return static_cast<btRigidBody &>(object).computeImpulseDenominator(point, direction);
+    }
+
+    void push(btCollisionObject &object, const btVector3 &point, const btVector3 &impulse) override {
+        if (impulse.fuzzyZero()) return;
+        if (btRigidBody *body = btRigidBody::upcast(&object)) {
+            AMBLE_SIZED(amble_world_stats, stats);
+            amble_world_get_stats(world, &stats);
+            bool borne = bearings.bears_torque(*bullet.getDispatcher(), *body, from_bullet(point),
+                                               from_bullet(impulse.normalized()), stats.ticks);
+            return body->applyImpulse(impulse,
+                                      borne ? btVector3(0, 0, 0) : point - body->getCenterOfMassPosition());
+        }
+        auto &link = static_cast<btMultiBodyLinkCollider &>(object);
+        if (response.compute(link, point, impulse.normalized()) == 0) return;
+        link.m_multiBody->wakeUp();
+        link.m_multiBody->applyDeltaVeeMultiDof(&response.change[0], impulse.length());
+    }
+
+  private:
+    LinkResponse response;
+    Bearings bearings{world};
+};
+
+class GuestHost : public PushingHost {
+  public:
+    using PushingHost::PushingHost;
+
+    void destroy() override { unmake(world, this); }
+    bool is_guest() const override { return true; }
+};
+
+class DynamicsHost : public PushingHost, private btActionInterface {
+  public:
+    DynamicsHost(amble_world *world, btDynamicsWorld &dynamics)
+        : PushingHost(world, dynamics), dynamics(dynamics) {
         if (!amb_world_def(world)->manual_step) dynamics.addAction(this);
     }
 
@@ -51,22 +92,6 @@ class DynamicsHost : public Host, private btActionInterface {
         return make_rigid_body(*this, static_cast<btRigidBody *>(own));
     }
 
-    double mobility(btCollisionObject &object, const btVector3 &point, const btVector3 &direction) override {
-        if (const btMultiBodyLinkCollider *link = btMultiBodyLinkCollider::upcast(&object))
-            return response.compute(*link, point, direction);
-        return static_cast<btRigidBody &>(object).computeImpulseDenominator(point, direction);
-    }
-
-    void push(btCollisionObject &object, const btVector3 &point, const btVector3 &impulse) override {
-        if (impulse.fuzzyZero()) return;
-        if (btRigidBody *body = btRigidBody::upcast(&object))
-            return body->applyImpulse(impulse, point - body->getCenterOfMassPosition());
-        auto &link = static_cast<btMultiBodyLinkCollider &>(object);
-        if (response.compute(link, point, impulse.normalized()) == 0) return;
-        link.m_multiBody->wakeUp();
-        link.m_multiBody->applyDeltaVeeMultiDof(&response.change[0], impulse.length());
-    }
-
   private:
     void updateAction(btCollisionWorld *, btScalar seconds) override { amb_world_tick(world, seconds, true); }
 
@@ -82,7 +107,6 @@ class DynamicsHost : public Host, private btActionInterface {
     }
 
     btDynamicsWorld &dynamics;
-    LinkResponse response;
 };
 
 } // namespace
@@ -92,4 +116,9 @@ amble_result amble_adopt_dynamics_world(void *host, size_t scalar_size, int bull
                                         const amble_world_def *def, amble_world **world) {
     return amble::adopt_as<amble::DynamicsHost, btDynamicsWorld>(host, scalar_size, bullet_version, def,
                                                                  world);
+}
+
+amble_result amble_adopt_world_as_guest(void *host, size_t scalar_size, int bullet_version,
+                                        const amble_world_def *def, amble_world **world) {
+    return amble::adopt_as<amble::GuestHost, btCollisionWorld>(host, scalar_size, bullet_version, def, world);
 }

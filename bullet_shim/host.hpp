@@ -21,6 +21,8 @@ class Host {
     void attach();
 
     virtual void destroy() { unmake(world, this); }
+    // Whether Bullet's world and the host's bodies may be gone by the time that this is destroyed.
+    virtual bool is_guest() const { return false; }
     virtual btVector3 gravity() const { return {0, 0, 0}; }
     virtual size_t body_size() const { return 0; }
     virtual Body *make_body(btCollisionObject *own);

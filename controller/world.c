@@ -62,7 +62,7 @@ amble_result amble_world_destroy(amble_world *world) {
     if (world->backend.destroy) world->backend.destroy(world->self);
     amb_nearby_free(&world->scratch, world);
     AMB_FREE(world, world->slots);
-    AMB_FREE(world, world->awake);
+    AMB_FREE(world, world->turns);
     AMB_FREE(world, world->surfaces);
     AMB_FREE(world, world->crowd.reaches);
     AMB_FREE(world, world->events);

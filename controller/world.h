@@ -68,7 +68,7 @@ struct amble_world {
     size_t first_free_slot; /* none before it is free */
     size_t doomed_count;
     uint64_t roster_size;      /* when the turns were listed; a callback may add to it within a tick */
-    AMB_ARRAY(amb_turn) awake; /* every enabled character, in order of slot */
+    AMB_ARRAY(amb_turn) turns; /* every enabled character, in order of slot */
     AMB_ARRAY(amb_surface_entry) surfaces; /* sorted by object */
     amb_crowd crowd;
     amb_event_queue events;
@@ -99,6 +99,14 @@ static inline amb_character *amb_active_at(const amble_world *world, size_t slot
 
 static inline vec amb_gravity_of(const amble_world *world, const amb_character *character) {
     return character->input.own_gravity ? character->input.gravity : world->gravity;
+}
+
+/* Gravity's opposite. An `up` that is within an engine's rounding of that stays as it is, and so stays exact.
+ */
+static inline vec amb_up_against(vec gravity, vec up) {
+    const double rounding = 2e-7;
+    vec opposite = unit_or(negate(gravity), up);
+    return largest_part(absolute(sub(opposite, up))) < rounding ? up : opposite;
 }
 
 /* ---- memory.c ---- */

@@ -82,7 +82,7 @@ static bool reserve_slot(amble_world *world) {
         world->first_free_slot++;
     if (world->first_free_slot == world->slots.count) {
         size_t slots = world->slots.count + 1;
-        if (!AMB_ROOM(world, world->slots, 1) || !AMB_ROOM(world, world->awake, slots - world->awake.count) ||
+        if (!AMB_ROOM(world, world->slots, 1) || !AMB_ROOM(world, world->turns, slots - world->turns.count) ||
             !AMB_ROOM(world, world->crowd.reaches, slots - world->crowd.reaches.count))
             return false;
         world->slots.items[world->slots.count++] = (amb_slot){NULL, 0};
@@ -96,7 +96,7 @@ static amble_result embody(amble_world *world, amb_character *character, const a
         def->settings ? *def->settings : amble_default_settings(world->def.units_per_metre);
     vec up = unit_or(def->up, def->up);
     if (!world->busy) amb_refresh_gravity(world);
-    if (def->up_follows_gravity) up = unit_or(negate(world->gravity), up);
+    if (def->up_follows_gravity) up = amb_up_against(world->gravity, up);
     amb_body_plan plan = {def,
                           along(def->position, up, settings.height / 2),
                           up,
@@ -196,6 +196,7 @@ amble_result amble_character_set_enabled(amble_world *world, amble_character_id 
     amb_read_body(world, character, false);
     character->enabled = enabled;
     character->awake = false;
+    character->before = amb_sample_pose(character);
     /* Its ground may move meanwhile, and is not to drag it along afterwards. */
     character->motion.support.object = enabled ? 0 : character->motion.support.object;
     world->crowd.current = false;

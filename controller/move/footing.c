@@ -94,6 +94,12 @@ bool amb_planes_support(const amb_mover *mover, const amb_planes *planes, vec *n
     return dot(*normal, up) >= mover->probe.min_up;
 }
 
+/* A loose body is the last choice: as ground it would carry the capsule, and the solver would not stop it. */
+static bool bears_more(const amb_mover *mover, const amb_contact *contact, const amb_contact *other) {
+    if (amb_is_loose(contact) != amb_is_loose(other)) return amb_is_loose(other);
+    return amb_level_of(mover, contact->normal) > amb_level_of(mover, other->normal);
+}
+
 bool amb_is_wedged(const amb_mover *mover, amb_footing *footing) {
     const amb_contacts *around = &mover->around;
     const amb_contact *lowest = NULL;
@@ -103,8 +109,7 @@ bool amb_is_wedged(const amb_mover *mover, amb_footing *footing) {
         if (contact->gap > mover->probe.tolerance.skin) continue;
         if (amb_is_fence(contact) && !amb_fence_of(&mover->probe, contact)->close) continue;
         amb_add_plane(&planes, contact->normal, 0);
-        if (!lowest || amb_level_of(mover, contact->normal) > amb_level_of(mover, lowest->normal))
-            lowest = contact;
+        if (!lowest || bears_more(mover, contact, lowest)) lowest = contact;
     }
     vec normal;
     if (!lowest || !amb_planes_support(mover, &planes, &normal)) return false;

@@ -52,7 +52,12 @@ static inline bool amb_in_zone(const amb_mover *mover, const amb_contact *contac
 
 /* The rise over a level move, on the plane with this normal. */
 static inline double amb_rise(const amb_mover *mover, vec normal, vec move) {
-    return -dot(normal, flatten(move, mover->probe.up)) / greater(amb_level_of(mover, normal), AMB_LEVEL);
+    /* Single-precision poses leave a level floor tilted by about this much, which is not worth following. */
+    const double rounding = 1e-6;
+    vec tilt = flatten(normal, mover->probe.up);
+    return dot(tilt, tilt) < square(rounding)
+               ? 0
+               : -dot(tilt, move) / greater(amb_level_of(mover, normal), AMB_LEVEL);
 }
 
 /* The level at `point` of the face that a ray hit. A contact on a rounded edge would read low. */

@@ -22,6 +22,13 @@ static bool pierces(const amb_contacts *contacts, int32_t source) {
     return false;
 }
 
+/* A loose body that leans on a walker shoves it along the ground, and does not prise it up. */
+static vec way_from(const amb_mover *mover, const amb_contact *contact) {
+    bool leans = mover->grounded && amb_is_loose(contact) && !amb_in_zone(mover, contact) &&
+                 amb_level_of(mover, contact->normal) > 0;
+    return leans ? square_to(contact->normal, mover->probe.up) : contact->normal;
+}
+
 /* Inside a mesh, seams and inner faces would push sideways. */
 static bool is_misleading(const amb_mover *mover, const amb_contact *contact) {
     return need(mover, contact) > 0 && ((!contact->pierced && pierces(&mover->around, contact->source)) ||
@@ -46,7 +53,7 @@ static vec compromise(const amb_mover *mover, const rank *ranks) {
     for (rank turn = CLEAR; turn < IGNORED; turn++) {
         for (int i = 0; i < around->count; i++) {
             if (ranks[i] != turn) continue;
-            vec normal = around->items[i].normal;
+            vec normal = way_from(mover, &around->items[i]);
             double missing = need(mover, &around->items[i]) - dot(normal, push);
             vec more = missing > 0 ? amb_slide(&planes, scale(normal, missing), 0) : AMB_ZERO;
             amb_add_plane(&planes, normal, missing);
@@ -68,7 +75,7 @@ static bool way_out(const amb_mover *mover, double depth, vec *push) {
     for (int i = 0; i < around->count; i++) {
         ranks[i] = rank_of(mover, &around->items[i]);
         if (ranks[i] != IGNORED)
-            amb_add_plane(&planes, around->items[i].normal, need(mover, &around->items[i]));
+            amb_add_plane(&planes, way_from(mover, &around->items[i]), need(mover, &around->items[i]));
     }
     if (amb_project(&planes, AMB_ZERO, push) && length(*push) <= longest_way_out * depth) return true;
     *push = compromise(mover, ranks);

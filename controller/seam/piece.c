@@ -15,6 +15,7 @@ struct amb_contact_sink {
     vec position;
     double range;
     int32_t source;
+    bool axis_meets_triangle;
 };
 
 static bool is_queried(const amb_piece *piece) { return piece->solid && piece->solid->kind == AMB_QUERIED; }
@@ -80,6 +81,8 @@ void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit) {
                            .gap = hit->distance - sink->probe->tolerance.skin,
                            .sub_shape = hit->sub_shape,
                            .source = sink->source};
+    if (hit->sub_shape.triangle >= 0 && contact.gap < sink->probe->tolerance.skin - sink->probe->radius)
+        sink->axis_meets_triangle = true;
     take(sink, &contact);
 }
 
@@ -120,6 +123,18 @@ static bool nearest_on_solid(const amb_probe *probe, const amb_segment *axis, co
     }
 }
 
+static void take_nearest(amb_contact_sink *sink, const amb_nearest *nearest, double margin,
+                         amble_sub_shape sub_shape) {
+    amb_contact contact = {.point = along(nearest->point, nearest->normal, margin),
+                           .normal = nearest->normal,
+                           .gap = nearest->distance - margin - sink->probe->radius,
+                           .sub_shape = sub_shape,
+                           .source = sink->source,
+                           .flat = nearest->flat,
+                           .pierced = nearest->pierced};
+    take(sink, &contact);
+}
+
 static void take_local(amb_contact_sink *sink, const amb_piece *piece) {
     const amb_probe *probe = sink->probe;
     amb_segment axis = {sink->position, probe->span};
@@ -130,14 +145,7 @@ static void take_local(amb_contact_sink *sink, const amb_piece *piece) {
                      : !amb_nearest_on_triangle(&axis, piece->triangle->corners, reach, &nearest))
         return;
     if (nearest.pierced) choose_side(probe, &axis, piece->source, &nearest);
-    amb_contact contact = {.point = along(nearest.point, nearest.normal, margin),
-                           .normal = nearest.normal,
-                           .gap = nearest.distance - margin - probe->radius,
-                           .sub_shape = sub_shape_of(piece),
-                           .source = piece->source,
-                           .flat = nearest.flat,
-                           .pierced = nearest.pierced};
-    take(sink, &contact);
+    take_nearest(sink, &nearest, margin, sub_shape_of(piece));
 }
 
 static void take_fence(amb_contact_sink *sink) {
@@ -152,13 +160,29 @@ static void take_fence(amb_contact_sink *sink) {
     take(sink, &contact);
 }
 
+/* An engine's contact with a triangle that the axis passes through may point any way, so a ray finds it. */
+static void take_pierced(amb_contact_sink *sink, const amb_piece *piece) {
+    const amb_probe *probe = sink->probe;
+    amb_hit hit;
+    if (is_zero(probe->span) ||
+        !probe->world->backend.ray(probe->world->self, object_of(probe, piece),
+                                   add(sink->position, probe->span), sink->position, &hit) ||
+        !is_sane_vec(hit.normal))
+        return;
+    vec normal = unit_or(hit.normal, probe->up);
+    amb_nearest nearest = {hit.point, normal, dot(normal, sub(sink->position, hit.point)), true, true};
+    choose_side(probe, &(amb_segment){sink->position, probe->span}, piece->source, &nearest);
+    take_nearest(sink, &nearest, 0, hit.sub_shape);
+}
+
 void amb_piece_contacts(const amb_probe *probe, const amb_piece *piece, vec position, double range,
                         amb_contacts *contacts) {
-    amb_contact_sink sink = {probe, contacts, position, range, piece->source};
+    amb_contact_sink sink = {probe, contacts, position, range, piece->source, false};
     if (is_queried(piece)) {
         amb_capsule capsule = capsule_at(probe, position);
         probe->world->backend.contacts(probe->world->self, object_of(probe, piece), &capsule,
                                        range + probe->tolerance.skin, &sink);
+        if (sink.axis_meets_triangle) take_pierced(&sink, piece);
     } else if (piece->solid || piece->triangle) {
         take_local(&sink, piece);
     } else {

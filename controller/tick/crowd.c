@@ -50,17 +50,17 @@ static void sort(amb_crowd *crowd, bool nearly_sorted) {
 static void relist(amble_world *world) {
     amb_crowd *crowd = &world->crowd;
     vec sum = AMB_ZERO, spread = AMB_ZERO;
-    const amb_turn *turns = world->awake.items;
-    crowd->reaches.count = world->awake.count;
+    const amb_turn *turns = world->turns.items;
+    crowd->reaches.count = world->turns.count;
     crowd->widest_region = 0;
-    for (size_t i = 0; i < world->awake.count; i++) {
+    for (size_t i = 0; i < world->turns.count; i++) {
         const amb_box *region = &turns[i].character->nearby.region;
         crowd->reaches.items[i].turn = (uint32_t)i;
         crowd->widest_region = greater(crowd->widest_region, largest_part(sub(region->high, region->low)));
         sum = add(sum, turns[i].reach.low);
     }
-    crowd->origin = scale(sum, 1 / greater((double)world->awake.count, 1));
-    for (size_t i = 0; i < world->awake.count; i++)
+    crowd->origin = scale(sum, 1 / greater((double)world->turns.count, 1));
+    for (size_t i = 0; i < world->turns.count; i++)
         spread = add(spread, absolute(sub(turns[i].reach.low, crowd->origin)));
     const double spreads[3] = {spread.x, spread.y, spread.z};
     for (int axis = 0; axis < 3; axis++)
@@ -68,9 +68,9 @@ static void relist(amble_world *world) {
 }
 
 static void meet(amble_world *world, uint32_t first, uint32_t second) {
-    if (!amb_fence_pair(world, world->awake.items[first].character, world->awake.items[second].character))
+    if (!amb_fence_pair(world, world->turns.items[first].character, world->turns.items[second].character))
         return;
-    amb_turn *a = &world->awake.items[first], *b = &world->awake.items[second];
+    amb_turn *a = &world->turns.items[first], *b = &world->turns.items[second];
     a->disturbed = a->disturbed || b->awake || a->character->motion.cramped;
     b->disturbed = b->disturbed || a->awake || b->character->motion.cramped;
 }
@@ -82,7 +82,7 @@ void amb_fence_crowd(amble_world *world) {
     crowd->current = true;
     size_t count = crowd->reaches.count;
     for (amb_reach *reach = crowd->reaches.items; reach < crowd->reaches.items + count; reach++) {
-        const amb_box *box = &world->awake.items[reach->turn].reach;
+        const amb_box *box = &world->turns.items[reach->turn].reach;
         narrow(crowd, box->low, -1, reach->low);
         narrow(crowd, box->high, 1, reach->high);
     }
@@ -129,6 +129,6 @@ void amb_world_changed(amble_world *world, const amb_box *bounds) {
         const amb_reach *reach = &crowd->reaches.items[i];
         if (reach->low[1] <= wide.high[1] && reach->low[1] >= wide.low[1] && reach->low[2] <= wide.high[2] &&
             reach->low[2] >= wide.low[2])
-            unsettle_within(world->awake.items[reach->turn].character, bounds);
+            unsettle_within(world->turns.items[reach->turn].character, bounds);
     }
 }

@@ -5,12 +5,16 @@
 static const double probe_room = 0.5, spare_room = 0.5;
 /* A region reaches ahead by this many ticks of travel, but by no more than this many radii. */
 static const double lead_ticks = 16, longest_lead = 4;
+/* And up and down by this many radii, which takes in most of a jump or a flight of stairs. */
+static const double upright_lead = 2;
+/* A region this many times the size that is needed, as a dash leaves behind, is given up. */
+static const double oversize = 4;
 enum { max_regathers = 24 };
 
 static amb_box capsule_bounds(const amb_character *character, double margin) {
     const amb_motion *motion = &character->motion;
     const amble_settings *settings = &character->settings;
-    double below = amb_is_grounded(motion) ? settings->step_height : settings->ground_range;
+    double below = greater(settings->step_height, settings->ground_range);
     return box_around(along(motion->centre, motion->up, -below),
                       along(add(motion->centre, amb_span(character)), motion->up, settings->step_height),
                       settings->radius * (1 + margin));
@@ -34,12 +38,18 @@ bool amb_gather_for(amble_world *world, amb_character *character, vec move) {
     double radius = character->settings.radius;
     move = limit_length(move, AMB_MAX_STRIDES * radius / 2);
     amb_box needed = swept(capsule_bounds(character, probe_room), move);
-    if (character->nearby.valid && box_holds(&character->nearby.region, &needed)) return true;
+    const amb_box *region = &character->nearby.region;
+    if (character->nearby.valid && box_holds(region, &needed) &&
+        largest_part(sub(region->high, region->low)) < oversize * largest_part(sub(needed.high, needed.low)))
+        return true;
     /* What has just changed is likely to again, so then there is no point in looking ahead. */
-    vec lead =
-        character->nearby.valid ? limit_length(scale(move, lead_ticks), longest_lead * radius) : AMB_ZERO;
-    return gather(world, character, &character->nearby,
-                  swept(swept(capsule_bounds(character, probe_room + spare_room), move), lead));
+    vec up = character->motion.up, lead = AMB_ZERO;
+    amb_box wanted = swept(capsule_bounds(character, probe_room + spare_room), move);
+    if (character->nearby.valid) {
+        lead = limit_length(scale(flatten(move, up), lead_ticks), longest_lead * radius);
+        wanted = swept(swept(wanted, scale(up, -upright_lead * radius)), scale(up, upright_lead * radius));
+    }
+    return gather(world, character, &character->nearby, swept(wanted, lead));
 }
 
 void amb_begin_mover(const amble_world *world, const amb_character *character, const amb_nearby *nearby,

@@ -13,7 +13,7 @@ static void follow_gravity(amble_world *world, amb_character *character) {
     character->plan.gravity = gravity;
     amb_wake(character);
     if (!character->input.fixed_up)
-        amb_turn_up(world, character, unit_or(negate(gravity), character->motion.up));
+        amb_turn_up(world, character, amb_up_against(gravity, character->motion.up));
 }
 
 static bool can_rest(const amb_character *character) {
@@ -62,7 +62,7 @@ static void prepare(amble_world *world, amb_character *character, double seconds
 
 /* Asks for the character two turns on, and for what the next one points to. */
 static void look_ahead(const amble_world *world, size_t turn, size_t end, bool geometry, bool body) {
-    const amb_turn *turns = world->awake.items;
+    const amb_turn *turns = world->turns.items;
     if (turn + 2 < end && turns[turn + 2].awake)
         amb_prefetch(turns[turn + 2].character, offsetof(amb_character, touches[1]));
     if (turn + 1 >= end || !turns[turn + 1].awake) return;
@@ -73,21 +73,21 @@ static void look_ahead(const amble_world *world, size_t turn, size_t end, bool g
 
 static void prepare_all(amble_world *world, double seconds, bool stepped) {
     if (!world->crowd.current || world->roster_size != world->stats.characters) {
-        world->awake.count = 0;
+        world->turns.count = 0;
         for (size_t slot = 0; slot < world->slots.count; slot++) {
             amb_character *character = amb_active_at(world, slot);
             if (character)
-                world->awake.items[world->awake.count++] = (amb_turn){.character = character, .awake = true};
+                world->turns.items[world->turns.count++] = (amb_turn){.character = character, .awake = true};
         }
         world->roster_size = world->stats.characters;
         world->crowd.current = false;
     }
     /* By index: a filter that creates a character may move the array. */
-    for (size_t i = 0; i < world->awake.count; i++) {
-        look_ahead(world, i, world->awake.count, false, true);
-        amb_character *character = world->awake.items[i].character;
+    for (size_t i = 0; i < world->turns.count; i++) {
+        look_ahead(world, i, world->turns.count, false, true);
+        amb_character *character = world->turns.items[i].character;
         prepare(world, character, seconds, stepped);
-        amb_turn *turn = &world->awake.items[i];
+        amb_turn *turn = &world->turns.items[i];
         if (turn->awake || character->awake) turn->reach = amb_reach_of(world, character);
         turn->awake = character->awake;
         turn->disturbed = turn->moved = turn->committed = false;
@@ -97,14 +97,14 @@ static void prepare_all(amble_world *world, double seconds, bool stepped) {
 /* Returns how many are awake now. */
 static size_t wake_disturbed(amble_world *world, double seconds) {
     world->stats.resting_characters = 0;
-    for (amb_turn *turn = world->awake.items; turn < world->awake.items + world->awake.count; turn++) {
+    for (amb_turn *turn = world->turns.items; turn < world->turns.items + world->turns.count; turn++) {
         if (!turn->awake && turn->disturbed) {
             clear_plan(&turn->character->plan, seconds);
             turn->awake = turn->character->awake = true;
         }
         world->stats.resting_characters += !turn->awake;
     }
-    return world->awake.count - (size_t)world->stats.resting_characters;
+    return world->turns.count - (size_t)world->stats.resting_characters;
 }
 
 /* Moves a character whose copied geometry answers all that it asks. Any thread may. */
@@ -121,7 +121,7 @@ static void move_some(void *job, size_t begin, size_t end) {
     const amble_world *world = job;
     for (size_t i = begin; i < end; i++) {
         look_ahead(world, i, end, true, false);
-        move_locally(world, &world->awake.items[i]);
+        move_locally(world, &world->turns.items[i]);
     }
 }
 
@@ -139,21 +139,21 @@ static void commit(amble_world *world, amb_character *character) {
 /* A character that pushes nothing changes nothing that another reads, so it is committed while it is in
  * cache. */
 static void move_and_commit(amble_world *world, bool parallel) {
-    size_t count = world->awake.count;
+    size_t count = world->turns.count;
     if (parallel) world->def.parallel_for(world->def.parallel_user, count, move_some, world);
     for (size_t i = 0; i < count; i++) {
-        amb_turn *turn = &world->awake.items[i];
+        amb_turn *turn = &world->turns.items[i];
         look_ahead(world, i, count, !parallel, true);
         if (!parallel) move_locally(world, turn);
         turn->committed = !turn->awake || (turn->moved && !may_push(turn->character));
         if (turn->awake && turn->committed) commit(world, turn->character);
     }
     for (size_t i = 0; i < count; i++) {
-        amb_turn turn = world->awake.items[i];
+        amb_turn turn = world->turns.items[i];
         if (turn.awake && !turn.moved) run_here(world, turn.character, &turn.character->nearby);
     }
     for (size_t i = 0; i < count; i++)
-        if (!world->awake.items[i].committed) commit(world, world->awake.items[i].character);
+        if (!world->turns.items[i].committed) commit(world, world->turns.items[i].character);
 }
 
 static void begin_backend(amble_world *world, double seconds) {

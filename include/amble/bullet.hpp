@@ -15,6 +15,8 @@ AMBLE_API amble_result amble_adopt_dynamics_world(void *host, size_t scalar_size
                                                   const amble_world_def *def, amble_world **world);
 AMBLE_API amble_result amble_adopt_collision_world(void *host, size_t scalar_size, int bullet_version,
                                                    const amble_world_def *def, amble_world **world);
+AMBLE_API amble_result amble_adopt_world_as_guest(void *host, size_t scalar_size, int bullet_version,
+                                                  const amble_world_def *def, amble_world **world);
 
 namespace amble {
 
@@ -27,6 +29,13 @@ inline amble_result adopt(btDynamicsWorld *host, amble_world **world, const ambl
 inline amble_result adopt_bare(btCollisionWorld *host, amble_world **world,
                                const amble_world_def *def = nullptr) {
     return amble_adopt_collision_world(host, sizeof(btScalar), BT_BULLET_VERSION, def, world);
+}
+
+// For any world, where the host cannot say what is deleted first. As adopt_bare, but characters push loose
+// bodies, each needs a ghost as its `body`, and destroying touches neither that nor the Bullet world.
+inline amble_result adopt_as_guest(btCollisionWorld *host, amble_world **world,
+                                   const amble_world_def *def = nullptr) {
+    return amble_adopt_world_as_guest(host, sizeof(btScalar), BT_BULLET_VERSION, def, world);
 }
 
 inline amble_object object_id(const btCollisionObject *object) { return reinterpret_cast<uintptr_t>(object); }
