@@ -28,6 +28,8 @@ bool is_grounded(actor who) { return state_of(who).ground.state == AMBLE_WALKABL
 
 void walk(actor who, double x, double y) { CHECK_OK(amble_character_move(who.world, who.id, xyz(x, y, 0))); }
 
+void queue_jump(actor who, double speed) { CHECK_OK(amble_character_jump(who.world, who.id, speed, NULL)); }
+
 amble_settings settings_of(actor who) {
     AMBLE_SIZED(amble_settings, settings);
     CHECK_OK(amble_character_get_settings(who.world, who.id, &settings));
@@ -60,6 +62,13 @@ fixture open_fixture(double tick_rate, const amble_world_def *def) {
     fixture f = {.tick = 1 / tick_rate};
     CHECK_OK(amble_sim_create(def, &f.sim));
     f.world = amble_sim_world(f.sim);
+    return f;
+}
+
+fixture open_on_floor(double tick_rate, bool mesh_blocks) {
+    fixture f = open_fixture(tick_rate, NULL);
+    f.mesh_blocks = mesh_blocks;
+    add_floor(&f);
     return f;
 }
 
@@ -180,6 +189,10 @@ amble_object add_floor(const fixture *f) { return add_block(f, xyz(-100, -100, -
 amble_object add_slope(const fixture *f, double degrees) {
     amble_quat tilt = turn_about(xyz(0, -1, 0), degrees);
     return add_static(f, block_shape(f, xyz(80, 80, 1)), turned(tilt, xyz(0, 0, -0.5)), tilt);
+}
+
+amble_vec3 feet_on_slope(double degrees, double x) {
+    return xyz(x, 0, x * tan_deg(degrees) + RADIUS / cos_deg(degrees) - RADIUS);
 }
 
 amble_object add_mover(const fixture *f, amble_vec3 centre, amble_vec3 extents, amble_vec3 velocity) {

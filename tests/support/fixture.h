@@ -18,6 +18,9 @@ extern "C" {
 #define STEP_HEIGHT 0.4
 #define PUSH_FORCE 500.0
 
+/* A capsule that touches something is no further from it than this. */
+#define TOUCH 0.004
+
 /* ---- Characters, in any world. ---- */
 
 typedef struct actor {
@@ -33,6 +36,7 @@ amble_state state_of(actor who);
 amble_vec3 feet_of(actor who);
 bool is_grounded(actor who);
 void walk(actor who, double x, double y);
+void queue_jump(actor who, double speed);
 amble_settings settings_of(actor who);
 void apply_settings(actor who, const amble_settings *settings);
 
@@ -53,6 +57,9 @@ typedef struct fixture {
 /* Null `def` gives the defaults. */
 fixture open_fixture(double tick_rate, const amble_world_def *def);
 void close_fixture(fixture *f);
+
+/* The same with the defaults, and a floor from add_floor. */
+fixture open_on_floor(double tick_rate, bool mesh_blocks);
 
 int ticks_in(const fixture *f, double seconds);
 void run_tick(const fixture *f);
@@ -80,6 +87,9 @@ amble_object add_floor(const fixture *f);
 
 /* A static slab whose top passes through the origin, rising toward +x, 40 m each way. */
 amble_object add_slope(const fixture *f, double degrees);
+
+/* Where the feet of a default capsule are when it rests on that slope with its axis at `x`. */
+amble_vec3 feet_on_slope(double degrees, double x);
 
 /* A convex outline of up to 16 (x, z) corners, anticlockwise, drawn out from y = -20 to 20. */
 amble_object add_prism(const fixture *f, const double (*outline)[2], size_t count);

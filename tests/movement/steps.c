@@ -1,0 +1,206 @@
+/* Steps, stairs, ribs, ledges and kerbs. Each obstacle begins at x = 0. */
+#include "tests/support/fixture.h"
+
+static const double just_over = 0.003;
+
+typedef struct approach {
+    double speed, heading;
+    double radius, step_height;
+} approach;
+
+static approach head_on(double speed) { return (approach){speed, 0, RADIUS, STEP_HEIGHT}; }
+
+/* Walks far enough to get the whole capsule past x = 0.5, and returns where the feet end. On the way it must
+ * keep its ground and its speed limit, and stay under `highest`. */
+static amble_vec3 walk_at_obstacle(fixture *f, amble_mode mode, approach way, double highest) {
+    amble_settings settings = amble_default_settings(1);
+    settings.radius = way.radius;
+    settings.step_height = way.step_height;
+    actor who = spawn_settled(f, mode, xyz(-way.radius - 0.137, -8, 0), &settings);
+    walk(who, way.speed * cos_deg(way.heading), way.speed * sin_deg(way.heading));
+    amble_vec3 last = feet_of(who);
+    EACH_TICK(f, (2 * way.radius + 1.1) / (way.speed * cos_deg(way.heading))) {
+        amble_state state = state_of(who);
+        CHECK_EQUAL(state.ground.state, AMBLE_WALKABLE);
+        CHECK_RANGE(state.position.z, -TOUCH, highest + TOUCH);
+        CHECK_RANGE(hypot(state.position.x - last.x, state.position.y - last.y), 0,
+                    way.speed * f->tick + TOUCH);
+        CHECK_RANGE(norm(state.velocity), 0, 1.06 * way.speed);
+        last = state.position;
+    }
+    close_fixture(f);
+    return last;
+}
+
+static void check_step(amble_mode mode, bool mesh, double rate, approach way, double height) {
+    fixture f = open_on_floor(rate, mesh);
+    add_block(&f, xyz(0, -20, 0), xyz(10, 20, height));
+    bool climbs = height <= way.step_height;
+    amble_vec3 end = walk_at_obstacle(&f, mode, way, climbs ? height : 0);
+    CHECK_NEAR(end.z, climbs ? height : 0, TOUCH);
+    double sphere_over_edge = fmax(way.radius - height, 0);
+    if (!climbs)
+        CHECK_NEAR(end.x, -sqrt(way.radius * way.radius - sphere_over_edge * sphere_over_edge), 2 * TOUCH);
+}
+
+static void step_limit_is_exact_at_any_speed_angle_radius_and_rate(amble_mode mode) {
+    SWEEP(mesh, 0, 1)
+    SWEEP(over, 0, just_over) SWEEP(speed, 0.5, 4, 20) SWEEP(heading, 0, 45, 78) SWEEP(radius, 0.1, 0.3, 0.8)
+        SWEEP(rate, 30, 240) {
+        set_case("mesh %g, over by %g, %g m/s, heading %g, radius %g, %g Hz", mesh, over, speed, heading,
+                 radius, rate);
+        check_step(mode, mesh != 0, rate, (approach){speed, heading, radius, STEP_HEIGHT},
+                   STEP_HEIGHT + over);
+    }
+}
+
+static void step_limit_is_exact_for_any_setting(amble_mode mode) {
+    SWEEP(mesh, 0, 1)
+    SWEEP(over, 0, just_over) SWEEP(limit, 0.05, 0.2, 0.9) SWEEP(speed, 1, 10) SWEEP(radius, 0.3, 0.8) {
+        set_case("mesh %g, limit %g, over by %g, %g m/s, radius %g", mesh, limit, over, speed, radius);
+        check_step(mode, mesh != 0, 60, (approach){speed, 20, radius, limit}, limit + over);
+    }
+}
+
+static void step_limit_is_exact_on_a_box_with_rounded_edges(amble_mode mode) {
+    SWEEP(over, -1e-6, just_over) SWEEP(limit, 0.1, 0.4) SWEEP(speed, 0.5, 4, 20) SWEEP(heading, 0, 60) {
+        set_case("limit %g, over by %g, %g m/s, heading %g", limit, over, speed, heading);
+        fixture f = open_on_floor(60, false);
+        add_static(&f, box_shape(&f, xyz(10, 40, 2)), xyz(5, 0, limit + over - 1), no_turn());
+        double top = over > 0 ? 0 : limit;
+        CHECK_NEAR(walk_at_obstacle(&f, mode, (approach){speed, heading, RADIUS, limit}, top).z, top, TOUCH);
+    }
+}
+
+static void a_rib_of_any_thinness_obeys_the_step_limit(amble_mode mode) {
+    SWEEP(thickness, 0, 0.001, 0.02, 0.09)
+    SWEEP(height, 0.1, 0.39, 0.41) SWEEP(speed, 0.5, 4, 20) SWEEP(heading, 0, 60) {
+        set_case("thickness %g, height %g, %g m/s, heading %g", thickness, height, speed, heading);
+        fixture f = open_on_floor(60, false);
+        const amble_vec3 sheet[] = {{0, -20, 0}, {0, 20, 0}, {0, 20, height}, {0, -20, height}};
+        if (thickness > 0)
+            add_block(&f, xyz(0, -20, 0), xyz(thickness, 20, height));
+        else
+            add_static(&f, mesh_shape(&f, sheet, 4, (const uint32_t[]){0, 1, 2, 0, 2, 3}, 2), xyz(0, 0, 0),
+                       no_turn());
+        bool climbs = height < STEP_HEIGHT;
+        amble_vec3 end =
+            walk_at_obstacle(&f, mode, (approach){speed, heading, RADIUS, STEP_HEIGHT}, climbs ? height : 0);
+        CHECK_EQUAL(end.x > 0.5, climbs);
+    }
+}
+
+static void ledges_shallower_than_the_least_tread_are_a_wall(amble_mode mode) {
+    SWEEP(mesh, 0, 1)
+    SWEEP(depth, 0.02, 0.06, 0.095, 0.105, 0.15) SWEEP(rise, 0.15, 0.3) SWEEP(speed, 0.5, 6) {
+        set_case("mesh %g, depth %g, rise %g, %g m/s", mesh, depth, rise, speed);
+        fixture f = open_on_floor(60, mesh != 0);
+        for (int i = 0; i < 5; i++) add_block(&f, xyz(depth * i, -20, rise * i), xyz(10, 20, rise * (i + 1)));
+        double top = depth > 0.1 ? 5 * rise : 0;
+        CHECK_NEAR(walk_at_obstacle(&f, mode, head_on(speed), top).z, top, TOUCH);
+    }
+}
+
+static void a_bevelled_kerb_is_measured_at_its_top(amble_mode mode) {
+    SWEEP(mesh, 0, 1)
+    SWEEP(height, 0.15, 0.39, 0.41) SWEEP(bevel, 50, 70, 85) SWEEP(upright_share, 0.01, 0.7)
+        SWEEP(speed, 0.5, 8) {
+        set_case("mesh %g, height %g, bevel %g from %g of it, %g m/s", mesh, height, bevel, upright_share,
+                 speed);
+        fixture f = open_on_floor(60, mesh != 0);
+        double run = height * (1 - upright_share) / tan_deg(bevel), top = height < STEP_HEIGHT ? height : 0;
+        add_prism(
+            &f, (const double[][2]){{0, 0}, {9, 0}, {9, height}, {run, height}, {0, height * upright_share}},
+            5);
+        CHECK_NEAR(walk_at_obstacle(&f, mode, head_on(speed), top).z, top, TOUCH);
+    }
+}
+
+static void a_step_needs_a_walkable_top(amble_mode mode) {
+    SWEEP(mesh, 0, 1) SWEEP(degrees, 30, 44, 46, 60) SWEEP(speed, 0.5, 8) {
+        set_case("mesh %g, %g degrees, %g m/s", mesh, degrees, speed);
+        fixture f = open_on_floor(60, mesh != 0);
+        add_prism(&f, (const double[][2]){{0, 0}, {4, 0}, {4, 0.2 + 4 * tan_deg(degrees)}, {0, 0.2}}, 4);
+        CHECK_EQUAL(walk_at_obstacle(&f, mode, head_on(speed), degrees < 45 ? 2 : 0).x > 0, degrees < 45);
+    }
+}
+
+static void a_step_needs_headroom_and_no_more(amble_mode mode) {
+    SWEEP(mesh, 0, 1) SWEEP(spare, -0.2, -0.01, 0.01) SWEEP(speed, 0.5, 8) {
+        set_case("mesh %g, spare %g, %g m/s", mesh, spare, speed);
+        fixture f = open_on_floor(60, mesh != 0);
+        add_block(&f, xyz(0, -20, 0), xyz(10, 20, 0.3));
+        add_block(&f, xyz(-10, -20, 0.3 + HEIGHT + spare), xyz(10, 20, 3));
+        double top = spare > 0 ? 0.3 : 0;
+        CHECK_NEAR(walk_at_obstacle(&f, mode, head_on(speed), top).z, top, TOUCH);
+    }
+}
+
+static void a_step_at_the_top_of_a_ramp_is_measured_from_the_ramp(amble_mode mode) {
+    SWEEP(mesh, 0, 1) SWEEP(degrees, -20, 20) SWEEP(height, 0.38, 0.42) SWEEP(speed, 0.5, 8) {
+        set_case("mesh %g, %g degrees, height %g, %g m/s", mesh, degrees, height, speed);
+        fixture f = open_fixture(60, NULL);
+        f.mesh_blocks = mesh != 0;
+        add_slope(&f, degrees);
+        add_block(&f, xyz(0, -20, -1), xyz(10, 20, height));
+        actor who = spawn_settled(&f, mode, feet_on_slope(degrees, -1), NULL);
+        walk(who, speed, 0);
+        run_for(&f, 2 / speed);
+        CHECK_EQUAL(feet_of(who).x > 0, height < STEP_HEIGHT);
+        close_fixture(&f);
+    }
+}
+
+static void stairs_are_walked_up_and_down_at_full_pace(amble_mode mode) {
+    SWEEP(mesh, 0, 1) SWEEP(rise, 0.18, 0.35) SWEEP(speed, 1, 4, 12) SWEEP(rate, 30, 60, 360) {
+        set_case("mesh %g, rise %g, %g m/s, %g Hz", mesh, rise, speed, rate);
+        fixture f = open_on_floor(rate, mesh != 0);
+        for (int i = 0; i < 8; i++) add_block(&f, xyz(0.28 * i, -5, 0), xyz(10, 5, rise * (i + 1)));
+        actor who = spawn_settled(&f, mode, xyz(-1, 0, 0), NULL);
+        SWEEP(direction, 1, -1) {
+            walk(who, direction * speed, 0);
+            amble_vec3 start = feet_of(who), last = start;
+            EACH_TICK(&f, 4 / speed) {
+                CHECK(is_grounded(who));
+                CHECK_RANGE(direction * (feet_of(who).z - last.z), -TOUCH, INFINITY);
+                last = feet_of(who);
+            }
+            CHECK_NEAR(last.x - start.x, 4 * direction, 0.2);
+            CHECK_NEAR(last.z - start.z, 8 * rise * direction, TOUCH);
+        }
+        close_fixture(&f);
+    }
+}
+
+static void a_climb_stops_when_the_input_does(amble_mode mode) {
+    SWEEP(height, 0.2, 0.39) SWEEP(stop_at, -0.27, -0.2, -0.05) {
+        set_case("height %g, stopping at %g", height, stop_at);
+        fixture f = open_on_floor(60, false);
+        add_block(&f, xyz(0, -5, 0), xyz(5, 5, height));
+        actor who = spawn_settled(&f, mode, xyz(stop_at - 1, 0, 0), NULL);
+        walk(who, 2, 0);
+        run_for(&f, 0.5);
+        amble_vec3 stopped = feet_of(who);
+        CHECK_RANGE(stopped.z, 2 * TOUCH, height);
+        walk(who, 0, 0);
+        EACH_TICK(&f, 1) CHECK_VEC(feet_of(who), stopped, 1e-3);
+        CHECK_VEC(body_state(&f, state_of(who).body).spin, xyz(0, 0, 0), 0);
+        CHECK(is_grounded(who));
+        close_fixture(&f);
+    }
+}
+
+const test_case step_tests[] = {
+    IN_BOTH_MODES(step_limit_is_exact_at_any_speed_angle_radius_and_rate),
+    IN_BOTH_MODES(step_limit_is_exact_for_any_setting),
+    IN_BOTH_MODES(step_limit_is_exact_on_a_box_with_rounded_edges),
+    IN_BOTH_MODES(a_rib_of_any_thinness_obeys_the_step_limit),
+    IN_BOTH_MODES(ledges_shallower_than_the_least_tread_are_a_wall),
+    IN_BOTH_MODES(a_bevelled_kerb_is_measured_at_its_top),
+    IN_BOTH_MODES(a_step_needs_a_walkable_top),
+    IN_BOTH_MODES(a_step_needs_headroom_and_no_more),
+    IN_BOTH_MODES(a_step_at_the_top_of_a_ramp_is_measured_from_the_ramp),
+    IN_BOTH_MODES(stairs_are_walked_up_and_down_at_full_pace),
+    IN_BOTH_MODES(a_climb_stops_when_the_input_does),
+    END_OF_TESTS,
+};
