@@ -12,6 +12,8 @@ constexpr double STANDARD_GRAVITY = 9.81;
 constexpr double MIN_TICK_SECONDS = 1e-6; // Bullet skips a step that is near its epsilon
 constexpr double MAX_STEP_SECONDS = 1e6;
 constexpr double TICK_ROUNDING = 1e-9; // of a tick: a frame of exactly n ticks must not run n - 1
+constexpr int FEWEST_CHANGES_TO_REBUILD = 64;
+constexpr int LEAVES_JOINED_BOTTOM_UP = 4;
 
 void *allocate_for_characters(void *user, size_t size) {
     auto *sim = static_cast<amble_sim *>(user);
@@ -36,10 +38,22 @@ void drop_all_pairs(amble_sim *sim) {
     sim->broadphase.getOverlappingPairCache()->processAllOverlappingPairs(&drop_all, &sim->dispatcher);
 }
 
+// Bullet grows its tree of resting objects one at a time, which leaves it about twice as costly to search as
+// one built whole. So it is rebuilt whenever its size has changed much.
+void tidy_resting_tree(amble_sim *sim) {
+    btDbvt &tree = sim->broadphase.m_sets[btDbvtBroadphase::FIXED_SET];
+    const int change = std::abs(tree.m_leaves - sim->resting_at_rebuild);
+    if (change < FEWEST_CHANGES_TO_REBUILD || change <= sim->resting_at_rebuild / 4) return;
+    tree.optimizeTopDown(LEAVES_JOINED_BOTTOM_UP);
+    sim->broadphase.m_fixedleft = 0; // or Bullet would go on to reinsert every leaf
+    sim->resting_at_rebuild = tree.m_leaves;
+}
+
 void run(amble_sim *sim, uint32_t ticks, double tick_seconds) {
     const Busy busy(sim);
     move_kinematic_bodies(sim, ticks * tick_seconds);
     sim->world.run_ticks(static_cast<int>(ticks), btScalar(tick_seconds));
+    tidy_resting_tree(sim);
 }
 
 } // namespace

@@ -140,6 +140,7 @@ struct amble_sim {
     double units_per_metre = 1;
     double unspent_seconds = 0;
     uint64_t last_id = 0;
+    int resting_at_rebuild = 0;
     bool busy = false;
 };
 

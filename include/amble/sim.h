@@ -171,7 +171,7 @@ AMBLE_API amble_result amble_sim_apply_impulse(amble_sim *sim, amble_object body
 AMBLE_API amble_result amble_sim_apply_force(amble_sim *sim, amble_object body, amble_vec3 force,
                                              const amble_vec3 *point);
 
-/* ---- Joints. One ends when either body is destroyed, or is a character's that is disabled. ---- */
+/* ---- Joints. One ends with either body. While it holds a character, that cannot be removed. ---- */
 
 typedef enum amble_joint_type { AMBLE_JOINT_POINT = 0, AMBLE_JOINT_HINGE = 1 } amble_joint_type;
 
