@@ -42,15 +42,20 @@ static amble_result build_character(Stage *stage, size_t index, const StageOptio
     amble_character_def def = character->def;
     def.settings = &character->settings;
     if (options->has_mode) def.mode = options->mode;
+    /* A new character would stand up in the world's gravity, and then topple into its own. */
     amble_vec3 gravity = character->gravity;
-    if (!character->has_gravity) stage_gravity_at(stage, def.position, &gravity);
+    const bool has_other_gravity = character->has_gravity || stage_gravity_at(stage, def.position, &gravity);
     if (def.up_follows_gravity) def.up = vec_unit_or(vec_scale(gravity, -1), stage->scene->up);
+    if (has_other_gravity) def.up_follows_gravity = false;
 
     const amble_result result = amble_character_create(stage->world, &def, &staged->id);
     if (result.code != AMBLE_OK) return result;
     staged->body = stage_character(stage, index).body;
     staged->has_own_gravity = character->has_gravity;
-    return character->has_gravity ? amble_character_set_gravity(stage->world, staged->id, &gravity) : result;
+    if (!has_other_gravity) return result;
+    amble_character_set_gravity(stage->world, staged->id, &gravity);
+    return character->def.up_follows_gravity ? amble_character_set_up(stage->world, staged->id, NULL)
+                                             : result;
 }
 
 static amble_result build_joint(Stage *stage, const SceneJoint *joint) {

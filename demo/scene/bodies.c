@@ -47,7 +47,7 @@ static void read_surface(const Node *node, SceneBody *body) {
     body->def.sensor = medium != AMBLE_SOLID;
     read_bool(node_member(node, "sensor"), &body->def.sensor);
     read_bool(node_member(node, "standable"), &surface->standable);
-    read_number(node_member(node, "slope_limit"), 0, 90, &surface->slope_limit);
+    read_number(node_member(node, "slope_limit"), 0, 89, &surface->slope_limit);
     read_number(node_member(node, "slipperiness"), 0, 1, &surface->slipperiness);
     read_vector(node_member(node, "surface_velocity"), &surface->velocity);
     read_vector(node_member(node, "one_way"), &surface->one_way);
