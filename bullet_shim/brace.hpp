@@ -9,7 +9,7 @@
 
 namespace amble {
 
-class Brace : public btTypedConstraint {
+class Brace : public btTypedConstraint, private btBroadphaseAabbCallback {
   public:
     Brace(const Host &host, btRigidBody &body)
         : btTypedConstraint(CONTACT_CONSTRAINT_TYPE, body), host(host) {}
@@ -42,21 +42,29 @@ class Brace : public btTypedConstraint {
 
   private:
     // The solver reads its joints before its contacts: the one moment at which a manifold that the host wants
-    // kept can be told to do nothing.
+    // kept can be told to do nothing. The broadphase finds this body's without a scan of all the others.
     void disarm_contacts() {
-        btDispatcher *dispatcher = host.bullet.getDispatcher();
-        for (int i = 0; i < dispatcher->getNumManifolds(); i++) {
-            btPersistentManifold *manifold = dispatcher->getManifoldByIndexInternal(i);
-            if (manifold->getBody0() != &m_rbA && manifold->getBody1() != &m_rbA) continue;
-            const btCollisionObject *other =
-                manifold->getBody0() == &m_rbA ? manifold->getBody1() : manifold->getBody0();
-            manifold->setContactProcessingThreshold(
-                is_loose(*other) && !host.body_of(other) ? BT_LARGE_FLOAT : -BT_LARGE_FLOAT);
-        }
+        const btBroadphaseProxy &own = *m_rbA.getBroadphaseHandle();
+        host.bullet.getBroadphase()->aabbTest(own.m_aabbMin, own.m_aabbMax, *this);
+    }
+
+    bool process(const btBroadphaseProxy *proxy) override {
+        const auto &other = *static_cast<const btCollisionObject *>(proxy->m_clientObject);
+        if (&other == &m_rbA) return true;
+        const btBroadphasePair *pair = host.bullet.getPairCache()->findPair(
+            m_rbA.getBroadphaseHandle(), const_cast<btCollisionObject &>(other).getBroadphaseHandle());
+        if (!pair || !pair->m_algorithm) return true;
+        manifolds.resize(0);
+        pair->m_algorithm->getAllContactManifolds(manifolds);
+        const bool solved = is_loose(other) && !host.body_of(&other);
+        for (int i = 0; i < manifolds.size(); i++)
+            manifolds[i]->setContactProcessingThreshold(solved ? BT_LARGE_FLOAT : -BT_LARGE_FLOAT);
+        return true;
     }
 
     const Host &host;
     amb_brace rows[AMB_MAX_BRACES] = {};
+    btManifoldArray manifolds;
     int count = 0;
     bool disarms_contacts = false;
 };

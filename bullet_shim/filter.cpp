@@ -42,6 +42,7 @@ bool Body::meets_character(Body &other) {
 }
 
 bool Body::set_muted(const btCollisionObject *other, bool mute) {
+    if (host.is_guest()) return true; // it could never take a mute off the host's object again
     Mute *found = find_mute(other);
     if (found && mute) return found->current = true;
     if (!found && !mute) return true;

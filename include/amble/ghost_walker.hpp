@@ -4,33 +4,14 @@
 #define AMBLE_GHOST_WALKER_HPP
 
 #include "amble/bullet.hpp"
+#include "amble/capsule_fit.hpp"
 
+#include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
 #include <BulletCollision/CollisionDispatch/btGhostObject.h>
-#include <BulletCollision/CollisionShapes/btConvexShape.h>
+#include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
 
 namespace amble {
 namespace detail {
-
-struct CapsuleFit {
-    double radius, height;
-    double middle; // of the capsule, along up from the shape's origin
-};
-
-// The upright capsule in the shape's own bounding box. Turning about up, or leaning, does not change it.
-inline CapsuleFit fit_capsule(const btConvexShape &shape, const btMatrix3x3 &basis, const btVector3 &up) {
-    const btVector3 local_up = up * basis;
-    const int axis = local_up.closestAxis();
-    btVector3 low(0, 0, 0), high(0, 0, 0);
-    for (int i = 0; i < 3; i++) {
-        btVector3 direction(0, 0, 0);
-        direction[i] = 1;
-        high[i] = shape.localGetSupportingVertex(direction)[i];
-        low[i] = shape.localGetSupportingVertex(-direction)[i];
-    }
-    const btVector3 size = high - low;
-    const double middle = (double(low[axis]) + high[axis]) / 2;
-    return {size[size.minAxis()] / 2.0, size[axis], local_up[axis] < 0 ? -middle : middle};
-}
 
 inline amble_result no_error() { return {AMBLE_OK, ""}; }
 
@@ -122,12 +103,25 @@ class GhostWalker {
             AMBLE_SIZED(amble_state, now);
             amble_character_get_state(world, id, &now);
             grounded = is_on_ground(now);
+            ground = grounded ? now.ground.object : 0;
             rise = grounded && !flying ? 0 : to_bullet(now.velocity).dot(up);
             const double unfilled = applied.height - now.height; // while there is no room to grow
             origin = shown = centre + up * btScalar(unfilled / 2 - stride.fit.middle);
         }
         if (origin != centre) bullet.updateSingleAabb(&ghost);
         return result;
+    }
+
+    // Hosts read contacts from the ghost's own pairs, which only its controller updates.
+    void update_pairs(btCollisionWorld &bullet, btPairCachingGhostObject &ghost, const btVector3 &walk) {
+        btHashedOverlappingPairCache &pairs = *ghost.getOverlappingPairCache();
+        btDispatcher *dispatcher = bullet.getDispatcher();
+        if (shape && shape != ghost.getCollisionShape())
+            pairs.cleanProxyFromPairs(ghost.getBroadphaseHandle(), dispatcher);
+        shape = ghost.getCollisionShape();
+        dispatcher->dispatchAllCollisionPairs(&pairs, bullet.getDispatchInfo(), dispatcher);
+        for (int i = 0; i < pairs.getNumOverlappingPairs(); i++)
+            yield_in_solver(bullet, ghost, pairs.getOverlappingPairArray()[i], walk);
     }
 
     amble_world *world = nullptr;
@@ -147,13 +141,38 @@ class GhostWalker {
                to_bullet(now.ground.normal).dot(up) >= btCos(btRadians(btScalar(applied.slope_limit)));
     }
 
+    // To Bullet's solver a ghost is immovable, which is right for a crate that hits it. But it must not hold
+    // down what it stands on, nor add to the bounded force with which Amble pushes.
+    void yield_in_solver(btCollisionWorld &bullet, const btCollisionObject &ghost,
+                         const btBroadphasePair &own, const btVector3 &walk) {
+        const btBroadphaseProxy *theirs =
+            own.m_pProxy0->m_clientObject == &ghost ? own.m_pProxy1 : own.m_pProxy0;
+        const auto *other = static_cast<const btCollisionObject *>(theirs->m_clientObject);
+        if (!own.m_algorithm || other->isStaticOrKinematicObject() || btGhostObject::upcast(other)) return;
+        manifolds.resize(0);
+        own.m_algorithm->getAllContactManifolds(manifolds);
+        const btBroadphasePair *shared = bullet.getPairCache()->findPair(own.m_pProxy0, own.m_pProxy1);
+        if (shared && shared->m_algorithm) shared->m_algorithm->getAllContactManifolds(manifolds);
+        for (int i = 0; i < manifolds.size(); i++) {
+            btPersistentManifold &manifold = *manifolds[i];
+            const btVector3 away = manifold.getBody0() == &ghost ? walk : -walk;
+            btScalar solved_within =
+                btMin(ghost.getContactProcessingThreshold(), other->getContactProcessingThreshold());
+            if (manifold.getNumContacts() > 0 && manifold.getContactPoint(0).m_normalWorldOnB.dot(away) < 0)
+                solved_within = btScalar(-thinning());
+            manifold.setContactProcessingThreshold(object_id(other) == ground ? -BT_LARGE_FLOAT
+                                                                              : solved_within);
+        }
+    }
+
     // Amble keeps 2 mm clear of surfaces. A capsule 3 mm thinner than the ghost lets that dip into them, as
     // it must for Bullet to report contact points with meshes, and at a negative distance.
+    double thinning() const { return 0.003 * metre; }
+
     amble_settings settings_for(const Stride &stride) const {
-        const double thinning = 0.003 * metre;
         amble_settings settings = stride.settings;
-        settings.radius = stride.fit.radius - thinning;
-        settings.height = stride.fit.height - 2 * thinning;
+        settings.radius = stride.fit.radius - thinning();
+        settings.height = stride.fit.height - 2 * thinning();
         settings.keep_static_contacts = true;
         return settings;
     }
@@ -212,11 +231,14 @@ class GhostWalker {
     const btCollisionObject *body = nullptr;
     const btBroadphaseProxy *proxy = nullptr;
     int proxy_id = 0;
+    const btCollisionShape *shape = nullptr;
+    amble_object ground = 0;
 
     btVector3 centre{0, 0, 0}; // where Amble left the ghost
     btVector3 shown{0, 0, 0};  // where the host last saw it
     btVector3 up{0, 0, 1};
     amble_settings applied = {};
+    btManifoldArray manifolds;
     amble_result result = no_error();
     bool placed = false, flying = false, stopping = false;
 };

@@ -289,15 +289,15 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         if (shape == ghost_shape) return;
         if (m_convexShape == ghost_shape) m_convexShape = static_cast<btConvexShape *>(shape);
         ghost_shape = shape;
-        pairs_are_stale = true;
     }
 
     amble_settings settings_in(double units) const {
         const double steepest = 89;
         amble_settings settings = has_own_settings ? own_settings : amble_default_settings(units);
         settings.step_height = m_stepHeight;
-        settings.slope_limit = btMin(double(btDegrees(m_maxSlopeRadians)), steepest);
-        settings.terminal_speed = btMin(double(btFabs(m_fallSpeed)), AMBLE_UNLIMITED);
+        // In this order, btMin passes a NaN on to be refused.
+        settings.slope_limit = btMin(steepest, double(btDegrees(m_maxSlopeRadians)));
+        settings.terminal_speed = btMin(AMBLE_UNLIMITED, double(btFabs(m_fallSpeed)));
         return settings;
     }
 
@@ -341,15 +341,6 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         world.updateSingleAabb(m_ghostObject);
     }
 
-    // Hosts read contacts from the ghost's own pairs, which only its controller updates.
-    void update_pairs(btCollisionWorld &world) {
-        btHashedOverlappingPairCache *pairs = m_ghostObject->getOverlappingPairCache();
-        btDispatcher *dispatcher = world.getDispatcher();
-        if (pairs_are_stale) pairs->cleanProxyFromPairs(m_ghostObject->getBroadphaseHandle(), dispatcher);
-        pairs_are_stale = false;
-        dispatcher->dispatchAllCollisionPairs(pairs, world.getDispatchInfo(), dispatcher);
-    }
-
     void note_stride(const detail::Stride &stride, btScalar dt) {
         m_wasOnGround = onGround();
         grounded = walker.grounded;
@@ -387,7 +378,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         if (!m_AngVel.fuzzyZero()) turn_ghost(btQuaternion(m_AngVel, m_AngVel.length() * dt));
         note_stride(stride, dt);
         note_pose();
-        update_pairs(*world);
+        walker.update_pairs(*world, *m_ghostObject, stride.walk);
         return result;
     }
 
@@ -398,7 +389,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     double units_per_metre = 0;
     amble_settings own_settings = {};
     btScalar known_vertical_velocity = 0; // as the last step left it
-    bool has_own_settings = false, grounded = false, jump_is_new = false, pairs_are_stale = false;
+    bool has_own_settings = false, grounded = false, jump_is_new = false;
 };
 
 } // namespace amble

@@ -1,0 +1,34 @@
+// The capsule that amble::KinematicCharacterController gives a shape. Nothing here is public API.
+#ifndef AMBLE_CAPSULE_FIT_HPP
+#define AMBLE_CAPSULE_FIT_HPP
+
+#include <BulletCollision/CollisionShapes/btConvexShape.h>
+
+namespace amble {
+namespace detail {
+
+struct CapsuleFit {
+    double radius, height;
+    double middle; // of the capsule, along up from the shape's origin
+};
+
+// The upright capsule in the shape's own bounding box. Turning about up, or leaning, does not change it.
+inline CapsuleFit fit_capsule(const btConvexShape &shape, const btMatrix3x3 &basis, const btVector3 &up) {
+    const btVector3 local_up = up * basis;
+    const int axis = local_up.closestAxis();
+    btVector3 low(0, 0, 0), high(0, 0, 0);
+    for (int i = 0; i < 3; i++) {
+        btVector3 direction(0, 0, 0);
+        direction[i] = 1;
+        high[i] = shape.localGetSupportingVertex(direction)[i];
+        low[i] = shape.localGetSupportingVertex(-direction)[i];
+    }
+    const btVector3 size = high - low;
+    const double middle = (double(low[axis]) + high[axis]) / 2;
+    return {size[size.minAxis()] / 2.0, size[axis], local_up[axis] < 0 ? -middle : middle};
+}
+
+} // namespace detail
+} // namespace amble
+
+#endif
