@@ -44,6 +44,8 @@ class Link:
         lines = self.send("setting_names", b"").decode().splitlines()
         self._settings = {name: _TYPES[kind] for name, kind in map(str.split, lines)}
         self.inboxes: weakref.WeakValueDictionary[int, deque[Event]] = weakref.WeakValueDictionary()
+        self.looks: dict[tuple[float, ...], int] = {}
+        self.looks_after = 0  # resets
 
     def _grow(self, request: int, reply: int) -> None:
         if request > len(self._request):
@@ -133,6 +135,9 @@ class Link:
                     inbox.append(read_event(numbers[at : at + EVENT_WIDTH]))
             if len(numbers) < _EVENTS_PER_CALL * EVENT_WIDTH:
                 return
+
+    def resets(self) -> int:
+        return int(self.ask("session")[1])
 
     def is_current(self) -> bool:
         try:

@@ -8,6 +8,7 @@ import pybullet
 from . import records
 from ._checks import Vector, VectorLike, choice, number, several, vector, whole
 from ._link import Client, Setting, link_to
+from ._look import default_look
 from .errors import InvalidArgument
 from .records import Contact, Event, Ground, Locomotion, Mode, Preset, State
 
@@ -47,10 +48,9 @@ class Character:
         length = max(
             chosen["height"] - 2 * radius, radius / 100
         )  # the plugin scales it, which 0 would defeat
-        capsule = pybullet.GEOM_CAPSULE
-        shape = pybullet.createCollisionShape(capsule, radius=radius, height=length, **where)
+        shape = pybullet.createCollisionShape(pybullet.GEOM_CAPSULE, radius=radius, height=length, **where)
         if look is None:
-            look = pybullet.createVisualShape(capsule, radius=radius, length=length, rgbaColor=rgba, **where)
+            look = default_look(link, radius, length, rgba)
         self._body: int = pybullet.createMultiBody(0, shape, look, start[:3], **where)
         try:
             self._id = int(link.ask_with_settings("create", settings, self._body, *start, basis)[0])
@@ -184,15 +184,15 @@ class Character:
 
     @property
     def position(self) -> Vector:
-        return self.state.position
+        return records.vector_at(self._ask("state"), 0)
 
     @property
     def velocity(self) -> Vector:
-        return self.state.velocity
+        return records.vector_at(self._ask("state"), 3)
 
     @property
     def facing(self) -> Vector:
-        return self.state.facing
+        return records.vector_at(self._ask("state"), 6)
 
     @property
     def ground(self) -> Ground:

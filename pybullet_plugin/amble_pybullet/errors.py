@@ -1,4 +1,4 @@
-"""What Amble raises. A call that raises has changed nothing."""
+"""What Amble raises."""
 
 
 class AmbleError(Exception):

@@ -84,7 +84,7 @@ class Event(NamedTuple):
     value: float
 
 
-def _vector(row: Sequence[float], at: int) -> Vector:
+def vector_at(row: Sequence[float], at: int) -> Vector:
     return row[at], row[at + 1], row[at + 2]
 
 
@@ -94,15 +94,15 @@ def read_state(row: Sequence[float]) -> State:
         int(row[19]),
         int(row[20]),
         row[21],
-        _vector(row, 22),
-        _vector(row, 25),
-        _vector(row, 28),
+        vector_at(row, 22),
+        vector_at(row, 25),
+        vector_at(row, 28),
     )
     return State(
-        _vector(row, 0),
-        _vector(row, 3),
-        _vector(row, 6),
-        _vector(row, 9),
+        vector_at(row, 0),
+        vector_at(row, 3),
+        vector_at(row, 6),
+        vector_at(row, 9),
         row[12],
         MODES[int(row[13])],
         LOCOMOTIONS[int(row[14])],
@@ -113,7 +113,7 @@ def read_state(row: Sequence[float]) -> State:
 
 
 def read_contact(row: Sequence[float]) -> Contact:
-    return Contact(int(row[1]), int(row[2]), _vector(row, 3), _vector(row, 6), row[9])
+    return Contact(int(row[1]), int(row[2]), vector_at(row, 3), vector_at(row, 6), row[9])
 
 
 def read_event(row: Sequence[float]) -> Event:
@@ -122,7 +122,7 @@ def read_event(row: Sequence[float]) -> Event:
         int(row[2]),
         int(row[3]),
         int(row[4]),
-        _vector(row, 5),
-        _vector(row, 8),
+        vector_at(row, 5),
+        vector_at(row, 8),
         row[11],
     )

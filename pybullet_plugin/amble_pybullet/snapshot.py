@@ -13,22 +13,18 @@ class Snapshot:
     """What `save_state` returns. It holds memory in the server until `discard` or a reset."""
 
     _link: Link = field(repr=False)
-    _resets: float
+    _resets: int
     _state_id: int | None
     _characters: dict[int, tuple[dict[str, Setting], bytes]] = field(repr=False)
     _pushes: bytes = field(repr=False)
 
     def _is_held(self) -> bool:
-        return self._state_id is not None and self._link.is_current() and _resets(self._link) == self._resets
+        return self._state_id is not None and self._link.is_current() and self._link.resets() == self._resets
 
     def discard(self) -> None:
         if self._is_held():
             pybullet.removeState(self._state_id, physicsClientId=self._link.client)
         self._state_id = None
-
-
-def _resets(link: Link) -> float:
-    return link.ask("session")[1]
 
 
 def _character_ids(link: Link) -> list[int]:
@@ -42,7 +38,7 @@ def save_state(client: Client = 0) -> Snapshot:
         id_: (link.name_settings(link.ask("settings", id_)), link.save(id_)) for id_ in _character_ids(link)
     }
     state_id = pybullet.saveState(physicsClientId=link.client)
-    return Snapshot(link, _resets(link), state_id, characters, link.send("pushes", b""))
+    return Snapshot(link, link.resets(), state_id, characters, link.send("pushes", b""))
 
 
 def restore_state(snapshot: Snapshot) -> None:
@@ -57,7 +53,10 @@ def restore_state(snapshot: Snapshot) -> None:
     try:
         pybullet.restoreState(snapshot._state_id, physicsClientId=link.client)
     except pybullet.error:
-        raise AmbleError("restoreState failed: the world's bodies are not those of the snapshot") from None
+        raise AmbleError(
+            "restoreState failed: the world's bodies are not those of the snapshot, "
+            "or a character has since stood on or ignored a loose body in maximal coordinates"
+        ) from None
     for id_, (settings, saved) in snapshot._characters.items():
         link.ask_with_settings("configure", settings, id_)
         link.restore(id_, saved)

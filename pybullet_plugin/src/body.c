@@ -179,9 +179,12 @@ void body_write(void *self, amb_body *body, const amb_body_state *state) {
 
 /* Closes the skin between the body and its braces, or Bullet would find no contact with a mesh. */
 static amble_vec3 leaning(const session *s, const amb_body *body) {
-    const double just_touching = 1.05;
-    amble_vec3 shift = AMB_ZERO;
-    for (int i = 0; body->filter == FILTER_EVERYTHING && i < body->state.brace_count; i++) {
+    if (body->filter != FILTER_EVERYTHING) return body->centre;
+    /* Nor does it pair bodies further apart than this, whatever the units, so lean on what is ahead too. */
+    const double pairing_range = 0.02, just_touching = 1.05;
+    amble_vec3 shift =
+        scale(unit_or(body->velocity, AMB_ZERO), greater(s->world->tolerance.skin - pairing_range, 0));
+    for (int i = 0; i < body->state.brace_count; i++) {
         amble_vec3 normal = body->state.braces[i].normal;
         shift =
             along(shift, normal, -greater(just_touching * s->world->tolerance.skin + dot(shift, normal), 0));

@@ -1,22 +1,10 @@
 /* The commands that clients send, each a thin call into the public API. docs/pybullet.md lists them. */
-#include "session.h"
+#include "commands.h"
 
 enum { PUSH_WIDTH = 8 };
 
-static amble_result reply_with(session *s, const void *bytes, size_t size) {
-    if (!RESERVE(s->reply, s->reply.count + size + 1)) return amb_no_memory();
-    memcpy(s->reply.items + s->reply.count, bytes, size);
-    s->reply.count += size;
-    return amb_ok();
-}
-
-#define REPLY(s, ...) reply_with(s, (const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}))
 #define XYZ(v) (v).x, (v).y, (v).z
 #define BODY_AND_LINK(object) body_of(object), link_of(object)
-
-static bool is_whole(double value, double low, double high) {
-    return value >= low && value <= high && value == floor(value);
-}
 
 /* Clients know a character by a handle that fits in a double: its body's id, plus this for each character
  * made before it and itself. */
@@ -40,87 +28,32 @@ static amble_result require_character(const session *s, const double *row) {
                            : amb_fail(AMBLE_STALE_ID, "the handle names no character in this world");
 }
 
-/* ---- Settings, named after the command and separated by spaces, with a value each. ---- */
-
-static amble_result store_setting(amble_settings *settings, const char *name, size_t size, double value) {
-    const amble_setting_info *info = NULL;
-    for (size_t i = 0; (info = amble_setting_at(i)); i++)
-        if (strlen(info->name) == size && memcmp(info->name, name, size) == 0) break;
-    if (!info) return amb_fail(AMBLE_NOT_FOUND, "there is no setting of that name");
-    char *field = (char *)settings + info->offset;
-    if (info->type == AMBLE_SETTING_DOUBLE) {
-        memcpy(field, &value, sizeof value);
-    } else if (info->type == AMBLE_SETTING_UINT32) {
-        AMB_REQUIRE(is_whole(value, 0, UINT32_MAX), "a count or mask must be a whole number of 32 bits");
-        memcpy(field, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
-    } else {
-        AMB_REQUIRE(is_whole(value, 0, 1), "a setting that is on or off must be 1 or 0");
-        memcpy(field, &(bool){value != 0}, sizeof(bool));
-    }
-    return amb_ok();
-}
-
-static amble_result store_settings(session *s, size_t first, amble_settings *settings) {
-    size_t next = first;
-    for (const char *name = s->names + strspn(s->names, " "); *name; name += strspn(name, " ")) {
-        size_t size = strcspn(name, " ");
-        AMB_REQUIRE(next < s->request.count, "there are fewer values than settings named");
-        AMB_TRY(store_setting(settings, name, size, s->request.items[next++]));
-        name += size;
-    }
-    AMB_REQUIRE(next == s->request.count, "there are more values than settings named");
-    return amble_settings_check(settings);
-}
-
-static amble_result reply_with_settings(session *s, const amble_settings *settings) {
-    const amble_setting_info *info = NULL;
-    for (size_t i = 0; (info = amble_setting_at(i)); i++) {
-        const void *field = (const char *)settings + info->offset;
-        double value = info->type == AMBLE_SETTING_DOUBLE   ? *(const double *)field
-                       : info->type == AMBLE_SETTING_UINT32 ? *(const uint32_t *)field
-                                                            : *(const bool *)field;
-        AMB_TRY(REPLY(s, value));
-    }
-    return amb_ok();
-}
+/* ---- Settings. ---- */
 
 static amble_result settings_from_preset(session *s, size_t preset_at, amble_settings *settings) {
     double preset = s->request.items[preset_at];
     AMB_REQUIRE(is_whole(preset, 0, INT16_MAX), "there is no such preset");
     AMB_TRY(amble_settings_init(settings, (amble_preset)preset, s->units_per_metre));
-    return store_settings(s, preset_at + 1, settings);
-}
-
-static amble_result setting_names(session *s, const double *row) {
-    (void)row;
-    static const char *const types[] = {[AMBLE_SETTING_DOUBLE] = " float\n",
-                                        [AMBLE_SETTING_UINT32] = " int\n",
-                                        [AMBLE_SETTING_BOOL] = " bool\n"};
-    const amble_setting_info *info = NULL;
-    for (size_t i = 0; (info = amble_setting_at(i)); i++) {
-        AMB_TRY(reply_with(s, info->name, strlen(info->name)));
-        AMB_TRY(reply_with(s, types[info->type], strlen(types[info->type])));
-    }
-    return amb_ok();
+    return settings_store(s, preset_at + 1, settings);
 }
 
 static amble_result defaults(session *s, const double *row) {
     (void)row;
     AMBLE_SIZED(amble_settings, settings);
     AMB_TRY(settings_from_preset(s, 0, &settings));
-    return reply_with_settings(s, &settings);
+    return settings_reply(s, &settings);
 }
 
 static amble_result get_settings(session *s, const double *row) {
     AMBLE_SIZED(amble_settings, settings);
     AMB_TRY(amble_character_get_settings(s->world, id_in(s, row), &settings));
-    return reply_with_settings(s, &settings);
+    return settings_reply(s, &settings);
 }
 
 static amble_result configure(session *s, const double *row) {
     AMBLE_SIZED(amble_settings, settings);
     AMB_TRY(amble_character_get_settings(s->world, id_in(s, row), &settings));
-    AMB_TRY(store_settings(s, 1, &settings));
+    AMB_TRY(settings_store(s, 1, &settings));
     return amble_character_set_settings(s->world, id_in(s, row), &settings);
 }
 
@@ -342,7 +275,7 @@ static const struct command {
                 {"session", get_session, 0, ONE_ROW},
                 {"units", units, 1, ONE_ROW},
                 {"create", create, 9, OPEN_END},
-                {"setting_names", setting_names, 0, ONE_ROW},
+                {"setting_names", settings_names, 0, ONE_ROW},
                 {"defaults", defaults, 1, OPEN_END},
                 {"settings", get_settings, 1, ONE_ROW},
                 {"configure", configure, 1, OPEN_END},

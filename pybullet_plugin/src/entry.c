@@ -6,7 +6,7 @@
  * - A client in the server's process may put "@" before the name, and send a `direct_call` in the ints. This
  *   is for Python, where return data costs an object for each byte.
  * The result is the reply's size in bytes; or, with a message for a reply, -1 less an amble_code. */
-#include "session.h"
+#include "commands.h"
 
 #include <time.h>
 #include <unistd.h>

@@ -26,6 +26,11 @@ static void set_group(session *s, amb_body *body, filter wanted) {
 
 static void set_rule(session *s, const amb_body *body, rule *r, bool meets) {
     if (r->meets == meets) return;
+    /* Once a rule names a body in maximal coordinates, restoreState no longer finds that body. A fixed one
+     * can do without, as what it does to a character in the solver is taken back. */
+    const part *other = meets ? NULL : scenery_part(s, r->object);
+    if (other && !(other->object.flags & AMB_OBJECT_LOOSE) && !s->bodies.items[body_of(r->object)].multibody)
+        return;
     r->meets = meets;
     rb_command command = s->api.CollisionFilterCommandInit(s->api.client);
     s->api.SetCollisionFilterPair(command, body->id, body_of(r->object), RB_BASE, link_of(r->object), meets);

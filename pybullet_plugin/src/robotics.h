@@ -222,7 +222,7 @@ bool robotics_read_base(const robotics *api, rb_status state, const double **pos
 
 bool robotics_read_dynamics(const robotics *api, int body, int link, rb_dynamics *dynamics);
 
-/* None for a body in maximal coordinates. */
+/* Of a multibody only. */
 rb_shapes robotics_read_shapes(const robotics *api, int body, int link);
 
 #endif

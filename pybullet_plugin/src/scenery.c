@@ -1,6 +1,8 @@
 /* The server's bodies: described when a character first comes near, and posed once a tick. */
 #include "session.h"
 
+#define USUAL_MARGIN 0.001
+
 static const amb_pose identity = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 scenery *scenery_slot(session *s, int body) {
@@ -19,11 +21,8 @@ void scenery_forget(scenery *body) {
 }
 
 /* Copies a part that is all boxes and spheres. Bullet gives no geometry for meshes, hulls and heightfields,
- * and misreports planes' offsets and the capsules of MJCF files. */
-static void copy_pieces(session *s, int id, int link, double margin, part *p) {
-    /* This is a heightfield, about which Bullet would print a warning, or a compound that hides its
-     * children's margins. */
-    if (margin == 0) return;
+ * and leaves out a plane's offset. */
+static void copy_pieces(session *s, int id, int link, part *p) {
     rb_shapes shapes = robotics_read_shapes(&s->api, id, link);
     for (int i = 0; i < shapes.count; i++)
         if (shapes.items[i].type != RB_BOX && shapes.items[i].type != RB_SPHERE) return;
@@ -39,7 +38,7 @@ static void copy_pieces(session *s, int id, int link, double margin, part *p) {
         }
         /* A box's margin rounds it without making it larger. */
         amble_vec3 half = scale(from_array(shape->dimensions), 0.5);
-        made->margin = fmin(fmin(margin, half.x), fmin(half.y, half.z));
+        made->margin = fmin(fmin(USUAL_MARGIN, half.x), fmin(half.y, half.z));
         made->half_extents = sub(half, splat(made->margin));
     }
 }
@@ -66,7 +65,11 @@ static void describe_part(session *s, int id, int link, scenery *body) {
     }
     if (dynamics.dynamic_type & RB_KINEMATIC) loose = false;
     p->object.flags = loose ? AMB_OBJECT_LOOSE : 0;
-    copy_pieces(s, id, link, dynamics.margin, p);
+    /* Asking for a part's shapes is not always safe. Bullet prints a warning for a rigid body or heightfield,
+     * and crashes on the capsules of an MJCF file. So ask only about fixed parts that have the margin of a
+     * URDF or createCollisionShape, which those lack. */
+    if (body->multibody && !loose && (float)dynamics.margin == (float)USUAL_MARGIN)
+        copy_pieces(s, id, link, p);
 }
 
 int scenery_link_count(session *s, int body) {

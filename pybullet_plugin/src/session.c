@@ -103,9 +103,14 @@ static void drop_everything(session *s) {
     for (size_t id = 0; id < s->bodies.count; id++) drop_body(s, (int)id);
 }
 
-void session_notify(session *s, const rb_notification *notification) {
+/* Null for a body that the plugin has not met. */
+static scenery *subject_of(session *s, const rb_notification *notification) {
     int id = notification->detail.about.body;
-    scenery *body = id >= 0 && (size_t)id < s->bodies.count ? &s->bodies.items[id] : NULL;
+    return id >= 0 && (size_t)id < s->bodies.count ? &s->bodies.items[id] : NULL;
+}
+
+void session_notify(session *s, const rb_notification *notification) {
+    scenery *body = NULL;
     switch (notification->type) {
     case RB_RESET:
         drop_everything(s);
@@ -115,11 +120,13 @@ void session_notify(session *s, const rb_notification *notification) {
         s->joints_stale = true;
         break;
     case RB_BODY_ADDED: s->joints_stale = true; break;
-    case RB_BODY_REMOVED: follow_removal(s, id); break;
+    case RB_BODY_REMOVED: follow_removal(s, notification->detail.about.body); break;
     case RB_DYNAMICS_CHANGED:
+        body = subject_of(s, notification);
         if (body) scenery_forget(body);
         break;
     case RB_MOVED:
+        body = subject_of(s, notification);
         if (body && body->character)
             body->character->left_at = from_array(notification->detail.about.position);
         break;

@@ -168,7 +168,4 @@ amble_result filters_ignore(session *s, amb_body *body, amble_object object, boo
 /* Undoes the rules about a body that has gone, or with -1, all of them: Bullet would reuse them. */
 void filters_forget(session *s, amb_body *body, int other);
 
-/* commands.c. Runs the command named by `text` on `request`, and fills `reply`. */
-amble_result commands_run(session *s, const char *text);
-
 #endif

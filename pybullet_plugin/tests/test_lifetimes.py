@@ -157,6 +157,19 @@ def test_saved_bytes_go_with_save_state(client, mode):
     assert hero.state == first
 
 
+def test_ignoring_a_fixed_body_in_maximal_coordinates_keeps_snapshots_working(client, mode):
+    floor(kind="rigid")
+    wall, hero = block(1, 2, -1, 1, 0, 3, kind="rigid"), amble.Character(client, mode=mode)
+    jointed(p.JOINT_PRISMATIC, (0, 1, 0), (9, 0.1, 9), (0, 0.45, 9.01))
+    snapshot = amble.save_state(client)
+    hero.ignore(wall)
+    hero.move((3, 0, 0))
+    run(1)
+    assert hero.position == approx((3, 0, 0), abs=0.01)
+    amble.restore_state(snapshot)
+    assert hero.position == (0, 0, 0)
+
+
 def test_a_snapshot_that_no_longer_fits_is_refused(client):
     hero = amble.Character(client)
     snapshot = amble.save_state(client)

@@ -74,6 +74,18 @@ def test_a_push_has_the_set_force_with_any_substeps(client, substeps):
     assert p.getJointState(sledge, 0)[1] == approx(0.5, rel=0.1)
 
 
+def test_pushes_a_crate_in_centimetres(client, mode):
+    amble.set_units_per_metre(client, 100)
+    p.setGravity(0, 0, -981)
+    block(-900, 900, -900, 900, -100, 0)
+    crate = block(100, 200, -50, 50, 0, 100, mass=10)
+    p.changeDynamics(crate, -1, linearDamping=0, maxJointVelocity=1e4)
+    hero = amble.Character(client, mode=mode)
+    hero.move((150, 0, 0))
+    run(2)
+    assert position_of(crate)[0] > 300
+
+
 def test_opens_a_hinged_door(client, mode):
     floor()
     door = jointed(p.JOINT_REVOLUTE, (0, 0, 1), (0.02, 0.6, 1), (1, 0.7, 1.05), centre=(0, -0.6, 0), mass=20)
@@ -112,6 +124,44 @@ def test_a_robot_meets_it(client, mode):
     run(1.5)
     assert position_of(robot)[0] < hero.position[0] - 0.6
     assert any(event.type == "contact_began" and event.body == robot for event in hero.events())
+
+
+def test_stands_on_a_body_with_too_many_links_for_bullet_to_pose(client, tmp_path):
+    mass = '<inertial><mass value="0"/><inertia ixx="0" iyy="0" izz="0" ixy="0" ixz="0" iyz="0"/></inertial>'
+    tile = '<collision><geometry><box size="1 2 0.2"/></geometry></collision>'
+    links = "".join(
+        f'<link name="{i}">{mass}{tile}</link><joint name="{i}" type="fixed"><parent link="base"/>'
+        f'<child link="{i}"/><origin xyz="{i} 0 -0.1"/></joint>\n'
+        for i in range(130)
+    )
+    (tmp_path / "path.urdf").write_text(f'<robot name="path"><link name="base">{mass}</link>{links}</robot>')
+    path = p.loadURDF(str(tmp_path / "path.urdf"))
+    hero = amble.Character(client, (3, 0, 0.5))
+    run(0.5)
+    assert hero.ground[:3] == ("walkable", path, 3)
+
+
+@pytest.mark.parametrize("margin", [None, 0.001])
+def test_meets_the_capsules_of_an_mjcf_file(client, margin):
+    p.setGravity(0, 0, 0)
+    _, doll = p.loadMJCF("mjcf/humanoid.xml")
+    for link in range(-1, p.getNumJoints(doll)) if margin else ():
+        p.changeDynamics(doll, link, collisionMargin=margin)
+    hero = amble.Character(client, (-1, 0, 0.1))
+    hero.move((1, 0, 0))
+    run(1)
+    assert any(event.body == doll for event in hero.events())
+
+
+def test_passes_through_a_soft_body(client):
+    p.resetSimulation(p.RESET_USE_DEFORMABLE_WORLD)
+    p.setGravity(0, 0, -9.81)
+    floor()
+    p.loadSoftBody("cloth_z_up.obj", (1, 0, 0.05), scale=0.5)
+    hero = amble.Character(client)
+    hero.move((2, 0, 0))
+    run(1)
+    assert hero.position == approx((2, 0, 0), abs=0.01)
 
 
 def test_a_dynamic_body_takes_impulses_and_forces(client):

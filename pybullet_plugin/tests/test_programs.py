@@ -1,8 +1,10 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -100,6 +102,29 @@ def test_the_module_runs_and_prints_nothing(tmp_path):
     assert subprocess.run(command, check=True, capture_output=True).stdout == b""
 
 
+def test_the_package_has_the_version_of_the_library():
+    root = Path(__file__).parents[2]
+    version = ".".join(
+        re.findall(r"#define AMBLE_VERSION_\w+ (\d+)", (root / "include/amble/base.h").read_text())
+    )
+    assert f'\nversion = "{version}"\n' in (root / "pyproject.toml").read_text()
+
+
+def test_no_kind_of_body_makes_bullet_print_a_warning():
+    script = """
+import amble_pybullet as amble, worlds
+client = worlds.connect()
+for kind in "box", "rigid", "offset", "hull", "mesh":
+    worlds.floor(kind=kind)
+amble.Character(client)
+worlds.run(0.1)
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], check=True, capture_output=True, cwd=Path(__file__).parent
+    )
+    assert done.stdout == b""
+
+
 @pytest.mark.skipif(
     "AMBLE_C_EXAMPLE" not in os.environ, reason="AMBLE_C_EXAMPLE does not name the built example"
 )
@@ -108,6 +133,6 @@ def test_the_c_example_climbs_its_stairs():
     *feet, ground = subprocess.run(
         [example, amble.plugin_path()], check=True, capture_output=True, text=True
     ).stdout.split()
-    assert [*map(float, feet), ground] == approx([3.9, 0, 0.9, "walkable"], abs=0.2)
+    assert [*map(float, feet), ground] == approx([4, 0, 0.9, "walkable"], abs=0.01)
     failed = subprocess.run([example, "/no/such/plugin.so"], capture_output=True, text=True)
     assert (failed.returncode, failed.stderr.strip()) == (1, "create step_height: the plugin is not loaded")

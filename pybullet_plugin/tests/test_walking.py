@@ -212,6 +212,9 @@ def test_flies_and_passes_through_walls(client):
 
 
 def test_the_camera_sees_it(client):
+    amble.Character(client, colour=(0, 0, 1, 1))
+    p.resetSimulation()
+    p.createVisualShape(p.GEOM_SPHERE, rgbaColor=(1, 0, 0, 1))  # takes the id of the first character's look
     hero = amble.Character(client, colour=(0, 0, 1, 1))
     hero.teleport((3, 0, 0))
     view = p.computeViewMatrix((3, -4, 0.9), (3, 0, 0.9), (0, 0, 1))
