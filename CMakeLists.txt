@@ -27,7 +27,6 @@ endif()
 
 amble_read_sources(controller_sources controller)
 amble_read_sources(shim_sources bullet_shim)
-set_source_files_properties(${controller_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 amble_add_library(amble ALIAS amble SOURCES ${controller_sources} ${shim_sources})
 
 amble_read_sources(sim_sources bullet_shim/sim)

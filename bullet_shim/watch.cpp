@@ -6,29 +6,34 @@ namespace {
 
 constexpr amb_box nowhere = {{1, 1, 1}, {-1, -1, -1}};
 
+// Sums a few words, each times a different odd number. It is cheap, and any one change shows.
+template <size_t count> uint64_t weighted_sum(const uint64_t (&words)[count], uint64_t weight) {
+    uint64_t sum = 0;
+    for (uint64_t word : words) {
+        weight *= 0x9E3779B97F4A7C15U;
+        sum += (word ^ word >> 29) * weight;
+    }
+    return sum;
+}
+
+uint64_t pair_of(int high, int low) { return uint64_t(uint32_t(high)) << 32 | uint32_t(low); }
+
 uint64_t digest_of(const btCollisionObject &object) {
-    const btTransform &transform = object.getWorldTransform();
     const btCollisionShape *shape = object.getCollisionShape();
-    // Several short chains run side by side, where one long one would not.
-    Digest pose, identity, form;
-    pose.add(transform.getOrigin());
-    pose.add(transform.getBasis()[0]);
-    pose.add(transform.getBasis()[1]);
-    identity.add(uint64_t(uint32_t(object.getCollisionFlags())) << 32 |
-                 uint32_t(object.getNumObjectsWithoutCollision()));
-    if (const btBroadphaseProxy *proxy = object.getBroadphaseHandle()) {
-        identity.add(uint64_t(uint32_t(proxy->m_collisionFilterGroup)) << 32 |
-                     uint32_t(proxy->m_collisionFilterMask));
-        identity.add(uint64_t(uint32_t(proxy->getUid())));
-    }
-    form.add(shape);
-    if (shape && shape->getShapeType() != SOFTBODY_SHAPE_PROXYTYPE) {
-        form.add(shape->getLocalScaling());
-        int revision =
-            shape->isCompound() ? static_cast<const btCompoundShape *>(shape)->getUpdateRevision() : 0;
-        form.add(btVector3(shape->getMargin(), btScalar(revision), btScalar(shape->getShapeType())));
-    }
-    return pose.value() + identity.value() + form.value();
+    const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
+    if (!shape || !proxy || shape->isSoftBody()) return 0;
+    uint64_t pose[sizeof(btTransform) / sizeof(uint64_t)], form[4 * sizeof(btScalar) / sizeof(uint64_t)];
+    memcpy(pose, &object.getWorldTransform(), sizeof pose);
+    const btVector3 &scaling = shape->getLocalScaling();
+    const btScalar sizes[4] = {scaling.x(), scaling.y(), scaling.z(), shape->getMargin()};
+    memcpy(form, sizes, sizeof form);
+    int revision = shape->isCompound() ? static_cast<const btCompoundShape *>(shape)->getUpdateRevision()
+                                       : shape->getShapeType();
+    const uint64_t identity[] = {reinterpret_cast<uintptr_t>(shape), pair_of(proxy->getUid(), revision),
+                                 pair_of(object.getCollisionFlags(), object.getNumObjectsWithoutCollision()),
+                                 pair_of(proxy->m_collisionFilterGroup, proxy->m_collisionFilterMask)};
+    return weighted_sum(pose, 1) + weighted_sum(form, 0xC2B2AE3D27D4EB4FU) +
+           weighted_sum(identity, 0x165667B19E3779F9U);
 }
 
 void report_box(amble_world *world, const amb_box &box) {

@@ -38,6 +38,7 @@ amble_result amb_world_create(const amble_world_def *def, amble_world **world) {
                       .tolerance = {metre, skin_metres * metre, slop_metres * metre, touch_metres * metre},
                       .stats = {.size = sizeof made->stats, .bytes = sizeof *made},
                       .seconds = usual_tick_seconds};
+    made->screen = amb_screen_for(made->kernel);
     *world = made;
     return amb_ok();
 }

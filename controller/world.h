@@ -35,8 +35,9 @@ typedef struct amb_crowd {
     AMB_ARRAY(amb_reach) reaches;
     vec origin;
     int axis;
-    bool current;         /* it lists every enabled character, each near its gathered region */
-    double widest_region; /* of those characters */
+    bool current;             /* it lists every enabled character, each near its gathered region */
+    size_t unindexed_changes; /* in this tick */
+    double widest_region;     /* of those characters */
 } amb_crowd;
 
 typedef struct amb_queued_event {
@@ -56,6 +57,7 @@ struct amble_world {
     amb_backend backend;
     void *self;
     amb_kernel *kernel;
+    amb_screen *screen;
     amb_tolerances tolerance;
     amble_world_stats stats;
     bool busy; /* within a tick or query, so any call comes from a callback */

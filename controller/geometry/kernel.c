@@ -58,6 +58,46 @@ LANE_FUNCTION void measure(const amb_triangle_block *restrict block, const float
     }
 }
 
+LANE_FUNCTION float most(float a, float b) { return a > b ? a : b; }
+
+/* How far the triangle's extent along one axis lies outside the segment's. */
+LANE_FUNCTION float apart(const amb_triangle_block *block, const amb_screening *segment, int axis, int i) {
+    float corner = block->corner[axis][i], first = block->first_edge[axis][i],
+          second = block->second_edge[axis][i];
+    return most(corner + least(least(first, second), 0) - segment->high[axis],
+                segment->low[axis] - corner - most(most(first, second), 0));
+}
+
+/* A lane is ruled out where its excess is above 0. */
+LANE_FUNCTION void screen(const amb_triangle_block *restrict block, const amb_screening *restrict segment,
+                          float *restrict excess) {
+    /* A triangle thinner than this sine squared has too uncertain a plane to be ruled out by it. */
+    const float thin = 1e-3F;
+    const triple origin = {segment->from[0], segment->from[1], segment->from[2]};
+    const triple span = {segment->span[0], segment->span[1], segment->span[2]};
+
+    for (int i = 0; i < AMB_LANES; i++) {
+        triple first = lane(block->first_edge, i), second = lane(block->second_edge, i),
+               normal = outer(first, second);
+        float start = inner(normal, minus(origin, lane(block->corner, i))), end = start + inner(normal, span);
+        float height = most(most(least(start, end), -most(start, end)), 0),
+              area_squared = inner(normal, normal);
+        float above = least(height * height - segment->limit_squared * area_squared,
+                            area_squared - thin * inner(first, first) * inner(second, second));
+        float outside =
+            most(most(apart(block, segment, 0, i), apart(block, segment, 1, i)), apart(block, segment, 2, i));
+        excess[i] = most(above, outside);
+    }
+}
+
+static unsigned portable_screen(const amb_triangle_block *block, const amb_screening *segment) {
+    float excess[AMB_LANES];
+    unsigned lanes = 0;
+    screen(block, segment, excess);
+    for (unsigned i = 0; i < AMB_LANES; i++) lanes |= (unsigned)!(excess[i] > 0) << i;
+    return lanes;
+}
+
 void amb_portable_kernel(const amb_triangle_block *block, const float from[3], const float span[3],
                          float squared_distances[AMB_LANES]) {
     measure(block, from, span, squared_distances);
@@ -65,10 +105,24 @@ void amb_portable_kernel(const amb_triangle_block *block, const float from[3], c
 
 #if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))
 
+#include <immintrin.h>
+
 __attribute__((target("avx2"))) static void avx2_kernel(const amb_triangle_block *block, const float from[3],
                                                         const float span[3],
                                                         float squared_distances[AMB_LANES]) {
     measure(block, from, span, squared_distances);
+}
+
+__attribute__((target("avx2"))) static unsigned avx2_screen(const amb_triangle_block *block,
+                                                            const amb_screening *segment) {
+    float excess[AMB_LANES];
+    screen(block, segment, excess);
+    return (unsigned)_mm256_movemask_ps(
+        _mm256_cmp_ps(_mm256_loadu_ps(excess), _mm256_setzero_ps(), _CMP_NGT_UQ));
+}
+
+amb_screen *amb_screen_for(amb_kernel *kernel) {
+    return kernel == avx2_kernel ? avx2_screen : portable_screen;
 }
 
 amb_kernel *amb_fastest_kernel(void) {
@@ -76,6 +130,11 @@ amb_kernel *amb_fastest_kernel(void) {
 }
 
 #else
+
+amb_screen *amb_screen_for(amb_kernel *kernel) {
+    (void)kernel;
+    return portable_screen;
+}
 
 amb_kernel *amb_fastest_kernel(void) { return amb_portable_kernel; }
 

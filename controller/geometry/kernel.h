@@ -21,4 +21,17 @@ amb_kernel amb_portable_kernel;
 /* The AVX2 kernel where the processor has it, else the portable one. Both give the same bits. */
 amb_kernel *amb_fastest_kernel(void);
 
+typedef struct amb_screening {
+    float from[3], span[3];
+    float low[3], high[3]; /* of the segment, grown by the limit */
+    float limit_squared;
+
+} amb_screening;
+
+/* A cheaper, looser test, by each triangle's bounds and plane. Returns a bit for each lane that passes. */
+typedef unsigned amb_screen(const amb_triangle_block *block, const amb_screening *segment);
+
+/* The screen for the same instruction set as a kernel. */
+amb_screen *amb_screen_for(amb_kernel *kernel);
+
 #endif

@@ -42,6 +42,9 @@ bool amb_nearest_on_hull(const amb_segment *axis, const amb_hull *hull, double r
 bool amb_nearest_on_triangle(const amb_segment *axis, const vec corners[3], double reach,
                              amb_nearest *nearest);
 
+/* How much higher the triangle goes, straight uphill from a point on it. */
+double amb_triangle_above(const vec corners[3], vec point, vec normal, vec up);
+
 /* Rays meet faces moved out by `margin`, so they see a rounded box or hull as sharp. A ray that starts
  * inside a solid misses it. */
 bool amb_ray_to_capsule(const amb_segment *ray, const amb_segment *core, double radius, amb_ray_hit *hit);

@@ -56,6 +56,19 @@ bool amb_nearest_on_triangle(const amb_segment *axis, const vec corners[3], doub
     return true;
 }
 
+double amb_triangle_above(const vec corners[3], vec point, vec normal, vec up) {
+    vec edges[3], uphill = flatten(up, normal);
+    edge_vectors(corners, edges);
+    vec area = cross(edges[0], edges[1]);
+    double run = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        vec outward = cross(edges[i], area);
+        double leaving = dot(outward, uphill);
+        if (leaving > 0) run = lesser(run, dot(outward, sub(corners[i], point)) / leaving);
+    }
+    return run < INFINITY ? greater(run, 0) * dot(uphill, up) : 0;
+}
+
 bool amb_ray_to_triangle(const amb_segment *ray, const vec corners[3], double margin, amb_ray_hit *hit) {
     vec edges[3];
     edge_vectors(corners, edges);

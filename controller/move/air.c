@@ -1,11 +1,11 @@
 /* Moving with no ground: sliding in three dimensions, and landing. */
 #include "controller/move/mover.h"
 
-enum { max_attempts = 8, max_cuts = 3 };
+enum { max_air_attempts = 8, max_cuts = 3 };
 
 /* Slower than this, in metres a second, is not rising. */
 static const double rising_speed = 1e-3;
-static const double stuck_share = 1e-3;
+static const double stuck_in_air_share = 1e-3;
 
 static bool is_rising(const amb_mover *mover, const amb_contact *contact, vec velocity) {
     vec relative = sub(velocity, amb_contact_velocity(&mover->probe, contact));
@@ -59,13 +59,13 @@ static vec slide_both(const amb_mover *mover, const amb_contacts *blockers, vec 
 }
 
 /* Returns the share of the stride that was used: it is cut short on ground, so as not to slide down it. */
-static double take_stride(amb_mover *mover, vec passive, vec input, const vec *landing_velocity) {
+static double take_air_stride(amb_mover *mover, vec passive, vec input, const vec *landing_velocity) {
     amb_contacts planes;
     planes.count = 0;
     double used = 1;
     vec stride = add(passive, input);
     mover->around_known = false;
-    for (int attempt = 0; attempt < max_attempts; attempt++) {
+    for (int attempt = 0; attempt < max_air_attempts; attempt++) {
         vec end = add(mover->centre, stride);
         amb_probe_contacts(&mover->probe, end, amb_stride_range(mover, stride), &mover->around);
         const amb_contact *deepest = amb_deepest(&mover->around, mover->probe.tolerance.slop);
@@ -93,13 +93,13 @@ double amb_move_in_air(amb_mover *mover, vec passive, vec input, const vec *velo
     for (int taken = 0; taken < AMB_MAX_STRIDES && left > 0 && !mover->probe.escaped; taken++) {
         double share = left / greater(ceil(left * distance / amb_longest_stride(mover)), 1);
         vec start = mover->centre;
-        double used =
-            take_stride(mover, scale(passive, share), scale(input, share), cuts < max_cuts ? velocity : NULL);
+        double used = take_air_stride(mover, scale(passive, share), scale(input, share),
+                                      cuts < max_cuts ? velocity : NULL);
         left -= share * used;
         cuts += used < 1;
         if (velocity && amb_land(mover, *velocity)) return left;
         if (used == 1 &&
-            length(sub(mover->centre, start)) <= stuck_share * share * length(add(passive, input)))
+            length(sub(mover->centre, start)) <= stuck_in_air_share * share * length(add(passive, input)))
             break;
     }
     return 0;

@@ -20,8 +20,8 @@ static double ground_level(const amb_mover *mover, vec point) {
 
 bool amb_is_tall(const amb_mover *mover, const amb_contact *contact) {
     if (contact->min_up > 1) return true;
-    return !amb_in_zone(mover, contact) &&
-           amb_level_of(mover, contact->point) > ground_level(mover, contact->point) + step_limit(mover);
+    return !amb_in_zone(mover, contact) && amb_level_of(mover, contact->point) + contact->face_above >
+                                               ground_level(mover, contact->point) + step_limit(mover);
 }
 
 void amb_footing_from(const amb_contact *contact, amb_footing *footing) {
@@ -61,8 +61,9 @@ static bool is_low_enough(amb_mover *mover, const amb_contact *contact, vec posi
 
 static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
                     amb_footing *footing) {
-    vec outward = square_to(contact->normal, mover->probe.up);
     double limit = step_limit(mover), base;
+    if (!mover->grounded && contact->face_above > limit) return false;
+    vec outward = square_to(contact->normal, mover->probe.up);
     if (mover->grounded)
         base = step_base(mover, contact->point, outward);
     else if (!amb_find_floor(mover, contact->point, outward, amb_level_of(mover, contact->point) - limit,

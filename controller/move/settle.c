@@ -2,7 +2,7 @@
  * are climbed and the ground is clamped to. */
 #include "controller/move/mover.h"
 
-enum { max_passes = 12, max_deflections = 3 };
+enum { max_settling_passes = 12, max_deflections = 3 };
 
 /* A contact whose normal rises less than this is on the capsule's side, not under its foot. */
 static const double side_contact = 0.1;
@@ -115,7 +115,7 @@ amb_outcome amb_settle(amb_mover *mover, vec stride, amb_trial *trial) {
     double range = amb_stride_range(mover, stride);
     bool descended = false, is_ground;
     vec before_descent = trial->end;
-    for (int pass = 0; pass < max_passes; pass++) {
+    for (int pass = 0; pass < max_settling_passes; pass++) {
         amb_probe_contacts(probe, trial->end, range, &mover->around);
         const amb_contact *contact = deciding_contact(mover, stride, range, trial, &is_ground);
         if (contact) {

@@ -17,6 +17,13 @@ static vec at_level(const amb_mover *mover, vec point, double level) {
     return along(point, mover->probe.up, level - amb_level_of(mover, point));
 }
 
+/* As far up a steep face as it is known to go. */
+static vec top_of_face(const amb_mover *mover, const amb_contact *contact) {
+    if (contact->face_above == 0) return contact->point;
+    vec uphill = flatten(mover->probe.up, contact->normal);
+    return along(contact->point, uphill, contact->face_above / amb_level_of(mover, uphill));
+}
+
 static bool is_clear(amb_mover *mover, vec from, vec to) {
     amb_contact hit;
     return !amb_probe_ray(&mover->probe, from, sub(to, from), &hit);
@@ -52,7 +59,7 @@ bool amb_find_tread(amb_mover *mover, const amb_contact *contact, vec position, 
     vec up = mover->probe.up, inward = negate(square_to(contact->normal, up));
     double inset = amb_edge_inset(mover);
     double leeway = inset * lesser(mover->max_slope, steepest_tread) + mover->probe.tolerance.skin;
-    vec edge = contact->point, from = at_level(mover, position, ceiling + leeway);
+    vec edge = top_of_face(mover, contact), from = at_level(mover, position, ceiling + leeway);
     for (int i = 0; i < max_profile_points && amb_level_of(mover, edge) <= ceiling; i++) {
         vec above = at_level(mover, along(edge, inward, inset), ceiling + leeway);
         vec below = at_level(mover, above, amb_level_of(mover, edge) - leeway);
@@ -66,7 +73,7 @@ bool amb_find_tread(amb_mover *mover, const amb_contact *contact, vec position, 
             (!amb_in_zone(mover, &top) && dot(top.normal, inward) > 0))
             return clears_rib(mover, position, edge, inward, ceiling, footing);
         if (!amb_in_zone(mover, &top)) {
-            edge = top.point;
+            edge = top_of_face(mover, &top);
         } else if (is_shallow(mover, &top, inward, &riser)) {
             edge = riser.point;
         } else {

@@ -6,8 +6,9 @@
 
 typedef struct amb_contact {
     vec point, normal;
-    double gap;    /* beyond the skin; for a ray, the distance along it */
-    double min_up; /* the least normal . up of walkable ground here; over 1 where none is */
+    double gap;        /* beyond the skin; for a ray, the distance along it */
+    double face_above; /* how much higher a steep face is known to go, straight uphill from the point */
+    double min_up;     /* the least normal . up of walkable ground here; over 1 where none is */
     amble_sub_shape sub_shape;
     int32_t source; /* index among the nearby sources; for a fence, -1 less its index */
     uint32_t flags; /* of the object */

@@ -123,11 +123,17 @@ static bool nearest_on_solid(const amb_probe *probe, const amb_segment *axis, co
     }
 }
 
-static void take_nearest(amb_contact_sink *sink, const amb_nearest *nearest, double margin,
+static double face_above(const amb_probe *probe, const amb_piece *piece, vec point, vec normal) {
+    if (!piece->triangle || dot(normal, probe->up) >= probe->min_up) return 0;
+    return amb_triangle_above(piece->triangle->corners, point, normal, probe->up);
+}
+
+static void take_nearest(amb_contact_sink *sink, const amb_nearest *nearest, double margin, double above,
                          amble_sub_shape sub_shape) {
     amb_contact contact = {.point = along(nearest->point, nearest->normal, margin),
                            .normal = nearest->normal,
                            .gap = nearest->distance - margin - sink->probe->radius,
+                           .face_above = above,
                            .sub_shape = sub_shape,
                            .source = sink->source,
                            .flat = nearest->flat,
@@ -145,7 +151,9 @@ static void take_local(amb_contact_sink *sink, const amb_piece *piece) {
                      : !amb_nearest_on_triangle(&axis, piece->triangle->corners, reach, &nearest))
         return;
     if (nearest.pierced) choose_side(probe, &axis, piece->source, &nearest);
-    take_nearest(sink, &nearest, margin, sub_shape_of(piece));
+    take_nearest(sink, &nearest, margin,
+                 nearest.flat ? face_above(probe, piece, nearest.point, nearest.normal) : 0,
+                 sub_shape_of(piece));
 }
 
 static void take_fence(amb_contact_sink *sink) {
@@ -172,7 +180,7 @@ static void take_pierced(amb_contact_sink *sink, const amb_piece *piece) {
     vec normal = unit_or(hit.normal, probe->up);
     amb_nearest nearest = {hit.point, normal, dot(normal, sub(sink->position, hit.point)), true, true};
     choose_side(probe, &(amb_segment){sink->position, probe->span}, piece->source, &nearest);
-    take_nearest(sink, &nearest, 0, hit.sub_shape);
+    take_nearest(sink, &nearest, 0, 0, hit.sub_shape);
 }
 
 void amb_piece_contacts(const amb_probe *probe, const amb_piece *piece, vec position, double range,
@@ -224,7 +232,10 @@ void amb_piece_ray(const amb_probe *probe, const amb_piece *piece, const amb_seg
     if (piece->solid ? !ray_to_solid(probe, ray, piece->solid, &found, &sub_shape)
                      : !amb_ray_to_triangle(ray, piece->triangle->corners, piece->triangle->margin, &found))
         return;
-    amb_contact contact = {.normal = found.normal,
+    vec point = along(ray->from, ray->span, found.share);
+    amb_contact contact = {.point = point,
+                           .face_above = face_above(probe, piece, point, found.normal),
+                           .normal = found.normal,
                            .gap = found.share,
                            .sub_shape = sub_shape,
                            .source = piece->source,

@@ -24,7 +24,7 @@ bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit) {
     hit->gap = 1;
     for (amb_piece piece; amb_search_next(&search, &piece);) amb_piece_ray(probe, &piece, &ray, hit);
     if (hit->gap >= 1) return false;
-    hit->point = along(from, span, hit->gap);
+
     hit->gap *= length(span);
     return true;
 }

@@ -3,7 +3,7 @@
 #include "controller/world.h"
 
 /* Bounds on the kernel's single-precision error: from near-parallel edges, and from large coordinates. */
-static const double kernel_skew_error = 1e-3, kernel_rounding = 4e-6;
+static const double kernel_skew_error = 1e-3, kernel_rounding = 2e-5;
 
 static void narrow(float values[3], vec v) {
     values[0] = (float)v.x;
@@ -19,11 +19,11 @@ static void aim_kernel(amb_search *search, const amb_segment *segment, double re
     double limit = reach + nearby->block_margin + kernel_skew_error * sqrt((extent + size) * size) +
                    kernel_rounding * extent;
     amb_box box = box_around(from, add(from, span), limit);
-    narrow(search->from, from);
-    narrow(search->span, span);
-    narrow(search->low, box.low);
-    narrow(search->high, box.high);
-    search->limit_squared = (float)square(limit);
+    narrow(search->segment.from, from);
+    narrow(search->segment.span, span);
+    narrow(search->segment.low, box.low);
+    narrow(search->segment.high, box.high);
+    search->segment.limit_squared = (float)square(limit);
 }
 
 bool amb_search_begin(amb_search *search, amb_probe *probe, const amb_segment *segment, double reach) {
@@ -38,6 +38,7 @@ bool amb_search_begin(amb_search *search, amb_probe *probe, const amb_segment *s
     search->next_solid = search->next_block = 0;
     search->next_fence = 0;
     search->lanes = 0;
+    search->is_ray = reach == 0;
     if (probe->nearby->blocks.count) aim_kernel(search, segment, reach);
     return true;
 }
@@ -49,20 +50,32 @@ static bool is_wanted(const amb_probe *probe, int32_t source) {
            !(probe->nearby->sources.items[source].object.flags & AMB_OBJECT_SENSOR);
 }
 
+static bool misses_block(const amb_screening *segment, const amb_triangle_block *block) {
+    return block->low[0] > segment->high[0] || block->high[0] < segment->low[0] ||
+           block->low[1] > segment->high[1] || block->high[1] < segment->low[1] ||
+           block->low[2] > segment->high[2] || block->high[2] < segment->low[2];
+}
+
 static unsigned near_lanes(const amb_search *search, const amb_triangle_block *block) {
-    unsigned apart = 0, lanes = 0;
-    for (int i = 0; i < 3; i++)
-        apart |= (unsigned)(block->low[i] > search->high[i]) | (unsigned)(block->high[i] < search->low[i]);
-    if (apart) return 0;
+    const amb_screening *segment = &search->segment;
+    if (misses_block(segment, block)) return 0;
+    unsigned screened = search->probe->world->screen(block, segment), lanes = 0;
+    /* The full kernel costs about as much as one exact distance, or several exact rays. */
+    if (search->is_ray || (screened & (screened - 1)) == 0) return screened;
     float squared[AMB_LANES];
-    search->probe->world->kernel(block, search->from, search->span, squared);
-    for (unsigned i = 0; i < AMB_LANES; i++) lanes |= (unsigned)!(squared[i] > search->limit_squared) << i;
-    return lanes;
+    search->probe->world->kernel(block, segment->from, segment->span, squared);
+    for (unsigned i = 0; i < AMB_LANES; i++) lanes |= (unsigned)!(squared[i] > segment->limit_squared) << i;
+    return lanes & screened;
 }
 
 static unsigned first_lane(unsigned lanes) {
-    unsigned bit = lanes & (0U - lanes);
-    return ((bit & 0xAAU) != 0) + 2U * ((bit & 0xCCU) != 0) + 4U * ((bit & 0xF0U) != 0);
+#if defined(__GNUC__)
+    return (unsigned)__builtin_ctz(lanes);
+#else
+    unsigned lane = 0;
+    while (!(lanes >> lane & 1U)) lane++;
+    return lane;
+#endif
 }
 
 static const amb_triangle *next_triangle(amb_search *search) {

@@ -17,7 +17,8 @@ typedef struct amb_search {
     size_t next_solid, next_block;
     int next_fence;
     unsigned lanes; /* of the last block, those still to give */
-    float from[3], span[3], low[3], high[3], limit_squared;
+    bool is_ray;
+    amb_screening segment;
 } amb_search;
 
 /* Returns false, and marks the probe as escaped, where the gathered region does not hold the search. */
@@ -29,7 +30,7 @@ bool amb_search_next(amb_search *search, amb_piece *piece);
 void amb_piece_contacts(const amb_probe *probe, const amb_piece *piece, vec position, double range,
                         amb_contacts *contacts);
 
-/* Replaces `hit` if the piece is nearer. Its gap is a share of the ray, and its point is not set. */
+/* Replaces `hit` if the piece is nearer. Its gap is a share of the ray. */
 void amb_piece_ray(const amb_probe *probe, const amb_piece *piece, const amb_segment *ray, amb_contact *hit);
 
 /* The share of a move that the backend's own sweep finds free of the piece, or 0 if it has none. */

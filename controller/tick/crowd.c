@@ -6,8 +6,11 @@
 /* Another axis is taken when the crowd has spread this many times as far along it. */
 static const double better_spread = 1.5;
 enum { ticks_between_axis_checks = 256 };
+/* While the order is out of date each change costs a pass over the crowd, so past this many all gather again.
+ */
+enum { most_unindexed_changes = 32 };
 
-static void narrow(const amb_crowd *crowd, vec point, float sign, float values[3]) {
+static void narrow_corner(const amb_crowd *crowd, vec point, float sign, float values[3]) {
     vec offset = sub(point, crowd->origin);
     const double parts[5] = {offset.x, offset.y, offset.z, offset.x, offset.y};
     for (int i = 0; i < 3; i++) {
@@ -83,8 +86,8 @@ void amb_fence_crowd(amble_world *world) {
     size_t count = crowd->reaches.count;
     for (amb_reach *reach = crowd->reaches.items; reach < crowd->reaches.items + count; reach++) {
         const amb_box *box = &world->turns.items[reach->turn].reach;
-        narrow(crowd, box->low, -1, reach->low);
-        narrow(crowd, box->high, 1, reach->high);
+        narrow_corner(crowd, box->low, -1, reach->low);
+        narrow_corner(crowd, box->high, 1, reach->high);
     }
     sort(crowd, !relisted);
     /* By index: a filter that creates a character may move the array. */
@@ -104,7 +107,11 @@ static void unsettle_within(amb_character *character, const amb_box *bounds) {
 }
 
 void amb_world_changed(amble_world *world, const amb_box *bounds) {
-    const amb_crowd *crowd = &world->crowd;
+    amb_crowd *crowd = &world->crowd;
+    if (!crowd->current && bounds && ++crowd->unindexed_changes > most_unindexed_changes) {
+        if (crowd->unindexed_changes > most_unindexed_changes + 1) return;
+        bounds = NULL;
+    }
     if (bounds && (isnan(bounds->low.x + bounds->low.y + bounds->low.z) ||
                    isnan(bounds->high.x + bounds->high.y + bounds->high.z)))
         bounds = NULL;
@@ -115,8 +122,8 @@ void amb_world_changed(amble_world *world, const amb_box *bounds) {
     }
     /* A reach and a region both held the character, and the reach is no wider than two regions. */
     amb_reach wide;
-    narrow(crowd, sub(bounds->low, splat(3 * crowd->widest_region)), -1, wide.low);
-    narrow(crowd, add(bounds->high, splat(crowd->widest_region)), 1, wide.high);
+    narrow_corner(crowd, sub(bounds->low, splat(3 * crowd->widest_region)), -1, wide.low);
+    narrow_corner(crowd, add(bounds->high, splat(crowd->widest_region)), 1, wide.high);
     size_t first = 0;
     for (size_t end = crowd->reaches.count; first < end;) {
         size_t middle = first + (end - first) / 2;

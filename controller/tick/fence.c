@@ -1,7 +1,7 @@
 /* Two characters share out the gap between them before either moves, so their order cannot matter. */
 #include "controller/tick/stages.h"
 
-enum { max_advances = 4 };
+enum { max_fence_advances = 4 };
 
 /* Characters that start a tick within this many touches of each other are at hand. */
 static const double close_touches = 10;
@@ -23,7 +23,7 @@ static void anticipate(amb_segment axis, const amb_segment *other, vec approach,
                        amb_nearest *nearest) {
     vec start = axis.from;
     double share = 0, gap = nearest->distance - clearance;
-    for (int i = 0; i < max_advances && gap > 0; i++) {
+    for (int i = 0; i < max_fence_advances && gap > 0; i++) {
         double closing = -dot(nearest->normal, approach);
         if (closing * (1 - share) <= gap) return;
         share += gap / closing;

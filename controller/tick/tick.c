@@ -166,6 +166,7 @@ void amb_refresh_gravity(amble_world *world) { begin_backend(world, 0); }
 static void begin_tick(amble_world *world, double seconds) {
     world->busy = true;
     world->seconds = seconds;
+    world->crowd.unindexed_changes = 0;
     begin_backend(world, seconds);
     if (world->filter) amb_world_changed(world, NULL);
 }
