@@ -2,9 +2,12 @@
  * A later version may only append fields, and must still read every earlier one. */
 #include "controller/api/change.h"
 
+#include <float.h>
+
 enum { blob_version = 1, header_size = 8, checksum_size = 4 };
 static const uint32_t blob_mark = 0x4C424D41; /* "AMBL" */
 static const uint32_t no_rank = UINT32_MAX;
+static const double direction_rounding = 1e-3;
 
 /* One description of the fields serves for writing and for reading. */
 typedef struct blob_codec {
@@ -12,7 +15,16 @@ typedef struct blob_codec {
     const unsigned char *in;
     size_t position, size;
     bool valid;
+    vec last_vector;
 } blob_codec;
+
+/* A number is written in the shortest of these forms that is exact. */
+typedef enum number_form { FORM_ZERO, FORM_ONE, FORM_FLOAT, FORM_DOUBLE } number_form;
+
+/* A vector starts with a byte that holds its three forms, or says that it equals the vector before. */
+enum { form_bits = 2, form_mask = 3, repeated_vector = 1 << 3 * form_bits };
+
+static void expect(blob_codec *codec, bool condition) { codec->valid = codec->valid && condition; }
 
 static uint64_t code_bits(blob_codec *codec, uint64_t bits, size_t bytes) {
     if (codec->position + bytes > codec->size) {
@@ -35,18 +47,45 @@ static uint32_t code_word(blob_codec *codec, uint32_t value) {
 
 static unsigned code_choice(blob_codec *codec, unsigned value, unsigned last) {
     value = (unsigned)code_bits(codec, value, 1);
-    codec->valid = codec->valid && value <= last;
+    expect(codec, value <= last);
     return value <= last ? value : 0;
 }
 
 static void code_flag(blob_codec *codec, bool *flag) { *flag = code_choice(codec, *flag, 1); }
 
+/* Small counts take one byte, and so does the highest, which stands for none. */
+static uint32_t code_index(blob_codec *codec, uint32_t index) {
+    uint32_t next = index + 1, small = code_choice(codec, next < UINT8_MAX ? next : UINT8_MAX, UINT8_MAX);
+    return small < UINT8_MAX ? small - 1 : code_word(codec, index);
+}
+
+static number_form form_of(double number) {
+    if (number == 0) return FORM_ZERO;
+    if (number == 1) return FORM_ONE;
+    return fabs(number) <= FLT_MAX && (double)(float)number == number ? FORM_FLOAT : FORM_DOUBLE;
+}
+
+static double code_in_form(blob_codec *codec, double number, number_form form) {
+    if (form == FORM_FLOAT) {
+        union {
+            float number;
+            uint32_t bits;
+        } narrow = {(float)number};
+        narrow.bits = code_word(codec, narrow.bits);
+        return narrow.number;
+    }
+    if (form != FORM_DOUBLE) return form == FORM_ONE;
+    union {
+        double number;
+        uint64_t bits;
+    } wide = {number};
+    wide.bits = code_bits(codec, wide.bits, sizeof wide.bits);
+    return wide.number;
+}
+
 static void code_number(blob_codec *codec, double *number, double low, double high) {
-    uint64_t bits;
-    memcpy(&bits, number, sizeof bits);
-    bits = code_bits(codec, bits, sizeof bits);
-    memcpy(number, &bits, sizeof bits);
-    codec->valid = codec->valid && (codec->out || (*number >= low && *number <= high));
+    *number = code_in_form(codec, *number, code_choice(codec, form_of(*number), FORM_DOUBLE));
+    expect(codec, *number >= low && *number <= high);
 }
 
 static void code_any(blob_codec *codec, double *number) {
@@ -56,24 +95,21 @@ static void code_positive(blob_codec *codec, double *number) {
     code_number(codec, number, 0, AMBLE_MAX_MAGNITUDE);
 }
 
-/* Most vectors are zero most of the time, and then take one byte. */
 static void code_vector(blob_codec *codec, vec *v) {
-    bool present = !is_zero(*v);
-    code_flag(codec, &present);
-    if (!present) {
-        *v = AMB_ZERO;
-        return;
+    unsigned forms = form_of(v->x) | form_of(v->y) << form_bits | form_of(v->z) << 2 * form_bits;
+    forms = code_choice(codec, same(*v, codec->last_vector) ? repeated_vector : forms, repeated_vector);
+    if (forms != repeated_vector) {
+        codec->last_vector.x = code_in_form(codec, v->x, forms & form_mask);
+        codec->last_vector.y = code_in_form(codec, v->y, forms >> form_bits & form_mask);
+        codec->last_vector.z = code_in_form(codec, v->z, forms >> 2 * form_bits);
     }
-    code_any(codec, &v->x);
-    code_any(codec, &v->y);
-    code_any(codec, &v->z);
+    *v = codec->last_vector;
+    expect(codec, is_sane_vec(*v));
 }
 
 static void code_direction(blob_codec *codec, vec *v, bool may_be_zero) {
-    const double rounding = 1e-3;
     code_vector(codec, v);
-    codec->valid =
-        codec->valid && (codec->out || fabs(dot(*v, *v) - 1) < rounding || (may_be_zero && is_zero(*v)));
+    expect(codec, fabs(dot(*v, *v) - 1) < direction_rounding || (may_be_zero && is_zero(*v)));
 }
 
 static void code_input(blob_codec *codec, amb_input *input) {
@@ -105,14 +141,14 @@ static void code_footing(blob_codec *codec, amb_footing *footing) {
     code_direction(codec, &footing->near_normal, true);
     code_direction(codec, &footing->far_normal, true);
     code_number(codec, &footing->min_up, 0, 2);
-    footing->sub_shape.child = (int32_t)code_word(codec, (uint32_t)footing->sub_shape.child);
-    footing->sub_shape.part = (int32_t)code_word(codec, (uint32_t)footing->sub_shape.part);
-    footing->sub_shape.triangle = (int32_t)code_word(codec, (uint32_t)footing->sub_shape.triangle);
+    footing->sub_shape.child = (int32_t)code_index(codec, (uint32_t)footing->sub_shape.child);
+    footing->sub_shape.part = (int32_t)code_index(codec, (uint32_t)footing->sub_shape.part);
+    footing->sub_shape.triangle = (int32_t)code_index(codec, (uint32_t)footing->sub_shape.triangle);
     code_flag(codec, &footing->on_edge);
 }
 
 static void code_support(blob_codec *codec, amb_support *support) {
-    support->rank = code_word(codec, support->object ? support->rank : no_rank);
+    support->rank = code_index(codec, support->object ? support->rank : no_rank);
     support->flags = code_choice(codec, support->flags, UINT8_MAX);
     support->teleport = code_choice(codec, support->teleport, AMB_TELEPORT_LEAVES);
     code_vector(codec, &support->velocity);
@@ -138,13 +174,14 @@ static void code_motion(blob_codec *codec, amb_motion *motion) {
     code_vector(codec, &motion->centre);
     code_direction(codec, &motion->up, false);
     code_direction(codec, &motion->facing, false);
+    expect(codec, fabs(dot(motion->up, motion->facing)) < direction_rounding);
     code_positive(codec, &motion->height);
     vec *velocities[] = {&motion->walk, &motion->resisted, &motion->knock,   &motion->fall,
                          &motion->kick, &motion->wanted,   &motion->velocity};
     for (size_t i = 0; i < sizeof velocities / sizeof velocities[0]; i++) code_vector(codec, velocities[i]);
     motion->ground_state = code_choice(codec, motion->ground_state, AMBLE_WALKABLE);
     motion->locomotion = code_choice(codec, motion->locomotion, AMBLE_CLIMBING);
-    motion->air_jumps_used = code_word(codec, motion->air_jumps_used);
+    motion->air_jumps_used = code_index(codec, motion->air_jumps_used);
     bool *flags[] = {&motion->ground_found, &motion->placed, &motion->jumping, &motion->stepped_off,
                      &motion->crushed};
     for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++) code_flag(codec, flags[i]);
@@ -183,6 +220,7 @@ amble_result amble_character_save(const amble_world *world, amble_character_id i
     double wanted_height = character->settings.height;
     code_positive(&codec, &wanted_height);
     code_word(&codec, checksum(bytes, codec.position));
+    if (!codec.valid) return amb_fail(AMBLE_UNSUPPORTED, "the character has a position or speed beyond 1e12");
     AMB_REQUIRE(codec.position <= capacity, "capacity is too small; AMBLE_MAX_BLOB_SIZE is always enough");
     memcpy(blob, bytes, codec.position);
     *size = codec.position;
@@ -206,16 +244,35 @@ static amble_result read_blob(const unsigned char *bytes, size_t size, amb_input
     return amb_ok();
 }
 
-/* The ground is named by its rank, which is the same wherever the same world is built. */
-static void find_support(const amble_world *world, amb_support *support) {
-    amb_object ground;
-    if (support->rank == no_rank || !world->backend.find_by_rank ||
-        !world->backend.find_by_rank(world->self, support->rank, &ground))
-        return;
-    /* In another world, that rank may be some other object, which must not carry the character to itself. */
-    if (!(ground.flags & AMB_OBJECT_MOVABLE) && (support->flags & AMB_OBJECT_MOVABLE)) return;
-    support->object = ground.id;
-    support->serial = ground.serial;
+static bool is_as_saved(const amb_object *object, const amb_support *support) {
+    return object->flags == support->flags && same_pose(&object->pose, &support->pose);
+}
+
+/* The ground is the nearby object that has its saved pose, as ranks change when objects come and go. The rank
+ * breaks ties, and names a platform that the host has not put back. A wrong guess would drag the character.
+ */
+static void find_support(const amb_nearby *nearby, amb_support *support) {
+    int best = 0;
+    for (size_t i = 0; i < nearby->sources.count && support->rank != no_rank; i++) {
+        const amb_object *object = &nearby->sources.items[i].object;
+        bool ranked = object->rank == support->rank,
+             movable = object->flags == support->flags && (object->flags & AMB_OBJECT_MOVABLE);
+        int likeness = is_as_saved(object, support) ? 2 + ranked : ranked && movable;
+        if (likeness <= best) continue;
+        best = likeness;
+        support->object = object->id;
+        support->serial = object->serial;
+    }
+}
+
+/* The host has rolled its own objects back too, so their motion is measured afresh from where they are. */
+static void look_around(amble_world *world, amb_character *character) {
+    if (world->backend.object_teleported) world->backend.object_teleported(world->self, 0);
+    amb_refresh_gravity(world);
+    amb_unsettle(character);
+    if (character->enabled && amb_gather_for(world, character, AMB_ZERO))
+        find_support(&character->nearby, &character->motion.support);
+    amb_unsettle(character);
 }
 
 amble_result amble_character_restore(amble_world *world, amble_character_id id, const void *blob,
@@ -232,22 +289,20 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
                 "blob has a height under two of this character's radii");
     AMB_TRY(amb_check_settings(world, &settings));
     amb_begin_change(world, character);
+    bool switches = input.mode != character->input.mode;
     character->settings.height = settings.height;
-    find_support(world, &motion.support);
     character->input = input;
     character->motion = motion;
+    character->plan.gravity = AMB_ZERO; /* so that up follows whatever gravity the next tick has */
     character->before = amb_sample_pose(character);
     character->touch_count = character->near_count = 0;
     world->crowd.current = false;
-    amb_unsettle(character);
-    amb_write_body(world, character);
-    /* The backend measures what is near from the poses that it has now, which the host has rolled back too.
-     */
-    if (world->backend.object_teleported) world->backend.object_teleported(world->self, 0);
     world->busy = true;
-    amb_refresh_gravity(world);
-    amb_gather_for(world, character, AMB_ZERO);
-    amb_unsettle(character);
+    look_around(world, character);
+    amb_write_body(world, character);
+    if (switches)
+        amb_queue_event(world, character,
+                        &(amb_note){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), motion.up, input.mode});
     amb_end_work(world);
     return amb_ok();
 }

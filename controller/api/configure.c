@@ -78,7 +78,8 @@ amble_result amble_character_set_up(amble_world *world, amble_character_id id, c
     amb_read_body(world, character, false);
     character->input.fixed_up = up != NULL;
     amb_turn_up(world, character,
-                unit_or(up ? *up : negate(amb_gravity_of(world, character)), character->motion.up));
+                up ? unit_or(*up, character->motion.up)
+                   : amb_up_against(amb_gravity_of(world, character), character->motion.up));
     return amb_end_change(world, character);
 }
 

@@ -1,4 +1,5 @@
-/* The calls that drive a character. A callback may make them too. */
+/* The calls that drive a character. A callback may make them too, but for the parent velocity, which
+ * a tick has planned with by then. */
 #include "controller/api/change.h"
 
 /* A dynamic body gets its new velocity at once, so that the solver does not lag the input by a tick. */
@@ -90,7 +91,7 @@ amble_result amble_character_jump_to_height(amble_world *world, amble_character_
 
 amble_result amble_character_release_jump(amble_world *world, amble_character_id id) {
     amb_character *character;
-    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_TRY(amb_find(world, id, &character));
     amb_motion *motion = &character->motion;
     character->input.jump.released = true;
     if (!motion->jumping) return amb_ok();
@@ -104,8 +105,14 @@ amble_result amble_character_release_jump(amble_world *world, amble_character_id
 amble_result amble_character_launch(amble_world *world, amble_character_id id, amble_vec3 velocity) {
     amb_character *character;
     AMB_TRY(amb_find(world, id, &character));
-    vec kick = add(character->motion.kick, velocity);
-    AMB_REQUIRE(is_sane_vec(kick), "velocity" AMB_SANE_RULE);
-    character->motion.kick = kick;
+    AMB_REQUIRE_SANE_VEC(velocity);
+    /* Unlike a kick from the solver, this is a knock-back in full, even against the walk. */
+    amb_motion *motion = &character->motion;
+    vec lift = character->input.locomotion == AMBLE_WALKING ? scale(motion->up, dot(velocity, motion->up))
+                                                            : AMB_ZERO;
+    vec kick = add(motion->kick, lift), knock = add(motion->knock, sub(velocity, lift));
+    AMB_REQUIRE(is_sane_vec(kick) && is_sane_vec(knock), "velocity, with earlier launches," AMB_SANE_RULE);
+    motion->kick = kick;
+    motion->knock = knock;
     return input_changed(world, character);
 }

@@ -1,16 +1,18 @@
 /* Questions put to the mover between ticks. */
 #include "controller/api/change.h"
 
-/* The search for a free spot tries this many shells out to its range, in 26 directions. */
-enum { search_shells = 12 };
+/* The search for a free spot tries 26 directions on shells, each this much further out than the last. */
+static const double shell_growth = 1.4;
 
 typedef struct mover_question {
     vec centre; /* where to start; afterwards, the answer */
     vec move;
     double height;
     bool free;
+    bool grounded; /* then, on this footing and support, with this hover */
     amb_footing footing;
-    bool grounded;
+    amb_support support;
+    double hover;
 } mover_question;
 
 static amble_result ask(amble_world *world, amb_character *character, amb_job *job,
@@ -48,37 +50,51 @@ static void test_fit(amb_mover *mover, amb_character *character, void *context) 
     question->free = is_free(mover);
 }
 
+/* Gets out of any overlap, then comes as near to the end of the move as it can. */
 static void push_free(amb_mover *mover, amb_character *character, void *context) {
     (void)character;
     mover_question *question = context;
     amb_contact crush;
     stand_at(mover, question);
     amb_recover(mover, &crush);
+    if (!is_zero(question->move) && is_free(mover))
+        amb_move_in_air(mover, sub(add(question->centre, question->move), mover->centre), AMB_ZERO, NULL);
     question->free = is_free(mover);
     if (!mover->probe.escaped) question->centre = mover->centre;
 }
 
+static void move_with_collision(amb_mover *mover, const amb_character *character, mover_question *question) {
+    const amb_motion *motion = &character->motion;
+    vec up = mover->probe.up, rest = question->move;
+    amb_contact crush;
+    amb_recover(mover, &crush);
+    if (character->input.locomotion != AMBLE_WALKING || dot(rest, up) > mover->probe.tolerance.touch)
+        mover->grounded = false;
+    else if (motion->placed)
+        amb_land(mover, AMB_ZERO);
+    if (mover->grounded) {
+        mover->centre = along(mover->centre, up, -motion->hover);
+        rest = scale(flatten(rest, up), amb_walk(mover, flatten(rest, up)));
+        question->hover = mover->grounded ? amb_hover(mover) : 0;
+    }
+    if (!is_zero(rest)) amb_move_in_air(mover, rest, AMB_ZERO, NULL);
+}
+
 static void try_move(amb_mover *mover, amb_character *character, void *context) {
     mover_question *question = context;
-    amb_contact crush;
     mover->probe.seconds = 0;
-    if (character->motion.locomotion == AMBLE_NO_CLIP) {
+    if (character->input.locomotion == AMBLE_NO_CLIP) {
         mover->centre = add(mover->centre, question->move);
+        mover->grounded = false;
     } else {
-        amb_recover(mover, &crush);
-        vec up = mover->probe.up, rest = question->move;
-        if (mover->grounded && dot(rest, up) <= mover->probe.tolerance.touch) {
-            mover->centre = along(mover->centre, up, -character->motion.hover);
-            rest = scale(flatten(rest, up), amb_walk(mover, flatten(rest, up)));
-            if (mover->grounded) amb_hover(mover);
-        } else {
-            mover->grounded = false;
-        }
-        if (!is_zero(rest)) amb_move_in_air(mover, rest, AMB_ZERO, NULL);
+        move_with_collision(mover, character, question);
     }
     question->centre = mover->centre;
     question->footing = mover->footing;
     question->grounded = mover->grounded;
+    question->support = character->motion.support;
+    if (mover->grounded && mover->footing.source != AMB_NO_SOURCE)
+        amb_take_support(mover, &question->support);
 }
 
 amble_result amble_character_fits(amble_world *world, amble_character_id id, const amble_vec3 *position,
@@ -98,10 +114,11 @@ amble_result amble_character_fits(amble_world *world, amble_character_id id, con
     return finish(world, result);
 }
 
-/* Keeps the nearest spot that pushing out from `start` reaches. */
+/* Keeps the nearest spot that can be reached from `start`. */
 static amble_result try_spot(amble_world *world, amb_character *character, vec wanted, vec start,
                              double *range, vec *best) {
-    mover_question question = {.centre = start, .height = character->motion.height};
+    mover_question question = {
+        .centre = start, .move = sub(wanted, start), .height = character->motion.height};
     AMB_TRY(ask(world, character, push_free, &question));
     double distance = length(sub(question.centre, wanted));
     if (!question.free || distance > *range) return amb_fail(AMBLE_NOT_FOUND, "no free spot is within range");
@@ -114,16 +131,17 @@ static amble_result search_spot(amble_world *world, amb_character *character, ve
                                 vec *best) {
     const amb_motion *motion = &character->motion;
     const amb_pose frame = {AMB_ZERO, motion->facing, cross(motion->up, motion->facing), motion->up};
-    double spacing = range / search_shells;
     amble_result found = try_spot(world, character, wanted, wanted, &range, best);
-    for (int shell = 1; shell <= search_shells && found.code == AMBLE_NOT_FOUND && spacing > 0; shell++) {
+    if (found.code == AMBLE_OUT_OF_MEMORY) return found;
+    for (double distance = 0; distance < range;) {
+        distance = lesser(greater(distance * shell_growth, character->settings.radius), range);
         for (int i = 0; i < 27; i++) {
             int sideways = i / 3 % 3, upward = i / 9;
             vec direction =
                 unit_or(direction_to_world(&frame, (vec){i % 3 - 1, sideways - 1, upward - 1}), AMB_ZERO);
             if (is_zero(direction)) continue;
             amble_result result =
-                try_spot(world, character, wanted, along(wanted, direction, shell * spacing), &range, best);
+                try_spot(world, character, wanted, along(wanted, direction, distance), &range, best);
             if (result.code == AMBLE_OUT_OF_MEMORY) return result;
             if (result.code == AMBLE_OK) found = result;
         }
@@ -157,19 +175,31 @@ amble_result amble_character_predict_move(amble_world *world, amble_character_id
     return finish(world, result);
 }
 
+/* A walk's length is measured along the ground, and a correction's in plan. */
+static vec walk_covering(const amb_motion *motion, vec offset) {
+    vec level = flatten(offset, motion->up), face = motion->footing.face;
+    double rise = dot(face, level) / greater(dot(face, motion->up), AMB_LEVEL);
+    return rise == 0 ? level : scale(unit_or(level, AMB_ZERO), sqrt(dot(level, level) + square(rise)));
+}
+
 amble_result amble_character_correct(amble_world *world, amble_character_id id, amble_vec3 offset) {
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SANE_VEC(offset);
     amb_begin_change(world, character);
     amb_motion *motion = &character->motion;
-    bool grounded = amb_is_grounded(motion);
-    mover_question question = {.move = grounded ? flatten(offset, motion->up) : offset};
+    bool grounded = amb_is_grounded(motion) && character->input.locomotion == AMBLE_WALKING;
+    mover_question question = {.move = grounded ? walk_covering(motion, offset) : offset};
     amble_result result = ask(world, character, try_move, &question);
     if (result.code != AMBLE_OK) return finish(world, result);
     character->before.feet = add(character->before.feet, sub(question.centre, motion->centre));
     motion->centre = question.centre;
-    if (question.grounded) motion->footing = question.footing;
+    motion->hover = question.hover;
+    if (grounded && question.grounded) {
+        motion->footing = question.footing;
+        /* The same ground keeps its old pose, as the host may have moved it for the coming tick already. */
+        if (question.support.object != motion->support.object) motion->support = question.support;
+    }
     world->crowd.current = false;
     amb_unsettle(character);
     return finish(world, amb_end_change(world, character));

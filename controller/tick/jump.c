@@ -40,6 +40,7 @@ static void jump_now(amb_character *character) {
     } else {
         amb_note_event(character, (amb_note){AMBLE_EVENT_JUMPED, 0, amb_feet(character), motion->up, speed});
         motion->fall = flatten(motion->fall, motion->up);
+        if (motion->locomotion == AMBLE_CLIMBING) motion->walk = flatten(motion->walk, motion->up);
     }
     motion->jump_base = dot(motion->fall, motion->up);
     motion->fall = along(motion->fall, is_zero(jump->direction) ? motion->up : jump->direction, speed);

@@ -41,14 +41,32 @@ static double submerged_share(amb_mover *mover, const amb_contact *water) {
     return water->gap <= -probe->radius;
 }
 
-static vec wall_normal(const amb_mover *mover, vec known) {
-    const amb_contacts *around = &mover->around;
-    if (!is_zero(known)) return known;
-    for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++)
-        if (contact->gap <= mover->probe.tolerance.touch && !amb_is_fence(contact) &&
-            !amb_in_zone(mover, contact) && fabs(amb_level_of(mover, contact->normal)) < ladder_lean)
-            return square_to(contact->normal, mover->probe.up);
-    return AMB_ZERO;
+/* A ladder holds until its wall ends. A walker has to touch the wall; in the air it need only be near, so
+ * that stepping off the top catches hold. */
+static vec wall_normal(amb_mover *mover, vec known) {
+    amb_probe *probe = &mover->probe;
+    amb_contacts near;
+    const amb_contact *wall = NULL;
+    probe->only_source = AMB_NO_SOURCE;
+    amb_probe_contacts(probe, mover->centre, mover->grounded ? probe->tolerance.touch : probe->radius, &near);
+    for (const amb_contact *contact = near.items; contact < near.items + near.count; contact++)
+        if ((!wall || contact->gap < wall->gap) && !(contact->flags & AMB_OBJECT_CHARACTER) &&
+            !amb_is_fence(contact) && !amb_in_zone(mover, contact) &&
+            fabs(amb_level_of(mover, contact->normal)) < ladder_lean)
+            wall = contact;
+    if (!wall) return AMB_ZERO;
+    return is_zero(known) ? square_to(wall->normal, probe->up) : known;
+}
+
+/* Whether a move went right through the probe's only source. A move under a radius can only graze one. */
+static bool passed_through(amb_mover *mover) {
+    amb_probe *probe = &mover->probe;
+    vec move = sub(mover->centre, probe->start);
+    if (!probe->came_from || dot(move, move) < square(probe->radius)) return false;
+    amb_contacts contacts;
+    amb_probe_contacts(probe, probe->start, 0, &contacts);
+    amb_contact hit;
+    return !amb_deepest(&contacts, 0) && amb_probe_sweep(probe, probe->start, move, NULL, &hit) < 1;
 }
 
 void amb_sense_medium(amb_mover *mover, const amb_character *character, amb_medium *medium,
@@ -61,8 +79,9 @@ void amb_sense_medium(amb_mover *mover, const amb_character *character, amb_medi
         probe->only_source = source;
         amb_probe_contacts(probe, mover->centre, 0, &contacts);
         const amb_contact *overlap = amb_deepest(&contacts, probe->tolerance.skin);
-        if (!overlap) continue;
+        if (!overlap && !passed_through(mover)) continue;
         if (sensors->count < AMB_MAX_TOUCHES) sensors->items[sensors->count++] = object->id;
+        if (!overlap) continue;
         const amble_surface *surface = amb_surface_of(probe->world, object->id, AMB_WHOLE_OBJECT);
         if (surface->medium == AMBLE_LADDER)
             medium->ladder_normal = wall_normal(mover, character->motion.medium.ladder_normal);

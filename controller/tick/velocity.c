@@ -54,6 +54,40 @@ static vec approach(vec *velocity, vec target, double rate, double seconds) {
     return mix(start, *velocity, 0.5);
 }
 
+/* The velocity changes along a straight line: by braking while that slows it, and by acceleration once it
+ * speeds up again. Input that pushes against the motion slows it by the stronger of the two. */
+static vec change_pace(vec *walk, vec wanted, double acceleration, double braking, double seconds) {
+    vec change = sub(wanted, *walk);
+    if (dot(wanted, change) <= 0) return approach(walk, wanted, braking, seconds);
+    double slowing = -dot(*walk, change);
+    if (slowing <= 0 || braking <= acceleration) return approach(walk, wanted, acceleration, seconds);
+    vec slowest = along(*walk, change, slowing / greater(dot(change, change), AMB_TINY));
+    double braked = length(sub(slowest, *walk)) / braking;
+    if (braked >= seconds) return approach(walk, slowest, braking, seconds);
+    vec early = mix(*walk, slowest, 0.5);
+    *walk = slowest;
+    return mix(approach(walk, wanted, acceleration, seconds - braked), early, braked / seconds);
+}
+
+/* A slope pulls throughout the tick, so the mean gains half of what the grip fails to hold. */
+static vec skid(const amble_world *world, const amb_character *character, vec wanted, double seconds,
+                vec *walk) {
+    const amb_motion *motion = &character->motion;
+    double acceleration = lesser(character->settings.acceleration, grip(world, motion)),
+           braking = lesser(character->settings.braking, grip(world, motion));
+    vec downhill = flatten(amb_gravity_of(world, character), motion->footing.face), unpulled = *walk;
+    vec mean = change_pace(&unpulled, wanted, acceleration, braking, seconds);
+    *walk = along(*walk, unit_or(flatten(downhill, motion->up), AMB_ZERO), length(downhill) * seconds);
+    change_pace(walk, wanted, acceleration, braking, seconds);
+    return along(mean, sub(*walk, unpulled), 0.5);
+}
+
+/* How far a swimmer may still rise by swimming, so that it treads water rather than hop out of it. */
+static double swimming_room(const amb_motion *motion) {
+    const double treading_depth = 0.65; /* as a share of the height; a little deeper than swimming begins */
+    return greater(motion->medium.submerged - treading_depth, 0) * motion->height;
+}
+
 static vec steer(const amble_world *world, const amb_character *character, vec wanted, double seconds,
                  vec *walk) {
     const amb_motion *motion = &character->motion;
@@ -66,12 +100,13 @@ static vec steer(const amble_world *world, const amb_character *character, vec w
         if (settings->air_braking >= 0) braking = settings->air_braking;
         wanted = scale(wanted, settings->air_control);
     } else if (amb_is_grounded(motion) && motion->support.slipperiness > 0) {
-        vec downhill = flatten(amb_gravity_of(world, character), motion->footing.face);
-        *walk = along(*walk, unit_or(flatten(downhill, motion->up), AMB_ZERO), length(downhill) * seconds);
+        return skid(world, character, wanted, seconds, walk);
+    } else if (motion->locomotion == AMBLE_SWIMMING) {
+        wanted =
+            along(wanted, motion->up, -greater(dot(wanted, motion->up) - swimming_room(motion) / seconds, 0));
     }
-    const double same_speed = 1 - 1e-9;
-    double rate = dot(wanted, wanted) < same_speed * dot(*walk, *walk) ? braking : acceleration;
-    return approach(walk, wanted, lesser(rate, grip(world, motion)), seconds);
+    if (lesser(acceleration, braking) >= AMBLE_UNLIMITED) return *walk = wanted;
+    return change_pace(walk, wanted, acceleration, braking, seconds);
 }
 
 /* What is still resisted after pushing back for a tick. It never exceeds the walking that it opposes. */
@@ -83,17 +118,33 @@ static vec recovered(const amb_character *character, vec walk, double seconds) {
     return scale(resisted, greater(lesser(size - regained, -dot(walk, resisted) / size), 0) / size);
 }
 
+/* Changes a velocity by a steady pull and by the water's drag, and returns its mean. */
+static vec drift(const amb_medium *medium, vec pull, double seconds, vec *velocity) {
+    const double least_fade = 1e-6;
+    double drag = medium->drag * medium->submerged, fade = drag * seconds;
+    vec start = *velocity;
+    if (fade < least_fade) {
+        *velocity = along(start, pull, seconds);
+        return mix(start, *velocity, 0.5);
+    }
+    vec settled = along(medium->current, pull, 1 / drag);
+    double faded = -expm1(-fade);
+    *velocity = mix(start, settled, faded);
+    return mix(settled, start, faded / fade);
+}
+
 static vec free_fall(const amb_character *character, vec gravity, double seconds, vec *fall) {
     const amb_motion *motion = &character->motion;
-    const amb_medium *medium = &motion->medium;
     if (motion->locomotion != AMBLE_WALKING && motion->locomotion != AMBLE_SWIMMING) return *fall = AMB_ZERO;
-    vec start = *fall;
-    *fall = along(start, gravity, (1 - medium->buoyancy * medium->submerged) * seconds);
-    if (medium->submerged > 0)
-        *fall = mix(medium->current, *fall, exp(-medium->drag * medium->submerged * seconds));
-    double excess = -dot(*fall, motion->up) - character->settings.terminal_speed;
-    if (excess > 0) *fall = along(*fall, motion->up, excess);
-    return mix(start, *fall, 0.5);
+    double terminal = character->settings.terminal_speed, first_excess = -dot(*fall, motion->up) - terminal;
+    vec mean = drift(&motion->medium, scale(gravity, 1 - motion->medium.buoyancy * motion->medium.submerged),
+                     seconds, fall);
+    double excess = -dot(*fall, motion->up) - terminal;
+    if (excess <= 0) return mean;
+    *fall = along(*fall, motion->up, excess);
+    return along(mean, motion->up,
+                 first_excess >= 0 ? (first_excess + excess) / 2
+                                   : square(excess) / (2 * (excess - first_excess)));
 }
 
 /* On the ground, gravity is off; so a lift counts only if it is more than the tick's weight. */
@@ -141,6 +192,8 @@ static void change_locomotion(amb_character *character, amble_locomotion locomot
         motion->walk = flatten(motion->walk, motion->up);
         motion->knock = flatten(motion->knock, motion->up);
     }
+    if (locomotion == AMBLE_SWIMMING || locomotion == AMBLE_CLIMBING) motion->air_jumps_used = 0;
+    motion->stepped_off = false;
     motion->locomotion = locomotion;
     motion->cramped = true;
 }
