@@ -136,6 +136,7 @@ uint64_t Body::filter_digest() const {
     if (proxy)
         digest.add(uint64_t(uint32_t(proxy->m_collisionFilterGroup)) << 32 |
                    uint32_t(proxy->m_collisionFilterMask));
+    digest.add(uint64_t(serial_of(object)));
     return digest.value() + (size_t(object.getNumObjectsWithoutCollision()) - muted.size());
 }
 
@@ -152,9 +153,12 @@ void Body::wear_shape(const amb_body_state &state) {
     radius = state.radius;
     height = state.height;
     if (keeps_shape) return;
+    const double touch_metres = 0.005; // across the skin
     own_capsule.resize(axis, radius, height);
-    bool fits_hosts =
-        host_capsule && radius == host_capsule->getRadius() && height == height_of(*host_capsule);
+    own_capsule.reach =
+        keeps_contacts ? btScalar(touch_metres * amb_world_def(host.world)->units_per_metre) : 0;
+    bool fits_hosts = host_capsule && !keeps_contacts && radius == host_capsule->getRadius() &&
+                      height == height_of(*host_capsule);
     object.setCollisionShape(fits_hosts ? host_capsule : &own_capsule);
 }
 
@@ -186,7 +190,12 @@ void Body::update_bounds(const amb_body_state &state) {
 }
 
 void Body::place(const amb_body_state &state) {
-    if (state.radius != radius || state.height != height) wear_shape(state);
+    const bool kept_contacts = std::exchange(keeps_contacts, state.keep_static_contacts);
+    if (kept_contacts && !keeps_contacts && object.getBroadphaseHandle())
+        host.bullet.getPairCache()->cleanProxyFromPairs(object.getBroadphaseHandle(),
+                                                        host.bullet.getDispatcher());
+    if (state.radius != radius || state.height != height || kept_contacts != keeps_contacts)
+        wear_shape(state);
     if (!keeps_shape && (borrowed || !same(state.up, up) || !same(state.facing, facing))) turn(state);
     if (state.no_clip != no_clip) {
         no_clip = state.no_clip;
@@ -194,7 +203,7 @@ void Body::place(const amb_body_state &state) {
         object.setCollisionFlags((object.getCollisionFlags() & ~passive) |
                                  (no_clip ? passive : original.flags & passive));
     }
-    keeps_contacts = state.keep_static_contacts;
+    if (keeps_shape) up = state.up;
     const btVector3 origin = to_bullet(state.centre);
     bool jumped = borrowed && (origin - written_origin).length2() > btScalar(square(radius));
     object.getWorldTransform().setOrigin(written_origin = origin);
@@ -205,6 +214,7 @@ void Body::place(const amb_body_state &state) {
 
 void Body::write(const amb_body_state &state) {
     place(state);
+    ridden = state.ridden;
     object.setInterpolationWorldTransform(object.getWorldTransform());
 }
 

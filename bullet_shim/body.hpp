@@ -16,6 +16,15 @@ class Capsule : public btCapsuleShape {
         m_implicitShapeDimensions.setValue(m_collisionMargin, m_collisionMargin, m_collisionMargin);
         m_implicitShapeDimensions[axis] = btScalar(height / 2 - radius);
     }
+
+    // Bullet looks only within these bounds for a mesh's triangles and a compound's children.
+    void getAabb(const btTransform &pose, btVector3 &low, btVector3 &high) const override {
+        btCapsuleShape::getAabb(pose, low, high);
+        low -= btVector3(reach, reach, reach);
+        high += btVector3(reach, reach, reach);
+    }
+
+    btScalar reach = 0;
 };
 
 class Body {
@@ -33,6 +42,8 @@ class Body {
     virtual bool is_held() const { return false; }
     virtual void read(bool stepped, amb_body_news &news);
     virtual void write(const amb_body_state &state);
+
+    vec upward() const { return up; }
 
     // By the host's filters.
     bool meets(const btCollisionObject &other) const;

@@ -1,4 +1,5 @@
 // Copies the true surfaces of Bullet's shapes out to the controller.
+#include "amble/capsule_fit.hpp"
 #include "bullet_shim/body.hpp"
 #include "bullet_shim/leaves.hpp"
 
@@ -83,6 +84,21 @@ void copy_object(Host &host, const btCollisionObject &object, const amb_pose &po
     if (queried) amb_gather_queried(sink, bounds_of(*object.getCollisionShape(), transform_from(pose)));
 }
 
+// Guests meet capsule to capsule, or the corner of one's box would shove another without being stopped.
+bool copy_character(const btCollisionObject &object, const amb_pose &pose, vec up, amb_gather *sink) {
+    if (object.getInternalType() != btCollisionObject::CO_GHOST_OBJECT || is_sensor(object) ||
+        !object.getCollisionShape()->isConvex())
+        return false;
+    const detail::CapsuleFit fit =
+        detail::fit_capsule(*static_cast<const btConvexShape *>(object.getCollisionShape()),
+                            object.getWorldTransform().getBasis(), to_bullet(up));
+    const double half_axis = fit.height / 2 - fit.radius;
+    const amb_capsule capsule = {along(pose.origin, up, fit.middle - half_axis),
+                                 along(pose.origin, up, fit.middle + half_axis), fit.radius};
+    amb_gather_capsule(sink, &capsule, -1);
+    return true;
+}
+
 struct CandidateFinder : btBroadphaseAabbCallback {
     explicit CandidateFinder(Array<btCollisionObject *> &found) : found(found) {}
 
@@ -145,7 +161,8 @@ bool Host::gather(Body &body, const amb_box &region, amb_gather *sink) {
         if (body_of(object) || !body.meets(*object)) continue;
         const amb_object description = describe(*object);
         bool wanted = amb_gather_object(sink, &description);
-        if (wanted) copy_object(*this, *object, description.pose, region, sink);
+        if (wanted && !(is_guest() && copy_character(*object, description.pose, body.upward(), sink)))
+            copy_object(*this, *object, description.pose, region, sink);
         if (!aside && !body.sort_out(*object, wanted && amb_gather_is_solid(sink))) return false;
     }
     if (!aside) body.end_muting();
