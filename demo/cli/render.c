@@ -59,7 +59,8 @@ static View frame(const Scene *scene, const Paths *paths, const Station *station
     if (station) {
         heading = vec_level(station->facing, scene->up);
         radius = STATION_RADIUS_METRES * metre;
-        view.focus = vec_along(vec_mix(station->position, station->sign, 0.5), heading, radius / 2);
+        const double sign_height = vec_dot(vec_sub(station->sign, station->position), scene->up);
+        view.focus = vec_along(station->sign, scene->up, -0.8 * sign_height);
     }
     view.forward = vec_unit_or(vec_along(vec_turn(heading, scene->up, -0.45), scene->up, -0.65), heading);
     const double half_angle = atan(tan(FIELD_OF_VIEW * M_PI / 360) * fmin(1, (double)width / height));

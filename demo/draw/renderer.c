@@ -170,7 +170,10 @@ void renderer_draw(const Renderer *renderer, const Props *props, const View *vie
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glDepthMask(GL_FALSE);
     glUseProgram(program);
+    glEnable(GL_POLYGON_OFFSET_FILL); /* a volume that just fills its container goes behind the walls */
+    glPolygonOffset(1, 4);
     draw_pieces(program, props, PASS_CLEAR);
+    glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
 void renderer_mark(const Renderer *renderer, const Vertices *marks, GLenum primitive, const View *view) {

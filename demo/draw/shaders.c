@@ -23,7 +23,8 @@ static const char WORLD_VERTEX[] = GLSL(
     }
 );
 
-/* The grid is a metre's checker with lines every quarter, in the body's own axes so that it moves with it. */
+/* The grid is a metre's checker with lines every quarter, in the body's own axes so that it moves with it.
+ * A lamp at the eye gives shape to rooms that the sun does not reach. */
 static const char LIT_FRAGMENT[] = GLSL(
     in vec3 local_position, local_normal, world_position, world_normal;
     in vec4 paint;
@@ -65,7 +66,9 @@ static const char LIT_FRAGMENT[] = GLSL(
         vec3 to_eye = normalize(eye - world_position);
         float lit = sunlit(n);
         vec3 ambient = mix(vec3(0.22, 0.2, 0.19), vec3(0.33, 0.38, 0.48), dot(n, up) / 2 + 0.5);
-        vec3 light = ambient + 0.08 * abs(dot(n, to_eye)) + vec3(0.9, 0.82, 0.68) * max(dot(n, sun), 0) * lit;
+        float lamp = abs(dot(n, to_eye)) / (1 + pow(distance(eye, world_position) / (10 * metre), 2));
+        vec3 light = ambient * (1 + 0.3 * dot(n, sun)) + vec3(0.4, 0.35, 0.28) * lamp * (1 - 0.5 * lit);
+        light += vec3(0.82, 0.74, 0.6) * max(dot(n, sun), 0) * lit;
         vec3 linear = pow(paint.rgb, vec3(2.2)) * (1 + grid_strength * grid()) * light;
         linear += 0.08 * lit * pow(max(dot(n, normalize(sun + to_eye)), 0), 40);
         float fog = 1 - exp(-pow(distance(eye, world_position) / fog_distance, 2));

@@ -53,9 +53,8 @@ void make_fonts(const char *const *texts, size_t count, float size) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 }
 
-const void *at_offset(size_t offset) {
-    return reinterpret_cast<const void *>(offset);
-} // NOLINT(*-int-to-ptr)
+// NOLINTNEXTLINE(*-int-to-ptr): OpenGL takes an offset as a pointer
+const void *at_offset(size_t offset) { return reinterpret_cast<const void *>(offset); }
 
 void make_buffers() {
     GLuint index_buffer = 0;

@@ -10,6 +10,13 @@ static bool starts_with(const char *text, size_t size, const char *prefix) {
     return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static const char *advice_on(const json_error_t *error) {
+    if (json_error_code(error) == json_error_invalid_utf8) return "; save it as UTF-8";
+    return strstr(error->text, "near '/'")
+               ? "; JSON has no comments, but any object may have a \"comment\" key"
+               : "";
+}
+
 json_t *scene_parse(const char *path, const char *text, size_t size, Problem *problem) {
     static const char utf8_mark[] = "\xEF\xBB\xBF";
     if (starts_with(text, size, "\xFF\xFE") || starts_with(text, size, "\xFE\xFF")) {
@@ -20,8 +27,8 @@ json_t *scene_parse(const char *path, const char *text, size_t size, Problem *pr
     json_error_t error;
     json_t *document = json_loadb(text + skipped, size - skipped, JSON_REJECT_DUPLICATES, &error);
     if (!document) {
-        const char *advice = json_error_code(&error) == json_error_invalid_utf8 ? "; save it as UTF-8" : "";
-        fail(problem, "%s:%d:%d: not valid JSON: %s%s", path, error.line, error.column, error.text, advice);
+        fail(problem, "%s:%d:%d: not valid JSON: %s%s", path, error.line, error.column, error.text,
+             advice_on(&error));
     }
     return document;
 }

@@ -17,6 +17,7 @@ static const char *const BAD_SCENES[][2] = {
     {TOP("'duration': 2"), "duplicate object key"},
     {"\xFF\xFE{", "save it as UTF-8"},
     {CHARACTER("'name': 'caf\xE9'"), "save it as UTF-8"},
+    {"// note\n{}", "JSON has no comments"},
     {"[]", "bad.json: must be an object, not a list"},
     {"{}", "bad.json: duration: is missing"},
     {"{'duration': '1,5'}", "duration: must be a number, not text"},

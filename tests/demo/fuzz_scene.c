@@ -1,6 +1,7 @@
 /* A libFuzzer target: any bytes are a scene or an error, and a scene builds and starts, or is an error. */
 #include "demo/run/judge.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 enum { TICKS = 4 };
@@ -25,4 +26,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     scene_free(&scene);
     json_decref(document);
     return 0;
+}
+
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t most);
+
+/* Most changes of bytes only break the JSON, so two times in three this swaps a number for an awkward one. */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigned seed) {
+    static const char *const numbers[] = {"0",  "1",   "-1",  "2",   "0.5",  "1e-9",  "1e-5",
+                                          "89", "1e3", "1e6", "1e9", "1e12", "-1e12", "1e30"};
+    const char *number = numbers[seed / 3 % COUNT_OF(numbers)];
+    const size_t length = strlen(number);
+    size_t start = size ? seed / 64 % size : 0;
+    while (start < size && !isdigit(bytes[start])) start++;
+    if (seed % 3 == 0 || start == size || size + length > most) return LLVMFuzzerMutate(bytes, size, most);
+    size_t end = start;
+    while (start > 0 && strchr("0123456789.e-", bytes[start - 1])) start--;
+    while (end < size && strchr("0123456789.e-", bytes[end])) end++;
+    memmove(bytes + start + length, bytes + end, size - end);
+    for (size_t i = 0; i < length; i++) bytes[start + i] = (uint8_t)number[i];
+    return size - (end - start) + length;
 }
