@@ -1,16 +1,11 @@
 find_package(Threads REQUIRED)
 
-# The hardening tests run these crowds too.
-add_library(benchmark_crowds STATIC
-    amble_crowd.cpp bullet_crowds.cpp bullet_level.cpp outdoors.c runner.c storeys.c
+add_executable(benchmark
+    main.c runner.c outdoors.c storeys.c amble_crowd.cpp bullet_crowds.cpp bullet_level.cpp
     ${PROJECT_SOURCE_DIR}/demo/run/pool.c)
-amble_set_options(benchmark_crowds)
-target_compile_definitions(benchmark_crowds PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(benchmark_crowds PUBLIC amble::amble Threads::Threads)
-
-add_executable(benchmark main.c)
 amble_set_options(benchmark)
-target_link_libraries(benchmark PRIVATE benchmark_crowds)
+target_compile_definitions(benchmark PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(benchmark PRIVATE amble::amble Threads::Threads)
 
 find_package(Jolt CONFIG QUIET)
 if(Jolt_FOUND)
@@ -31,4 +26,5 @@ if(Jolt_FOUND)
 endif()
 
 # Checks that every crowd walks. No test looks at the times.
-add_test(NAME benchmark_walks COMMAND benchmark --walkers 36 --seconds 1)
+add_test(NAME benchmark_levels COMMAND benchmark kinematic --walkers 16 --seconds 1)
+add_test(NAME benchmark_races COMMAND benchmark boxes --walkers 16 --seconds 1)

@@ -53,9 +53,10 @@ void BulletLevel::add_block(const Block &block, bool as_hull) {
 }
 
 void BulletLevel::add_heightfield(const Level &level) {
-    const auto [low, high] =
-        std::minmax_element(level.heights, level.heights + size_t(level.side) * level.side);
-    auto *field = new btHeightfieldTerrainShape(level.side, level.side, level.heights, *low, *high, 2, false);
+    heights.assign(level.heights, level.heights + size_t(level.side) * level.side);
+    const auto [low, high] = std::minmax_element(heights.begin(), heights.end());
+    auto *field = new btHeightfieldTerrainShape(level.side, level.side, heights.data(), 1, *low, *high, 2,
+                                                PHY_FLOAT, false);
     field->setLocalScaling({level.spacing, level.spacing, 1});
     add_static(field, {0, 0, (*low + *high) / 2});
 }

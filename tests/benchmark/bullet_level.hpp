@@ -12,6 +12,7 @@
 class BulletLevel {
     // Declared before the world, which looks at its objects as it goes.
     btTriangleMesh triangles;
+    std::vector<btScalar> heights;
     std::vector<std::unique_ptr<btCollisionShape>> shapes;
     std::vector<std::unique_ptr<btCollisionObject>> objects;
     btDefaultCollisionConfiguration configuration;
