@@ -7,6 +7,10 @@
 namespace amble {
 namespace detail {
 
+// Amble keeps 2 mm clear of surfaces. A capsule this much thinner than its ghost lets that dip into them, as
+// it must for Bullet to report contact points with meshes, and at a negative distance.
+constexpr double thinning_metres = 0.003;
+
 struct CapsuleFit {
     double radius, height;
     double middle; // of the capsule, along up from the shape's origin

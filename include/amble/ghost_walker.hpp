@@ -165,9 +165,7 @@ class GhostWalker {
         }
     }
 
-    // Amble keeps 2 mm clear of surfaces. A capsule 3 mm thinner than the ghost lets that dip into them, as
-    // it must for Bullet to report contact points with meshes, and at a negative distance.
-    double thinning() const { return 0.003 * metre; }
+    double thinning() const { return thinning_metres * metre; }
 
     amble_settings settings_for(const Stride &stride) const {
         amble_settings settings = stride.settings;

@@ -21,7 +21,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         : m_ghostObject(ghostObject), m_convexShape(convexShape), m_stepHeight(stepHeight),
           ghost_shape(ghostObject ? ghostObject->getCollisionShape() : nullptr) {
         setUp(up);
-        status = check_parts();
+        last_status = check_parts();
     }
 
     void updateAction(btCollisionWorld *collisionWorld, btScalar deltaTime) override {
@@ -34,20 +34,20 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     // The ghost has moved when this returns, unless getAmbleStatus() tells why not.
     void playerStep(btCollisionWorld *collisionWorld, btScalar dt) override {
         if (dt == 0) return;
-        const amble_result result = step(collisionWorld, dt);
-        const bool is_news = result.code != AMBLE_OK && result.message != reported;
-        status = result;
-        reported = result.message;
+        const amble_result result = try_step(collisionWorld, dt);
+        const bool is_news = result.code != AMBLE_OK && result.message != reported_message;
+        last_status = result;
+        reported_message = result.message;
         if (is_news && collisionWorld && collisionWorld->getDebugDrawer())
             collisionWorld->getDebugDrawer()->reportErrorWarning(result.message);
     }
 
     void debugDraw(btIDebugDraw *debugDrawer) override {
-        if (!debugDrawer || !walker.world) return;
+        if (!debugDrawer || !ghost_walker.world) return;
         const auto draw = [](void *drawer, amble_vec3 from, amble_vec3 to, amble_vec3 colour) {
             static_cast<btIDebugDraw *>(drawer)->drawLine(to_bullet(from), to_bullet(to), to_bullet(colour));
         };
-        amble_world_debug_draw(walker.world, draw, debugDrawer);
+        amble_world_debug_draw(ghost_walker.world, draw, debugDrawer);
     }
 
     // ---- Input. ----
@@ -87,7 +87,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     void applyImpulse(const btVector3 &v) { jump(v); }
 
     bool canJump() const override { return onGround(); }
-    bool onGround() const override { return grounded && m_verticalVelocity <= 0; }
+    bool onGround() const override { return found_ground && m_verticalVelocity <= 0; }
 
     // Places the ghost's origin, and, as in Bullet, clears its rotation.
     void warp(const btVector3 &origin) override {
@@ -98,7 +98,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         set_walk(btVector3(0, 0, 0));
         m_verticalVelocity = m_verticalOffset = m_velocityTimeInterval = 0;
         m_wasOnGround = m_wasJumping = false;
-        walker.stop();
+        ghost_walker.stop();
     }
 
     // ---- Settings. ----
@@ -146,12 +146,12 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     // ---- Not in Bullet. ----
 
     // The result of the constructor, or of the last step. A step that fails leaves the ghost where it was.
-    amble_result getAmbleStatus() const { return status; }
+    amble_result getAmbleStatus() const { return last_status; }
 
     // Scales Amble's tolerances and default settings. 0, the default, guesses it from the shape's height.
     void setAmbleUnitsPerMetre(double units) {
         units_per_metre = units;
-        walker.leave();
+        ghost_walker.leave();
     }
 
     // The shape and Bullet's setters replace radius, height, step_height, slope_limit and terminal_speed.
@@ -162,8 +162,8 @@ class KinematicCharacterController : public btCharacterControllerInterface {
 
     // For amble_character_get_state and the other calls that only read. Null and 0 before the first step.
     // Both change when the ghost enters a world again.
-    const amble_world *getAmbleWorld() const { return walker.world; }
-    amble_character_id getAmbleCharacter() const { return walker.id; }
+    const amble_world *getAmbleWorld() const { return ghost_walker.world; }
+    amble_character_id getAmbleCharacter() const { return ghost_walker.id; }
 
   protected:
     // Asked on every step about the ghost and each object near it that the world's own filter lets through.
@@ -177,7 +177,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         if (up.length2() == 0) return;
         const btVector3 unit = up.normalized();
         if (unit == m_up) return;
-        if (m_ghostObject && is_finite(unit) && is_finite(m_up))
+        if (m_ghostObject && is_within_range(unit) && is_within_range(m_up))
             turn_ghost(shortestArcQuat(unit, m_up).inverse());
         m_jumpAxis = m_up = unit;
     }
@@ -214,8 +214,9 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     bool m_useGhostObjectSweepTest = true, m_interpolateUp = true;
 
   private:
-    static bool is_finite(const btVector3 &v) { return v.length() <= btScalar(AMBLE_MAX_MAGNITUDE); }
-    static amble_result refuse(const char *message) { return {AMBLE_INVALID_ARGUMENT, message}; }
+    // These names are long so as not to hide any that a host's subclass uses.
+    static bool is_within_range(const btVector3 &v) { return v.length() <= btScalar(AMBLE_MAX_MAGNITUDE); }
+    static amble_result bad_argument(const char *message) { return {AMBLE_INVALID_ARGUMENT, message}; }
 
     void set_walk(const btVector3 &walk) {
         m_walkDirection = walk;
@@ -240,7 +241,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         m_targetOrientation = m_currentOrientation = m_ghostObject->getWorldTransform().getRotation();
     }
 
-    detail::CapsuleFit fit() const {
+    detail::CapsuleFit fitted_capsule() const {
         return detail::fit_capsule(*m_convexShape, m_ghostObject->getWorldTransform().getBasis(), m_up);
     }
 
@@ -253,33 +254,36 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     }
 
     amble_result check_parts() const {
-        if (!m_ghostObject) return refuse("amble: the ghost object is null");
-        if (!m_convexShape) return refuse("amble: the convex shape is null");
+        if (!m_ghostObject) return bad_argument("amble: the ghost object is null");
+        if (!m_convexShape)
+            return bad_argument("amble: the shape is null, or was replaced by one that is not convex");
         if (!m_convexShape->isConvex()) return {AMBLE_UNSUPPORTED, "amble: the shape is not convex"};
-        if (!is_finite(m_up) || m_up.fuzzyZero()) return refuse("amble: up and gravity must be finite");
-        if (!(m_stepHeight >= 0)) return refuse("amble: the step height must be 0 or more");
+        if (!is_within_range(m_up) || m_up.fuzzyZero())
+            return bad_argument("amble: up and gravity must be finite");
+        if (!(m_stepHeight >= 0)) return bad_argument("amble: the step height must be 0 or more");
         const double thinnest_metres = 0.01;
-        const detail::CapsuleFit capsule = fit();
+        const detail::CapsuleFit capsule = fitted_capsule();
         if (!(capsule.radius > 0 && capsule.radius >= thinnest_metres * units_for(capsule)))
             return {AMBLE_UNSUPPORTED, "amble: the shape is under 2 cm thick, so no capsule fits it"};
         return detail::no_error();
     }
 
     amble_result check_step(const btCollisionWorld *world, btScalar dt) const {
-        if (!world) return refuse("amble: the world is null");
+        if (!world) return bad_argument("amble: the world is null");
         const btCollisionObjectArray &objects = world->getCollisionObjectArray();
         const int index = m_ghostObject->getWorldArrayIndex();
         if (!m_ghostObject->getBroadphaseHandle() || index < 0 || index >= objects.size() ||
             objects[index] != m_ghostObject)
             return {AMBLE_NOT_FOUND, "amble: the ghost is not in the world; call addCollisionObject"};
-        if (!(dt > 0 && dt <= 10)) return refuse("amble: the time step must be from 0 to 10 seconds");
-        if (!is_finite(m_ghostObject->getWorldTransform().getOrigin()))
-            return refuse("amble: the ghost's position must be finite");
-        if (!is_finite(m_walkDirection)) return refuse("amble: the walk direction must be finite");
-        if (!is_finite(m_AngVel)) return refuse("amble: the angular velocity must be finite");
-        if (!is_finite(m_up * m_verticalVelocity))
-            return refuse("amble: the vertical velocity must be finite");
-        if (!is_finite(getGravity())) return refuse("amble: up and gravity must be finite");
+        if (!(dt > 0 && dt <= 10)) return bad_argument("amble: the time step must be from 0 to 10 seconds");
+        if (!is_within_range(m_ghostObject->getWorldTransform().getOrigin()))
+            return bad_argument("amble: the ghost's position must be finite");
+        if (!is_within_range(m_walkDirection))
+            return bad_argument("amble: the walk direction must be finite");
+        if (!is_within_range(m_AngVel)) return bad_argument("amble: the angular velocity must be finite");
+        if (!is_within_range(m_up * m_verticalVelocity))
+            return bad_argument("amble: the vertical velocity must be finite");
+        if (!is_within_range(getGravity())) return bad_argument("amble: up and gravity must be finite");
         return detail::no_error();
     }
 
@@ -287,7 +291,8 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     void follow_ghost_shape() {
         btCollisionShape *shape = m_ghostObject ? m_ghostObject->getCollisionShape() : nullptr;
         if (shape == ghost_shape) return;
-        if (m_convexShape == ghost_shape) m_convexShape = static_cast<btConvexShape *>(shape);
+        if (m_convexShape == ghost_shape || !m_convexShape)
+            m_convexShape = shape && shape->isConvex() ? static_cast<btConvexShape *>(shape) : nullptr;
         ghost_shape = shape;
     }
 
@@ -301,9 +306,9 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         return settings;
     }
 
-    detail::Stride plan(btScalar dt, btScalar kept) const {
+    detail::Stride plan_stride(btScalar dt, btScalar kept) const {
         detail::Stride stride = {};
-        stride.fit = fit();
+        stride.fit = fitted_capsule();
         stride.up = m_up;
         stride.walk = m_walkDirection * kept;
         if (!m_useWalkDirection) stride.walk *= btClamped(m_velocityTimeInterval, btScalar(0), dt);
@@ -316,39 +321,39 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         return stride;
     }
 
-    amble_result walk(btCollisionWorld &world, detail::Stride &stride) {
-        const bool joined = walker.has_joined(world, *m_ghostObject);
-        const double units = joined ? walker.metre : units_for(stride.fit);
+    amble_result walk_ghost(btCollisionWorld &world, detail::Stride &stride) {
+        const bool joined = ghost_walker.has_joined(world, *m_ghostObject);
+        const double units = joined ? ghost_walker.metre : units_for(stride.fit);
         stride.settings = settings_in(units);
         if (!joined) {
             const auto filter = [](void *user, amble_character_id, amble_object object) {
                 auto *self = static_cast<KinematicCharacterController *>(user);
                 return self->needsCollision(self->m_ghostObject, object_of(object));
             };
-            const amble_result result = walker.join(world, *m_ghostObject, stride, units, filter, this);
+            const amble_result result = ghost_walker.join(world, *m_ghostObject, stride, units, filter, this);
             if (result.code != AMBLE_OK) return result;
         }
-        return walker.step(world, *m_ghostObject, stride);
+        return ghost_walker.step(world, *m_ghostObject, stride);
     }
 
     // A ghost without contact response passes through everything, the floor included.
-    void drift(btCollisionWorld &world, const detail::Stride &stride) {
+    void drift_ghost(btCollisionWorld &world, const detail::Stride &stride) {
         const btScalar dt = btScalar(stride.seconds);
-        walker.leave();
-        walker.grounded = false;
-        walker.rise = btMax(stride.launch.dot(m_up) - m_gravity * dt, -btFabs(m_fallSpeed));
-        m_ghostObject->getWorldTransform().getOrigin() += stride.walk + m_up * (walker.rise * dt);
+        ghost_walker.leave();
+        ghost_walker.grounded = false;
+        ghost_walker.rise = btMax(stride.launch.dot(m_up) - m_gravity * dt, -btFabs(m_fallSpeed));
+        m_ghostObject->getWorldTransform().getOrigin() += stride.walk + m_up * (ghost_walker.rise * dt);
         world.updateSingleAabb(m_ghostObject);
     }
 
     void note_stride(const detail::Stride &stride, btScalar dt) {
         m_wasOnGround = onGround();
-        grounded = walker.grounded;
-        m_verticalVelocity = walker.rise;
+        found_ground = ghost_walker.grounded;
+        m_verticalVelocity = ghost_walker.rise;
         // Amble's flyer has no vertical velocity apart from its walk. It lasts until something stops it.
         if (m_gravity == 0) {
             const btScalar asked = stride.launch.dot(m_up);
-            const btScalar achieved = walker.rise - stride.walk.dot(m_up) / dt;
+            const btScalar achieved = ghost_walker.rise - stride.walk.dot(m_up) / dt;
             m_verticalVelocity = achieved * asked > asked * asked / 2 ? asked : 0;
         }
         known_vertical_velocity = m_verticalVelocity;
@@ -361,35 +366,35 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         if (!m_useWalkDirection) m_velocityTimeInterval = btMax(m_velocityTimeInterval - dt, btScalar(0));
     }
 
-    amble_result step(btCollisionWorld *world, btScalar dt) {
+    amble_result try_step(btCollisionWorld *world, btScalar dt) {
         follow_ghost_shape();
         amble_result result = check_parts();
         if (result.code == AMBLE_OK) result = check_step(world, dt);
         if (result.code != AMBLE_OK) return result;
         const btScalar kept = btPow(1 - m_linearDamping, dt);
-        detail::Stride stride = plan(dt, kept);
+        detail::Stride stride = plan_stride(dt, kept);
         if (m_ghostObject->hasContactResponse())
-            result = walk(*world, stride);
+            result = walk_ghost(*world, stride);
         else
-            drift(*world, stride);
+            drift_ghost(*world, stride);
         if (result.code != AMBLE_OK) return result;
         m_walkDirection *= kept;
         m_AngVel *= btPow(1 - m_angularDamping, dt);
         if (!m_AngVel.fuzzyZero()) turn_ghost(btQuaternion(m_AngVel, m_AngVel.length() * dt));
         note_stride(stride, dt);
         note_pose();
-        walker.update_pairs(*world, *m_ghostObject, stride.walk);
+        ghost_walker.update_pairs(*world, *m_ghostObject, stride.walk);
         return result;
     }
 
-    detail::GhostWalker walker;
+    detail::GhostWalker ghost_walker;
     const btCollisionShape *ghost_shape; // compared, and never followed
-    amble_result status = detail::no_error();
-    const char *reported = nullptr;
+    amble_result last_status = detail::no_error();
+    const char *reported_message = nullptr;
     double units_per_metre = 0;
     amble_settings own_settings = {};
     btScalar known_vertical_velocity = 0; // as the last step left it
-    bool has_own_settings = false, grounded = false, jump_is_new = false;
+    bool has_own_settings = false, found_ground = false, jump_is_new = false;
 };
 
 } // namespace amble

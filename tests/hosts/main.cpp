@@ -1,0 +1,17 @@
+// Bullet's headers are slow to compile, so these suites share one translation unit.
+#include "tests/hosts/avatar.hpp"
+#include "tests/hosts/both_ways.hpp"
+#include "tests/hosts/drop_in.hpp"
+#include "tests/hosts/drop_in_safety.hpp"
+#include "tests/hosts/filters.hpp"
+#include "tests/hosts/game_engine.hpp"
+#include "tests/hosts/managed.hpp"
+#include "tests/hosts/networked.hpp"
+#include "tests/hosts/scene_graph.hpp"
+
+int main(int argc, char **argv) {
+    const test_case *const tables[] = {
+        avatar::tests,      both_ways::tests, drop_in::tests,   drop_in_safety::tests, filters::tests,
+        game_engine::tests, managed::tests,   networked::tests, scene_graph::tests,    nullptr};
+    return run_suite("hosts", tables, argc, argv);
+}
