@@ -110,7 +110,8 @@ void Body::destroy() {
     if (!borrowed || !original.in_world || original.rejoined) enable(false);
     if (borrowed) {
         give_back();
-        if (original.in_world && !object.getBroadphaseHandle()) join_world(original.group, original.mask);
+        if (original.in_world && taken_out && !object.getBroadphaseHandle())
+            join_world(original.group, original.mask);
         if (object.getBroadphaseHandle()) host.bullet.updateSingleAabb(&object);
     }
     free_self();
@@ -122,11 +123,13 @@ void Body::leave_world() {
     group = proxy->m_collisionFilterGroup;
     mask = proxy->m_collisionFilterMask;
     host.bullet.removeCollisionObject(&object);
+    taken_out = true;
 }
 
 void Body::enable(bool enabled) {
     if (!enabled) return leave_world();
     if (!object.getBroadphaseHandle()) join_world(group, mask);
+    taken_out = false;
     mute_surroundings();
 }
 
@@ -196,7 +199,9 @@ void Body::place(const amb_body_state &state) {
                                                         host.bullet.getDispatcher());
     if (state.radius != radius || state.height != height || kept_contacts != keeps_contacts)
         wear_shape(state);
-    if (!keeps_shape && (borrowed || !same(state.up, up) || !same(state.facing, facing))) turn(state);
+    bool upright = equal(object.getWorldTransform().getBasis().getColumn(axis), to_bullet(state.up));
+    if (!keeps_shape && (borrowed || !upright || !same(state.up, up) || !same(state.facing, facing)))
+        turn(state);
     if (state.no_clip != no_clip) {
         no_clip = state.no_clip;
         const int passive = btCollisionObject::CF_NO_CONTACT_RESPONSE;

@@ -98,6 +98,7 @@ class Body {
     vec up = AMB_ZERO, facing = AMB_ZERO;
     int axis = 2, group = 0, mask = 0;
     bool keeps_shape = false, no_clip = false;
+    bool taken_out = false; // of the world, by Amble rather than by the host
     btCapsuleShape *host_capsule = nullptr;
     Capsule own_capsule;
 

@@ -95,7 +95,7 @@ amb_backend backend_table() {
 
 Host::Host(amble_world *world, btCollisionWorld &bullet)
     : world(world), bullet(bullet), bullet_queries(amb_world_def(world)->bullet_queries), bodies(world),
-      candidates(world), watch(world), platforms(world), hulls(world) {}
+      candidates(world), watch(world), platforms(world), hulls(world, bullet) {}
 
 void Host::attach() {
     amb_backend table = backend_table();

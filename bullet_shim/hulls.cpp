@@ -6,8 +6,7 @@ namespace amble {
 namespace {
 
 constexpr int most_points = 1024;
-// Past this many, all are dropped and built again as they are met, so that deleted shapes do not pile up.
-constexpr size_t most_entries = 1 << 16;
+constexpr size_t spare_entries = 16;
 constexpr int least_faces = 4;
 
 // The computer rounds to a grid, so each of its vertices is replaced by the point that it stands for.
@@ -39,7 +38,24 @@ void note_edges(const btConvexHullComputer &computer, int face, amb_edge *edges)
     } while (edge != first);
 }
 
+size_t count_hulls(const btCollisionShape *shape) {
+    if (!shape || !shape->isCompound()) return shape && shape->getShapeType() == CONVEX_HULL_SHAPE_PROXYTYPE;
+    const auto &compound = static_cast<const btCompoundShape &>(*shape);
+    size_t count = 0;
+    for (int i = 0; i < compound.getNumChildShapes(); i++) count += count_hulls(compound.getChildShape(i));
+    return count;
+}
+
 } // namespace
+
+// Once most entries must be of deleted or edited shapes, all are dropped, to be built again as they are met.
+void Hulls::drop_stale() {
+    if (entries.size() < most_entries) return;
+    most_entries = spare_entries;
+    for (int i = 0; i < bullet.getNumCollisionObjects(); i++)
+        most_entries += 2 * count_hulls(bullet.getCollisionObjectArray()[i]->getCollisionShape());
+    if (entries.size() >= most_entries) clear();
+}
 
 bool Hulls::build(const btConvexHullShape &shape, Entry &entry) {
     points.truncate(0);
@@ -77,7 +93,7 @@ const amb_hull *Hulls::find(const btConvexHullShape &shape) {
     for (int i = 0; i < shape.getNumPoints(); i++) digest.add(shape.getScaledPoint(i));
     const Entry *entry = entries.find(digest.value());
     if (!entry) {
-        if (entries.size() == most_entries) clear();
+        drop_stale();
         Entry built = {digest.value(), {}, nullptr, 0};
         if (!entries.reserve(entries.size() + 1) || !build(shape, built)) return nullptr;
         entry = entries.add_sorted(built);

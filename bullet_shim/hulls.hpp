@@ -8,7 +8,8 @@ namespace amble {
 
 class Hulls {
   public:
-    explicit Hulls(amble_world *world) : world(world), entries(world), points(world) {}
+    Hulls(amble_world *world, const btCollisionWorld &bullet)
+        : world(world), bullet(bullet), entries(world), points(world) {}
     ~Hulls() { clear(); }
 
     // Null where the hull is flat or too detailed to copy, or there is no memory. Lasts until the next call.
@@ -23,9 +24,12 @@ class Hulls {
     };
 
     bool build(const btConvexHullShape &shape, Entry &entry);
+    void drop_stale();
     void clear();
 
     amble_world *world;
+    const btCollisionWorld &bullet;
+    size_t most_entries = 0;
     Array<Entry> entries;
     Array<vec> points;
 };

@@ -121,6 +121,17 @@ typedef struct amb_note {
 
 enum { AMB_MAX_NOTES = 6 };
 
+enum { AMB_MAX_JAM_BLOCKERS = 4 };
+
+/* How the last tick went among other characters. */
+typedef struct amb_jam {
+    int urgency; /* with which it was asked to step back, or 0 */
+    int blocker_count;
+    double distance_left; /* that it could have walked by the time that it may walk on */
+    vec retreat;          /* the way that it was asked to go */
+    amble_character_id blockers[AMB_MAX_JAM_BLOCKERS]; /* those that stalled it */
+} amb_jam;
+
 typedef struct amb_pose_sample {
     vec feet, up, facing;
     double eye_height;
@@ -145,6 +156,9 @@ typedef struct amb_character {
     AMB_ARRAY(amb_fence) fences;
     amble_settings settings;
 
+    amb_jam jam;
+    amble_character_id struck; /* the character that stopped its knock-back in this tick, or 0 */
+    vec strike;                /* the velocity that it lost there */
     int note_count;
     int touch_count, near_count;    /* touches come first, then loose bodies that are only near */
     amb_object_set touched, inside; /* as last reported */

@@ -50,8 +50,8 @@ bool amb_nearest_on_hull(const amb_segment *axis, const amb_hull *hull, double r
         }
     }
     amb_nearest_on_plane(axis, hull->faces[best_face], nearest);
-    if (separation > 0 ? lies_on_face(hull, best_face, nearest->point, face_overlap * reach)
-                       : passes_through(axis, hull))
+    if (separation >= 0 ? lies_on_face(hull, best_face, nearest->point, face_overlap * reach)
+                        : passes_through(axis, hull))
         return true;
     amb_pair best = {.score = INFINITY};
     for (int i = 0; i < hull->edge_count; i++) {

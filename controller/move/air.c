@@ -28,7 +28,10 @@ bool amb_land(amb_mover *mover, vec velocity) {
         rising = rising || is_rising(mover, contact, velocity);
         if (best && amb_in_zone(mover, best) && (!amb_in_zone(mover, contact) || contact->gap >= best->gap))
             continue;
-        if (!can_land_on(mover, contact, velocity, &footing)) continue;
+        /* A seam in steep ground has a gentler normal than the faces beside it. */
+        if ((!contact->flat && amb_is_hidden(around, contact, mover->probe.tolerance.slop)) ||
+            !can_land_on(mover, contact, velocity, &footing))
+            continue;
         best = contact;
         mover->footing = footing;
     }

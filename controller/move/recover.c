@@ -9,6 +9,10 @@ static const double longest_way_out = 3;
 /* Overlaps that crush, as shares of the radius. Loose bodies dip in further before the solver stops them. */
 static const double crush_share = 0.1, loose_crush_share = 0.4;
 
+/* An excused overlap has used this much of the slop already, or it could deepen by that much on every tick.
+ */
+static const double spent_slop = 0.999;
+
 /* How far the contact asks the capsule to go, or, if negative, lets it come. */
 static double need(const amb_mover *mover, const amb_contact *contact) {
     /* Bullet rests loose bodies on the capsule itself, inside the skin. */
@@ -36,10 +40,11 @@ static bool is_misleading(const amb_mover *mover, const amb_contact *contact) {
 }
 
 /* Where needs conflict, the lower rank is met first. */
-typedef enum rank { CLEAR, FIXED, DRIVEN, LOOSE, FENCE, IGNORED } rank;
+typedef enum rank { CLEAR, FIXED, DRIVEN, LOOSE, OVERLAPPED_FENCE, CLEAR_FENCE, IGNORED } rank;
 
 static rank rank_of(const amb_mover *mover, const amb_contact *contact) {
-    if (amb_is_fence(contact)) return FENCE;
+
+    if (amb_is_fence(contact)) return need(mover, contact) > 0 ? OVERLAPPED_FENCE : CLEAR_FENCE;
     if (need(mover, contact) <= 0) return CLEAR;
     if (is_misleading(mover, contact)) return IGNORED;
     return amb_is_loose(contact) ? LOOSE : contact->flags & AMB_OBJECT_MOVABLE ? DRIVEN : FIXED;
@@ -49,17 +54,26 @@ static vec compromise(const amb_mover *mover, const rank *ranks) {
     const amb_contacts *around = &mover->around;
     amb_planes planes; /* about the push so far */
     planes.count = 0;
+    double missing[AMB_MAX_CONTACTS];
     vec push = AMB_ZERO;
     for (rank turn = CLEAR; turn < IGNORED; turn++) {
+        /* No overlap is deepened for the sake of its equal. */
+        int first = planes.count;
+
         for (int i = 0; i < around->count; i++) {
             if (ranks[i] != turn) continue;
             vec normal = way_from(mover, &around->items[i]);
-            double missing = need(mover, &around->items[i]) - dot(normal, push);
-            vec more = missing > 0 ? amb_slide(&planes, scale(normal, missing), 0) : AMB_ZERO;
-            amb_add_plane(&planes, normal, missing);
-            for (int k = 0; k < planes.count; k++)
-                planes.faces[k].offset =
-                    lesser(planes.faces[k].offset - dot(planes.faces[k].normal, more), 0);
+            missing[planes.count] = need(mover, &around->items[i]) - dot(normal, push);
+            amb_add_plane(&planes, normal, lesser(missing[planes.count], 0));
+        }
+        for (int i = first; i < planes.count; i++) {
+            if (missing[i] <= 0) continue;
+            vec more = amb_slide(&planes, scale(planes.faces[i].normal, missing[i]), 0);
+            for (int k = 0; k < planes.count; k++) {
+                double gained = dot(planes.faces[k].normal, more);
+                missing[k] -= gained;
+                planes.faces[k].offset = lesser(missing[k], 0);
+            }
             push = add(push, more);
         }
     }
@@ -96,8 +110,8 @@ static bool excuse_the_rest(amb_mover *mover, amb_contact *crush) {
     for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
         if (contact->gap >= -probe->tolerance.slop) continue;
         if (probe->excuse_count < AMB_MAX_EXCUSES)
-            probe->excuses[probe->excuse_count++] =
-                (amb_excuse){contact->source, contact->normal, -contact->gap};
+            probe->excuses[probe->excuse_count++] = (amb_excuse){
+                contact->source, contact->normal, -contact->gap - spent_slop * probe->tolerance.slop};
         double bearable = probe->radius * (amb_is_loose(contact) ? loose_crush_share : crush_share);
         if (amb_is_fence(contact) || contact->gap > -bearable || (crushed && contact->gap >= crush->gap))
             continue;

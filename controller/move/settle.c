@@ -117,7 +117,9 @@ amb_outcome amb_settle(amb_mover *mover, vec stride, amb_trial *trial) {
     vec before_descent = trial->end;
     for (int pass = 0; pass < max_settling_passes; pass++) {
         amb_probe_contacts(probe, trial->end, range, &mover->around);
-        const amb_contact *contact = deciding_contact(mover, stride, range, trial, &is_ground);
+        const amb_contact *contact =
+            deciding_contact(mover, stride, mover->settings->clamp_to_ground ? range : probe->tolerance.touch,
+                             trial, &is_ground);
         if (contact) {
             trial->blocker = *contact;
             if (!is_ground) return AMB_BLOCKED;

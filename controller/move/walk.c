@@ -16,13 +16,19 @@ static double stride_length(const amb_mover *mover) {
     return clamp(0.7 * sqrt(step * (2 * radius - step)), radius / 10, amb_longest_stride(mover));
 }
 
+/* Without clamping, the foot rolls up onto a step, but not over the top of a ramp. */
+static bool is_rolling_on(const amb_mover *mover) {
+    return mover->settings->clamp_to_ground ||
+           amb_level_of(mover, mover->footing.near_normal) < mover->footing.min_up;
+}
+
 /* Where the stride would end if the ground went on as it is. */
 static void guess_end(const amb_mover *mover, vec stride, amb_trial *trial) {
     const amb_footing *footing = &mover->footing;
     vec up = mover->probe.up;
     trial->support = amb_level_of(mover, footing->normal) >= footing->min_up ? footing->normal : up;
     double rise = amb_rise(mover, trial->support, stride);
-    if (footing->on_edge && dot(stride, footing->normal) < 0) {
+    if (footing->on_edge && dot(stride, footing->normal) < 0 && is_rolling_on(mover)) {
         vec offset = scale(footing->normal, mover->probe.radius), out = flatten(offset, up);
         double overhang = greater(length(out) + dot(stride, unit_or(out, AMB_ZERO)), 0);
         double over_edge =

@@ -18,6 +18,7 @@ typedef struct amb_fence {
     amb_face plane; /* on positions */
     vec point;      /* on the other, at the start of the tick */
     bool close;     /* the other really was at hand, so reaching the fence is touching it */
+    int urgency;    /* with which the other asks this character to step back, or 0 */
     amble_object object;
     amble_character_id character;
 } amb_fence;

@@ -85,15 +85,21 @@ bool amb_fence_pair(amble_world *world, amb_character *a, amb_character *b) {
     double follow_a = greater(lesser(drift_a, -drift_b), 0), follow_b = greater(lesser(drift_b, -drift_a), 0);
     double gap = plane.distance - clearance;
     double room_a = share_of_gap(gap, -dot(normal, move_a) - follow_a, dot(normal, move_b) - follow_b);
+    double room_b = gap - room_a;
     bool close = now.distance - clearance <= close_touches * world->tolerance.touch;
+    int urgency_a = close ? amb_claim(b, a, normal) : 0,
+        urgency_b = close ? amb_claim(a, b, negate(normal)) : 0;
     add_fence(world, a, b,
               (amb_fence){.plane = {normal, dot(normal, axis_a.from) - room_a - follow_a},
                           .point = along(now.point, now.normal, b->settings.radius),
-                          .close = close});
+                          .close = close,
+                          .urgency = urgency_a});
     add_fence(world, b, a,
-              (amb_fence){.plane = {negate(normal), -dot(normal, axis_b.from) - (gap - room_a) - follow_b},
+              (amb_fence){.plane = {negate(normal), -dot(normal, axis_b.from) - room_b - follow_b},
                           .point = along(now.point, now.normal, now.distance - a->settings.radius),
-                          .close = close});
+                          .close = close,
+                          .urgency = urgency_b});
+
     if (gap < -2 * world->tolerance.slop) a->motion.cramped = b->motion.cramped = true;
     return true;
 }

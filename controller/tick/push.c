@@ -74,6 +74,21 @@ static void take_strike(const amble_world *world, amb_character *character, cons
     amb_wake(character);
 }
 
+void amb_pass_on_strike(amble_world *world, amb_character *character) {
+    amb_character *other;
+    if (amb_find(world, character->struck, &other).code != AMBLE_OK || other->input.mode != AMBLE_DYNAMIC)
+        return;
+    vec direction = unit_or(character->strike, AMB_ZERO);
+    double mass = character->settings.mass, share = mass / (mass + other->settings.mass);
+    double speed = length(character->strike),
+           others = dot(add(other->motion.knock, other->motion.kick), direction);
+    double gained = greater(speed - others, 0) * share;
+    character->motion.knock = along(character->motion.knock, direction, lesser(others + gained, speed));
+    other->motion.kick = along(other->motion.kick, direction, gained);
+    amb_wake(other);
+    amb_write_body(world, other);
+}
+
 void amb_exchange_pushes(amble_world *world, amb_character *character) {
     const amb_motion *motion = &character->motion;
     double impulse_left = character->settings.push_force * character->plan.seconds;

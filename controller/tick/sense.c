@@ -19,7 +19,8 @@ static const amb_contact *steepest_support(const amb_mover *mover, const amb_con
     const amb_contact *best = NULL;
     for (const amb_contact *contact = contacts->items; contact < contacts->items + contacts->count; contact++)
         if (contact->gap <= range &&
-            amb_level_of(mover, contact->normal) > (best ? amb_level_of(mover, best->normal) : AMB_LEVEL))
+            amb_level_of(mover, contact->normal) > (best ? amb_level_of(mover, best->normal) : AMB_LEVEL) &&
+            (contact->flat || !amb_is_hidden(contacts, contact, mover->probe.tolerance.slop)))
             best = contact;
     return best;
 }
@@ -101,6 +102,18 @@ static void note_head_hit(const amb_mover *mover, amb_character *character, vec 
     }
 }
 
+/* A knock-back that another character stops is shared with it, once all have moved. */
+static void note_strike(const amb_mover *mover, amb_character *character) {
+    const amb_contacts *blockers = &mover->blockers;
+    for (const amb_contact *blocker = blockers->items; blocker < blockers->items + blockers->count;
+         blocker++) {
+        double speed = -dot(blocker->normal, character->motion.knock);
+        if (!amb_is_fence(blocker) || speed <= (character->struck ? length(character->strike) : 0)) continue;
+        character->struck = amb_fence_of(&mover->probe, blocker)->character;
+        character->strike = scale(blocker->normal, -speed);
+    }
+}
+
 static void clip_velocity(const amb_mover *mover, amb_character *character) {
     amb_motion *motion = &character->motion;
     bool walking = motion->locomotion == AMBLE_WALKING, kinematic = character->input.mode == AMBLE_KINEMATIC;
@@ -123,6 +136,9 @@ static vec real_velocity(const amb_mover *mover, const amb_character *character)
     if (mover->grounded && character->plan.seconds > 0) {
         own = scale(along(mover->pace, motion->up, amb_rise(mover, mover->footing.face, mover->pace)),
                     1 / character->plan.seconds);
+        /* The stride may have been measured on a flatter face than it ended on. */
+        if (!character->landed)
+            own = limit_length(own, length(add(character->plan.steered, character->plan.passive)));
         /* The belt's share is in the pace already. */
         own = add(own, character->landed ? motion->support.velocity
                                          : sub(motion->support.velocity, motion->support.belt));
@@ -217,12 +233,17 @@ void amb_conclude(amb_mover *mover, amb_character *character, const amb_travel *
     motion->cramped = probe->excuse_count > 0;
     motion->calm_ticks =
         stayed && mover->grounded ? motion->calm_ticks + (motion->calm_ticks < AMB_CALM_TICKS) : 0;
-    if (mover->blockers.count) clip_velocity(mover, character);
+    character->struck = 0;
+    if (mover->blockers.count) {
+        note_strike(mover, character);
+        clip_velocity(mover, character);
+    }
     if (dot(motion->fall, motion->up) <= motion->jump_base) motion->jumping = false;
     motion->velocity = real_velocity(mover, character);
     smooth_eye(mover, character, travel);
     note_crush(mover, character, travel);
     list_touches(mover, character, &near);
+    amb_note_jam(mover, character);
     character->probed = mover->probed;
     if (!mover->probed) return;
     character->probe_from = mover->probe_from;

@@ -78,6 +78,16 @@ void amb_fence_crowd(amble_world *world);
 /* Returns whether the two are near enough to need fences. */
 bool amb_fence_pair(amble_world *world, amb_character *a, amb_character *b);
 
+/* ---- jam.c ---- */
+
+/* The urgency with which a character that touches another asks it to step back, or 0. */
+int amb_claim(const amb_character *claimant, const amb_character *other, vec toward_other);
+
+/* Turns the plan of a character that has been asked to step back. */
+void amb_give_way(amb_character *character);
+
+void amb_note_jam(const amb_mover *mover, amb_character *character);
+
 /* ---- move.c, sense.c ---- */
 
 /* What a move came to, beyond what is left in the mover. */
@@ -101,6 +111,10 @@ void amb_conclude(amb_mover *mover, amb_character *character, const amb_travel *
 /* ---- push.c, report.c ---- */
 
 void amb_exchange_pushes(amble_world *world, amb_character *character);
+
+/* Makes a knock-back that ran into a dynamic character a plastic collision with it. */
+void amb_pass_on_strike(amble_world *world, amb_character *character);
+
 void amb_report(amble_world *world, amb_character *character);
 
 /* ---- tick.c ---- */

@@ -56,6 +56,7 @@ static void prepare(amble_world *world, amb_character *character, double seconds
         amb_gather_for(world, character, scale(character->motion.velocity, seconds));
     amb_plan_carry(world, character);
     amb_decide_velocity(world, character);
+    if (character->jam.urgency > 0) amb_give_way(character);
     const amb_plan *plan = &character->plan;
     amb_gather_for(world, character, along(plan->carry, add(plan->steered, plan->passive), seconds));
 }
@@ -131,6 +132,7 @@ static bool may_push(const amb_character *character) {
 
 static void commit(amble_world *world, amb_character *character) {
     if (character->doomed) return;
+    if (character->struck) amb_pass_on_strike(world, character);
     if (may_push(character)) amb_exchange_pushes(world, character);
     amb_write_body(world, character);
     amb_report(world, character);
@@ -145,7 +147,8 @@ static void move_and_commit(amble_world *world, bool parallel) {
         amb_turn *turn = &world->turns.items[i];
         look_ahead(world, i, count, !parallel, true);
         if (!parallel) move_locally(world, turn);
-        turn->committed = !turn->awake || (turn->moved && !may_push(turn->character));
+        turn->committed =
+            !turn->awake || (turn->moved && !may_push(turn->character) && !turn->character->struck);
         if (turn->awake && turn->committed) commit(world, turn->character);
     }
     for (size_t i = 0; i < count; i++) {
