@@ -1,5 +1,8 @@
-# The library hides these functions, so the test compiles them itself.
-file(GLOB geometry CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/controller/geometry/*.c)
+# A shared library hides these functions, so then the test compiles them itself.
+get_target_property(library_type amble TYPE)
+if(library_type STREQUAL SHARED_LIBRARY)
+    file(GLOB geometry CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/controller/geometry/*.c)
+endif()
 amble_add_test(geometry
     SOURCES main.c reference.c distances.c planes.c providers.c rays.c ${geometry}
     LIBRARIES test_support)
