@@ -140,7 +140,7 @@ uint64_t Body::filter_digest() const {
         digest.add(uint64_t(uint32_t(proxy->m_collisionFilterGroup)) << 32 |
                    uint32_t(proxy->m_collisionFilterMask));
     digest.add(uint64_t(serial_of(object)));
-    return digest.value() + (size_t(object.getNumObjectsWithoutCollision()) - muted.size());
+    return digest.value() + (size_t(ignore_list(object).size()) - muted.size());
 }
 
 void Body::read(bool, amb_body_news &news) {

@@ -85,16 +85,22 @@ void copy_object(Host &host, const btCollisionObject &object, const amb_pose &po
 }
 
 // Guests meet capsule to capsule, or the corner of one's box would shove another without being stopped.
-bool copy_character(const btCollisionObject &object, const amb_pose &pose, vec up, amb_gather *sink) {
-    if (object.getInternalType() != btCollisionObject::CO_GHOST_OBJECT || is_sensor(object) ||
+bool copy_character(const Body &guest, const btCollisionObject &object, const amb_pose &pose,
+                    amb_gather *sink) {
+    if (!(object.getCollisionFlags() & btCollisionObject::CF_CHARACTER_OBJECT) || is_sensor(object) ||
         !object.getCollisionShape()->isConvex())
         return false;
+    const vec up = guest.upward();
+    // Only another guest bears being dipped into; any other character would back away.
+    const double berth = object.getInternalType() == btCollisionObject::CO_GHOST_OBJECT
+                             ? 0
+                             : detail::thinning_metres * amb_world_def(guest.host.world)->units_per_metre;
     const detail::CapsuleFit fit =
         detail::fit_capsule(*static_cast<const btConvexShape *>(object.getCollisionShape()),
                             object.getWorldTransform().getBasis(), to_bullet(up));
     const double half_axis = fit.height / 2 - fit.radius;
     const amb_capsule capsule = {along(pose.origin, up, fit.middle - half_axis),
-                                 along(pose.origin, up, fit.middle + half_axis), fit.radius};
+                                 along(pose.origin, up, fit.middle + half_axis), fit.radius + berth};
     amb_gather_capsule(sink, &capsule, -1);
     return true;
 }
@@ -161,7 +167,7 @@ bool Host::gather(Body &body, const amb_box &region, amb_gather *sink) {
         if (body_of(object) || !body.meets(*object)) continue;
         const amb_object description = describe(*object);
         bool wanted = amb_gather_object(sink, &description);
-        if (wanted && !(is_guest() && copy_character(*object, description.pose, body.upward(), sink)))
+        if (wanted && !(is_guest() && copy_character(body, *object, description.pose, sink)))
             copy_object(*this, *object, description.pose, region, sink);
         if (!aside && !body.sort_out(*object, wanted && amb_gather_is_solid(sink))) return false;
     }

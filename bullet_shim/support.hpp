@@ -3,6 +3,7 @@
 #define AMBLE_SHIM_SUPPORT_HPP
 
 #include "amble/bullet.hpp"
+#include "bullet_shim/versions.hpp"
 #include "controller/backend.h"
 #include "controller/result.h"
 #include "controller/vec.h"
@@ -102,8 +103,11 @@ inline amb_pose pose_from(const btTransform &transform) {
 }
 
 inline btTransform transform_from(const amb_pose &pose) {
-    return btTransform(btMatrix3x3(to_bullet(pose.x), to_bullet(pose.y), to_bullet(pose.z)).transpose(),
-                       to_bullet(pose.origin));
+    btMatrix3x3 axes;
+    axes[0] = to_bullet(pose.x);
+    axes[1] = to_bullet(pose.y);
+    axes[2] = to_bullet(pose.z);
+    return btTransform(axes.transpose(), to_bullet(pose.origin));
 }
 
 inline amb_box bounds_of(const btCollisionShape &shape, const btTransform &transform) {

@@ -1,0 +1,33 @@
+// What Bullet 2.88 and 2.89 keep out of reach, and later versions offer.
+#ifndef AMBLE_SHIM_VERSIONS_HPP
+#define AMBLE_SHIM_VERSIONS_HPP
+
+#include <btBulletCollisionCommon.h>
+
+static_assert(BT_BULLET_VERSION >= 288, "Amble needs Bullet 2.88 or later");
+
+namespace amble {
+
+inline const btAlignedObjectArray<const btCollisionObject *> &ignore_list(const btCollisionObject &object) {
+    struct Heir : btCollisionObject {
+        static auto list() { return &Heir::m_objectsWithoutCollisionCheck; }
+    };
+    return object.*Heir::list();
+}
+
+// By the world's overlap filter callback or, if it has none, by groups and masks.
+inline bool would_pair(btOverlappingPairCache *pairs, btBroadphaseProxy *a, btBroadphaseProxy *b) {
+#if BT_BULLET_VERSION >= 307
+    return pairs->needsBroadphaseCollision(a, b);
+#else
+    // Of Bullet's pair caches, only the hashed one removes pairs at once.
+    if (pairs->hasDeferredRemoval())
+        return (a->m_collisionFilterGroup & b->m_collisionFilterMask) &&
+               (b->m_collisionFilterGroup & a->m_collisionFilterMask);
+    return static_cast<btHashedOverlappingPairCache *>(pairs)->needsBroadphaseCollision(a, b);
+#endif
+}
+
+} // namespace amble
+
+#endif
