@@ -101,7 +101,7 @@ void actors_walk_step_and_stop() {
         cell.bullet.rayTest(ray.m_rayFromWorld, ray.m_rayToWorld, ray);
         if (!CHECK_EQUAL(amble::object_id(ray.m_collisionObject), cell.state(id).body)) continue;
         CHECK_NEAR(9 * (1 - ray.m_closestHitFraction), 0.3 + height, 0.005);
-        CHECK(!shapes[i] || ray.m_collisionObject->getCollisionShape() == shapes[i]);
+        CHECK(!shapes[i] || (ray.hasHit() && ray.m_collisionObject->getCollisionShape() == shapes[i]));
     }
 }
 
