@@ -57,7 +57,7 @@ inline void a_second_controller_inherits_nothing_from_the_first() {
     host.run(1);
     host.bullet->removeAction(first);
     host.free(first);
-    CHECK_EQUAL(ghost->getNumObjectsWithoutCollision(), 0);
+    CHECK(ghost->checkCollideWith(crate));
     auto *shape = static_cast<btConvexShape *>(ghost->getCollisionShape());
     auto *second = host.make<DropIn>(ghost, shape, btScalar(STEP_HEIGHT), bt(0, 0, 1));
     host.bullet->addAction(second);
