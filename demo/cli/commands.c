@@ -4,11 +4,12 @@
 
 #include <stdlib.h>
 
-int with_stage(const Arguments *arguments, const char *path, StageJob *job) {
+int with_stage(const Arguments *arguments, StageJob *job) {
     Problem problem = {0};
     Scene scene;
     Stage stage = {0};
-    if (scene_load(&scene, path, &problem) && stage_open(&stage, &scene, &arguments->stage, &problem)) {
+    if (scene_load(&scene, arguments->files[0], &problem) &&
+        stage_open(&stage, &scene, &arguments->stage, &problem)) {
         job(&stage, arguments, &problem);
     }
     stage_close(&stage);

@@ -11,8 +11,8 @@ int command_play(const Arguments *arguments);
 
 typedef void StageJob(Stage *stage, const Arguments *arguments, Problem *problem);
 
-/* Loads and builds the scene at `path`, does the job, and concludes. */
-int with_stage(const Arguments *arguments, const char *path, StageJob *job);
+/* Loads and builds the scene named first, does the job, and concludes. */
+int with_stage(const Arguments *arguments, StageJob *job);
 
 /* Prints the problem, if there is one, and returns the exit status. */
 int conclude(const Problem *problem);

@@ -157,4 +157,4 @@ static void render(Stage *stage, const Arguments *arguments, Problem *problem) {
     free(paths.samples.items);
 }
 
-int command_render(const Arguments *arguments) { return with_stage(arguments, arguments->files[0], render); }
+int command_render(const Arguments *arguments) { return with_stage(arguments, render); }

@@ -60,4 +60,4 @@ static void run(Stage *stage, const Arguments *arguments, Problem *problem) {
         print_journeys(stage->scene, report.journeys);
 }
 
-int command_run(const Arguments *arguments) { return with_stage(arguments, arguments->files[0], run); }
+int command_run(const Arguments *arguments) { return with_stage(arguments, run); }
