@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pybullet as p
 import pytest
 from pytest import approx
 
@@ -136,3 +137,14 @@ def test_the_c_example_climbs_its_stairs():
     assert [*map(float, feet), ground] == approx([4, 0, 0.9, "walkable"], abs=0.01)
     failed = subprocess.run([example, "/no/such/plugin.so"], capture_output=True, text=True)
     assert (failed.returncode, failed.stderr.strip()) == (1, "create step_height: the plugin is not loaded")
+
+
+def test_the_examples_in_the_manual_run(client):
+    p.disconnect(client)
+    manual = (Path(__file__).parents[2] / "docs/pybullet.md").read_text()
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(example, names)
+    assert names["hero"].position == approx((1.5, 0, 0), abs=0.02)
+    assert names["standing"].all()
+    assert names["observation"].shape == (41,)
