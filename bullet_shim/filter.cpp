@@ -12,14 +12,13 @@ Body::Mute *Body::find_mute(const btCollisionObject *other) const {
 // Mutes share the object's ignore list with the host's own entries, which may name the same object again.
 bool Body::ignores(const btCollisionObject &other) const {
     int entries = 0;
-    for (int i = 0; i < object.getNumObjectsWithoutCollision(); i++)
-        entries += object.getObjectWithoutCollision(i) == &other;
+    for (int i = 0; i < ignore_list(object).size(); i++) entries += ignore_list(object)[i] == &other;
     if (entries == 0) return borrowed && !object.checkCollideWith(&other);
     return entries > 1 || !find_mute(&other);
 }
 
 static bool broadphase_pairs(const Host &host, btBroadphaseProxy *a, btBroadphaseProxy *b) {
-    return b && host.bullet.getPairCache()->needsBroadphaseCollision(a, b);
+    return b && would_pair(host.bullet.getPairCache(), a, b);
 }
 
 bool Body::meets(const btCollisionObject &other) const {
@@ -67,7 +66,8 @@ void Body::begin_muting() {
 }
 
 bool Body::sort_out(const btCollisionObject &other, bool blocks) {
-    if (is_sensor(other)) return true;
+    // The solver would take a ghost that has a contact response for a wall.
+    if (is_sensor(other)) return set_muted(&other, other.hasContactResponse());
     if (is_loose(other)) return set_muted(&other, !blocks || object_id(&other) == ridden);
     if (keeps_contacts) return true;
     if (!mutes_by_itself()) return set_muted(&other, true);

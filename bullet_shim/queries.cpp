@@ -6,27 +6,42 @@
 namespace amble {
 namespace {
 
+// Bullet's convex queries have absolute tolerances of up to a centimetre, so convex shapes are asked about
+// at a zoom that makes the question this large.
+constexpr double zoomed_size = 4;
+
+double zoom_for(const Leaf &leaf, double size) { return leaf.shape.isConvex() ? zoomed_size / size : 1; }
+
 // A stand-in for one leaf of the host's object.
 struct Target : btCollisionObject {
-    Target(const Leaf &leaf, vec origin) {
+    Target(const Leaf &leaf, vec origin, double zoom)
+        : zoomed(leaf.shape.isConvex()
+                     ? static_cast<btConvexShape *>(const_cast<btCollisionShape *>(&leaf.shape))
+                     : nullptr,
+                 btScalar(zoom)) {
         amb_pose pose = leaf.pose;
-        pose.origin = sub(pose.origin, origin);
-        setCollisionShape(const_cast<btCollisionShape *>(&leaf.shape));
+        pose.origin = scale(sub(pose.origin, origin), zoom);
+        setCollisionShape(leaf.shape.isConvex() ? &zoomed : const_cast<btCollisionShape *>(&leaf.shape));
         setWorldTransform(transform_from(pose));
     }
+
+    btUniformScalingShape zoomed;
 };
 
 struct Caster : btCollisionObject {
-    Caster(const amb_capsule &capsule, double extra_radius) : centre(mix(capsule.low, capsule.high, 0.5)) {
+    Caster(const amb_capsule &capsule, double extra_radius, double zoom)
+        : centre(mix(capsule.low, capsule.high, 0.5)), zoom(zoom) {
         vec span = sub(capsule.high, capsule.low), z = unit_or(span, make_vec(0, 0, 1)),
             x = any_perpendicular(z);
-        shape.resize(2, capsule.radius + extra_radius, length(span) + 2 * (capsule.radius + extra_radius));
+        double radius = capsule.radius + extra_radius;
+        shape.resize(2, radius * zoom, (length(span) + 2 * radius) * zoom);
         setCollisionShape(&shape);
         setWorldTransform(transform_from({AMB_ZERO, x, cross(z, x), z}));
     }
 
     Capsule shape;
     vec centre;
+    double zoom;
 };
 
 template <class Visit>
@@ -46,10 +61,11 @@ struct ContactReader : btCollisionWorld::ContactResultCallback {
                              int second_index) override {
         bool swapped = first->getCollisionObject() != &caster;
         bool has_parts = leaf.shape.isConcave() && !leaf.shape.isInfinite();
-        amb_hit hit = {add(caster.centre,
-                           from_bullet(swapped ? point.getPositionWorldOnA() : point.getPositionWorldOnB())),
+        amb_hit hit = {along(caster.centre,
+                             from_bullet(swapped ? point.getPositionWorldOnA() : point.getPositionWorldOnB()),
+                             1 / caster.zoom),
                        from_bullet(swapped ? -point.m_normalWorldOnB : point.m_normalWorldOnB),
-                       point.getDistance() + range,
+                       point.getDistance() / caster.zoom + range,
                        {leaf.child, -1, -1}};
         if (has_parts)
             hit.sub_shape = {leaf.child, swapped ? first_part : second_part,
@@ -95,10 +111,11 @@ btTransform at(vec position) { return btTransform(btMatrix3x3::getIdentity(), to
 void query_contacts(void *self, const amb_object *object, const amb_capsule *capsule, double range,
                     amb_contact_sink *sink) {
     Host &host = *static_cast<Host *>(self);
-    Caster caster(*capsule, range);
+
     visit_queried(host, *object, box_around(capsule->low, capsule->high, capsule->radius + range),
                   [&](const Leaf &leaf) {
-                      Target target(leaf, caster.centre);
+                      Caster caster(*capsule, range, zoom_for(leaf, capsule->radius));
+                      Target target(leaf, caster.centre, caster.zoom);
                       ContactReader reader(caster, leaf, range, sink);
                       host.bullet.contactPairTest(&caster, &target, reader);
                   });
@@ -108,10 +125,11 @@ bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3
     RayReader reader;
     vec span = sub(to, from);
     visit_queried(*static_cast<Host *>(self), *object, box_around(from, to, 0), [&](const Leaf &leaf) {
-        Target target(leaf, from);
+        double zoom = zoom_for(leaf, length(span));
+        Target target(leaf, from, zoom);
         reader.child = leaf.child;
-        btCollisionWorld::rayTestSingle(at(AMB_ZERO), at(span), &target, &leaf.shape,
-                                        target.getWorldTransform(), reader);
+        btCollisionWorld::rayTestSingle(at(AMB_ZERO), at(scale(span, zoom)), &target,
+                                        target.getCollisionShape(), target.getWorldTransform(), reader);
     });
     double share = reader.m_closestHitFraction;
     *hit = {along(from, span, share), from_bullet(reader.normal), share * length(span), reader.sub_shape};
@@ -119,16 +137,18 @@ bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3
 }
 
 double query_sweep(void *self, const amb_object *object, const amb_capsule *capsule, amble_vec3 move) {
-    Caster caster(*capsule, 0);
+
     SweepReader reader;
     amb_box start = box_around(capsule->low, capsule->high, capsule->radius);
-    const btTransform end = at(move) * caster.getWorldTransform();
+
     visit_queried(*static_cast<Host *>(self), *object,
                   box_union(start, {add(start.low, move), add(start.high, move)}), [&](const Leaf &leaf) {
-                      Target target(leaf, caster.centre);
+                      Caster caster(*capsule, 0, zoom_for(leaf, capsule->radius));
+                      Target target(leaf, caster.centre, caster.zoom);
+                      const btTransform end = at(scale(move, caster.zoom)) * caster.getWorldTransform();
                       btCollisionWorld::objectQuerySingle(&caster.shape, caster.getWorldTransform(), end,
-                                                          &target, &leaf.shape, target.getWorldTransform(),
-                                                          reader, 0);
+                                                          &target, target.getCollisionShape(),
+                                                          target.getWorldTransform(), reader, 0);
                   });
     return reader.m_closestHitFraction;
 }

@@ -103,7 +103,12 @@ static void fall(amb_mover *mover, const amb_character *character, amb_travel *t
     amb_take_support(mover, &ground);
     vec onward = flatten(add(add(plan->steered, motion->knock), ground.velocity), mover->probe.up);
     amb_walk(mover, scale(onward, left * plan->seconds));
-    mover->pace = scale(add(plan->steered, motion->knock), plan->seconds);
+    /* The pace is that of a whole tick, without the ground's own velocity. */
+    vec own = scale(add(plan->steered, motion->knock), plan->seconds);
+    mover->pace = left > 0 ? limit_length(along(scale(mover->pace, 1 / left),
+                                                flatten(ground.velocity, mover->probe.up), -plan->seconds),
+                                          length(own))
+                           : own;
     if (mover->grounded) return;
     travel->landed = false; /* it only brushed the edge */
 }

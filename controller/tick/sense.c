@@ -137,8 +137,8 @@ static vec real_velocity(const amb_mover *mover, const amb_character *character)
         own = scale(along(mover->pace, motion->up, amb_rise(mover, mover->footing.face, mover->pace)),
                     1 / character->plan.seconds);
         /* The stride may have been measured on a flatter face than it ended on. */
-        if (!character->landed)
-            own = limit_length(own, length(add(character->plan.steered, character->plan.passive)));
+        own = limit_length(own, length(add(character->plan.steered,
+                                           character->landed ? motion->knock : character->plan.passive)));
         /* The belt's share is in the pace already. */
         own = add(own, character->landed ? motion->support.velocity
                                          : sub(motion->support.velocity, motion->support.belt));

@@ -97,7 +97,7 @@ static void prepare_all(amble_world *world, double seconds, bool stepped) {
 
 /* Returns how many are awake now. */
 static size_t wake_disturbed(amble_world *world, double seconds) {
-    world->stats.resting_characters = 0;
+
     for (amb_turn *turn = world->turns.items; turn < world->turns.items + world->turns.count; turn++) {
         if (!turn->awake && turn->disturbed) {
             clear_plan(&turn->character->plan, seconds);
@@ -187,11 +187,14 @@ void amb_end_work(amble_world *world) {
 void amb_world_tick(amble_world *world, double seconds, bool stepped) {
     if (world->busy || !(seconds > 0) || seconds > longest_tick_seconds) return;
     world->stats.ticks++;
+    world->stats.resting_characters = 0;
     begin_tick(world, seconds);
     prepare_all(world, seconds, stepped);
-    amb_fence_crowd(world);
-    size_t awake = wake_disturbed(world, seconds);
-    move_and_commit(world, world->def.parallel_for && awake >= least_parallel_moves);
+    if (world->turns.count > 0) {
+        amb_fence_crowd(world);
+        size_t awake = wake_disturbed(world, seconds);
+        move_and_commit(world, world->def.parallel_for && awake >= least_parallel_moves);
+    }
     amb_end_work(world);
 }
 

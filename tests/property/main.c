@@ -1,0 +1,141 @@
+/* In random rooms, nothing tunnels, sinks, gains speed from nowhere or gets stuck.
+ * `test_property FIRST COUNT` runs other seeds. A failure prints a scene that reproduces it. */
+#include "tests/property/clutter.h"
+
+#include <stdlib.h>
+
+static const double deepest = 0.001;
+static const double longest_hang_seconds = 0.5;
+
+typedef struct record {
+    actor who;
+    int next_cue, hanging_ticks;
+    amble_state last;
+    double wanted, energy; /* per kilogram, since it was last on the ground */
+    amble_vec3 escape_start;
+    double escape_distance;
+} record;
+
+typedef struct seeds {
+    uint64_t first, count;
+} seeds;
+
+static void give_cues(const walker *script, record *kept, int tick) {
+    for (; kept->next_cue < script->cue_count && script->cues[kept->next_cue].tick <= tick;
+         kept->next_cue++) {
+        const cue *next = &script->cues[kept->next_cue];
+        CHECK_OK(amble_character_set_mode(kept->who.world, kept->who.id, next->mode));
+        walk(kept->who, next->move.x, next->move.y);
+        kept->wanted = norm(next->move);
+        if (next->jump > 0) queue_jump(kept->who, next->jump);
+    }
+}
+
+static double gap_to_fixed(const room *drawn, const amble_settings *settings, amble_vec3 feet) {
+    double radius = settings->radius;
+    return clearance(drawn, plus(feet, xyz(0, 0, radius)), plus(feet, xyz(0, 0, settings->height - radius)),
+                     3 * radius) -
+           radius;
+}
+
+/* Beyond its input, a walker has only what a jump, a launch off a slope and gravity have given it. */
+static bool has_gained_speed(const room *drawn, const walker *script, record *kept, const amble_state *now) {
+    const double fastest_jump = 7 * sqrt(drawn->scale), tolerance = 2 * TOUCH * drawn->rate;
+    double height = kept->last.position.z;
+    if (kept->last.ground.state == AMBLE_WALKABLE)
+        kept->energy = GRAVITY * height + pow(fastest_jump + kept->wanted, 2) / 2;
+    kept->energy += GRAVITY * fmax(now->position.z - height, 0); /* input may carry it up walkable ground */
+    double own = sqrt(2 * fmax(kept->energy - GRAVITY * fmin(height, now->position.z), 0));
+    if (kept->last.ground.state == AMBLE_WALKABLE && now->ground.state == AMBLE_WALKABLE)
+        own = kept->wanted; /* slipping off an edge */
+    amble_vec3 moved = minus(now->position, kept->last.position);
+    return hypot(moved.x, moved.y) * drawn->rate > kept->wanted + own + tolerance ||
+           norm(now->velocity) > kept->wanted + own + GRAVITY / drawn->rate + tolerance ||
+           (now->ground.state == AMBLE_WALKABLE && kept->last.ground.state == AMBLE_WALKABLE &&
+            moved.z > (script->settings.step_height + TOUCH) *
+                              ceil(kept->wanted / drawn->rate / script->settings.radius * 10 + 1) +
+                          kept->wanted / drawn->rate + script->settings.radius);
+}
+
+static const char *fault_in_tick(const room *drawn, const walker *script, record *kept, int tick) {
+    const amble_settings *settings = &script->settings;
+    amble_state now = state_of(kept->who);
+    amble_vec3 half = xyz(0, 0, settings->height / 2), feet = now.position;
+    double gap = gap_to_fixed(drawn, settings, feet), moved = apart(feet, kept->last.position),
+           wall = 6 * drawn->scale;
+    bool on_character = now.ground.state == AMBLE_WALKABLE && now.ground.object == 0;
+    bool hanging = now.ground.state != AMBLE_WALKABLE && moved < deepest / 100;
+    kept->hanging_ticks = hanging ? kept->hanging_ticks + 1 : 0;
+    if (tick <= (int)(ROAM_SECONDS * drawn->rate)) kept->escape_start = feet;
+    kept->escape_distance = fmax(kept->escape_distance, apart(feet, kept->escape_start));
+
+    const char *fault = NULL;
+    if (!(fabs(feet.x) < wall && fabs(feet.y) < wall && feet.z > -deepest)) fault = "left the room";
+    /* A longer move may slide round a corner that its straight line cuts. */
+    else if (moved < 2 * settings->radius &&
+             clearance(drawn, plus(kept->last.position, half), plus(feet, half), deepest) < deepest / 10)
+        fault = "went through a surface";
+    else if (gap < -deepest)
+        fault = "sank";
+    else if (drawn->lively)
+        fault = NULL;
+    else if (has_gained_speed(drawn, script, kept, &now))
+        fault = "gained speed";
+    else if (now.ground.state == AMBLE_WALKABLE && !on_character &&
+             gap > (settings->flat_foot ? settings->radius + settings->step_height : TOUCH))
+        fault = "stood on nothing";
+    else if (kept->hanging_ticks > longest_hang_seconds * drawn->rate && now.contact_count < 2)
+        fault = "hung in the air";
+    kept->last = now;
+    return fault;
+}
+
+static bool report(const room *drawn, uint64_t seed, int index, int tick, const char *fault) {
+    print_error("seed %llu: walker%d %s in tick %d of this scene\n", (unsigned long long)seed, index, fault,
+                tick);
+    print_room(stdout, drawn);
+    return false;
+}
+
+static bool room_holds(uint64_t seed, long *ticks_run) {
+    static room drawn;
+    draw_room(seed, &drawn);
+    fixture f = open_fixture(drawn.rate, NULL);
+    add_things(&f, &drawn);
+    record kept[WALKERS];
+    for (int i = 0; i < WALKERS; i++) {
+        actor who = spawn(f.world, AMBLE_KINEMATIC, drawn.walkers[i].feet, &drawn.walkers[i].settings);
+        kept[i] = (record){.who = who, .last = state_of(who), .energy = GRAVITY * drawn.walkers[i].feet.z};
+    }
+    int ticks = ticks_in(&f, ROAM_SECONDS + ESCAPE_SECONDS);
+    bool holds = true;
+    for (int tick = 1; holds && tick <= ticks; tick++, ++*ticks_run) {
+        for (int i = 0; i < WALKERS; i++) give_cues(&drawn.walkers[i], &kept[i], tick - 1);
+        run_tick(&f);
+        for (int i = 0; holds && i < WALKERS; i++) {
+            const char *fault = fault_in_tick(&drawn, &drawn.walkers[i], &kept[i], tick);
+            if (fault) holds = report(&drawn, seed, i, tick, fault);
+        }
+    }
+    for (int i = 0; holds && !drawn.lively && i < WALKERS; i++)
+        if (kept[i].escape_distance < 0.05 * drawn.scale) holds = report(&drawn, seed, i, ticks, "was stuck");
+    close_fixture(&f);
+    return holds;
+}
+
+static void cluttered_rooms_hold(void **state) {
+    const seeds *range = *state;
+    long ticks = 0;
+    int failures = 0;
+    for (uint64_t seed = range->first; seed < range->first + range->count; seed++)
+        failures += !room_holds(seed, &ticks);
+    print_message("%ld ticks of %d walkers\n", ticks, WALKERS);
+    assert_int_equal(failures, 0);
+}
+
+int main(int argc, char **argv) {
+    seeds range = {1, 40};
+    if (argc == 3) range = (seeds){strtoull(argv[1], NULL, 10), strtoull(argv[2], NULL, 10)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(cluttered_rooms_hold, &range)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
