@@ -90,14 +90,14 @@ static void size_and_nesting_have_limits(void) {
 static void the_way_that_a_file_is_saved_changes_nothing(void) {
     write_file("plain.json",
                "{'duration': 0.5, 'bodies': [" FLOOR "], 'characters': [{'name': 'Zoë 歩', 'script': "
-               "[{'at': 0.1, 'teleport': [1, 0, 0], 'move': [1.5, 0, 0], 'jump': 2}]}]}");
+               "[{'at': 0.1, 'teleport': [1, 0, 0], 'move': [1.55, 0, 0], 'jump': 2}]}]}");
     mkdir("niveau é", 0700);
     write_file("niveau é/sol.json", "{'duration': 9, 'bodies': [" FLOOR "]}");
-    write_file(
-        "saved ü.json",
-        "\xEF\xBB\xBF{\r\n\t'characters': [{'script': [{'jump': 2.0, 'move': [15e-1, 0, -0], 'comment': 'x', "
-        "'teleport': [1, 0, 0], 'at': 0.10}],\r\n'name': 'Zo\\u00eb \\u6b69'}],\r\n"
-        "'version': 1.0, 'include': 'niveau é\\\\sol.json', 'duration': 5E-1}\r\n\r\n");
+    write_file("saved ü.json",
+               "\xEF\xBB\xBF{\r\n\t'characters': [{'script': [{'jump': 2.0, 'move': [155e-2, 0, -0], "
+               "'comment': 'x', "
+               "'teleport': [1, 0, 0], 'at': 0.10}],\r\n'name': 'Zo\\u00eb \\u6b69'}],\r\n"
+               "'version': 1.0, 'include': 'niveau é\\\\sol.json', 'duration': 5E-1}\r\n\r\n");
     const Outcome plain = AMBLE("run", "plain.json", "--trace", "-");
     CHECK_HOLDS(plain.out, "\n30,Zoë 歩,1.6");
     CHECK(strcmp(AMBLE("run", "saved ü.json", "--trace", "-").out, plain.out) == 0);
