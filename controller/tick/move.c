@@ -55,6 +55,8 @@ double amb_hover(amb_mover *mover) {
     if (!mover->settings->flat_foot || !footing->on_edge) return 0;
     double clearance = dot(footing->face, sub(mover->centre, footing->tread));
     double sunk = (mover->probe.radius - clearance) / greater(amb_level_of(mover, footing->face), AMB_LEVEL);
+    /* A top that falls away from its edge does not go on rising past it. */
+    sunk = lesser(sunk, mover->probe.radius + amb_level_of(mover, sub(footing->tread, mover->centre)));
     if (sunk <= mover->probe.tolerance.slop) return 0;
     double lift = room_along_up(mover, sunk);
     shift_along_up(mover, lift);

@@ -42,7 +42,8 @@ static double gap_to_fixed(const room *drawn, const amble_settings *settings, am
 static bool has_gained_speed(const room *drawn, const walker *script, record *kept, const amble_state *now) {
     const double fastest_jump = 7 * sqrt(drawn->scale), tolerance = 2 * TOUCH * drawn->rate;
     double height = kept->last.position.z;
-    if (kept->last.ground.state == AMBLE_WALKABLE)
+    /* It may have been put on ground, and have jumped in its first tick. */
+    if (kept->last.ground.state == AMBLE_WALKABLE || kept->energy == 0)
         kept->energy = GRAVITY * height + pow(fastest_jump + kept->wanted, 2) / 2;
     kept->energy += GRAVITY * fmax(now->position.z - height, 0); /* input may carry it up walkable ground */
     double own = sqrt(2 * fmax(kept->energy - GRAVITY * fmin(height, now->position.z), 0));
@@ -105,7 +106,7 @@ static bool room_holds(uint64_t seed, long *ticks_run) {
     record kept[WALKERS];
     for (int i = 0; i < WALKERS; i++) {
         actor who = spawn(f.world, AMBLE_KINEMATIC, drawn.walkers[i].feet, &drawn.walkers[i].settings);
-        kept[i] = (record){.who = who, .last = state_of(who), .energy = GRAVITY * drawn.walkers[i].feet.z};
+        kept[i] = (record){.who = who, .last = state_of(who)};
     }
     int ticks = ticks_in(&f, ROAM_SECONDS + ESCAPE_SECONDS);
     bool holds = true;
