@@ -217,7 +217,8 @@ void an_unfit_body_or_shape_is_refused_by_name_and_left_alone(amble_mode mode) {
     amble_character_def def = amble_default_character_def();
     def.mode = mode;
     def.body_user = &host;
-    for (const auto &each : cases) SWEEP(mass, 0, 55) {
+    for (const auto &each : cases) {
+        SWEEP(mass, 0, 55) {
             set_case("%s, %g kg", each.word, mass);
             btRigidBody *body = host.add(each.shape, bt(0, 0, 0), btScalar(mass));
             customise(*body);
@@ -230,6 +231,7 @@ void an_unfit_body_or_shape_is_refused_by_name_and_left_alone(amble_mode mode) {
             CHECK_REFUSED(amble_character_create(host.world, &def, &id), each.code, each.word);
             Snapshot(*body).check_equals(before);
         }
+    }
     def.body = elsewhere.add(capsule_on(elsewhere, 2), bt(0, 0, 0), 55);
     CHECK_REFUSED(amble_character_create(host.world, &def, &id), AMBLE_INVALID_ARGUMENT,
                   "another Bullet world");
@@ -278,6 +280,32 @@ void another_precision_or_version_gets_a_clear_error() {
     CHECK(!world);
 }
 
+int bullet_allocations = 0;
+
+// Amble's allocator has its own test. This one catches what the shim would take from Bullet's.
+void a_steady_tick_takes_nothing_from_bullets_allocator(amble_mode mode) {
+    Host host;
+    auto *mesh = host.make<btTriangleMesh>();
+    mesh->addTriangle(bt(-20, -20, 0), bt(20, -20, 0), bt(0, 30, 0));
+    auto *level = host.make<btCompoundShape>();
+    level->addChildShape(placed(bt(0, 0, 0)), host.make<btBvhTriangleMeshShape>(mesh, true));
+    level->addChildShape(placed(bt(2, 1, 0)), host.box(bt(2, 2, 0.5)));
+    level->addChildShape(placed(bt(-2, 1, 0)), host.make<btCylinderShapeZ>(bt(1, 1, 0.2)));
+    host.add(level, bt(0, 0, 0));
+    actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+    CHECK_OK(amble_character_drive(host.world, who.id, 1, 1));
+    host.run(4);
+    bullet_allocations = 0;
+    auto counting_malloc = [](size_t size) {
+        bullet_allocations++;
+        return malloc(size);
+    };
+    btAlignedAllocSetCustom(counting_malloc, nullptr);
+    host.run(2);
+    btAlignedAllocSetCustom(nullptr, nullptr);
+    CHECK_EQUAL(bullet_allocations, 0);
+}
+
 struct LineCounter : btIDebugDraw {
     void drawLine(const btVector3 &, const btVector3 &, const btVector3 &) override { lines++; }
     void drawContactPoint(const btVector3 &, const btVector3 &, btScalar, int, const btVector3 &) override {}
@@ -319,5 +347,6 @@ extern "C" const test_case hosting_tests[] = {
     IN_BOTH_MODES(the_host_keeps_its_callbacks_and_user_pointers),
     ONCE(another_precision_or_version_gets_a_clear_error),
     IN_BOTH_MODES(bullets_debug_drawing_includes_the_characters),
+    IN_BOTH_MODES(a_steady_tick_takes_nothing_from_bullets_allocator),
     END_OF_TESTS,
 };

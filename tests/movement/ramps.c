@@ -93,7 +93,8 @@ static void steep_ground_slides_without_friction(amble_mode mode) {
         fixture f = open_fixture(rate, NULL);
         f.mesh_blocks = mesh != 0;
         add_slope(&f, degrees);
-        amble_vec3 start = feet_on_slope(degrees, 0.01), downhill = xyz(-cos_deg(degrees), 0, -sin_deg(degrees));
+        amble_vec3 start = feet_on_slope(degrees, 0.01),
+                   downhill = xyz(-cos_deg(degrees), 0, -sin_deg(degrees));
         actor who = spawn(f.world, mode, start, NULL);
         EACH_TICK(&f, 1) {
             amble_state state = state_of(who);

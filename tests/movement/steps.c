@@ -45,8 +45,8 @@ static void check_step(amble_mode mode, bool mesh, double rate, approach way, do
 
 static void step_limit_is_exact_at_any_speed_angle_radius_and_rate(amble_mode mode) {
     SWEEP(mesh, 0, 1)
-    SWEEP(over, 0, just_over) SWEEP(speed, 0.5, 4, 20) SWEEP(heading, 0, 45, 78) SWEEP(radius, 0.1, 0.3, 0.8)
-        SWEEP(rate, 30, 240) {
+    SWEEP(over, 0, just_over)
+    SWEEP(speed, 0.5, 4, 20) SWEEP(heading, 0, 45, 78) SWEEP(radius, 0.1, 0.3, 0.8) SWEEP(rate, 30, 240) {
         set_case("mesh %g, over by %g, %g m/s, heading %g, radius %g, %g Hz", mesh, over, speed, heading,
                  radius, rate);
         check_step(mode, mesh != 0, rate, (approach){speed, heading, radius, STEP_HEIGHT},
@@ -103,8 +103,8 @@ static void ledges_shallower_than_the_least_tread_are_a_wall(amble_mode mode) {
 
 static void a_bevelled_kerb_is_measured_at_its_top(amble_mode mode) {
     SWEEP(mesh, 0, 1)
-    SWEEP(height, 0.15, 0.39, 0.41) SWEEP(bevel, 50, 70, 85) SWEEP(upright_share, 0.01, 0.7)
-        SWEEP(speed, 0.5, 8) {
+    SWEEP(height, 0.15, 0.39, 0.41)
+    SWEEP(bevel, 50, 70, 85) SWEEP(upright_share, 0.01, 0.7) SWEEP(speed, 0.5, 8) {
         set_case("mesh %g, height %g, bevel %g from %g of it, %g m/s", mesh, height, bevel, upright_share,
                  speed);
         fixture f = open_on_floor(60, mesh != 0);
@@ -190,6 +190,21 @@ static void a_climb_stops_when_the_input_does(amble_mode mode) {
     }
 }
 
+static void step_limit_holds_through_bullets_queries(amble_mode mode) {
+    amble_world_def def = amble_default_world_def();
+    def.bullet_queries = true;
+    SWEEP(mesh, 0, 1) SWEEP(over, -0.01, 0.01) SWEEP(speed, 1, 12) SWEEP(heading, 0, 60) {
+        set_case("mesh %g, over by %g, %g m/s, heading %g", mesh, over, speed, heading);
+        fixture f = open_fixture(60, &def);
+        f.mesh_blocks = mesh != 0;
+        add_block(&f, xyz(-5, -10, -1), xyz(5, 0, 0));
+        add_block(&f, xyz(0, -10, 0), xyz(5, 0, STEP_HEIGHT + over));
+        double top = over < 0 ? STEP_HEIGHT + over : 0;
+        CHECK_NEAR(walk_at_obstacle(&f, mode, (approach){speed, heading, RADIUS, STEP_HEIGHT}, top).z, top,
+                   TOUCH);
+    }
+}
+
 const test_case step_tests[] = {
     IN_BOTH_MODES(step_limit_is_exact_at_any_speed_angle_radius_and_rate),
     IN_BOTH_MODES(step_limit_is_exact_for_any_setting),
@@ -202,5 +217,6 @@ const test_case step_tests[] = {
     IN_BOTH_MODES(a_step_at_the_top_of_a_ramp_is_measured_from_the_ramp),
     IN_BOTH_MODES(stairs_are_walked_up_and_down_at_full_pace),
     IN_BOTH_MODES(a_climb_stops_when_the_input_does),
+    IN_BOTH_MODES(step_limit_holds_through_bullets_queries),
     END_OF_TESTS,
 };

@@ -211,6 +211,22 @@ static void a_press_or_a_lift_never_pushes_through_what_is_fixed(amble_mode mode
     }
 }
 
+static void a_spinning_bar_never_passes_through(amble_mode mode) {
+    SWEEP(spin, 45, 720) {
+        set_case("%g degrees a second", spin);
+        fixture f = open_on_floor(60, false);
+        amble_body_def def = body_def(AMBLE_BODY_KINEMATIC, box_shape(&f, xyz(40, 0.02, 3)), xyz(0, 0, 1.5));
+        def.spin = xyz(0, 0, spin);
+        amble_object bar = add_body(&f, &def);
+        actor who = spawn(f.world, mode, xyz(3, 2, 0), NULL);
+        EACH_TICK(&f, 180 / spin) {
+            amble_vec3 ahead = turned(body_state(&f, bar).rotation, xyz(0, 1, 0));
+            CHECK_RANGE(inner(feet_of(who), ahead), RADIUS, INFINITY);
+        }
+        close_fixture(&f);
+    }
+}
+
 const test_case body_tests[] = {
     IN_BOTH_MODES(a_push_is_bounded_by_the_push_force),
     IN_BOTH_MODES(a_light_crate_goes_at_walking_pace_and_a_heavy_one_stays),
@@ -223,5 +239,6 @@ const test_case body_tests[] = {
     IN_BOTH_MODES(a_mover_of_any_speed_and_thinness_sweeps_the_character_along),
     IN_BOTH_MODES(a_squeeze_is_reported_and_never_pops_through_the_wall),
     IN_BOTH_MODES(a_press_or_a_lift_never_pushes_through_what_is_fixed),
+    IN_BOTH_MODES(a_spinning_bar_never_passes_through),
     END_OF_TESTS,
 };

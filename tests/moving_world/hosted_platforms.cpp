@@ -87,22 +87,27 @@ void ride_frames(amble_mode mode, Way way, double shortest, double longest, int 
 }
 
 void a_platform_is_ridden_however_it_is_moved(amble_mode mode) {
-    for (int way = 0; way < int(Way::Count); way++) SWEEP(ticks, 1, 2, 5, 0.25) {
+    for (int way = 0; way < int(Way::Count); way++) {
+        SWEEP(ticks, 1, 2, 5, 0.25) {
             set_case("way %d, %g ticks a frame", way, ticks);
             ride_frames(mode, Way(way), ticks, ticks, 8);
         }
+    }
 }
 
 void a_platform_is_ridden_through_varying_frame_times(amble_mode mode) {
-    for (int way = 0; way < int(Way::Count); way++) SWEEP(substeps, 0, 8) {
+    for (int way = 0; way < int(Way::Count); way++) {
+        SWEEP(substeps, 0, 8) {
             set_case("way %d, at most %g substeps", way, substeps);
-            ride_frames(mode, Way(way), 0.2, 4, int(substeps));
+            ride_frames(mode, Way(way), 0.2, 4.0, int(substeps));
         }
+    }
 }
 
 // A frame's motion must not be taken for one tick's, or the jump would be thrown or left behind.
 void a_jump_inherits_the_true_speed_whatever_the_substeps(amble_mode mode) {
-    for (int way = 0; way <= int(Way::StaticBody); way++) SWEEP(substeps, 1, 4, 8) {
+    for (int way = 0; way <= int(Way::StaticBody); way++) {
+        SWEEP(substeps, 1, 4, 8) {
             set_case("way %d, %g substeps", way, substeps);
             Host host;
             Platform platform(host, Way(way));
@@ -121,6 +126,7 @@ void a_jump_inherits_the_true_speed_whatever_the_substeps(amble_mode mode) {
             CHECK(!is_grounded(who));
             CHECK_NEAR(state_of(who).velocity.x, 3, 0.03);
         }
+    }
 }
 
 void a_dynamic_platform_is_ridden(amble_mode mode) {

@@ -27,7 +27,8 @@ static amble_vec3 feet_on_platform(const ride *r) {
 
 static void a_rider_has_no_lag_through_starts_and_reversals(amble_mode mode) {
     const amble_vec3 directions[] = {{1, 0, 0}, {0, 0, 1}, {0.48, -0.64, -0.6}};
-    for (size_t i = 0; i < COUNT_OF(directions); i++) SWEEP(speed, 0.1, 4, 60) SWEEP(substeps, 1, 2, 7) {
+    for (size_t i = 0; i < COUNT_OF(directions); i++) {
+        SWEEP(speed, 0.1, 4, 60) SWEEP(substeps, 1, 2, 7) {
             set_case("direction %zu, %g m/s, %g substeps", i, speed, substeps);
             ride r = open_ride(30, mode, xyz(1, 2, 0), NULL);
             SWEEP(sign, 1, -1, 0, 1) {
@@ -45,6 +46,7 @@ static void a_rider_has_no_lag_through_starts_and_reversals(amble_mode mode) {
             }
             close_fixture(&r.f);
         }
+    }
 }
 
 static void a_turntable_turns_the_heading_and_never_drifts(amble_mode mode) {

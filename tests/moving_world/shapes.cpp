@@ -127,7 +127,8 @@ const struct {
 };
 
 void every_shape_is_stood_on_and_run_into_at_its_surface(amble_mode mode) {
-    for (const auto &solid : solids) SWEEP(queries, 0, 1) {
+    for (const auto &solid : solids) {
+        SWEEP(queries, 0, 1) {
             set_case("%s, bullet_queries %g", solid.name, queries);
             amble_world_def def = amble_default_world_def();
             def.bullet_queries = queries != 0;
@@ -144,6 +145,7 @@ void every_shape_is_stood_on_and_run_into_at_its_surface(amble_mode mode) {
             CHECK_NEAR(feet_of(runner).x, -2 - RADIUS, tolerance);
             CHECK_NEAR(feet_of(runner).z, -0.9, tolerance);
         }
+    }
 }
 
 // It must go straight and level, at full pace.

@@ -127,6 +127,26 @@ static void the_most_specific_surface_wins(amble_mode mode) {
     close_fixture(&f);
 }
 
+static void a_one_way_lift_passes_going_down_and_carries_going_up(amble_mode mode) {
+    SWEEP(speed, 1, 6) {
+        set_case("%g m/s", speed);
+        fixture f = open_on_floor(60, false);
+        amble_surface surface = amble_default_surface();
+        surface.one_way = xyz(0, 0, 1);
+        amble_object lift = add_mover(&f, xyz(0, 0, 2.4), xyz(4, 4, 0.2), xyz(0, 0, -speed));
+        set_surface(&f, lift, &surface);
+        actor who = spawn(f.world, mode, xyz(0, 0, 0), NULL);
+        EACH_TICK(&f, 3 / speed) {
+            CHECK_VEC(feet_of(who), xyz(0, 0, 0), TOUCH);
+            CHECK(!state_of(who).crushed);
+        }
+        CHECK_OK(amble_sim_set_velocity(f.sim, lift, &(amble_vec3){0, 0, speed}, NULL));
+        run_for(&f, 3 / speed);
+        CHECK_VEC(feet_of(who), xyz(0, 0, 2.5), TOUCH);
+        close_fixture(&f);
+    }
+}
+
 const test_case surface_tests[] = {
     IN_BOTH_MODES(a_surfaces_slope_limit_replaces_the_characters),
     IN_BOTH_MODES(what_is_not_standable_blocks_but_is_never_ground),
@@ -134,5 +154,6 @@ const test_case surface_tests[] = {
     IN_BOTH_MODES(a_slope_of_pure_ice_pulls),
     IN_BOTH_MODES(a_one_way_platform_is_passed_from_below_and_the_side),
     IN_BOTH_MODES(the_most_specific_surface_wins),
+    IN_BOTH_MODES(a_one_way_lift_passes_going_down_and_carries_going_up),
     END_OF_TESTS,
 };
