@@ -196,6 +196,34 @@ static void code_motion(blob_codec *codec, amb_motion *motion) {
     code_medium(codec, &motion->medium);
 }
 
+/* The ids are only hints: in a world that numbers its characters otherwise, a jam clears a tick later. */
+static void code_jam(blob_codec *codec, amb_jam *jam) {
+    jam->urgency = (int)code_choice(codec, (unsigned)jam->urgency, UINT8_MAX);
+    if (jam->urgency > 0) {
+        code_direction(codec, &jam->retreat, true);
+        code_any(codec, &jam->distance_left);
+    }
+    jam->blocker_count = (int)code_choice(codec, (unsigned)jam->blocker_count, AMB_MAX_JAM_BLOCKERS);
+    for (amble_character_id *id = jam->blockers; id < jam->blockers + jam->blocker_count; id++) {
+        uint32_t low = code_index(codec, (uint32_t)*id);
+        *id = (uint64_t)code_index(codec, (uint32_t)(*id >> 32)) << 32 | low;
+    }
+}
+
+typedef struct saved_state {
+    amb_input input;
+    amb_motion motion;
+    amb_jam jam;
+    double wanted_height;
+} saved_state;
+
+static void code_state(blob_codec *codec, saved_state *state) {
+    code_input(codec, &state->input);
+    code_motion(codec, &state->motion);
+    code_jam(codec, &state->jam);
+    code_number(codec, &state->wanted_height, state->motion.height, AMBLE_MAX_MAGNITUDE);
+}
+
 /* FNV-1a. */
 static uint32_t checksum(const unsigned char *bytes, size_t size) {
     uint32_t hash = 2166136261U;
@@ -211,14 +239,10 @@ amble_result amble_character_save(const amble_world *world, amble_character_id i
     AMB_REQUIRE_SET(size);
     unsigned char bytes[AMBLE_MAX_BLOB_SIZE];
     blob_codec codec = {.out = bytes, .size = sizeof bytes, .valid = true};
-    amb_input input = character->input;
-    amb_motion motion = character->motion;
+    saved_state state = {character->input, character->motion, character->jam, character->settings.height};
     code_word(&codec, blob_mark);
     code_word(&codec, blob_version);
-    code_input(&codec, &input);
-    code_motion(&codec, &motion);
-    double wanted_height = character->settings.height;
-    code_positive(&codec, &wanted_height);
+    code_state(&codec, &state);
     code_word(&codec, checksum(bytes, codec.position));
     if (!codec.valid) return amb_fail(AMBLE_UNSUPPORTED, "the character has a position or speed beyond 1e12");
     AMB_REQUIRE(codec.position <= capacity, "capacity is too small; AMBLE_MAX_BLOB_SIZE is always enough");
@@ -227,17 +251,14 @@ amble_result amble_character_save(const amble_world *world, amble_character_id i
     return amb_ok();
 }
 
-static amble_result read_blob(const unsigned char *bytes, size_t size, amb_input *input, amb_motion *motion,
-                              double *wanted_height) {
+static amble_result read_blob(const unsigned char *bytes, size_t size, saved_state *state) {
     blob_codec codec = {.in = bytes, .size = size, .valid = true};
     AMB_REQUIRE(size >= header_size + checksum_size, "blob is truncated");
     AMB_REQUIRE(code_word(&codec, 0) == blob_mark, "blob is not a saved Amble character");
     uint32_t version = code_word(&codec, 0);
     if (version > blob_version) return amb_fail(AMBLE_MISMATCH, "blob is from a newer release");
     AMB_REQUIRE(size <= AMBLE_MAX_BLOB_SIZE, "blob is longer than AMBLE_MAX_BLOB_SIZE");
-    code_input(&codec, input);
-    code_motion(&codec, motion);
-    code_number(&codec, wanted_height, motion->height, AMBLE_MAX_MAGNITUDE);
+    code_state(&codec, state);
     uint32_t expected = checksum(bytes, codec.position);
     AMB_REQUIRE(version > 0 && code_word(&codec, 0) == expected && codec.valid && codec.position == size,
                 "blob is truncated or damaged");
@@ -280,19 +301,20 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SET(blob);
-    amb_input input = {0};
-    amb_motion motion = {0};
+    saved_state state = {0};
+    AMB_TRY(read_blob(blob, size, &state));
     amble_settings settings = character->settings;
-    AMB_TRY(read_blob(blob, size, &input, &motion, &settings.height));
-    AMB_TRY(amb_check_mode(input.mode, character->can_be_dynamic));
-    AMB_REQUIRE(motion.height >= 2 * character->settings.radius,
+    settings.height = state.wanted_height;
+    AMB_TRY(amb_check_mode(state.input.mode, character->can_be_dynamic));
+    AMB_REQUIRE(state.motion.height >= 2 * character->settings.radius,
                 "blob has a height under two of this character's radii");
     AMB_TRY(amb_check_settings(world, &settings));
     amb_begin_change(world, character);
-    bool switches = input.mode != character->input.mode;
+    bool switches = state.input.mode != character->input.mode;
     character->settings.height = settings.height;
-    character->input = input;
-    character->motion = motion;
+    character->input = state.input;
+    character->motion = state.motion;
+    character->jam = state.jam;
     character->plan.gravity = AMB_ZERO; /* so that up follows whatever gravity the next tick has */
     character->before = amb_sample_pose(character);
     character->touch_count = character->near_count = 0;
@@ -301,8 +323,9 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
     look_around(world, character);
     amb_write_body(world, character);
     if (switches)
-        amb_queue_event(world, character,
-                        &(amb_note){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), motion.up, input.mode});
+        amb_queue_event(
+            world, character,
+            &(amb_note){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), state.motion.up, state.input.mode});
     amb_end_work(world);
     return amb_ok();
 }

@@ -171,6 +171,17 @@ static void absorb_kick(amb_character *character, vec steered) {
     motion->knock = add(motion->knock, along(kick, direction, -absorbed));
 }
 
+/* Only input pushes back. Walking that goes on by momentum alone is lost for good where it is resisted. */
+static void give_up_momentum(amb_character *character) {
+    amb_motion *motion = &character->motion;
+    bool airborne = motion->locomotion == AMBLE_WALKING && !amb_is_grounded(motion);
+    vec momentum = along(motion->walk, motion->wanted, airborne ? -character->settings.air_control : -1);
+    double lost = clamp(
+        -dot(momentum, motion->resisted) / greater(dot(motion->resisted, motion->resisted), AMB_TINY), 0, 1);
+    motion->walk = along(motion->walk, motion->resisted, lost);
+    motion->resisted = scale(motion->resisted, 1 - lost);
+}
+
 /* Returns the knock-back's mean. Like friction, the fade holds against a push that is weaker than itself. */
 static vec fade_knock(const amble_world *world, amb_character *character) {
     amb_motion *motion = &character->motion;
@@ -220,6 +231,7 @@ void amb_decide_velocity(const amble_world *world, amb_character *character) {
     motion->resisted = recovered(character, plan->steered, plan->seconds);
     if (!is_zero(motion->kick)) absorb_kick(character, plan->steered);
     plan->steered = add(plan->steered, motion->resisted);
+    if (!is_zero(motion->resisted)) give_up_momentum(character);
     plan->passive = fade_knock(world, character);
     if (amb_is_grounded(motion)) {
         plan->passive = add(plan->passive, flatten(motion->support.belt, motion->up));

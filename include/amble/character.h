@@ -56,7 +56,8 @@ AMBLE_API amble_result amble_character_destroy(amble_world *world, amble_charact
 /* Takes the character and its body out of the simulation, or puts them back, with its state kept. */
 AMBLE_API amble_result amble_character_set_enabled(amble_world *world, amble_character_id id, bool enabled);
 
-/* Moves the character to another world, with its settings and state. It gets a new id there. */
+/* Moves the character to another world, with its settings, state and body, but not its ignore list. It gets
+ * a new id there. Returns AMBLE_BUSY while a joint holds the body. */
 AMBLE_API amble_result amble_character_transfer(amble_world *world, amble_character_id id, amble_world *to,
                                                 amble_character_id *new_id);
 
@@ -100,7 +101,8 @@ AMBLE_API amble_result amble_character_displace(amble_world *world, amble_charac
 AMBLE_API amble_result amble_character_set_facing(amble_world *world, amble_character_id id,
                                                   amble_vec3 facing);
 
-/* The velocity of a frame that the character moves with, on top of all else, such as a vehicle. */
+/* The velocity of a frame that the character moves with, on top of all else, such as a vehicle. Unlike other
+ * input, it cannot be set from a filter. */
 AMBLE_API amble_result amble_character_set_parent_velocity(amble_world *world, amble_character_id id,
                                                            amble_vec3 velocity);
 
@@ -240,6 +242,7 @@ AMBLE_API amble_result amble_character_predict_move(amble_world *world, amble_ch
 AMBLE_API amble_result amble_character_save(const amble_world *world, amble_character_id id, void *blob,
                                             size_t capacity, size_t *size);
 
+/* Roll the host's own objects back first. A blob from a newer release gives AMBLE_MISMATCH. */
 AMBLE_API amble_result amble_character_restore(amble_world *world, amble_character_id id, const void *blob,
                                                size_t size);
 

@@ -28,7 +28,7 @@ typedef struct amble_settings {
     double turn_speed; /* at full turn input; 180 degrees/s */
 
     double acceleration;     /* toward a wanted velocity, m/s^2; AMBLE_UNLIMITED */
-    double braking;          /* when less speed is wanted, m/s^2; AMBLE_UNLIMITED */
+    double braking;          /* when slowing or turning back, m/s^2; AMBLE_UNLIMITED */
     double air_acceleration; /* m/s^2; AMBLE_SAME_AS_GROUND */
     double air_braking;      /* 0 keeps a jump's momentum, m/s^2; AMBLE_SAME_AS_GROUND */
     double air_control;      /* share of the wanted speed available in the air, 0..1; 1 */
@@ -45,7 +45,7 @@ typedef struct amble_settings {
     /* Where the host's origin for this character is, from the feet; 0 m */
     double origin_forward, origin_left, origin_up;
 
-    uint32_t air_jumps;  /* extra jumps between landings; 0 */
+    uint32_t air_jumps;  /* extra jumps between landings, ladders and swims; 0 */
     uint32_t event_mask; /* bit (1 << type) for each amble_event_type to queue; all */
 
     bool jumping_enabled;      /* true */
