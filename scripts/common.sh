@@ -1,4 +1,4 @@
-# What scripts/demo, scripts/test and .ci/run share. They source it from the root of the checkout.
+# What the scripts here and in .ci share. They source it from the root of the checkout.
 # shellcheck shell=bash
 
 build_dir=${AMBLE_BUILD_DIR:-build}
@@ -31,7 +31,8 @@ need_packages() {
 }
 
 configure() {
-    cmake -S . -B "$build_dir" --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
+    cmake -S . -B "$build_dir" --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+        ${JOLT_PREFIX:+"-DJolt_DIR=$JOLT_PREFIX/lib/cmake/Jolt"} "$@"
 }
 
 build() {
