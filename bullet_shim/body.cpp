@@ -104,8 +104,21 @@ void Body::give_back() {
     if (!keeps_shape) object.setCollisionShape(original.shape);
 }
 
+void Body::succeed(Body &old, amb_body_plan &plan) {
+    void *user = object.getUserPointer();
+    while (old.muted.size()) old.set_muted(old.muted[0].object, false);
+    old.enable(false);
+    old.give_back();
+    old.succeeded = true;
+    take_over(plan);
+    object.setUserPointer(user);
+    original = old.original;
+    group = old.group;
+    mask = old.mask;
+}
+
 void Body::destroy() {
-    if (host.is_guest()) return free_self();
+    if (host.is_guest() || succeeded) return free_self();
     while (muted.size()) set_muted(muted[0].object, false);
     if (!borrowed || !original.in_world || original.rejoined) enable(false);
     if (borrowed) {

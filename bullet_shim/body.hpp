@@ -38,8 +38,11 @@ class Body {
     virtual void take_over(amb_body_plan &plan);
     // Gives a borrowed object back as it was, and frees this.
     void destroy();
+    // Takes over a borrowed object from its character in another world, and out of that world.
+    void succeed(Body &old, amb_body_plan &plan);
     virtual void enable(bool enabled);
-    virtual bool is_held() const { return false; }
+    virtual bool is_jointed() const { return false; }
+    bool is_held() const { return !borrowed && is_jointed(); }
     virtual void read(bool stepped, amb_body_news &news);
     virtual void write(const amb_body_state &state);
 
@@ -97,7 +100,7 @@ class Body {
     double height = 0;
     vec up = AMB_ZERO, facing = AMB_ZERO;
     int axis = 2, group = 0, mask = 0;
-    bool keeps_shape = false, no_clip = false;
+    bool keeps_shape = false, no_clip = false, succeeded = false;
     bool taken_out = false; // of the world, by Amble rather than by the host
     btCapsuleShape *host_capsule = nullptr;
     Capsule own_capsule;

@@ -83,6 +83,8 @@ class DynamicsHost : public PushingHost, private btActionInterface {
         unmake(world, this);
     }
 
+    bool is_action() const override { return !amb_world_def(world)->manual_step; }
+
     btVector3 gravity() const override { return dynamics.getGravity(); }
 
     size_t body_size() const override { return rigid_body_size(); }

@@ -162,6 +162,7 @@ bool Host::find_candidates(const amb_box &region) {
 bool Host::gather(Body &body, const amb_box &region, amb_gather *sink) {
     if (!find_candidates(region)) return false;
     bool aside = amb_gather_is_aside(sink);
+    hulls.starved = false;
     if (!aside) body.begin_muting();
     for (btCollisionObject *object : candidates) {
         if (body_of(object) || !body.meets(*object)) continue;
@@ -172,7 +173,7 @@ bool Host::gather(Body &body, const amb_box &region, amb_gather *sink) {
         if (!aside && !body.sort_out(*object, wanted && amb_gather_is_solid(sink))) return false;
     }
     if (!aside) body.end_muting();
-    return true;
+    return !hulls.starved;
 }
 
 } // namespace amble

@@ -20,6 +20,7 @@ amble_vec3 begin(void *self, amble_world *world, double seconds) {
             amb_world_changed(world, nullptr);
         }
     }
+    host.meet_new_platforms();
     return from_bullet(host.gravity());
 }
 
@@ -39,6 +40,20 @@ amble_result create_body(void *self, amb_body_plan *plan, amb_body **made) {
     body->take_over(*plan);
     host.bodies.add_sorted({plan->id, body});
     host.watch.forget_object(body->object);
+    *made = reinterpret_cast<amb_body *>(body);
+    return amb_ok();
+}
+
+amble_result inherit_body(void *self, amb_body *from, amb_body_plan *plan, amb_body **made) {
+    Host &host = host_of(self);
+    Body &old = body_from(from);
+    if (host.is_guest() || old.host.is_guest())
+        return amb_fail(AMBLE_UNSUPPORTED, "a guest's body cannot be transferred");
+    if (old.is_jointed()) return amb_fail(AMBLE_BUSY, "a joint still holds the body; remove the joint first");
+    Body *body = host.bodies.reserve(host.bodies.size() + 1) ? host.make_body(&old.object) : nullptr;
+    if (!body) return amb_no_memory();
+    body->succeed(old, *plan);
+    host.bodies.add_sorted({plan->id, body});
     *made = reinterpret_cast<amb_body *>(body);
     return amb_ok();
 }
@@ -78,6 +93,7 @@ amb_backend backend_table() {
     };
     table.push = push;
     table.create_body = create_body;
+    table.inherit_body = inherit_body;
     table.enable_body = [](void *, amb_body *body, bool enabled) { body_from(body).enable(enabled); };
     table.body_is_held = [](void *, amb_body *body) { return body_from(body).is_held(); };
     table.destroy_body = destroy_body;
@@ -100,7 +116,17 @@ Host::Host(amble_world *world, btCollisionWorld &bullet)
 void Host::attach() {
     amb_backend table = backend_table();
     table.body_size = body_size();
+    table.is_action = is_action();
+    table.single_precision = sizeof(btScalar) == sizeof(float);
     amb_world_attach(world, &table, this);
+}
+
+void Host::meet_new_platforms() {
+    if (is_guest()) return; // one character's own world, which would follow them all for itself
+    const btCollisionObjectArray &objects = bullet.getCollisionObjectArray();
+    for (int rank = objects_met; rank < objects.size(); rank++)
+        if (objects[rank]->isKinematicObject() && !body_of(objects[rank])) describe(*objects[rank]);
+    objects_met = objects.size();
 }
 
 Body *Host::make_body(btCollisionObject *own) {

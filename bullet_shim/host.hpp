@@ -23,6 +23,7 @@ class Host {
     virtual void destroy() { unmake(world, this); }
     // Whether Bullet's world and the host's bodies may be gone by the time that this is destroyed.
     virtual bool is_guest() const { return false; }
+    virtual bool is_action() const { return false; }
     virtual btVector3 gravity() const { return {0, 0, 0}; }
     virtual size_t body_size() const { return 0; }
     virtual Body *make_body(btCollisionObject *own);
@@ -38,6 +39,9 @@ class Host {
                bullet.getNumCollisionObjects();
     }
     amb_object describe(btCollisionObject &object);
+    // Starts following kinematic objects that have entered the world, so that what a character sees of one
+    // does not depend on when it first came near.
+    void meet_new_platforms();
     // Fills `candidates`, in order of rank.
     bool find_candidates(const amb_box &region);
     bool gather(Body &body, const amb_box &region, amb_gather *sink);
@@ -54,6 +58,7 @@ class Host {
     Array<btCollisionObject *> candidates;
     Watch watch;
     Platforms platforms;
+    int objects_met = 0;
     Hulls hulls;
     int brace_count = 0; // of the world's constraints, those that are not the host's
 };

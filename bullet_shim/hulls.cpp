@@ -95,7 +95,10 @@ const amb_hull *Hulls::find(const btConvexHullShape &shape) {
     if (!entry) {
         drop_stale();
         Entry built = {digest.value(), {}, nullptr, 0};
-        if (!entries.reserve(entries.size() + 1) || !build(shape, built)) return nullptr;
+        if (!entries.reserve(entries.size() + 1) || !build(shape, built)) {
+            starved = true;
+            return nullptr;
+        }
         entry = entries.add_sorted(built);
     }
     return entry->memory ? &entry->hull : nullptr;

@@ -15,6 +15,10 @@ class Hulls {
     // Null where the hull is flat or too detailed to copy, or there is no memory. Lasts until the next call.
     const amb_hull *find(const btConvexHullShape &shape);
 
+    // Set for want of memory. A later call may then succeed, so the hull must not be left to Bullet's
+    // queries.
+    bool starved = false;
+
   private:
     struct Entry {
         uint64_t key;

@@ -114,9 +114,11 @@ void query_contacts(void *self, const amb_object *object, const amb_capsule *cap
 
     visit_queried(host, *object, box_around(capsule->low, capsule->high, capsule->radius + range),
                   [&](const Leaf &leaf) {
-                      Caster caster(*capsule, range, zoom_for(leaf, capsule->radius));
+                      // Bullet passes over a triangle until the capsule reaches it, whatever its margin.
+                      double extra = range + (leaf.shape.isConcave() ? leaf.shape.getMargin() : 0);
+                      Caster caster(*capsule, extra, zoom_for(leaf, capsule->radius));
                       Target target(leaf, caster.centre, caster.zoom);
-                      ContactReader reader(caster, leaf, range, sink);
+                      ContactReader reader(caster, leaf, extra, sink);
                       host.bullet.contactPairTest(&caster, &target, reader);
                   });
 }

@@ -67,8 +67,8 @@ class RigidBody : public Body {
         Body::enable(enabled);
     }
 
-    bool is_held() const override {
-        for (int i = 0; !borrowed && i < dynamics().getNumConstraints(); i++) {
+    bool is_jointed() const override {
+        for (int i = 0; i < dynamics().getNumConstraints(); i++) {
             const btTypedConstraint *joint = dynamics().getConstraint(i);
             if (joint != &brace && (&joint->getRigidBodyA() == &body || &joint->getRigidBodyB() == &body))
                 return true;

@@ -165,6 +165,9 @@ typedef struct amb_backend {
 
     /* The new body is not in the world until `enable_body`. */
     amble_result (*create_body)(void *self, amb_body_plan *plan, amb_body **body);
+    /* Optional. The same, taking the host's body out of another world of this backend, where `from` has it.
+     * After that, `from` is only destroyed. */
+    amble_result (*inherit_body)(void *self, amb_body *from, amb_body_plan *plan, amb_body **body);
     void (*enable_body)(void *self, amb_body *body, bool enabled);
     /* Optional. Whether one of the host's joints holds a body that `destroy_body` would free. */
     bool (*body_is_held)(void *self, amb_body *body);
@@ -175,7 +178,9 @@ typedef struct amb_backend {
 
     void (*destroy)(void *self);
 
-    size_t body_size; /* how much memory at an amb_body is worth prefetching; may be 0 */
+    size_t body_size;      /* how much memory at an amb_body is worth prefetching; may be 0 */
+    bool is_action;        /* the engine runs the ticks, and so bodies can be dynamic */
+    bool single_precision; /* of the engine */
 } amb_backend;
 
 /* A world is usable once a backend is attached, and then destroys that backend with itself. */

@@ -167,6 +167,7 @@ typedef struct amb_character {
     amb_note notes[AMB_MAX_NOTES];
     vec probe_from, probe_to; /* the last step probe, for drawing */
     AMB_ARRAY(amble_object) ignored;
+    uint64_t lone_round; /* the last in which it was stepped alone */
     amble_character_def def;
 } amb_character;
 

@@ -64,6 +64,9 @@ struct amble_world {
     bool own_gravity, has_ignore_lists;
     vec gravity;
     double seconds; /* the last tick's length */
+    /* Characters that are stepped alone in turn share a round, in which platforms move once. */
+    uint64_t lone_round;
+    bool in_lone_round;
     amble_filter *filter;
     void *filter_user;
     AMB_ARRAY(amb_slot) slots;

@@ -318,7 +318,7 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
     character->plan.gravity = AMB_ZERO; /* so that up follows whatever gravity the next tick has */
     character->before = amb_sample_pose(character);
     character->touch_count = character->near_count = 0;
-    world->crowd.current = false;
+    world->crowd.current = world->in_lone_round = false;
     world->busy = true;
     look_around(world, character);
     amb_write_body(world, character);

@@ -91,7 +91,23 @@ static bool reserve_slot(amble_world *world) {
 }
 
 /* Makes the body, and takes from it whatever the host's own body or shape decides. */
-static amble_result embody(amble_world *world, amb_character *character, const amble_character_def *def) {
+static amble_result make_body(amble_world *world, amb_body_plan *plan, amble_settings *settings,
+                              amb_body **body) {
+    AMB_TRY(world->backend.create_body(world->self, plan, body));
+    settings->radius = plan->radius;
+    settings->height = plan->height;
+    settings->mass = plan->mass;
+    amble_result result = amb_check_settings(world, settings);
+    if (result.code == AMBLE_OK) result = amb_check_mode(plan->def->mode, plan->can_be_dynamic);
+    if (result.code == AMBLE_OK && plan->def->body && !is_sane_vec(plan->centre))
+        result = amb_fail(AMBLE_INVALID_ARGUMENT, "body has a position that is not finite");
+    if (result.code != AMBLE_OK) world->backend.destroy_body(world->self, *body);
+    return result;
+}
+
+/* `from`, if not null, has the host's body in another world. */
+static amble_result embody(amble_world *world, amb_character *character, const amble_character_def *def,
+                           amb_body *from) {
     amble_settings settings =
         def->settings ? *def->settings : amble_default_settings(world->def.units_per_metre);
     vec up = unit_or(def->up, def->up);
@@ -105,18 +121,8 @@ static amble_result embody(amble_world *world, amb_character *character, const a
                           settings.mass,
                           0,
                           false};
-    AMB_TRY(world->backend.create_body(world->self, &plan, &character->body));
-    settings.radius = plan.radius;
-    settings.height = plan.height;
-    settings.mass = plan.mass;
-    amble_result result = amb_check_settings(world, &settings);
-    if (result.code == AMBLE_OK) result = amb_check_mode(def->mode, plan.can_be_dynamic);
-    if (result.code == AMBLE_OK && def->body && !is_sane_vec(plan.centre))
-        result = amb_fail(AMBLE_INVALID_ARGUMENT, "body has a position that is not finite");
-    if (result.code != AMBLE_OK) {
-        world->backend.destroy_body(world->self, character->body);
-        return result;
-    }
+    AMB_TRY(from ? world->backend.inherit_body(world->self, from, &plan, &character->body)
+                 : make_body(world, &plan, &settings, &character->body));
     character->object = plan.id;
     character->can_be_dynamic = plan.can_be_dynamic;
     character->settings = settings;
@@ -130,19 +136,15 @@ static amble_result embody(amble_world *world, amb_character *character, const a
     return amb_ok();
 }
 
-amble_result amble_character_create(amble_world *world, const amble_character_def *def,
-                                    amble_character_id *id) {
-    AMB_REQUIRE_SET(world);
-    AMB_REQUIRE_SET(id);
-    AMB_TRY(check_def(def));
-    if (def->settings) AMB_TRY(amble_settings_check(def->settings));
+static amble_result enrol(amble_world *world, const amble_character_def *def, amb_body *from,
+                          amble_character_id *id) {
     AMB_REQUIRE(world->stats.characters < max_characters, "a world holds at most 16777216 characters");
     amb_character *character = reserve_slot(world) ? amb_allocate(world, sizeof *character) : NULL;
     if (!character) return amb_no_memory();
     *character = (amb_character){
         .enabled = true, .input = {.mode = def->mode, .fixed_up = !def->up_follows_gravity}, .def = *def};
     character->def.settings = NULL;
-    amble_result result = embody(world, character, def);
+    amble_result result = embody(world, character, def, from);
     if (result.code != AMBLE_OK) {
         amb_release(world, character, sizeof *character);
         return result;
@@ -154,6 +156,15 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
     amb_write_body(world, character);
     world->backend.enable_body(world->self, character->body, true);
     return amb_ok();
+}
+
+amble_result amble_character_create(amble_world *world, const amble_character_def *def,
+                                    amble_character_id *id) {
+    AMB_REQUIRE_SET(world);
+    AMB_REQUIRE_SET(id);
+    AMB_TRY(check_def(def));
+    if (def->settings) AMB_TRY(amble_settings_check(def->settings));
+    return enrol(world, def, NULL, id);
 }
 
 void amb_free_character(amble_world *world, size_t slot) {
@@ -216,16 +227,20 @@ amble_result amble_character_transfer(amble_world *world, amble_character_id id,
     AMB_REQUIRE(to != world, "to is the world that the character is in");
     AMB_REQUIRE(to->def.units_per_metre == world->def.units_per_metre, "to has other units_per_metre");
     AMB_TRY(amb_check_not_held(world, old));
-    if (old->def.body)
-        return amb_fail(AMBLE_UNSUPPORTED,
-                        "the host's own body is the host's to move: save, destroy, create and restore");
+    if (old->def.body) {
+        if (!to->backend.inherit_body)
+            return amb_fail(AMBLE_UNSUPPORTED, "to cannot take over the host's own body");
+        AMB_TRY(amb_check_mode(old->input.mode, to->backend.is_action));
+    }
     amb_read_body(world, old, false);
+    amb_write_body(world, old);
     amble_character_def def = old->def;
     def.settings = &old->settings;
     def.position = amb_feet(old);
     def.mode = old->input.mode;
-    AMB_TRY(amble_character_create(to, &def, new_id));
+    AMB_TRY(enrol(to, &def, def.body ? old->body : NULL, new_id));
     moved = to->slots.items[(uint32_t)*new_id].character;
+    amb_take_kick(to, moved); /* the velocity of the host's body, which the motion has already */
     amb_apply_settings(moved, &old->settings);
     moved->input = old->input;
     moved->motion = old->motion;

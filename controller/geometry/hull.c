@@ -38,19 +38,24 @@ static bool passes_through(const amb_segment *axis, const amb_hull *hull) {
 bool amb_nearest_on_hull(const amb_segment *axis, const amb_hull *hull, double reach, amb_nearest *nearest) {
     bool seen[AMB_MAX_HULL_FEATURES];
     int best_face = 0;
-    double separation = -INFINITY;
+    double separation = -INFINITY, nearest_other = -INFINITY, best_most = -INFINITY;
     for (int i = 0; i < hull->face_count; i++) {
         double start = dot(hull->faces[i].normal, axis->from) - hull->faces[i].offset;
         double end = start + dot(hull->faces[i].normal, axis->span), least = lesser(start, end);
         if (least > reach) return false;
-        seen[i] = greater(start, end) >= 0;
+        double most = greater(start, end);
+        seen[i] = most >= 0;
+        nearest_other = greater(nearest_other, least > separation ? best_most : most);
         if (least > separation) {
             separation = least;
+            best_most = most;
             best_face = i;
         }
     }
     amb_nearest_on_plane(axis, hull->faces[best_face], nearest);
-    if (separation >= 0 ? lies_on_face(hull, best_face, nearest->point, face_overlap * reach)
+    /* Further behind every other face than it is in front of this one, the segment must be over this one. */
+    if (separation >= 0 ? nearest_other <= -separation ||
+                              lies_on_face(hull, best_face, nearest->point, face_overlap * reach)
                         : passes_through(axis, hull))
         return true;
     amb_pair best = {.score = INFINITY};

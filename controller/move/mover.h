@@ -36,6 +36,7 @@ typedef struct amb_mover {
     bool around_known;
     amb_contacts around;   /* at `centre` */
     amb_contacts blockers; /* of the last stride that was blocked */
+    amb_planes ledges;     /* in plan, that held back a walker who stays on them */
 } amb_mover;
 
 /* Normals within this of level belong to walls. */

@@ -59,24 +59,37 @@ static bool add_line(const amb_mover *mover, const amb_contact *plane, const amb
     return true;
 }
 
-/* For a walker that stays on ledges: adds the line that keeps its axis from going out over a drop. */
+/* In plan, the way that leads off the edge under a footing, or zero. `beyond` is how far off the foot is. */
+static vec way_off(const amb_mover *mover, const amb_footing *footing, double *beyond) {
+    vec up = mover->probe.up, lean = flatten(footing->normal, footing->face),
+        across = unit_or(lean, AMB_ZERO);
+    *beyond = footing->on_edge ? mover->probe.radius * length(lean) : 0;
+    if (*beyond <= mover->probe.tolerance.slop) return AMB_ZERO;
+    double uphill = amb_level_of(mover, across) / greater(amb_level_of(mover, footing->face), AMB_LEVEL);
+    vec gradient = flatten(along(across, footing->face, -uphill), up);
+    *beyond /= length(gradient);
+    return unit_or(gradient, AMB_ZERO);
+}
+
+/* For a walker that stays on ledges: adds the line that keeps its foot from going out over a drop. */
 static bool add_ledge_line(amb_mover *mover, amb_outcome outcome, const amb_trial *trial, vec stride,
                            amb_planes *lines) {
     const amb_footing *footing = outcome == AMB_STANDING ? &trial->footing : &mover->footing;
-    vec out = flatten(sub(trial->end, footing->point), mover->probe.up);
-    vec outward = unit_or(footing->on_edge ? flatten(footing->normal, mover->probe.up) : stride, AMB_ZERO);
-    double advance = dot(stride, outward), floor;
-    if (advance <= mover->probe.tolerance.slop / 100) return false;
+    double least = mover->probe.tolerance.slop / 100, beyond, floor;
+    vec outward = way_off(mover, footing, &beyond);
+    double advance = dot(stride, outward), run = length(stride);
     if (outcome == AMB_UNSUPPORTED) {
-        amb_add_plane(lines, negate(outward), footing->on_edge ? 0 : -advance / 2);
+        if (run <= least) return false;
+        /* Where no known edge explains the loss of ground, half the stride may still have some. */
+        if (advance > least)
+            amb_add_plane(lines, negate(outward), 0);
+        else
+            amb_add_plane(lines, scale(stride, -1 / run), -run / 2);
         return true;
     }
     double lowest =
         amb_level_of(mover, footing->tread) - mover->settings->step_height - mover->probe.tolerance.skin;
-    double beyond = dot(out, outward) - mover->probe.radius * length(flatten(footing->face, mover->probe.up));
-    if (!footing->on_edge || beyond <= mover->probe.tolerance.slop ||
-        amb_find_floor(mover, footing->point, outward, lowest, &floor))
-        return false;
+    if (advance <= least || amb_find_floor(mover, footing->point, outward, lowest, &floor)) return false;
     amb_add_plane(lines, negate(outward), -greater(advance - beyond, 0));
     return true;
 }
@@ -115,8 +128,10 @@ static vec take_stride(amb_mover *mover, vec wanted) {
             if (!add_line(mover, &plane, &trial, &lines)) break;
             continue;
         }
-        if (mover->settings->stay_on_ledges && add_ledge_line(mover, outcome, &trial, stride, &lines))
+        if (mover->settings->stay_on_ledges && add_ledge_line(mover, outcome, &trial, stride, &lines)) {
+            amb_add_plane(&mover->ledges, lines.faces[lines.count - 1].normal, 0);
             continue;
+        }
         mover->grounded = outcome == AMB_STANDING;
         if (mover->grounded) {
             vec way = sub(trial.end, mover->centre);

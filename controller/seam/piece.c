@@ -62,6 +62,9 @@ static bool began_behind(const amb_contact_sink *sink, const amb_contact *contac
 static void take(amb_contact_sink *sink, amb_contact *contact) {
     const amb_probe *probe = sink->probe;
     if (!amb_is_fence(contact) && !describe(probe, contact, began_behind(sink, contact))) return;
+    /* The solver lets a body close any gap before it pushes, so a skin would cost its width in every tick. */
+    if (probe->dynamic && amb_is_loose(contact) && dot(contact->normal, probe->up) < contact->min_up)
+        contact->gap += probe->tolerance.skin;
     double excused = 0;
     for (int i = 0; i < probe->excuse_count; i++) {
         const amb_excuse *excuse = &probe->excuses[i];

@@ -40,6 +40,7 @@ typedef struct amb_probe {
     vec span;      /* of the axis */
     double radius; /* with the skin */
     double min_up; /* the cosine of the character's slope limit */
+    bool dynamic;
     const amb_fence *fences;
     int fence_count;
 

@@ -62,6 +62,10 @@ static void carry_footing(amb_character *character, const amb_pose *to) {
             square_to(direction_to_world(to, direction_to_local(from, motion->facing)), motion->up);
 }
 
+bool amb_ground_is_still(const amb_support *support) {
+    return support->still_time >= longest_frame_seconds && is_zero(support->velocity);
+}
+
 static void stand_still(amb_support *support, double seconds) {
     support->still_time = lesser(support->still_time + seconds, longest_frame_seconds);
     if (support->still_time >= support->period) support->velocity = support->belt;
@@ -73,7 +77,7 @@ static void follow(amble_world *world, amb_character *character, const amb_objec
     double seconds = character->plan.seconds;
     vec carried = carried_point(&support->pose, &ground->pose, motion->centre),
         shift = sub(carried, motion->centre);
-    bool framed = !(ground->flags & AMB_OBJECT_MOVABLE) && support->still_time < longest_frame_seconds;
+    bool framed = !(ground->flags & AMB_OBJECT_LOOSE) && support->still_time < longest_frame_seconds;
     double period = seconds + (framed ? support->still_time : 0);
     amb_teleport teleport = support->teleport;
     if (teleport == AMB_NO_TELEPORT && length(shift) > character->settings.max_platform_speed * period)

@@ -63,6 +63,7 @@ void amb_begin_mover(const amble_world *world, const amb_character *character, c
     probe->span = amb_span(character);
     probe->radius = character->settings.radius + world->tolerance.skin;
     probe->min_up = character->min_up;
+    probe->dynamic = character->input.mode == AMBLE_DYNAMIC;
     probe->fences = character->fences.items;
     probe->fence_count = nearby == &character->nearby ? (int)character->fences.count : 0;
     probe->only_source = probe->skipped_source = AMB_NO_SOURCE;
@@ -81,7 +82,7 @@ void amb_begin_mover(const amble_world *world, const amb_character *character, c
     mover->pace = AMB_ZERO;
     mover->risen = mover->stair = 0;
     mover->probed = mover->around_known = false;
-    mover->blockers.count = 0;
+    mover->blockers.count = mover->ledges.count = 0;
 }
 
 bool amb_run_job(amble_world *world, amb_character *character, amb_nearby *nearby, amb_job *job,

@@ -7,7 +7,7 @@ static int32_t ridden_source(const amb_mover *mover, const amb_character *charac
     return index >= 0 ? index : AMB_NO_SOURCE;
 }
 
-static void ride(amb_mover *mover, const amb_character *character) {
+static void ride(amb_mover *mover, const amb_character *character, amb_travel *travel) {
     amb_probe *probe = &mover->probe;
     vec carry = character->plan.carry,
         by_parent = scale(character->input.parent_velocity, character->plan.seconds);
@@ -20,7 +20,10 @@ static void ride(amb_mover *mover, const amb_character *character) {
     amb_contact crush;
     probe->skipped_source = ridden;
     amb_recover(mover, &crush);
+    vec aim = add(mover->centre, sub(carry, by_parent));
     amb_move_in_air(mover, sub(carry, by_parent), AMB_ZERO, NULL);
+    if (mover->blockers.count)
+        travel->held_back = scale(sub(aim, mover->centre), 1 / character->plan.seconds);
     probe->skipped_source = AMB_NO_SOURCE;
     mover->blockers.count = 0;
 }
@@ -91,16 +94,21 @@ static void fall(amb_mover *mover, const amb_character *character, amb_travel *t
     const amb_plan *plan = &character->plan;
     const amb_motion *motion = &character->motion;
     vec steered = scale(plan->steered, plan->seconds), passive = scale(plan->passive, plan->seconds);
+    /* Objects move first. What one has pushed the capsule by, the way it was going, is part of its move. */
+    vec pushed = sub(mover->centre, add(motion->centre, plan->carry)), way = unit_or(pushed, AMB_ZERO);
+    if (motion->cramped && (mover->probe.nearby->flags & AMB_OBJECT_MOVABLE) && is_zero(plan->carry))
+        passive = along(passive, way, -clamp(dot(passive, way), 0, length(pushed)));
     if (motion->locomotion != AMBLE_WALKING) {
         amb_move_in_air(mover, add(passive, steered), AMB_ZERO, NULL);
         return;
     }
     /* A capsule that has just left its ground is rising from it, however the ground itself moves. */
-    vec velocity = along(motion->fall, plan->gravity, -plan->seconds / 2);
+    vec pull = scale(plan->gravity, 1 - motion->medium.buoyancy * motion->medium.submerged);
+    vec velocity = along(motion->fall, pull, -plan->seconds / 2);
     double left = amb_move_in_air(mover, passive, steered, &velocity);
     if (!mover->grounded) return;
     travel->landed = true;
-    travel->impact = along(motion->fall, plan->gravity, -left * plan->seconds);
+    travel->impact = along(motion->fall, pull, -left * plan->seconds);
     amb_support ground = {0};
     amb_take_support(mover, &ground);
     vec onward = flatten(add(add(plan->steered, motion->knock), ground.velocity), mover->probe.up);
@@ -129,7 +137,7 @@ void amb_move(amb_mover *mover, amb_character *character, void *context) {
         amb_conclude(mover, character, &travel);
         return;
     }
-    ride(mover, character);
+    ride(mover, character, &travel);
     if (motion->cramped) travel.crushed = amb_recover(mover, &travel.crush);
     if (!is_zero(character->input.parent_velocity))
         amb_move_in_air(mover, scale(character->input.parent_velocity, plan->seconds), AMB_ZERO, NULL);

@@ -207,6 +207,11 @@ static void note_crush(const amb_mover *mover, amb_character *character, const a
     character->motion.crushed = travel->crushed;
 }
 
+/* The step probe starts from the last footing, so a footing may go on changing under a still capsule. */
+static bool same_footing(const amb_footing *a, const amb_footing *b) {
+    return same(a->normal, b->normal) && same(a->tread, b->tread) && same(a->face, b->face);
+}
+
 void amb_conclude(amb_mover *mover, amb_character *character, const amb_travel *travel) {
     amb_motion *motion = &character->motion;
     amb_probe *probe = &mover->probe;
@@ -224,7 +229,8 @@ void amb_conclude(amb_mover *mover, amb_character *character, const amb_travel *
     }
     if (probe->escaped) return;
 
-    bool stayed = same(mover->centre, motion->centre) && mover->height == motion->height;
+    bool stayed = same(mover->centre, motion->centre) && mover->height == motion->height &&
+                  same_footing(&mover->footing, &motion->footing) && travel->hover == motion->hover;
     update_ground(mover, character, travel, under);
     motion->centre = mover->centre;
     motion->height = mover->height;
@@ -239,7 +245,8 @@ void amb_conclude(amb_mover *mover, amb_character *character, const amb_travel *
         clip_velocity(mover, character);
     }
     if (dot(motion->fall, motion->up) <= motion->jump_base) motion->jumping = false;
-    motion->velocity = real_velocity(mover, character);
+    if (mover->ledges.count) motion->walk = amb_slide(&mover->ledges, motion->walk, 0);
+    motion->velocity = sub(real_velocity(mover, character), mover->grounded ? travel->held_back : AMB_ZERO);
     smooth_eye(mover, character, travel);
     note_crush(mover, character, travel);
     list_touches(mover, character, &near);

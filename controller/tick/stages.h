@@ -23,6 +23,9 @@ void amb_turn_up(amble_world *world, amb_character *character, vec up);
 /* Plans the displacement that the ground's own motion gives. */
 void amb_plan_carry(amble_world *world, amb_character *character);
 
+/* Whether the ground has gone without moving for longer than any frame of the host's. */
+bool amb_ground_is_still(const amb_support *support);
+
 /* Records the object under a footing. */
 void amb_take_support(const amb_mover *mover, amb_support *support);
 
@@ -92,8 +95,9 @@ void amb_note_jam(const amb_mover *mover, amb_character *character);
 
 /* What a move came to, beyond what is left in the mover. */
 typedef struct amb_travel {
-    vec fall;   /* at the end, before it is clipped */
-    vec impact; /* the velocity at landing */
+    vec fall;      /* at the end, before it is clipped */
+    vec impact;    /* the velocity at landing */
+    vec held_back; /* of the ground's velocity, what obstacles stopped */
     bool left_ground, landed, crushed;
     amb_contact crush;
     double hover;

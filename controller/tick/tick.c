@@ -2,6 +2,8 @@
 #include "controller/prefetch.h"
 #include "controller/tick/stages.h"
 
+#include <float.h>
+
 /* Fewer moves than this are not worth waking other threads for. */
 enum { least_parallel_moves = 32 };
 
@@ -21,7 +23,7 @@ static bool can_rest(const amb_character *character) {
     const amb_input *input = &character->input;
     return motion->calm_ticks == AMB_CALM_TICKS && character->nearby.valid && !motion->cramped &&
            is_zero(motion->wanted) && is_zero(motion->walk) && is_zero(motion->knock) &&
-           motion->eye_lag == 0 && is_zero(motion->support.velocity) &&
+           motion->eye_lag == 0 && amb_ground_is_still(&motion->support) &&
            !(motion->support.flags & (AMB_OBJECT_LOOSE | AMB_OBJECT_CHARACTER)) && !input->jump.queued &&
            input->turn == 0 && is_zero(input->parent_velocity) &&
            motion->height == character->settings.height;
@@ -166,11 +168,11 @@ static void begin_backend(amble_world *world, double seconds) {
 
 void amb_refresh_gravity(amble_world *world) { begin_backend(world, 0); }
 
-static void begin_tick(amble_world *world, double seconds) {
+static void begin_tick(amble_world *world, double seconds, bool objects_move) {
     world->busy = true;
     world->seconds = seconds;
     world->crowd.unindexed_changes = 0;
-    begin_backend(world, seconds);
+    begin_backend(world, objects_move ? seconds : 0);
     if (world->filter) amb_world_changed(world, NULL);
 }
 
@@ -188,7 +190,8 @@ void amb_world_tick(amble_world *world, double seconds, bool stepped) {
     if (world->busy || !(seconds > 0) || seconds > longest_tick_seconds) return;
     world->stats.ticks++;
     world->stats.resting_characters = 0;
-    begin_tick(world, seconds);
+    world->in_lone_round = false;
+    begin_tick(world, seconds, true);
     prepare_all(world, seconds, stepped);
     if (world->turns.count > 0) {
         amb_fence_crowd(world);
@@ -215,7 +218,13 @@ amble_result amble_character_step(amble_world *world, amble_character_id id, dou
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_TRY(check_seconds(seconds));
     if (!character->enabled) return amb_fail(AMBLE_UNSUPPORTED, "the character is disabled");
-    begin_tick(world, seconds);
+    /* To replay the engine's tick bit for bit, this one is rounded as that was. */
+    if (world->backend.is_action && world->backend.single_precision)
+        seconds = (float)greater(seconds, FLT_MIN);
+    bool opens_round = !world->in_lone_round || character->lone_round == world->lone_round;
+    character->lone_round = world->lone_round += opens_round;
+    world->in_lone_round = true;
+    begin_tick(world, seconds, opens_round);
     world->crowd.current = false;
     amb_unsettle(character);
     prepare(world, character, seconds, false);
