@@ -108,11 +108,23 @@ static void no_ray_slips_between_two_triangles(void) {
     }
 }
 
+static void no_ray_slips_between_two_boxes(void) {
+    const amb_segment down_the_seam = {{1, 0, 2}, {0, 0, -2}};
+    amb_ray_hit hit = {.share = 1};
+    SWEEP(x, 0, 2) {
+        const amb_oriented_box tile = {{{x, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {1, 1, 1}};
+        amb_ray_to_box(&down_the_seam, &tile, 0, &hit);
+    }
+    CHECK_NEAR(hit.share, 0.5, exact);
+    CHECK_VEC(hit.normal, xyz(0, 0, 1), 0);
+}
+
 const test_case ray_tests[] = {
     ONCE(ray_to_a_capsule),
     ONCE(ray_to_a_box_sees_its_margin_as_sharp),
     ONCE(ray_to_a_hull),
     ONCE(ray_to_a_triangle_from_either_side),
     ONCE(no_ray_slips_between_two_triangles),
+    ONCE(no_ray_slips_between_two_boxes),
     END_OF_TESTS,
 };

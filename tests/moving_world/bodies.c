@@ -42,8 +42,9 @@ static void a_light_crate_goes_at_walking_pace_and_a_heavy_one_stays(amble_mode 
         walk(who, 1.5, 0);
         EACH_TICK(&f, 3) CHECK_RANGE(norm(body_state(&f, crate).velocity), 0, 1.5 * 1.3);
         CHECK_NEAR(body_state(&f, crate).velocity.x, mass < 204 ? 1.5 : 0, 0.1);
-        /* The bump of a dynamic character shifts 300 kg by 0.063 m. */
-        if (mass > 204) CHECK_NEAR(body_state(&f, crate).position.x, 2, 0.1);
+        /* The bump of a dynamic character shifts 300 kg by 0.063 m. Bullet's friction then lets it creep at
+         * up to 0.04 m/s, as it does under a bare body pressed on with 500 N. */
+        if (mass > 204) CHECK_NEAR(body_state(&f, crate).position.x, 2, 0.063 + 3 * 0.04);
         CHECK_NEAR(feet_of(who).z, 0, TOUCH);
         close_fixture(&f);
     }
