@@ -87,7 +87,7 @@ class DynamicsHost : public PushingHost, private btActionInterface {
 
     btVector3 gravity() const override { return dynamics.getGravity(); }
 
-    size_t body_size() const override { return rigid_body_size(); }
+    void adapt(amb_backend &table) const override { table.prefetch_bodies = prefetch_rigid_bodies; }
 
     Body *make_body(btCollisionObject *own) override {
         if (own && !btRigidBody::upcast(own)) return Host::make_body(own);

@@ -115,7 +115,7 @@ Host::Host(amble_world *world, btCollisionWorld &bullet)
 
 void Host::attach() {
     amb_backend table = backend_table();
-    table.body_size = body_size();
+    adapt(table);
     table.is_action = is_action();
     table.single_precision = sizeof(btScalar) == sizeof(float);
     amb_world_attach(world, &table, this);

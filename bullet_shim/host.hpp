@@ -25,7 +25,7 @@ class Host {
     virtual bool is_guest() const { return false; }
     virtual bool is_action() const { return false; }
     virtual btVector3 gravity() const { return {0, 0, 0}; }
-    virtual size_t body_size() const { return 0; }
+    virtual void adapt(amb_backend &) const {}
     virtual Body *make_body(btCollisionObject *own);
     virtual double mobility(btCollisionObject &, const btVector3 & /*point*/,
                             const btVector3 & /*direction*/) {

@@ -1,6 +1,7 @@
 #include "bullet_shim/rigid_body.hpp"
 
 #include "bullet_shim/brace.hpp"
+#include "controller/prefetch.h"
 
 namespace amble {
 namespace {
@@ -215,7 +216,13 @@ class OwnRigidBody : private Holder<OwnBody>, public RigidBody {
 
 } // namespace
 
-size_t rigid_body_size() { return sizeof(OwnRigidBody); }
+// Each step follows a pointer that the step before has fetched.
+void prefetch_rigid_bodies(amb_body *now, amb_body *next, amb_body *later, bool writing) {
+    amb_prefetch(later, sizeof(RigidBody) - sizeof(Brace) - sizeof(Properties));
+    const btCollisionObject &coming = reinterpret_cast<Body *>(next)->object;
+    amb_prefetch(&coming, writing ? sizeof(btRigidBody) : sizeof(btCollisionObject));
+    amb_prefetch(reinterpret_cast<Body *>(now)->object.getBroadphaseHandle(), sizeof(btBroadphaseProxy));
+}
 
 Body *make_rigid_body(Host &host, btRigidBody *own) {
     if (own) return make<RigidBody>(host.world, host, *own, true);

@@ -11,8 +11,7 @@ namespace amble {
 // Wraps the host's own body, or, if that is null, makes one.
 Body *make_rigid_body(Host &host, btRigidBody *own);
 
-// Of the part of a body that a tick reads.
-size_t rigid_body_size();
+void prefetch_rigid_bodies(amb_body *now, amb_body *next, amb_body *later, bool writing);
 
 } // namespace amble
 

@@ -176,9 +176,11 @@ typedef struct amb_backend {
     void (*read_body)(void *self, amb_body *body, bool stepped, amb_body_news *news);
     void (*write_body)(void *self, amb_body *body, const amb_body_state *state);
 
+    /* Optional. These bodies are about to be read, or written, in this order. */
+    void (*prefetch_bodies)(amb_body *now, amb_body *next, amb_body *later, bool writing);
+
     void (*destroy)(void *self);
 
-    size_t body_size;      /* how much memory at an amb_body is worth prefetching; may be 0 */
     bool is_action;        /* the engine runs the ticks, and so bodies can be dynamic */
     bool single_precision; /* of the engine */
 } amb_backend;

@@ -19,6 +19,7 @@ typedef struct amb_surface_entry {
 /* A character's part in a tick, kept apart from it so that a pass over the crowd reads little memory. */
 typedef struct amb_turn {
     amb_character *character;
+    amb_body *body;
     amb_box reach; /* where it may be */
     bool awake;
     bool disturbed; /* by another character */

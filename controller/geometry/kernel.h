@@ -21,6 +21,17 @@ amb_kernel amb_portable_kernel;
 /* The AVX2 kernel where the processor has it, else the portable one. Both give the same bits. */
 amb_kernel *amb_fastest_kernel(void);
 
+/* The lowest lane of a mask that is not 0. */
+static inline unsigned amb_first_lane(unsigned lanes) {
+#if defined(__GNUC__)
+    return (unsigned)__builtin_ctz(lanes);
+#else
+    unsigned lane = 0;
+    while (!(lanes >> lane & 1U)) lane++;
+    return lane;
+#endif
+}
+
 typedef struct amb_screening {
     float from[3], span[3];
     float low[3], high[3]; /* of the segment, grown by the limit */

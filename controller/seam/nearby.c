@@ -196,14 +196,24 @@ bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const amb_charact
 }
 
 void amb_nearby_prefetch(const amb_nearby *nearby) {
-    const size_t most = 2048; /* bytes of each array; past that, the processor has seen the pattern */
-    const size_t sizes[] = {
-        nearby->solids.count * sizeof(amb_solid), nearby->sources.count ? sizeof(amb_source) : 0,
-        nearby->blocks.count * sizeof(amb_triangle_block), nearby->hull_faces.count * sizeof(amb_face)};
-    const void *arrays[] = {nearby->solids.items, nearby->sources.items, nearby->blocks.items,
-                            nearby->hull_faces.items};
-    for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++)
-        amb_prefetch(arrays[i], sizes[i] < most ? sizes[i] : most);
+    const size_t most_solids = 8, most_faces = 24;
+    amb_prefetch(nearby->sources.items, nearby->sources.count ? sizeof(amb_source) : 0);
+    amb_prefetch(nearby->solids.items,
+                 (nearby->solids.count < most_solids ? nearby->solids.count : most_solids) *
+                     sizeof(amb_solid));
+    amb_prefetch(nearby->hull_faces.items,
+                 (nearby->hull_faces.count < most_faces ? nearby->hull_faces.count : most_faces) *
+                     sizeof(amb_face));
+    for (size_t i = 0; i < nearby->blocks.count && i < AMB_NOTED_BLOCKS; i++) {
+        bool worn = nearby->wear.blocks >> i & 1U;
+        amb_prefetch(&nearby->blocks.items[i],
+                     worn ? sizeof(amb_triangle_block) : offsetof(amb_triangle_block, corner));
+        for (unsigned lanes = nearby->wear.lanes[i]; lanes; lanes &= lanes - 1) {
+            size_t index = i * AMB_LANES + amb_first_lane(lanes);
+            if (index < nearby->triangles.count)
+                amb_prefetch(&nearby->triangles.items[index], sizeof(amb_triangle));
+        }
+    }
 }
 
 void amb_nearby_free(amb_nearby *nearby, amble_world *world) {

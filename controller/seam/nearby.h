@@ -38,11 +38,20 @@ typedef struct amb_solid {
     } shape;
 } amb_solid;
 
+enum { AMB_NOTED_BLOCKS = 32 };
+
+/* Which of the first triangles a move read. The next will read much the same, so those are prefetched. */
+typedef struct amb_wear {
+    uint32_t blocks;
+    uint8_t lanes[AMB_NOTED_BLOCKS];
+} amb_wear;
+
 typedef struct amb_nearby {
     amb_box region;
     bool valid;
     bool has_queried; /* so only the stepping thread may ask */
     uint32_t flags;   /* of all the sources together */
+    amb_wear wear;
     AMB_ARRAY(amb_solid) solids;
     AMB_ARRAY(amb_source) sources;
     AMB_ARRAY(amb_triangle) triangles;

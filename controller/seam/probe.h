@@ -51,6 +51,7 @@ typedef struct amb_probe {
     int excuse_count;
     amb_excuse excuses[AMB_MAX_EXCUSES];
 
+    amb_wear wear;
     bool escaped;   /* a question went outside the gathered region, so the answers are void */
     amb_box needed; /* then, a region that would have held it */
 } amb_probe;

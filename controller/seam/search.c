@@ -58,7 +58,7 @@ static bool misses_block(const amb_screening *segment, const amb_triangle_block 
 
 static unsigned near_lanes(const amb_search *search, const amb_triangle_block *block) {
     const amb_screening *segment = &search->segment;
-    if (misses_block(segment, block)) return 0;
+
     unsigned screened = search->probe->world->screen(block, segment), lanes = 0;
     /* The full kernel costs about as much as one exact distance, or several exact rays. */
     if (search->is_ray || (screened & (screened - 1)) == 0) return screened;
@@ -68,23 +68,18 @@ static unsigned near_lanes(const amb_search *search, const amb_triangle_block *b
     return lanes & screened;
 }
 
-static unsigned first_lane(unsigned lanes) {
-#if defined(__GNUC__)
-    return (unsigned)__builtin_ctz(lanes);
-#else
-    unsigned lane = 0;
-    while (!(lanes >> lane & 1U)) lane++;
-    return lane;
-#endif
-}
-
 static const amb_triangle *next_triangle(amb_search *search) {
     const amb_nearby *nearby = search->probe->nearby;
     while (!search->lanes) {
         if (search->next_block == nearby->blocks.count) return NULL;
-        search->lanes = near_lanes(search, &nearby->blocks.items[search->next_block++]);
+        size_t block = search->next_block++;
+        if (misses_block(&search->segment, &nearby->blocks.items[block])) continue;
+        search->lanes = near_lanes(search, &nearby->blocks.items[block]);
+        if (block >= AMB_NOTED_BLOCKS) continue;
+        search->probe->wear.blocks |= 1U << block;
+        search->probe->wear.lanes[block] |= (uint8_t)search->lanes;
     }
-    size_t index = (search->next_block - 1) * AMB_LANES + first_lane(search->lanes);
+    size_t index = (search->next_block - 1) * AMB_LANES + amb_first_lane(search->lanes);
     search->lanes &= search->lanes - 1;
     return index < nearby->triangles.count ? &nearby->triangles.items[index] : NULL;
 }

@@ -12,7 +12,7 @@ typedef struct amb_piece {
 } amb_piece;
 
 typedef struct amb_search {
-    const amb_probe *probe;
+    amb_probe *probe;
     amb_box bounds;
     size_t next_solid, next_block;
     int next_fence;

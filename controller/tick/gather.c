@@ -72,6 +72,7 @@ void amb_begin_mover(const amble_world *world, const amb_character *character, c
     probe->start = motion->centre;
     probe->excuse_count = 0;
     probe->escaped = false;
+    probe->wear = (amb_wear){0};
     mover->settings = &character->settings;
     mover->height = motion->height;
     mover->max_slope = character->max_slope;

@@ -63,15 +63,21 @@ static void prepare(amble_world *world, amb_character *character, double seconds
     amb_gather_for(world, character, along(plan->carry, add(plan->steered, plan->passive), seconds));
 }
 
-/* Asks for the character two turns on, and for what the next one points to. */
-static void look_ahead(const amble_world *world, size_t turn, size_t end, bool geometry, bool body) {
+/* Asks for the character two turns on, and for the geometry that the next one points to. */
+static void look_ahead(const amble_world *world, size_t turn, size_t end, bool geometry) {
     const amb_turn *turns = world->turns.items;
     if (turn + 2 < end && turns[turn + 2].awake)
         amb_prefetch(turns[turn + 2].character, offsetof(amb_character, touches[1]));
-    if (turn + 1 >= end || !turns[turn + 1].awake) return;
-    const amb_character *next = turns[turn + 1].character;
-    if (body) amb_prefetch(next->body, world->backend.body_size);
-    if (geometry) amb_nearby_prefetch(&next->nearby);
+    if (geometry && turn + 1 < end && turns[turn + 1].awake)
+        amb_nearby_prefetch(&turns[turn + 1].character->nearby);
+}
+
+static void look_ahead_at_bodies(const amble_world *world, size_t turn, bool writing) {
+    const amb_turn *turns = world->turns.items;
+    if (!world->backend.prefetch_bodies || turn + 2 >= world->turns.count ||
+        (writing && !turns[turn + 1].awake))
+        return;
+    world->backend.prefetch_bodies(turns[turn].body, turns[turn + 1].body, turns[turn + 2].body, writing);
 }
 
 static void prepare_all(amble_world *world, double seconds, bool stepped) {
@@ -80,14 +86,16 @@ static void prepare_all(amble_world *world, double seconds, bool stepped) {
         for (size_t slot = 0; slot < world->slots.count; slot++) {
             amb_character *character = amb_active_at(world, slot);
             if (character)
-                world->turns.items[world->turns.count++] = (amb_turn){.character = character, .awake = true};
+                world->turns.items[world->turns.count++] =
+                    (amb_turn){.character = character, .body = character->body, .awake = true};
         }
         world->roster_size = world->stats.characters;
         world->crowd.current = false;
     }
     /* By index: a filter that creates a character may move the array. */
     for (size_t i = 0; i < world->turns.count; i++) {
-        look_ahead(world, i, world->turns.count, false, true);
+        look_ahead(world, i, world->turns.count, false);
+        look_ahead_at_bodies(world, i, false);
         amb_character *character = world->turns.items[i].character;
         prepare(world, character, seconds, stepped);
         amb_turn *turn = &world->turns.items[i];
@@ -118,12 +126,13 @@ static void move_locally(const amble_world *world, amb_turn *turn) {
     amb_begin_mover(world, character, &character->nearby, &mover);
     amb_move(&mover, character, NULL);
     turn->moved = !mover.probe.escaped;
+    character->nearby.wear = mover.probe.wear;
 }
 
 static void move_some(void *job, size_t begin, size_t end) {
     const amble_world *world = job;
     for (size_t i = begin; i < end; i++) {
-        look_ahead(world, i, end, true, false);
+        look_ahead(world, i, end, true);
         move_locally(world, &world->turns.items[i]);
     }
 }
@@ -147,7 +156,8 @@ static void move_and_commit(amble_world *world, bool parallel) {
     if (parallel) world->def.parallel_for(world->def.parallel_user, count, move_some, world);
     for (size_t i = 0; i < count; i++) {
         amb_turn *turn = &world->turns.items[i];
-        look_ahead(world, i, count, !parallel, true);
+        look_ahead(world, i, count, !parallel);
+        look_ahead_at_bodies(world, i, true);
         if (!parallel) move_locally(world, turn);
         turn->committed =
             !turn->awake || (turn->moved && !may_push(turn->character) && !turn->character->struck);
