@@ -17,9 +17,9 @@ static int clip(const amb_segment *segment, const amb_face *faces, int count, do
     for (int i = 0; i < count && *enter <= *leave; i++) {
         double gap = dot(faces[i].normal, segment->from) - faces[i].offset - margin;
         double approach = -dot(faces[i].normal, segment->span);
-        if (gap >= 0 && approach <= 0) {
+        if (gap > 0 && approach <= 0) {
             *leave = -1;
-        } else if (gap >= 0 && gap >= *enter * approach) {
+        } else if (approach > 0 && gap >= *enter * approach) {
             *enter = gap / approach;
             entry = i;
         } else if (approach < 0) {
