@@ -1,0 +1,101 @@
+/* Blobs of version 1, which every later release must read. They are never to be written again. */
+#include "tests/game/arena.h"
+#include "tests/game/rig.h"
+
+#include <stdlib.h>
+
+static const char leaping[] =
+    "414d424c010000000101000001004040200000a0c0020000003f0000000000020000804000003f6966662e85ebd13f99"
+    "999959e17ae43fd278e9fefdd4f43f100f343333333333e33f9a9999999999e93f039a9999999999f13f0f3433333333"
+    "33f33f9a9999999999f93f0002000080bf30000000f9ffff0740000f343333333333f33f9a9999999999f93f3fa09999"
+    "999999c93f9a9999999999f93f000000f9ffff074000000200000100000003000000b09999d93f00038c67ea61ac5173"
+    "3f00002fffffff0d0000d03f020000b09999d93f000080a4401040404003b647a04d9ca0e63f00000000000000004000"
+    "039a9999999999b93f0020000000bf01041000000000400000039a9999999999f13fd0a34997";
+static const char riding[] =
+    "414d424c0100000002000000000008000000400040000002eeeeee3e01000002000040400040398988883f8616d9d6f7"
+    "53d33f100103cdccccccccccfc3f08000000400040404008000000400b1700c0e5fffffd3f0000004002000101000000"
+    "00000000000000398988883f000080ffffff3f3e4030ffffffffffffef3f40404003b647a04d9ca0e63f000000000101"
+    "00031700c0e5fffffd3f000000028988883c21000000bf0104100000000040000003cdccccccccccfc3f274f0e86";
+static const char swimming[] =
+    "414d424c010000000000000000004004000000000000000000403faf6edf1e49ddf53f0000000e0000f03f4e2155b39b"
+    "0733c0100103cdccccccccccfc3f00404033f2b361f72468fe3ff450baf83ed4ed3f004037f2b361f72468fe3ff450ba"
+    "f83ed4ed3f000301000000000000030000000e0000f03f00000000004040404040000101010000000040400000004040"
+    "40400103cdccccccccccf43f0200004040020000004000000003cdccccccccccfc3f3a83df40";
+static const char climbing[] =
+    "414d424c010000000000000000000200000040004000000000000000004033bc7493180456e63f3333333a3333114010"
+    "0103cdccccccccccfc3f2000000040004040402200000040000000402000000040000401000000000000030000000e00"
+    "00f03f0000000000404040404000010101000000004040000000404040400000004002000080bf000003cdcccccccccc"
+    "fc3f9bc0a71f";
+
+static void enter_from(rig *r, const char *hex, const amble_settings *settings) {
+    saved blob = {strlen(hex) / 2, {0}};
+    for (size_t i = 0; i < blob.size; i++) {
+        const char digits[3] = {hex[2 * i], hex[2 * i + 1], 0};
+        blob.bytes[i] = (unsigned char)strtoul(digits, NULL, 16);
+    }
+    drop(r, AMBLE_KINEMATIC, xyz(30, 30, 30), settings);
+    restore(r->who, &blob);
+    r->start = feet_of(r->who);
+}
+
+/* Crouched, dynamic and in a gravity of 5, driving at 2 m/s along (3, 4). It jumped at 2 m/s, and 0.2 s later
+ * at 4 m/s with a knock-back of 1 m/s. That was 0.2 s ago. */
+static void a_leap_of_version_1_goes_on(void) {
+    rig r = {.f = open_fixture(60, NULL)};
+    amble_settings settings = amble_default_settings(1);
+    settings.air_jumps = 1;
+    enter_from(&r, leaping, &settings);
+    const amble_state state = state_of(r.who);
+    CHECK_VEC(state.position, xyz(0.48 - 0.2, 0.64, 0.3 + 0.7 + SKIN), EXACT);
+    CHECK_VEC(state.velocity, xyz(0.2, 1.6, 3), EXACT);
+    CHECK_VEC(state.facing, xyz(0.6, 0.8, 0), EXACT);
+    CHECK(state.mode == AMBLE_DYNAMIC && state.height == 1.1 && !state.can_jump);
+    CHECK_OK(amble_character_release_jump(WHO(r)));
+    run_for(&r.f, 1);
+    CHECK_VEC(travel(&r), xyz(0.2, 1.6, 1.5 - 2.5), EXACT);
+    close_fixture(&r.f);
+}
+
+/* On a platform that makes 1/32 m a tick, 32 ticks into a displacement of 2 m in 1 s, with a jump queued. */
+static void a_ride_of_version_1_goes_on(void) {
+    rig r = {.f = open_fixture(60, NULL)};
+    const double speed = 60.0 / 32;
+    amble_object platform = add_mover(&r.f, xyz(1, 0, -0.5), xyz(9, 9, 1), xyz(speed, 0, 0));
+    enter_from(&r, riding, NULL);
+    CHECK(is_grounded(r.who) && state_of(r.who).ground.object == platform);
+    CHECK_VEC(state_of(r.who).ground.velocity, xyz(speed, 0, 0), EXACT);
+    run_for(&r.f, 0.5);
+    CHECK_VEC(feet_of(r.who), xyz(1 + speed / 2, 2, 1.5 - GRAVITY / 8 + SKIN), EXACT);
+    close_fixture(&r.f);
+}
+
+/* Deep in a current of 2 m/s for 1 s, with a parent velocity of 1 m/s. */
+static void a_swim_of_version_1_goes_on(void) {
+    rig r = {.f = open_fixture(60, NULL)};
+    amble_surface water = medium_surface(AMBLE_WATER);
+    water.velocity = xyz(2, 0, 0);
+    add_volume(&r.f, xyz(-50, -50, -50), xyz(50, 50, 0), &water);
+    enter_from(&r, swimming, NULL);
+    CHECK(state_of(r.who).locomotion == AMBLE_SWIMMING && state_of(r.who).submerged == 1);
+    run_for(&r.f, 0.1);
+    const amble_vec3 settled = xyz(2, 0, GRAVITY * 0.3 / 3);
+    CHECK_VEC(state_of(r.who).velocity, plus(times(settled, 1 - exp(-3 * 1.1)), xyz(0, 1, 0)), EXACT);
+    close_fixture(&r.f);
+}
+
+/* Going up a ladder at 2 m/s. */
+static void a_climb_of_version_1_goes_on(void) {
+    rig r = {.f = open_fixture(60, NULL)};
+    const amble_surface ladder = medium_surface(AMBLE_LADDER);
+    add_block(&r.f, xyz(1, -5, 0), xyz(2, 5, 9));
+    add_volume(&r.f, xyz(0.8, -1, 0), xyz(1, 1, 9), &ladder);
+    enter_from(&r, climbing, NULL);
+    CHECK_EQUAL(state_of(r.who).locomotion, AMBLE_CLIMBING);
+    run_for(&r.f, 0.5);
+    CHECK_VEC(travel(&r), xyz(0, 0, 1), EXACT);
+    close_fixture(&r.f);
+}
+
+const test_case version_1_tests[] = {ONCE(a_leap_of_version_1_goes_on), ONCE(a_ride_of_version_1_goes_on),
+                                     ONCE(a_swim_of_version_1_goes_on), ONCE(a_climb_of_version_1_goes_on),
+                                     END_OF_TESTS};
