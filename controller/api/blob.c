@@ -265,22 +265,32 @@ static amble_result read_blob(const unsigned char *bytes, size_t size, saved_sta
     return amb_ok();
 }
 
-static bool is_as_saved(const amb_object *object, const amb_support *support) {
-    return object->flags == support->flags && same_pose(&object->pose, &support->pose);
+/* Ranks change when objects come and go, so the pose counts for more. A wrong guess would drag the character.
+ */
+typedef enum likeness { UNLIKE, SAME_RANK, NEAR_POSE, SAME_POSE, SAME_POSE_AND_RANK } likeness;
+
+static likeness likeness_of(const amb_object *object, const amb_support *support, double tolerance) {
+    const double near_axis = 0.999;
+    const amb_pose *pose = &object->pose, *saved = &support->pose;
+    if (object->flags != support->flags) return UNLIKE;
+    if (same_pose(pose, saved)) return object->rank == support->rank ? SAME_POSE_AND_RANK : SAME_POSE;
+    /* A host may put a platform back roughly, or not at all. */
+    if (!(object->flags & AMB_OBJECT_MOVABLE)) return UNLIKE;
+    if (length(sub(pose->origin, saved->origin)) <= tolerance && dot(pose->x, saved->x) > near_axis &&
+        dot(pose->y, saved->y) > near_axis)
+        return NEAR_POSE;
+    return object->rank == support->rank ? SAME_RANK : UNLIKE;
 }
 
-/* The ground is the nearby object that has its saved pose, as ranks change when objects come and go. The rank
- * breaks ties, and names a platform that the host has not put back. A wrong guess would drag the character.
- */
-static void find_support(const amb_nearby *nearby, amb_support *support) {
-    int best = 0;
+static void find_support(amb_character *character) {
+    const amb_nearby *nearby = &character->nearby;
+    amb_support *support = &character->motion.support;
+    likeness best = UNLIKE;
     for (size_t i = 0; i < nearby->sources.count && support->rank != no_rank; i++) {
         const amb_object *object = &nearby->sources.items[i].object;
-        bool ranked = object->rank == support->rank,
-             movable = object->flags == support->flags && (object->flags & AMB_OBJECT_MOVABLE);
-        int likeness = is_as_saved(object, support) ? 2 + ranked : ranked && movable;
-        if (likeness <= best) continue;
-        best = likeness;
+        likeness found = likeness_of(object, support, character->settings.radius / 10);
+        if (found <= best) continue;
+        best = found;
         support->object = object->id;
         support->serial = object->serial;
     }
@@ -291,8 +301,7 @@ static void look_around(amble_world *world, amb_character *character) {
     if (world->backend.object_teleported) world->backend.object_teleported(world->self, 0);
     amb_refresh_gravity(world);
     amb_unsettle(character);
-    if (character->enabled && amb_gather_for(world, character, AMB_ZERO))
-        find_support(&character->nearby, &character->motion.support);
+    if (character->enabled && amb_gather_for(world, character, AMB_ZERO)) find_support(character);
     amb_unsettle(character);
 }
 

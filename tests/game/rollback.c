@@ -131,7 +131,7 @@ static void a_rider_finds_its_platform_in_a_world_built_in_another_order(amble_m
     saved blob = {0};
     for (int reversed = 0; reversed < 2; reversed++) {
         rig r = {.f = open_fixture(60, NULL)};
-        const double time = reversed ? 0.25 : 0;
+        const double rounding = 1e-3, time = reversed ? 0.25 + rounding : 0;
         for (int i = 0; i < 2; i++) {
             double side = i == reversed ? 1 : -1;
             add_mover(&r.f, xyz(2 * side, side * time, -0.5), xyz(4, 20, 1), xyz(0, side, 0));
@@ -140,7 +140,7 @@ static void a_rider_finds_its_platform_in_a_world_built_in_another_order(amble_m
         if (reversed) restore(r.who, &blob);
         r.start = feet_of(r.who);
         run_for(&r.f, 0.25);
-        if (reversed) CHECK_VEC(travel(&r), xyz(0, 0.25, 0), EXACT);
+        if (reversed) CHECK_VEC(travel(&r), xyz(0, 0.25 + rounding, 0), EXACT);
         blob = save(r.who);
         close_fixture(&r.f);
     }
