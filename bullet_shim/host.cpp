@@ -11,11 +11,12 @@ Body &body_from(amb_body *body) { return *reinterpret_cast<Body *>(body); }
 
 amble_vec3 begin(void *self, amble_world *world, double seconds) {
     Host &host = host_of(self);
+    bool dense =
+        size_t(host.bullet.getNumCollisionObjects()) <= most_watched_per_character * host.bodies.size();
+    if (dense) host.meet_new_hulls();
     if (seconds > 0) {
         host.platforms.advance(host.bullet, seconds);
-        bool few =
-            size_t(host.bullet.getNumCollisionObjects()) <= most_watched_per_character * host.bodies.size();
-        if (!few || !host.watch.report_changes(host)) {
+        if (!dense || !host.watch.report_changes(host)) {
             host.watch.forget();
             amb_world_changed(world, nullptr);
         }
@@ -119,6 +120,16 @@ void Host::attach() {
     table.is_action = is_action();
     table.single_precision = sizeof(btScalar) == sizeof(float);
     amb_world_attach(world, &table, this);
+}
+
+void Host::meet_new_hulls() {
+    const btCollisionObjectArray &objects = bullet.getCollisionObjectArray();
+    for (int rank = hulls_met; rank < objects.size() && !bullet_queries; rank++) {
+        const btCollisionShape *shape = objects[rank]->getCollisionShape();
+        if (shape && shape->getShapeType() == CONVEX_HULL_SHAPE_PROXYTYPE)
+            hulls.find(static_cast<const btConvexHullShape &>(*shape));
+    }
+    hulls_met = objects.size();
 }
 
 void Host::meet_new_platforms() {

@@ -42,6 +42,9 @@ class Host {
     // Starts following kinematic objects that have entered the world, so that what a character sees of one
     // does not depend on when it first came near.
     void meet_new_platforms();
+    // A crowd will come to most hulls sooner or later, so they are built as they arrive, not in some later
+    // tick.
+    void meet_new_hulls();
     // Fills `candidates`, in order of rank.
     bool find_candidates(const amb_box &region);
     bool gather(Body &body, const amb_box &region, amb_gather *sink);
@@ -58,7 +61,7 @@ class Host {
     Array<btCollisionObject *> candidates;
     Watch watch;
     Platforms platforms;
-    int objects_met = 0;
+    int objects_met = 0, hulls_met = 0;
     Hulls hulls;
     int brace_count = 0; // of the world's constraints, those that are not the host's
 };

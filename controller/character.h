@@ -153,7 +153,8 @@ typedef struct amb_character {
     amb_plan plan;
     amb_pose_sample before; /* the last tick */
     amb_nearby nearby;
-    AMB_ARRAY(amb_fence) fences;
+    amb_block fences;
+    int fence_count;
     amble_settings settings;
 
     amb_jam jam;

@@ -62,6 +62,7 @@ amble_result amble_world_destroy(amble_world *world) {
         if (world->slots.items[slot].character) amb_free_character(world, slot);
     if (world->backend.destroy) world->backend.destroy(world->self);
     amb_nearby_free(&world->scratch, world);
+    amb_pool_free(world);
     AMB_FREE(world, world->slots);
     AMB_FREE(world, world->turns);
     AMB_FREE(world, world->surfaces);

@@ -78,7 +78,8 @@ struct amble_world {
     AMB_ARRAY(amb_surface_entry) surfaces; /* sorted by object */
     amb_crowd crowd;
     amb_event_queue events;
-    amb_nearby scratch; /* for queries between ticks */
+    amb_nearby scratch; /* where all gathering is done; queries between ticks use it as it is */
+    amb_pool pool;
 };
 
 #define AMB_WHOLE_OBJECT ((amble_sub_shape){-1, -1, -1})

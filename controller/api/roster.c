@@ -176,7 +176,7 @@ void amb_free_character(amble_world *world, size_t slot) {
     amb_stop_ignoring_everywhere(world, character->object);
     world->backend.destroy_body(world->self, character->body);
     amb_nearby_free(&character->nearby, world);
-    AMB_FREE(world, character->fences);
+    amb_pool_return(world, character->fences);
     AMB_FREE(world, character->ignored);
     amb_release(world, character, sizeof *character);
 }

@@ -3,16 +3,19 @@
 #include "controller/prefetch.h"
 #include "controller/world.h"
 
+enum { grid_bits = 22 }; /* of a metre */
+
 struct amb_gather {
     amb_nearby *nearby;
     amble_world *world;
     const amb_character *character;
-    bool starved;
+    double cells_per_unit;
+    bool aside, starved;
 };
 
 static int32_t current_source(const amb_gather *gather) { return (int32_t)gather->nearby->sources.count - 1; }
 
-bool amb_gather_is_aside(const amb_gather *gather) { return gather->nearby != &gather->character->nearby; }
+bool amb_gather_is_aside(const amb_gather *gather) { return gather->aside; }
 
 bool amb_gather_is_solid(const amb_gather *gather) {
     return !(gather->nearby->sources.items[current_source(gather)].object.flags & AMB_OBJECT_SENSOR);
@@ -51,14 +54,16 @@ static void fill_block(amb_nearby *nearby, amb_triangle_block *block, size_t fir
     amb_box bounds = {splat(INFINITY), splat(-INFINITY)};
     for (size_t lane = 0; lane < AMB_LANES; lane++) {
         size_t index = first + lane < nearby->triangles.count ? first + lane : first;
-        const vec *corners = nearby->triangles.items[index].corners;
-        store(block->corner, lane, sub(corners[0], nearby->region.low));
+        vec corners[3];
+        for (int i = 0; i < 3; i++)
+            corners[i] = amb_grid_offset(nearby, nearby->triangles.items[index].corners[i]);
+        store(block->corner, lane, corners[0]);
         store(block->first_edge, lane, sub(corners[1], corners[0]));
         store(block->second_edge, lane, sub(corners[2], corners[0]));
         bounds.low = lowest(bounds.low, lowest(corners[0], lowest(corners[1], corners[2])));
         bounds.high = highest(bounds.high, highest(corners[0], highest(corners[1], corners[2])));
     }
-    vec low = sub(bounds.low, nearby->region.low), high = sub(bounds.high, nearby->region.low);
+    vec low = bounds.low, high = bounds.high;
     const float limits[2][3] = {{(float)low.x, (float)low.y, (float)low.z},
                                 {(float)high.x, (float)high.y, (float)high.z}};
     memcpy(block->low, limits[0], sizeof block->low);
@@ -75,18 +80,6 @@ static bool fill_blocks(amb_nearby *nearby, amble_world *world) {
     return true;
 }
 
-void amb_gather_triangle(amb_gather *gather, const vec corners[3], double margin, amble_sub_shape id) {
-    amb_nearby *nearby = gather->nearby;
-    amb_box bounds = box_around(lowest(corners[0], lowest(corners[1], corners[2])),
-                                highest(corners[0], highest(corners[1], corners[2])), margin);
-    if (!boxes_meet(&bounds, &nearby->region)) return;
-    if (!is_sane_vec(add(absolute(corners[0]), add(absolute(corners[1]), absolute(corners[2]))))) return;
-    if (!has_room(gather, AMB_ROOM(gather->world, nearby->triangles, 1))) return;
-    nearby->triangles.items[nearby->triangles.count++] =
-        (amb_triangle){{corners[0], corners[1], corners[2]}, id, current_source(gather), margin};
-    nearby->block_margin = greater(nearby->block_margin, margin);
-}
-
 /* Null where the solid is out of the region. */
 static amb_solid *add_solid(amb_gather *gather, amb_solid_kind kind, amb_box bounds, double margin,
                             int32_t child) {
@@ -100,6 +93,41 @@ static amb_solid *add_solid(amb_gather *gather, amb_solid_kind kind, amb_box bou
     solid->child = child;
     solid->margin = margin;
     return solid;
+}
+
+static vec nearest_whole(vec a) {
+    const double whole = 6755399441055744.0; /* 1.5 * 2^52: adding this leaves no room for a fraction */
+    return sub(add(a, splat(whole)), splat(whole));
+}
+
+void amb_gather_triangle(amb_gather *gather, const vec corners[3], double margin, amble_sub_shape id) {
+    amb_nearby *nearby = gather->nearby;
+    amb_box bounds = box_around(lowest(corners[0], lowest(corners[1], corners[2])),
+                                highest(corners[0], highest(corners[1], corners[2])), margin);
+    if (!boxes_meet(&bounds, &nearby->region)) return;
+    if (!is_sane_vec(add(absolute(corners[0]), add(absolute(corners[1]), absolute(corners[2]))))) return;
+    double range = nearby->grid * INT32_MAX;
+    if (largest_part(sub(bounds.high, bounds.low)) > range / 2 ||
+        largest_part(sub(bounds.high, nearby->grid_origin)) > range * 0.99) {
+        amb_solid *solid = add_solid(gather, AMB_TRIANGLE, bounds, margin, id.child);
+        if (solid)
+            solid->shape.triangle =
+                (amb_triangle){{corners[0], corners[1], corners[2]}, id, solid->source, margin};
+        return;
+    }
+    if (!has_room(gather, AMB_ROOM(gather->world, nearby->triangles, 1))) return;
+    amb_packed_triangle *packed = &nearby->triangles.items[nearby->triangles.count++];
+    for (int i = 0; i < 3; i++) {
+        vec cell = sub(nearest_whole(scale(corners[i], gather->cells_per_unit)),
+                       scale(nearby->grid_origin, gather->cells_per_unit));
+        packed->corners[i][0] = (int32_t)cell.x;
+        packed->corners[i][1] = (int32_t)cell.y;
+        packed->corners[i][2] = (int32_t)cell.z;
+    }
+    packed->sub_shape = id;
+    packed->source = current_source(gather);
+    packed->margin = (float)margin;
+    nearby->block_margin = greater(nearby->block_margin, margin);
 }
 
 void amb_gather_box(amb_gather *gather, const amb_pose *pose, vec half_extents, double margin,
@@ -180,18 +208,65 @@ static void gather_characters(amb_gather *gather) {
     }
 }
 
-bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const amb_character *character, amb_box region,
-                       bool with_characters) {
+static bool gather_into_scratch(amble_world *world, const amb_character *character, amb_box region,
+                                bool aside) {
+    amb_nearby *nearby = &world->scratch;
     nearby->region = region;
     nearby->has_queried = false;
     nearby->flags = 0;
     nearby->block_extent = nearby->block_margin = 0;
     nearby->solids.count = nearby->sources.count = nearby->triangles.count = nearby->blocks.count = 0;
     nearby->hull_vertices.count = nearby->hull_faces.count = nearby->hull_edges.count = 0;
-    amb_gather gather = {nearby, world, character, false};
+    nearby->grid = ldexp(1, ilogb(world->tolerance.metre) - grid_bits);
+    amb_gather gather = {nearby, world, character, 1 / nearby->grid, aside, false};
+    nearby->grid_origin = scale(nearest_whole(scale(region.low, gather.cells_per_unit)), nearby->grid);
     bool complete = world->backend.gather(world->self, character->body, region, &gather);
-    if (with_characters) gather_characters(&gather);
+    if (aside) gather_characters(&gather);
     nearby->valid = complete && !gather.starved && fill_blocks(nearby, world);
+    return nearby->valid;
+}
+
+#define EACH_ARRAY(apply)                                                                                    \
+    apply(sources) apply(solids) apply(hull_vertices) apply(hull_faces) apply(blocks) apply(triangles)       \
+        apply(hull_edges)
+
+static void *pack(char **cursor, const void *items, size_t size) {
+    char *place = *cursor;
+    if (size) memcpy(place, items, size);
+    *cursor += size;
+    return place;
+}
+
+static bool pack_scratch(amb_nearby *nearby, amble_world *world) {
+
+    const amb_nearby *scratch = &world->scratch;
+    size_t size = 1;
+#define ADD_SIZE(array) size += scratch->array.count * sizeof *scratch->array.items;
+    EACH_ARRAY(ADD_SIZE)
+    /* A first copy has no room to move in. A whole crowd's blocks of that size would soon be left unused. */
+    if (!nearby->packed.memory) size *= 2;
+    amb_block block = nearby->packed;
+    if (size > block.size || size < block.size - block.size / 4) {
+        block = amb_pool_take(world, size);
+        if (!block.memory) return false;
+        amb_pool_return(world, nearby->packed);
+    }
+    *nearby = *scratch;
+    nearby->packed = block;
+    char *cursor = block.memory;
+#define PACK(array)                                                                                          \
+    nearby->array.items =                                                                                    \
+        pack(&cursor, scratch->array.items, scratch->array.count * sizeof *scratch->array.items);            \
+    nearby->array.capacity = 0;
+    EACH_ARRAY(PACK)
+    return true;
+}
+
+bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const amb_character *character,
+                       amb_box region) {
+    bool aside = nearby == &world->scratch;
+    nearby->valid =
+        gather_into_scratch(world, character, region, aside) && (aside || pack_scratch(nearby, world));
     return nearby->valid;
 }
 
@@ -211,19 +286,16 @@ void amb_nearby_prefetch(const amb_nearby *nearby) {
         for (unsigned lanes = nearby->wear.lanes[i]; lanes; lanes &= lanes - 1) {
             size_t index = i * AMB_LANES + amb_first_lane(lanes);
             if (index < nearby->triangles.count)
-                amb_prefetch(&nearby->triangles.items[index], sizeof(amb_triangle));
+                amb_prefetch(&nearby->triangles.items[index], sizeof(amb_packed_triangle));
         }
     }
 }
 
 void amb_nearby_free(amb_nearby *nearby, amble_world *world) {
-    AMB_FREE(world, nearby->solids);
-    AMB_FREE(world, nearby->sources);
-    AMB_FREE(world, nearby->triangles);
-    AMB_FREE(world, nearby->blocks);
-    AMB_FREE(world, nearby->hull_vertices);
-    AMB_FREE(world, nearby->hull_faces);
-    AMB_FREE(world, nearby->hull_edges);
+#define FREE_ARRAY(array)                                                                                    \
+    if (nearby->array.capacity) AMB_FREE(world, nearby->array);
+    EACH_ARRAY(FREE_ARRAY)
+    amb_pool_return(world, nearby->packed);
 }
 
 int amb_nearby_find(const amb_nearby *nearby, amble_object id, uint32_t serial) {

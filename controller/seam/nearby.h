@@ -6,6 +6,7 @@
 #include "controller/geometry/kernel.h"
 #include "controller/geometry/shapes.h"
 #include "controller/memory.h"
+#include "controller/pool.h"
 
 typedef struct amb_source {
     amb_object object;
@@ -19,7 +20,24 @@ typedef struct amb_triangle {
     double margin;
 } amb_triangle;
 
-typedef enum amb_solid_kind { AMB_BOX, AMB_CAPSULE, AMB_PLANE, AMB_HULL, AMB_QUERIED } amb_solid_kind;
+/* In half the memory. All corners are rounded to one grid, of about a quarter of a micrometre, so the
+ * region that they are counted from changes no bit of them. */
+typedef struct amb_packed_triangle {
+    int32_t corners[3][3];
+    amble_sub_shape sub_shape;
+    int32_t source;
+    float margin;
+} amb_packed_triangle;
+
+/* A triangle is a solid only if it is too large to pack. */
+typedef enum amb_solid_kind {
+    AMB_TRIANGLE,
+    AMB_BOX,
+    AMB_CAPSULE,
+    AMB_PLANE,
+    AMB_HULL,
+    AMB_QUERIED
+} amb_solid_kind;
 
 typedef struct amb_hull_slice {
     int first_vertex, first_face, first_edge, vertex_count, face_count, edge_count;
@@ -31,6 +49,7 @@ typedef struct amb_solid {
     int32_t source, child;
     double margin;
     union {
+        amb_triangle triangle;
         amb_oriented_box box;
         amb_segment core;
         amb_face plane;
@@ -54,21 +73,28 @@ typedef struct amb_nearby {
     amb_wear wear;
     AMB_ARRAY(amb_solid) solids;
     AMB_ARRAY(amb_source) sources;
-    AMB_ARRAY(amb_triangle) triangles;
-    AMB_ARRAY(amb_triangle_block) blocks; /* the triangles again, relative to the region's low corner */
+    AMB_ARRAY(amb_packed_triangle) triangles;
+    vec grid_origin;
+    double grid;
+    AMB_ARRAY(amb_triangle_block) blocks; /* the triangles again, relative to the grid's origin */
     double block_extent;                  /* the largest coordinate in them */
     double block_margin;                  /* the largest of their margins */
     AMB_ARRAY(vec) hull_vertices;
     AMB_ARRAY(amb_face) hull_faces;
     AMB_ARRAY(amb_edge) hull_edges;
+    amb_block packed; /* holds all those arrays, in a character's own copy */
 } amb_nearby;
+
+static inline vec amb_grid_offset(const amb_nearby *nearby, const int32_t corner[3]) {
+    return scale(make_vec(corner[0], corner[1], corner[2]), nearby->grid);
+}
 
 struct amb_character;
 
-/* Copies what the character may meet in `region`, if asked with the other characters as standing capsules.
- * Returns false, leaving it invalid, for want of memory. */
+/* Copies what the character may meet in `region`, into its own copy or into the world's scratch, which gets
+ * the other characters too, as standing capsules. Returns false, leaving it invalid, for want of memory. */
 bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const struct amb_character *character,
-                       amb_box region, bool with_characters);
+                       amb_box region);
 
 void amb_nearby_prefetch(const amb_nearby *nearby);
 

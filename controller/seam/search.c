@@ -13,7 +13,7 @@ static void narrow(float values[3], vec v) {
 
 static void aim_kernel(amb_search *search, const amb_segment *segment, double reach) {
     const amb_nearby *nearby = search->probe->nearby;
-    vec from = sub(segment->from, nearby->region.low), span = segment->span;
+    vec from = sub(segment->from, nearby->grid_origin), span = segment->span;
     double extent = nearby->block_extent + fabs(from.x) + fabs(from.y) + fabs(from.z);
     double size = fabs(span.x) + fabs(span.y) + fabs(span.z);
     double limit = reach + nearby->block_margin + kernel_skew_error * sqrt((extent + size) * size) +
@@ -81,7 +81,14 @@ static const amb_triangle *next_triangle(amb_search *search) {
     }
     size_t index = (search->next_block - 1) * AMB_LANES + amb_first_lane(search->lanes);
     search->lanes &= search->lanes - 1;
-    return index < nearby->triangles.count ? &nearby->triangles.items[index] : NULL;
+    if (index >= nearby->triangles.count) return NULL;
+    const amb_packed_triangle *packed = &nearby->triangles.items[index];
+    for (int i = 0; i < 3; i++)
+        search->unpacked.corners[i] = add(nearby->grid_origin, amb_grid_offset(nearby, packed->corners[i]));
+    search->unpacked.sub_shape = packed->sub_shape;
+    search->unpacked.source = packed->source;
+    search->unpacked.margin = packed->margin;
+    return &search->unpacked;
 }
 
 bool amb_search_next(amb_search *search, amb_piece *piece) {
@@ -89,7 +96,8 @@ bool amb_search_next(amb_search *search, amb_piece *piece) {
     while (search->next_solid < probe->nearby->solids.count) {
         const amb_solid *solid = &probe->nearby->solids.items[search->next_solid++];
         if (!boxes_meet(&solid->bounds, &search->bounds) || !is_wanted(probe, solid->source)) continue;
-        *piece = (amb_piece){solid, NULL, solid->source};
+        *piece = solid->kind == AMB_TRIANGLE ? (amb_piece){NULL, &solid->shape.triangle, solid->source}
+                                             : (amb_piece){solid, NULL, solid->source};
         return true;
     }
     for (const amb_triangle *triangle; (triangle = next_triangle(search));) {

@@ -16,7 +16,8 @@ typedef struct amb_search {
     amb_box bounds;
     size_t next_solid, next_block;
     int next_fence;
-    unsigned lanes; /* of the last block, those still to give */
+    unsigned lanes;        /* of the last block, those still to give */
+    amb_triangle unpacked; /* the last that was given */
     bool is_ray;
     amb_screening segment;
 } amb_search;

@@ -45,20 +45,31 @@ static double share_of_gap(double gap, double first, double second) {
     return first + second <= gap ? (gap + first - second) / 2 : gap * first / (first + second);
 }
 
+static bool make_room_for_fence(amble_world *world, amb_character *character) {
+    size_t used = (size_t)character->fence_count * sizeof(amb_fence);
+    if (used + sizeof(amb_fence) <= character->fences.size) return true;
+    amb_block larger = amb_pool_take(world, 2 * used + sizeof(amb_fence));
+    if (!larger.memory) return false;
+    if (used) memcpy(larger.memory, character->fences.memory, used);
+    amb_pool_return(world, character->fences);
+    character->fences = larger;
+    return true;
+}
+
 /* Kept in order of id, so that the crowd's own order is of no account. */
 static void add_fence(amble_world *world, amb_character *character, const amb_character *other,
                       amb_fence fence) {
-    if (!AMB_ROOM(world, character->fences, 1)) {
+    if (!make_room_for_fence(world, character)) {
         character->plan.steered = AMB_ZERO;
         world->stats.starved_moves++;
         return;
     }
     fence.object = other->object;
     fence.character = other->id;
-    size_t place = character->fences.count++;
-    for (; place > 0 && character->fences.items[place - 1].character > other->id; place--)
-        character->fences.items[place] = character->fences.items[place - 1];
-    character->fences.items[place] = fence;
+    amb_fence *fences = character->fences.memory;
+    int place = character->fence_count++;
+    for (; place > 0 && fences[place - 1].character > other->id; place--) fences[place] = fences[place - 1];
+    fences[place] = fence;
 }
 
 bool amb_fence_pair(amble_world *world, amb_character *a, amb_character *b) {

@@ -31,7 +31,7 @@ static bool gather(amble_world *world, amb_character *character, amb_nearby *nea
         world->crowd.widest_region = greater(world->crowd.widest_region, largest_part(size));
         character->motion.cramped |= !nearby->valid;
     }
-    return amb_nearby_gather(nearby, world, character, region, !own);
+    return amb_nearby_gather(nearby, world, character, region);
 }
 
 bool amb_gather_for(amble_world *world, amb_character *character, vec move) {
@@ -64,8 +64,8 @@ void amb_begin_mover(const amble_world *world, const amb_character *character, c
     probe->radius = character->settings.radius + world->tolerance.skin;
     probe->min_up = character->min_up;
     probe->dynamic = character->input.mode == AMBLE_DYNAMIC;
-    probe->fences = character->fences.items;
-    probe->fence_count = nearby == &character->nearby ? (int)character->fences.count : 0;
+    probe->fences = character->fences.memory;
+    probe->fence_count = nearby == &character->nearby ? character->fence_count : 0;
     probe->only_source = probe->skipped_source = AMB_NO_SOURCE;
     probe->came_from = motion->placed ? NULL : &motion->centre;
     probe->seconds = character->plan.seconds;

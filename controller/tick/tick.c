@@ -43,7 +43,7 @@ static void clear_plan(amb_plan *plan, double seconds) {
 static void prepare(amble_world *world, amb_character *character, double seconds, bool stepped) {
     amb_read_body(world, character, stepped);
     follow_gravity(world, character);
-    character->fences.count = 0;
+    character->fence_count = 0;
 
     character->awake = !can_rest(character);
     if (!character->awake) return;

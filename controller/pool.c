@@ -1,0 +1,68 @@
+#include "controller/world.h"
+
+typedef struct amb_slab {
+    struct amb_slab *next;
+    size_t size;
+} amb_slab;
+
+/* Sizes go from 256 bytes to 56 KiB, four to each doubling. Larger blocks come straight from the allocator.
+ */
+static size_t size_of_class(int size_class) { return (size_t)(4 + size_class % 4) * 64 << size_class / 4; }
+
+static int class_for(size_t size) {
+    int size_class = 0;
+    while (size_class < AMB_SIZE_CLASSES && size_of_class(size_class) < size) size_class++;
+    return size_class;
+}
+
+static bool add_slab(amble_world *world, size_t least) {
+    const size_t header = 64, growth_divisor = 16;
+    amb_pool *pool = &world->pool;
+    size_t size = least + pool->total_size / growth_divisor;
+    amb_slab *slab = amb_allocate(world, header + size);
+    if (!slab) return false;
+    *slab = (amb_slab){pool->slabs, header + size};
+    pool->slabs = slab;
+    pool->unused = (char *)slab + header;
+    pool->unused_size = size;
+    pool->total_size += size;
+    return true;
+}
+
+amb_block amb_pool_take(amble_world *world, size_t size) {
+    const int larger_classes_tried = 4;
+    amb_pool *pool = &world->pool;
+    int least = class_for(size);
+    if (least == AMB_SIZE_CLASSES) return (amb_block){amb_allocate(world, 2 * size), 2 * size};
+    for (int size_class = least; size_class <= least + larger_classes_tried && size_class < AMB_SIZE_CLASSES;
+         size_class++) {
+        void *memory = pool->free[size_class];
+        if (!memory) continue;
+        memcpy(&pool->free[size_class], memory, sizeof memory);
+        return (amb_block){memory, size_of_class(size_class)};
+    }
+    size = size_of_class(least);
+    if (pool->unused_size < size && !add_slab(world, size)) return (amb_block){NULL, 0};
+    pool->unused += size;
+    pool->unused_size -= size;
+    return (amb_block){pool->unused - size, size};
+}
+
+void amb_pool_return(amble_world *world, amb_block block) {
+    if (!block.memory) return;
+    int size_class = class_for(block.size);
+    if (size_class == AMB_SIZE_CLASSES) {
+        amb_release(world, block.memory, block.size);
+        return;
+    }
+    memcpy(block.memory, &world->pool.free[size_class], sizeof block.memory);
+    world->pool.free[size_class] = block.memory;
+}
+
+void amb_pool_free(amble_world *world) {
+    while (world->pool.slabs) {
+        amb_slab *slab = world->pool.slabs;
+        world->pool.slabs = slab->next;
+        amb_release(world, slab, slab->size);
+    }
+}

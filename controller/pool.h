@@ -1,0 +1,28 @@
+/* Blocks for what characters need more or less of from tick to tick. One character's block serves another
+ * next, so a crowd's need settles at its mean, and the host's allocator is soon not called at all. */
+#ifndef AMBLE_POOL_H
+#define AMBLE_POOL_H
+
+#include "controller/backend.h"
+
+enum { AMB_SIZE_CLASSES = 32 };
+
+typedef struct amb_block {
+    void *memory;
+    size_t size;
+} amb_block;
+
+typedef struct amb_pool {
+    void *free[AMB_SIZE_CLASSES]; /* each a list, linked through the blocks' first bytes */
+    struct amb_slab *slabs;
+    char *unused; /* of the last slab */
+    size_t unused_size, total_size;
+} amb_pool;
+
+/* At least `size` bytes, or null memory. */
+amb_block amb_pool_take(amble_world *world, size_t size);
+
+void amb_pool_return(amble_world *world, amb_block block);
+void amb_pool_free(amble_world *world);
+
+#endif
