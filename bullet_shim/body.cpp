@@ -47,6 +47,12 @@ amble_result check_body(const Host &host, const amble_character_def &def) {
                         (rank >= 0 && rank < objects.size() && objects[rank] == own),
                     "body is in another Bullet world");
         AMB_REQUIRE(def.keep_body_shape ? own->getCollisionShape() : shape_in(def), "body has no shape");
+        // The controller checks these too, but only once the body has been taken over.
+        AMB_REQUIRE(is_sane_vec(from_bullet(own->getWorldTransform().getOrigin())),
+                    "body has a position that is not finite");
+        if (def.mode == AMBLE_DYNAMIC &&
+            (!host.is_action() || own->getInternalType() != btCollisionObject::CO_RIGID_BODY))
+            return amb_fail(AMBLE_UNSUPPORTED, AMB_CANNOT_BE_DYNAMIC);
         if (own->getInternalType() &
             (btCollisionObject::CO_SOFT_BODY | btCollisionObject::CO_FEATHERSTONE_LINK))
             return amb_fail(AMBLE_UNSUPPORTED, "body must not be a soft body or a multibody's link");
@@ -75,10 +81,9 @@ void Body::take_over(amb_body_plan &plan) {
                 false};
     original.rejoined = proxy && must_rejoin();
     if (original.rejoined) leave_world();
-    if (!proxy || Body::must_rejoin()) {
-        group = def.group;
-        mask = def.mask;
-    }
+    const bool keeps_filter = proxy && !Body::must_rejoin();
+    group = keeps_filter ? original.group : def.group;
+    mask = keeps_filter ? original.mask : def.mask;
     keeps_shape = def.keep_body_shape;
     host_capsule = keeps_shape ? nullptr : static_cast<btCapsuleShape *>(shape_in(def));
     if (host_capsule) {

@@ -21,9 +21,10 @@ class Brace : public btTypedConstraint, private btBroadphaseAabbCallback {
     }
 
     void getInfo1(btConstraintInfo1 *info) override {
-        info->m_numConstraintRows = count;
+        const bool in_world = m_rbA.getBroadphaseHandle() != nullptr; // the host may have taken its body out
+        info->m_numConstraintRows = in_world ? count : 0;
         info->nub = 0;
-        if (disarms_contacts) disarm_contacts();
+        if (in_world && disarms_contacts) disarm_contacts();
     }
 
     void getInfo2(btConstraintInfo2 *info) override {

@@ -81,7 +81,7 @@ class RigidBody : public Body {
         if (mass > 0) {
             kick += body.getLinearVelocity() - written_velocity;
             written_velocity = body.getLinearVelocity();
-            if (stepped) undo_integration();
+            undo_integration(stepped);
         }
         news.kick = from_bullet(std::exchange(kick, btVector3(0, 0, 0)));
         Body::read(stepped, news);
@@ -139,16 +139,21 @@ class RigidBody : public Body {
         body.setInterpolationAngularVelocity({0, 0, 0});
     }
 
-    // Takes back the step that Bullet moved the body by. What is left over is the host's teleport.
-    void undo_integration() {
+    // Takes back the step that Bullet moved the body by. What is left over is the host's teleport. An action
+    // that runs before Amble's may call in after that step, too.
+    void undo_integration(bool stepped) {
         const btScalar rounding = 8 * SIMD_EPSILON;
         btVector3 &origin = body.getWorldTransform().getOrigin();
-        const btVector3 travel = written_velocity * dynamics().getDispatchInfo().m_timeStep;
+        if (equal(origin, written_origin)) return;
+        const btVector3 travel =
+            body.getInterpolationLinearVelocity() * dynamics().getDispatchInfo().m_timeStep;
         // The solver also pushes bodies apart without giving them velocity.
         btScalar tolerance =
             rounding * (origin.length() + travel.length()) + (crowded ? btScalar(radius) : 0);
-        origin -= travel;
-        if (!((origin - written_origin).length2() > tolerance * tolerance)) origin = written_origin;
+        if (!((origin - travel - written_origin).length2() > tolerance * tolerance))
+            origin = written_origin;
+        else if (stepped)
+            origin -= travel;
     }
 
     void change_ground(amble_object ground) {
@@ -164,7 +169,7 @@ class RigidBody : public Body {
         if (!needed && !braced) return;
         brace.set(state);
         brace.setEnabled(needed);
-        if (body.getBroadphaseHandle()) set_braced(true);
+        set_braced(body.getBroadphaseHandle() != nullptr);
     }
 
     void set_braced(bool wanted) {

@@ -29,9 +29,10 @@ uint64_t digest_of(const btCollisionObject &object) {
     memcpy(form, sizes, sizeof form);
     int revision = shape->isCompound() ? static_cast<const btCompoundShape *>(shape)->getUpdateRevision()
                                        : shape->getShapeType();
-    const uint64_t identity[] = {reinterpret_cast<uintptr_t>(shape), pair_of(proxy->getUid(), revision),
-                                 pair_of(object.getCollisionFlags(), ignore_list(object).size()),
-                                 pair_of(proxy->m_collisionFilterGroup, proxy->m_collisionFilterMask)};
+    const uint64_t identity[] = {
+        reinterpret_cast<uintptr_t>(shape), uint64_t(object.getUpdateRevisionInternal()),
+        pair_of(proxy->getUid(), revision), pair_of(object.getCollisionFlags(), ignore_list(object).size()),
+        pair_of(proxy->m_collisionFilterGroup, proxy->m_collisionFilterMask)};
     return weighted_sum(pose, 1) + weighted_sum(form, 0xC2B2AE3D27D4EB4FU) +
            weighted_sum(identity, 0x165667B19E3779F9U);
 }

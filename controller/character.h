@@ -199,6 +199,12 @@ static inline amb_pose_sample amb_sample_pose(const amb_character *character) {
                              motion->height - character->settings.eye_depth + motion->eye_lag};
 }
 
+/* Where the plan would take it, if nothing were in the way. */
+static inline vec amb_planned_move(const amb_character *character) {
+    const amb_plan *plan = &character->plan;
+    return character->awake ? along(plan->carry, add(plan->steered, plan->passive), plan->seconds) : AMB_ZERO;
+}
+
 static inline void amb_wake(amb_character *character) { character->motion.calm_ticks = 0; }
 
 /* Forgets the nearby geometry. */

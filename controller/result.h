@@ -17,6 +17,9 @@
 
 #define AMB_REQUIRE_SET(pointer) AMB_REQUIRE(pointer, #pointer " is null")
 
+#define AMB_CANNOT_BE_DYNAMIC                                                                                \
+    "mode: a dynamic character needs a rigid body, in a world that steps it as an action"
+
 #define AMB_SANE_RULE " must be finite, and within 1e12"
 #define AMB_REQUIRE_SANE(value) AMB_REQUIRE(is_sane(value), #value AMB_SANE_RULE)
 #define AMB_REQUIRE_SANE_VEC(value) AMB_REQUIRE(is_sane_vec(value), #value AMB_SANE_RULE)

@@ -41,10 +41,7 @@ amble_result amb_check_settings(const amble_world *world, const amble_settings *
 
 amble_result amb_check_mode(amble_mode mode, bool can_be_dynamic) {
     AMB_REQUIRE((unsigned)mode <= AMBLE_DYNAMIC, "mode is not an amble_mode");
-    if (mode == AMBLE_DYNAMIC && !can_be_dynamic)
-        return amb_fail(
-            AMBLE_UNSUPPORTED,
-            "mode: a dynamic character needs a rigid body, in a world that steps it as an action");
+    if (mode == AMBLE_DYNAMIC && !can_be_dynamic) return amb_fail(AMBLE_UNSUPPORTED, AMB_CANNOT_BE_DYNAMIC);
     return amb_ok();
 }
 
@@ -167,12 +164,33 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
     return enrol(world, def, NULL, id);
 }
 
+static void forget_touch(amble_world *world, amble_character_id toucher, amble_character_id gone) {
+    amb_character *character;
+    if (amb_find(world, toucher, &character).code != AMBLE_OK) return;
+    for (int i = character->touch_count; i-- > 0;) {
+        amb_touch *touch = &character->touches[i];
+        if (touch->character != gone) continue;
+        memmove(touch, touch + 1, (size_t)(--character->near_count - i) * sizeof *touch);
+        character->touch_count--;
+        amb_wake(character);
+    }
+}
+
+/* So that no other character's contacts name a body that has been freed. */
+static void leave_neighbours(amble_world *world, const amb_character *character) {
+    const amb_fence *fences = character->fences.memory;
+    for (int i = 0; i < character->fence_count; i++) forget_touch(world, fences[i].character, character->id);
+    for (int i = 0; i < character->touch_count; i++)
+        forget_touch(world, character->touches[i].character, character->id);
+}
+
 void amb_free_character(amble_world *world, size_t slot) {
     amb_character *character = world->slots.items[slot].character;
     world->slots.items[slot].character = NULL;
     if (slot < world->first_free_slot) world->first_free_slot = slot;
     world->stats.characters--;
     world->crowd.current = false;
+    leave_neighbours(world, character);
     amb_stop_ignoring_everywhere(world, character->object);
     world->backend.destroy_body(world->self, character->body);
     amb_nearby_free(&character->nearby, world);

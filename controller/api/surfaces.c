@@ -112,5 +112,11 @@ amble_result amble_world_forget_object(amble_world *world, amble_object object) 
         remove_entry(world, index);
     unsettle_near(world, object);
     amb_stop_ignoring_everywhere(world, object);
+    /* A sweep-and-prune broadphase reuses its ids, so a new object here could pass for this one, moved. */
+    if (world->backend.object_teleported) world->backend.object_teleported(world->self, object);
+    for (size_t slot = 0; slot < world->slots.count; slot++) {
+        amb_character *character = world->slots.items[slot].character;
+        if (character && character->motion.support.object == object) character->motion.support.object = 0;
+    }
     return amb_ok();
 }

@@ -110,7 +110,7 @@ static void note_stair(amb_mover *mover, const amb_trial *trial) {
 /* Takes a stride of `wanted`'s length along the ground, and returns it in plan. */
 static vec take_stride(amb_mover *mover, vec wanted) {
     double asked = length(wanted), rise = amb_rise(mover, mover->footing.face, wanted);
-    if (rise != 0) wanted = scale(wanted, asked / sqrt(square(asked) + square(rise)));
+    if (rise != 0) wanted = scale(wanted, asked / (sqrt(square(asked) + square(rise)) + AMB_TINY));
     amb_planes lines;
     lines.count = 0;
     bool shortened = false;

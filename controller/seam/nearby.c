@@ -34,6 +34,7 @@ bool amb_gather_object(amb_gather *gather, const amb_object *object) {
     if (!has_room(gather, AMB_ROOM(gather->world, nearby->sources, 1))) return false;
     amb_source *source = &nearby->sources.items[nearby->sources.count++];
     source->object = *object;
+    source->character = 0;
     if (!is_sane_vec(object->velocity) || !is_sane_vec(object->spin))
         source->object.velocity = source->object.spin = AMB_ZERO;
     source->has_surfaces = amb_has_surfaces(gather->world, object->id);
@@ -203,8 +204,10 @@ static void gather_characters(amb_gather *gather) {
         amb_object object = {.id = other->object, .rank = UINT32_MAX, .flags = AMB_OBJECT_CHARACTER};
         if (boxes_meet(&bounds, &gather->nearby->region) &&
             amb_characters_meet(gather->world, gather->character, other) &&
-            amb_gather_object(gather, &object))
+            amb_gather_object(gather, &object)) {
+            gather->nearby->sources.items[current_source(gather)].character = other->id;
             amb_gather_capsule(gather, &capsule, -1);
+        }
     }
 }
 

@@ -10,6 +10,7 @@
 
 typedef struct amb_source {
     amb_object object;
+    amble_character_id character; /* whose body it is, or 0 */
     bool has_surfaces;
 } amb_source;
 

@@ -28,19 +28,13 @@ static amble_sub_shape sub_shape_of(const amb_piece *piece) {
     return piece->solid ? (amble_sub_shape){piece->solid->child, -1, -1} : piece->triangle->sub_shape;
 }
 
-const amble_surface *amb_probe_surface(const amb_probe *probe, const amb_contact *contact) {
-    if (amb_is_fence(contact) || !probe->nearby->sources.items[contact->source].has_surfaces)
-        return &amb_plain_surface;
-    return amb_surface_of(probe->world, amb_object_of(probe, contact)->id, contact->sub_shape);
-}
-
 /* Adds what the object and its surface say. Returns false where a one-way surface lets `behind` pass. */
 static bool describe(const amb_probe *probe, amb_contact *contact, bool behind) {
     const amb_source *source = &probe->nearby->sources.items[contact->source];
     contact->flags = source->object.flags;
     contact->min_up = contact->flags & AMB_OBJECT_CHARACTER ? never_walkable : probe->min_up;
     if (!source->has_surfaces) return true;
-    const amble_surface *surface = amb_probe_surface(probe, contact);
+    const amble_surface *surface = amb_surface_of(probe->world, source->object.id, contact->sub_shape);
     if (surface->slope_limit >= 0) contact->min_up = amb_min_up(surface->slope_limit);
     if (!surface->standable) contact->min_up = never_walkable;
     if (is_zero(surface->one_way)) return true;

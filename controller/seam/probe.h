@@ -65,8 +65,6 @@ bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit);
  * `position`. With `only`, nothing but that side of that contact's object is met. */
 double amb_probe_sweep(amb_probe *probe, vec position, vec move, const amb_contact *only, amb_contact *hit);
 
-const amble_surface *amb_probe_surface(const amb_probe *probe, const amb_contact *contact);
-
 static inline const amb_fence *amb_fence_of(const amb_probe *probe, const amb_contact *contact) {
     return &probe->fences[-1 - contact->source];
 }

@@ -21,12 +21,8 @@ static void narrow_corner(const amb_crowd *crowd, vec point, float sign, float v
 
 amb_box amb_reach_of(const amble_world *world, const amb_character *character) {
     const amb_motion *motion = &character->motion;
-    const amb_plan *plan = &character->plan;
-    double travel = 0, step = 0;
-    if (character->awake) {
-        travel = length(along(plan->carry, add(plan->steered, plan->passive), plan->seconds));
-        step = character->settings.step_height;
-    }
+    double travel = length(amb_planned_move(character)),
+           step = character->awake ? character->settings.step_height : 0;
     vec top = along(add(motion->centre, amb_span(character)), motion->up,
                     greater(step, character->settings.height - motion->height));
     return box_around(along(motion->centre, motion->up, -step), top,

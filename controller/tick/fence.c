@@ -13,11 +13,6 @@ static vec passive_move(const amb_character *character) {
                                                : along(plan->carry, plan->passive, plan->seconds);
 }
 
-static vec planned_move(const amb_character *character) {
-    const amb_plan *plan = &character->plan;
-    return character->awake ? along(plan->carry, add(plan->steered, plan->passive), plan->seconds) : AMB_ZERO;
-}
-
 /* Turns the plane to where `approach` would bring them into touch, or past each other. */
 static void anticipate(amb_segment axis, const amb_segment *other, vec approach, double clearance,
                        amb_nearest *nearest) {
@@ -82,7 +77,7 @@ bool amb_fence_pair(amble_world *world, amb_character *a, amb_character *b) {
     double clearance = a->settings.radius + b->settings.radius + world->tolerance.skin;
     amb_nearest now;
     amb_nearest_on_segment(&axis_a, &axis_b, &now);
-    vec move_a = planned_move(a), move_b = planned_move(b);
+    vec move_a = amb_planned_move(a), move_b = amb_planned_move(b);
     double climb = fabs(dot(now.normal, a->motion.up)) * (a->settings.height + b->settings.height) / 2;
     if (now.distance - clearance > length(move_a) + length(move_b) + climb + 4 * world->tolerance.touch)
         return false;

@@ -97,7 +97,7 @@ bool amb_run_job(amble_world *world, amb_character *character, amb_nearby *nearb
         job(&mover, character, context);
         if (!mover.probe.escaped) return true;
         amb_box needed = mover.probe.needed;
-        if (!is_sane_vec(needed.low) || !is_sane_vec(needed.high)) break;
+        if (!is_sane_vec(sub(needed.high, needed.low))) break;
         /* A job that starts elsewhere has no use for what is here. Otherwise the margin doubles each time. */
         bool elsewhere = attempt == 0 && !own && !boxes_meet(&needed, &nearby->region);
         needed = box_around(needed.low, needed.high, ldexp(character->settings.radius * spare_room, attempt));

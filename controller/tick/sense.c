@@ -49,7 +49,7 @@ static void add_touch(const amb_mover *mover, amb_character *character, const am
     if (fence && !fence->close) return;
     character->touches[character->near_count++] =
         (amb_touch){fence ? fence->object : amb_object_of(&mover->probe, contact)->id,
-                    fence ? fence->character : 0,
+                    fence ? fence->character : mover->probe.nearby->sources.items[contact->source].character,
                     contact->sub_shape,
                     contact->flags,
                     contact->point,

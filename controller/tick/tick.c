@@ -1,4 +1,4 @@
-/* One tick: every character is prepared, then all move, then all are committed in order of id. */
+/* One tick: every character is prepared, then all move. Pushes and events follow in order of slot. */
 #include "controller/prefetch.h"
 #include "controller/tick/stages.h"
 
@@ -18,6 +18,13 @@ static void follow_gravity(amble_world *world, amb_character *character) {
         amb_turn_up(world, character, amb_up_against(gravity, character->motion.up));
 }
 
+/* Nothing would say that the other has gone, so this keeps a character awake. */
+static bool touches_character(const amb_character *character) {
+    for (int i = 0; i < character->touch_count; i++)
+        if (character->touches[i].character) return true;
+    return false;
+}
+
 static bool can_rest(const amb_character *character) {
     const amb_motion *motion = &character->motion;
     const amb_input *input = &character->input;
@@ -26,7 +33,7 @@ static bool can_rest(const amb_character *character) {
            motion->eye_lag == 0 && amb_ground_is_still(&motion->support) &&
            !(motion->support.flags & (AMB_OBJECT_LOOSE | AMB_OBJECT_CHARACTER)) && !input->jump.queued &&
            input->turn == 0 && is_zero(input->parent_velocity) &&
-           motion->height == character->settings.height;
+           motion->height == character->settings.height && !touches_character(character);
 }
 
 static void run_here(amble_world *world, amb_character *character, amb_nearby *nearby) {
@@ -59,8 +66,7 @@ static void prepare(amble_world *world, amb_character *character, double seconds
     amb_plan_carry(world, character);
     amb_decide_velocity(world, character);
     if (character->jam.urgency > 0) amb_give_way(character);
-    const amb_plan *plan = &character->plan;
-    amb_gather_for(world, character, along(plan->carry, add(plan->steered, plan->passive), seconds));
+    amb_gather_for(world, character, amb_planned_move(character));
 }
 
 /* Asks for the character two turns on, and for the geometry that the next one points to. */
@@ -146,13 +152,17 @@ static void commit(amble_world *world, amb_character *character) {
     if (character->struck) amb_pass_on_strike(world, character);
     if (may_push(character)) amb_exchange_pushes(world, character);
     amb_write_body(world, character);
-    amb_report(world, character);
+}
+
+static void report_turn(amble_world *world, size_t index) {
+    const amb_turn *turn = &world->turns.items[index];
+    if (turn->awake && !turn->character->doomed) amb_report(world, turn->character);
 }
 
 /* A character that pushes nothing changes nothing that another reads, so it is committed while it is in
  * cache. */
 static void move_and_commit(amble_world *world, bool parallel) {
-    size_t count = world->turns.count;
+    size_t count = world->turns.count, reported = 0;
     if (parallel) world->def.parallel_for(world->def.parallel_user, count, move_some, world);
     for (size_t i = 0; i < count; i++) {
         amb_turn *turn = &world->turns.items[i];
@@ -162,6 +172,7 @@ static void move_and_commit(amble_world *world, bool parallel) {
         turn->committed =
             !turn->awake || (turn->moved && !may_push(turn->character) && !turn->character->struck);
         if (turn->awake && turn->committed) commit(world, turn->character);
+        if (turn->committed && reported == i) report_turn(world, reported++);
     }
     for (size_t i = 0; i < count; i++) {
         amb_turn turn = world->turns.items[i];
@@ -169,6 +180,7 @@ static void move_and_commit(amble_world *world, bool parallel) {
     }
     for (size_t i = 0; i < count; i++)
         if (!world->turns.items[i].committed) commit(world, world->turns.items[i].character);
+    while (reported < count) report_turn(world, reported++);
 }
 
 static void begin_backend(amble_world *world, double seconds) {
@@ -240,6 +252,7 @@ amble_result amble_character_step(amble_world *world, amble_character_id id, dou
     prepare(world, character, seconds, false);
     run_here(world, character, &world->scratch);
     commit(world, character);
+    if (!character->doomed) amb_report(world, character);
     amb_end_work(world);
     return amb_ok();
 }

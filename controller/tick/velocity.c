@@ -49,7 +49,7 @@ static vec approach(vec *velocity, vec target, double rate, double seconds) {
     *velocity = target;
     if (rate >= AMBLE_UNLIMITED || is_zero(change)) return target;
     double needed = length(change), possible = rate * seconds;
-    if (needed <= possible) return along(target, change, -needed / (2 * possible));
+    if (needed <= possible) return along(target, change, -needed / (2 * possible + AMB_TINY));
     *velocity = along(start, change, possible / needed);
     return mix(start, *velocity, 0.5);
 }
@@ -112,7 +112,7 @@ static vec steer(const amble_world *world, const amb_character *character, vec w
 /* What is still resisted after pushing back for a tick. It never exceeds the walking that it opposes. */
 static vec recovered(const amb_character *character, vec walk, double seconds) {
     vec resisted = character->motion.resisted;
-    if (is_zero(resisted)) return resisted;
+    if (dot(resisted, resisted) < AMB_TINY) return AMB_ZERO;
     double size = length(resisted),
            regained = character->settings.push_force / character->settings.mass * seconds;
     return scale(resisted, greater(lesser(size - regained, -dot(walk, resisted) / size), 0) / size);
@@ -258,6 +258,7 @@ vec amb_coming_velocity(const amble_world *world, const amb_character *character
     vec face = motion->footing.face;
     double rise = -dot(face, own) / greater(dot(face, motion->up), AMB_LEVEL);
     if (rise != 0)
-        own = scale(along(own, motion->up, rise), length(own) / sqrt(dot(own, own) + square(rise)));
+        own = scale(along(own, motion->up, rise),
+                    length(own) / (sqrt(dot(own, own) + square(rise)) + AMB_TINY));
     return add(add(own, motion->support.velocity), character->input.parent_velocity);
 }

@@ -53,7 +53,8 @@ AMBLE_API amble_result amble_character_create(amble_world *world, const amble_ch
 /* Returns AMBLE_BUSY while one of the host's joints still holds a body that Amble made. */
 AMBLE_API amble_result amble_character_destroy(amble_world *world, amble_character_id id);
 
-/* Takes the character and its body out of the simulation, or puts them back, with its state kept. */
+/* Takes the character and its body out of the simulation, or puts them back, with its state kept. Disabling
+ * returns AMBLE_BUSY when destroying would. */
 AMBLE_API amble_result amble_character_set_enabled(amble_world *world, amble_character_id id, bool enabled);
 
 /* Moves the character to another world, with its settings, state and body, but not its ignore list. It gets

@@ -93,7 +93,8 @@ typedef struct amble_setting_info {
     double low, high; /* the allowed range */
 } amble_setting_info;
 
-/* Null past the last field. */
+/* Null past the last field. A newer library lists fields that an older amble_settings lacks: skip any whose
+ * `offset` is not under its `size`. */
 AMBLE_API const amble_setting_info *amble_setting_at(size_t index);
 
 #endif

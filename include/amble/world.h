@@ -30,7 +30,8 @@ static inline amble_world_def amble_default_world_def(void) {
     return def;
 }
 
-/* Removes every character and the action. Call it before the Bullet world goes. Null is ignored. */
+/* Removes every character and the action. Call it before the Bullet world goes. Null is ignored. Returns
+ * AMBLE_BUSY, and destroys nothing, while a joint holds a body that Amble made. */
 AMBLE_API amble_result amble_world_destroy(amble_world *world);
 
 /* Runs one tick of `seconds`, for a bare btCollisionWorld or with `manual_step`. */
@@ -93,8 +94,9 @@ AMBLE_API amble_result amble_world_set_surface(amble_world *world, amble_object 
                                                const amble_sub_shape *sub_shape,
                                                const amble_surface *surface);
 
-/* Drops an object's surfaces and ignore-list entries. Call it when deleting an object that has any, or a
- * new object at the same address inherits them. */
+/* Drops an object's surfaces and ignore-list entries. Call it when deleting an object that has any, or a new
+ * object at the same address inherits them. With btAxisSweep3, call it for every object that is deleted, or
+ * riders may take the new one for the old. */
 AMBLE_API amble_result amble_world_forget_object(amble_world *world, amble_object object);
 
 typedef enum amble_event_type {
