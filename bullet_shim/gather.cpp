@@ -52,10 +52,14 @@ void copy_leaf(Host &host, const Leaf &leaf, const amb_box &region, amb_gather *
         half_axis[capsule.getUpAxis()] = capsule.getHalfHeight();
         return copy_round(leaf, from_bullet(half_axis), capsule.getRadius(), sink);
     }
-    case CONVEX_HULL_SHAPE_PROXYTYPE:
-        if (const amb_hull *hull = host.hulls.find(static_cast<const btConvexHullShape &>(shape)))
-            amb_gather_hull(sink, &leaf.pose, hull, shape.getMargin(), leaf.child);
-        return;
+    case CONVEX_HULL_SHAPE_PROXYTYPE: {
+        const Hull *hull = host.hulls.find(static_cast<const btConvexHullShape &>(shape));
+        if (!hull) return;
+        if (!hull->is_box)
+            return amb_gather_hull(sink, &leaf.pose, &hull->features, shape.getMargin(), leaf.child);
+        const amb_pose box = compose(leaf.pose, hull->box);
+        return amb_gather_box(sink, &box, hull->half_extents, shape.getMargin(), leaf.child);
+    }
     case STATIC_PLANE_PROXYTYPE: {
         const auto &plane = static_cast<const btStaticPlaneShape &>(shape);
         vec normal =

@@ -38,6 +38,21 @@ void note_edges(const btConvexHullComputer &computer, int face, amb_edge *edges)
     } while (edge != first);
 }
 
+bool fit_box(Hull &hull) {
+    const double rounding = 1e-7;
+    const amb_hull &features = hull.features;
+    if (features.vertex_count != 8 || features.face_count != 6) return false;
+    vec x = features.faces[0].normal, y = features.faces[1].normal, centre = AMB_ZERO;
+    y = square_to(fabs(dot(x, y)) < 0.5 ? y : features.faces[2].normal, x);
+    for (int i = 0; i < 8; i++) centre = along(centre, features.vertices[i], 1.0 / 8);
+    hull.box = {centre, x, y, cross(x, y)};
+    hull.half_extents = absolute(point_to_local(&hull.box, features.vertices[0]));
+    return std::all_of(features.vertices, features.vertices + 8, [&](vec vertex) {
+        vec error = sub(absolute(point_to_local(&hull.box, vertex)), hull.half_extents);
+        return length(error) <= rounding * length(hull.half_extents);
+    });
+}
+
 size_t count_hulls(const btCollisionShape *shape) {
     if (!shape || !shape->isCompound()) return shape && shape->getShapeType() == CONVEX_HULL_SHAPE_PROXYTYPE;
     const auto &compound = static_cast<const btCompoundShape &>(*shape);
@@ -83,11 +98,12 @@ bool Hulls::build(const btConvexHullShape &shape, Entry &entry) {
         faces[i] = face_from(&computer.edges[computer.faces[i]], vertices, vertex_count);
         note_edges(computer, i, edges);
     }
-    entry.hull = {vertices, faces, edges, vertex_count, face_count, edge_count};
+    entry.hull.features = {vertices, faces, edges, vertex_count, face_count, edge_count};
+    entry.hull.is_box = fit_box(entry.hull);
     return true;
 }
 
-const amb_hull *Hulls::find(const btConvexHullShape &shape) {
+const Hull *Hulls::find(const btConvexHullShape &shape) {
     if (shape.getNumPoints() < least_faces || shape.getNumPoints() > most_points) return nullptr;
     Digest digest;
     for (int i = 0; i < shape.getNumPoints(); i++) digest.add(shape.getScaledPoint(i));

@@ -6,6 +6,13 @@
 
 namespace amble {
 
+struct Hull {
+    amb_hull features;
+    bool is_box; // as the brushes of many levels are; a box is quicker to measure
+    amb_pose box;
+    vec half_extents;
+};
+
 class Hulls {
   public:
     Hulls(amble_world *world, const btCollisionWorld &bullet)
@@ -13,7 +20,7 @@ class Hulls {
     ~Hulls() { clear(); }
 
     // Null where the hull is flat or too detailed to copy, or there is no memory. Lasts until the next call.
-    const amb_hull *find(const btConvexHullShape &shape);
+    const Hull *find(const btConvexHullShape &shape);
 
     // Set for want of memory. A later call may then succeed, so the hull must not be left to Bullet's
     // queries.
@@ -22,7 +29,7 @@ class Hulls {
   private:
     struct Entry {
         uint64_t key;
-        amb_hull hull;
+        Hull hull;
         void *memory;
         size_t size;
     };

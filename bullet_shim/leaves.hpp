@@ -26,8 +26,7 @@ inline void local_bounds(const amb_pose &pose, const amb_box &region, double mar
     high = to_bullet(add(centre, half));
 }
 
-inline amb_pose child_pose(const amb_pose &parent, const btTransform &child) {
-    amb_pose local = pose_from(child);
+inline amb_pose compose(const amb_pose &parent, const amb_pose &local) {
     return {point_to_world(&parent, local.origin), direction_to_world(&parent, local.x),
             direction_to_world(&parent, local.y), direction_to_world(&parent, local.z)};
 }
@@ -40,7 +39,8 @@ void visit_leaves(const Leaf &node, const amb_box &region, Visit &&visit, int de
     const auto &compound = static_cast<const btCompoundShape &>(node.shape);
     auto visit_child = [&](int index) {
         Leaf child = {*compound.getChildShape(index),
-                      child_pose(node.pose, compound.getChildTransform(index)), depth ? node.child : index};
+                      compose(node.pose, pose_from(compound.getChildTransform(index))),
+                      depth ? node.child : index};
         visit_leaves<Visit &>(child, region, visit, depth + 1);
     };
     const btDbvt *tree = compound.getDynamicAabbTree();

@@ -33,6 +33,10 @@ bool amb_nearest_on_triangle(const amb_segment *axis, const vec corners[3], doub
             double first = dot(inward, sub(axis->from, corners[i])), change = dot(inward, axis->span);
             inside = inside && first + change * t >= 0;
             may_be_nearest[i] = lesser(first, first + change) < 0;
+            /* Wholly outside one edge, the segment is at least that far off, and its height besides. */
+            double outside = lesser(greater(first, first + change), 0);
+            if (square(outside) > (square(reach) - square(start + tilt * t)) * dot(edges[i], edges[i]))
+                return false;
         }
         if (inside) {
             double height = start + tilt * t;

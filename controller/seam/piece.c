@@ -147,6 +147,7 @@ static void take_local(amb_contact_sink *sink, const amb_piece *piece) {
     if (piece->solid ? !nearest_on_solid(probe, &axis, piece->solid, reach, &nearest)
                      : !amb_nearest_on_triangle(&axis, piece->triangle->corners, reach, &nearest))
         return;
+    if (nearest.distance > reach) return;
     if (nearest.pierced) choose_side(probe, &axis, piece->source, &nearest);
     take_nearest(sink, &nearest, margin,
                  nearest.flat ? face_above(probe, piece, nearest.point, nearest.normal) : 0,

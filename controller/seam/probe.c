@@ -8,13 +8,29 @@ static const double same_side = 0.7;
  * capsule ever rests, so a seam that it slides along is never hit. */
 static const double aimed_slops = 2, hit_slops = 1.5;
 
+/* A triangle that lies wholly on or behind a face already found is further off than that, and can add
+ * nothing. */
+static bool is_behind_a_face(const amb_probe *probe, const amb_triangle *triangle,
+                             const amb_contacts *contacts) {
+    const double tolerance = probe->tolerance.slop / 100;
+    for (const amb_contact *face = contacts->items; face < contacts->items + contacts->count; face++) {
+        if (!face->flat || face->pierced || face->source != triangle->source) continue;
+        double furthest =
+            greater(greater(dot(face->normal, triangle->corners[0]), dot(face->normal, triangle->corners[1])),
+                    dot(face->normal, triangle->corners[2]));
+        if (furthest + triangle->margin <= dot(face->normal, face->point) + tolerance) return true;
+    }
+    return false;
+}
+
 void amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts) {
     amb_search search;
     contacts->count = 0;
     if (!amb_search_begin(&search, probe, &(amb_segment){position, probe->span}, probe->radius + range))
         return;
     for (amb_piece piece; amb_search_next(&search, &piece);)
-        amb_piece_contacts(probe, &piece, position, range, contacts);
+        if (!piece.triangle || !is_behind_a_face(probe, piece.triangle, contacts))
+            amb_piece_contacts(probe, &piece, position, range, contacts);
 }
 
 bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit) {
