@@ -12,7 +12,7 @@ bool surround(const vec *points, int count, vec origin, vec axis, double margin)
     for (int i = 0; i < count; i++) {
         for (int k = 0; k < count; k++) {
             vec outward = unit_or(cross(sub(points[k], points[i]), axis), AMB_ZERO);
-            double furthest = -INFINITY;
+            double furthest = -HUGE_VAL;
             for (int n = 0; n < count; n++)
                 furthest = greater(furthest, dot(outward, sub(points[n], origin)));
             if (furthest < -margin) return false;

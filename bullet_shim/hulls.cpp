@@ -22,7 +22,7 @@ amb_face face_from(const btConvexHullComputer::Edge *first, const vec *vertices,
     for (const auto *edge = first->getNextEdgeOfFace(); edge != first; edge = edge->getNextEdgeOfFace())
         area = add(area, cross(sub(vertices[edge->getSourceVertex()], corner),
                                sub(vertices[edge->getTargetVertex()], corner)));
-    amb_face face = {unit_or(area, make_vec(0, 0, 1)), -INFINITY};
+    amb_face face = {unit_or(area, make_vec(0, 0, 1)), -HUGE_VAL};
     for (int i = 0; i < vertex_count; i++) face.offset = greater(face.offset, dot(face.normal, vertices[i]));
     return face;
 }

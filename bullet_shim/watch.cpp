@@ -23,7 +23,7 @@ uint64_t digest_of(const btCollisionObject &object) {
     const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
     if (!shape || !proxy || shape->isSoftBody()) return 0;
     uint64_t pose[sizeof(btTransform) / sizeof(uint64_t)], form[4 * sizeof(btScalar) / sizeof(uint64_t)];
-    memcpy(pose, &object.getWorldTransform(), sizeof pose);
+    memcpy(pose, static_cast<const void *>(&object.getWorldTransform()), sizeof pose);
     const btVector3 &scaling = shape->getLocalScaling();
     const btScalar sizes[4] = {scaling.x(), scaling.y(), scaling.z(), shape->getMargin()};
     memcpy(form, sizes, sizeof form);

@@ -9,7 +9,7 @@ static inline void amb_prefetch(const void *memory, size_t size) {
     const size_t cache_line = 64;
     size += size ? (size_t)memory % cache_line : 0;
     for (size_t offset = 0; offset < size; offset += cache_line) {
-        __builtin_prefetch((const void *)((size_t)memory + offset));
+        __builtin_prefetch((const void *)((size_t)memory + offset)); // NOLINT(*-no-int-to-ptr)
         __asm__ volatile(""); /* or GCC drops a function that only prefetches, as having no effect */
     }
 #else

@@ -10,16 +10,18 @@ static const double aimed_slops = 2, hit_slops = 1.5;
 
 /* A triangle that lies wholly on or behind a face already found is further off than that, and can add
  * nothing. */
-static bool is_behind_a_face(const amb_probe *probe, const amb_triangle *triangle,
-                             const amb_contacts *contacts) {
-    const double tolerance = probe->tolerance.slop / 100;
-    for (const amb_contact *face = contacts->items; face < contacts->items + contacts->count; face++) {
-        if (!face->flat || face->pierced || face->source != triangle->source) continue;
-        double furthest =
-            greater(greater(dot(face->normal, triangle->corners[0]), dot(face->normal, triangle->corners[1])),
-                    dot(face->normal, triangle->corners[2]));
-        if (furthest + triangle->margin <= dot(face->normal, face->point) + tolerance) return true;
-    }
+static bool is_behind(const amb_probe *probe, const amb_triangle *triangle, const amb_contact *face) {
+    if (!triangle || !face->flat || face->pierced || face->source != triangle->source) return false;
+    double furthest =
+        greater(greater(dot(face->normal, triangle->corners[0]), dot(face->normal, triangle->corners[1])),
+                dot(face->normal, triangle->corners[2]));
+    return furthest + triangle->margin <= dot(face->normal, face->point) + probe->tolerance.slop / 100;
+}
+
+static bool is_behind_any(const amb_probe *probe, const amb_triangle *triangle,
+                          const amb_contacts *contacts) {
+    for (int i = 0; i < contacts->count; i++)
+        if (is_behind(probe, triangle, &contacts->items[i])) return true;
     return false;
 }
 
@@ -29,7 +31,7 @@ void amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contac
     if (!amb_search_begin(&search, probe, &(amb_segment){position, probe->span}, probe->radius + range))
         return;
     for (amb_piece piece; amb_search_next(&search, &piece);)
-        if (!piece.triangle || !is_behind_a_face(probe, piece.triangle, contacts))
+        if (!piece.triangle || !is_behind_any(probe, piece.triangle, contacts))
             amb_piece_contacts(probe, &piece, position, range, contacts);
 }
 
@@ -100,6 +102,8 @@ double amb_probe_sweep(amb_probe *probe, vec position, vec move, const amb_conta
     if (!amb_search_begin(&search, probe, &hull, probe->radius + length(sideways) / 2)) return 1;
     sweep_state sweep = {probe, position, move, length(move), only, 1, hit};
     for (amb_piece piece; amb_search_next(&search, &piece);)
-        if (!only || piece.source == only->source) sweep_piece(&sweep, &piece);
+        if ((!only || piece.source == only->source) &&
+            !(sweep.share < 1 && hit->gap >= 0 && is_behind(probe, piece.triangle, hit)))
+            sweep_piece(&sweep, &piece);
     return sweep.share < 1 ? clamp(hit->gap / -dot(hit->normal, move), 0, sweep.share) : 1;
 }

@@ -130,15 +130,16 @@ void ground_that_stops_colliding_is_noticed(amble_mode mode) {
 }
 
 void edited_terrain_is_noticed_after_an_invalidate(amble_mode mode) {
-    float heights[25] = {};
+    btScalar heights[25] = {};
     Host host;
     btRigidBody *terrain =
-        host.add(host.make<btHeightfieldTerrainShape>(5, 5, heights, btScalar(-5), btScalar(5), 2, false),
+        host.add(host.make<btHeightfieldTerrainShape>(5, 5, heights, btScalar(1), btScalar(-5), btScalar(5),
+                                                      2, PHY_FLOAT, false),
                  bt(0, 0, 0));
     actor who = spawn(host.world, mode, xyz(0.3, 0.2, 0), nullptr);
     SWEEP(level, 0, -2, -1.8, -1.2) {
         set_case("level %g", level);
-        for (float &height : heights) height = float(level);
+        for (btScalar &height : heights) height = btScalar(level);
         CHECK_OK(amble_world_invalidate(host.world, level == -2 ? 0 : object_id(terrain)));
         host.run(1);
         CHECK_VEC(feet_of(who), xyz(0.3, 0.2, level), TOUCH);

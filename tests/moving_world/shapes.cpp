@@ -201,7 +201,7 @@ void a_heightfield_is_walked_on_each_axis(amble_mode mode) {
         set_case("axis %d", axis);
         Host host;
         auto *field = host.make<btHeightfieldTerrainShape>(4, 4, heights, btScalar(0.1), btScalar(0),
-                                                           btScalar(4), axis, false);
+                                                           btScalar(4), axis, PHY_SHORT, false);
         host.add(scaled(field, bt(2, 2, 2)), bt(0, 0, 0), 0, to_z[axis]);
         check_level_walk(host, mode, xyz(-1.5, 0, 2));
     }
