@@ -3,6 +3,8 @@
 #include "bullet_shim/body.hpp"
 #include "bullet_shim/leaves.hpp"
 
+#include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
+
 namespace amble {
 namespace {
 
@@ -82,6 +84,8 @@ struct ContactReader : btCollisionWorld::ContactResultCallback {
 
 struct RayReader : btCollisionWorld::RayResultCallback {
     btScalar addSingleResult(btCollisionWorld::LocalRayResult &result, bool in_world) override {
+        if (result.m_hitFraction <= 0) return m_closestHitFraction; // it began inside
+
         normal = in_world
                      ? result.m_hitNormalLocal
                      : result.m_collisionObject->getWorldTransform().getBasis() * result.m_hitNormalLocal;
@@ -125,13 +129,21 @@ void query_contacts(void *self, const amb_object *object, const amb_capsule *cap
 
 bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3 to, amb_hit *hit) {
     RayReader reader;
+
     vec span = sub(to, from);
     visit_queried(*static_cast<Host *>(self), *object, box_around(from, to, 0), [&](const Leaf &leaf) {
         double zoom = zoom_for(leaf, length(span));
         Target target(leaf, from, zoom);
         reader.child = leaf.child;
-        btCollisionWorld::rayTestSingle(at(AMB_ZERO), at(scale(span, zoom)), &target,
-                                        target.getCollisionShape(), target.getWorldTransform(), reader);
+        auto cast = [&](unsigned flags) {
+            const btScalar before = reader.m_closestHitFraction;
+            reader.m_flags = flags;
+            btCollisionWorld::rayTestSingle(at(AMB_ZERO), at(scale(span, zoom)), &target,
+                                            target.getCollisionShape(), target.getWorldTransform(), reader);
+            return reader.m_closestHitFraction < before;
+        };
+        // Bullet's usual convex ray has the better normals, but misses large turned boxes now and then.
+        if (!cast(0) && leaf.shape.isConvex()) cast(btTriangleRaycastCallback::kF_UseGjkConvexCastRaytest);
     });
     double share = reader.m_closestHitFraction;
     *hit = {along(from, span, share), from_bullet(reader.normal), share * length(span), reader.sub_shape};

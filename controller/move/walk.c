@@ -59,6 +59,23 @@ static bool add_line(const amb_mover *mover, const amb_contact *plane, const amb
     return true;
 }
 
+/* Where ground steepens smoothly, a stride can end on the steep part without ever overlapping it. The
+ * walker would slide back and try again for ever, so it is kept from going further up instead. */
+static bool add_contour_line(const amb_mover *mover, vec stride, amb_planes *lines) {
+    const double uphill_cosine = 0.05;
+    const amb_contacts *around = &mover->around;
+    for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
+        if (contact->gap > mover->probe.tolerance.touch || contact->min_up > 1 ||
+            amb_level_of(mover, contact->normal) < AMB_LEVEL)
+            continue;
+        vec downhill = square_to(contact->normal, mover->probe.up);
+        if (dot(stride, downhill) >= -uphill_cosine * length(stride)) continue;
+        amb_add_plane(lines, downhill, 0);
+        return true;
+    }
+    return false;
+}
+
 /* In plan, the way that leads off the edge under a footing, or zero. `beyond` is how far off the foot is. */
 static vec way_off(const amb_mover *mover, const amb_footing *footing, double *beyond) {
     vec up = mover->probe.up, lean = flatten(footing->normal, footing->face),
@@ -128,6 +145,7 @@ static vec take_stride(amb_mover *mover, vec wanted) {
             if (!add_line(mover, &plane, &trial, &lines)) break;
             continue;
         }
+        if (outcome == AMB_UNSUPPORTED && add_contour_line(mover, stride, &lines)) continue;
         if (mover->settings->stay_on_ledges && add_ledge_line(mover, outcome, &trial, stride, &lines)) {
             amb_add_plane(&mover->ledges, lines.faces[lines.count - 1].normal, 0);
             continue;

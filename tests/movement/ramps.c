@@ -145,6 +145,26 @@ static void a_fall_is_the_same_parabola_at_any_tick_rate(amble_mode mode) {
     }
 }
 
+/* A ramp that climbs along x at 43 degrees, and past y = 0 also falls away sideways, which makes it too
+ * steep. */
+static void ground_that_steepens_smoothly_stops_a_walk_calmly(amble_mode mode) {
+    SWEEP(speed, 0.2, 1, 4) {
+        set_case("%g m/s", speed);
+        fixture f = open_fixture(60, NULL);
+        const double rise = 30 * tan_deg(43), fall = 9 * 0.4;
+        const amble_vec3 points[] = {{-30, -9, -rise}, {30, -9, rise},         {-30, 0, -rise},
+                                     {30, 0, rise},    {-30, 9, -rise - fall}, {30, 9, rise - fall}};
+        add_static(&f, mesh_shape(&f, points, 6, (const uint32_t[]){0, 1, 3, 0, 3, 2, 2, 3, 5, 2, 5, 4}, 4),
+                   xyz(0, 0, 0), no_turn());
+        actor who = spawn_settled(&f, mode, plus(feet_on_slope(43, 0), xyz(0, -0.05, 0)), NULL);
+        walk(who, speed, speed / 2);
+        int lapses = 0;
+        EACH_TICK(&f, 4) lapses += !is_grounded(who);
+        CHECK_EQUAL(lapses, 0);
+        close_fixture(&f);
+    }
+}
+
 const test_case ramp_tests[] = {
     IN_BOTH_MODES(nothing_creeps_up_to_the_slope_limit),
     IN_BOTH_MODES(a_ramp_is_walked_at_the_wanted_speed_and_heading),
@@ -154,5 +174,6 @@ const test_case ramp_tests[] = {
     IN_BOTH_MODES(steep_ground_slides_without_friction),
     IN_BOTH_MODES(steep_ground_is_not_climbed_by_walking_or_jumping),
     IN_BOTH_MODES(a_fall_is_the_same_parabola_at_any_tick_rate),
+    IN_BOTH_MODES(ground_that_steepens_smoothly_stops_a_walk_calmly),
     END_OF_TESTS,
 };

@@ -6,10 +6,11 @@
 
 static const double deepest = 0.001;
 static const double longest_hang_seconds = 0.5;
+enum { most_flickers = 5 }; /* on the spot, under one input */
 
 typedef struct record {
     actor who;
-    int next_cue, hanging_ticks;
+    int next_cue, hanging_ticks, air_ticks, flickers;
     amble_state last;
     double wanted, energy; /* per kilogram, since it was last on the ground */
     amble_vec3 escape_start;
@@ -27,6 +28,7 @@ static void give_cues(const walker *script, record *kept, int tick) {
         CHECK_OK(amble_character_set_mode(kept->who.world, kept->who.id, next->mode));
         walk(kept->who, next->move.x, next->move.y);
         kept->wanted = norm(next->move);
+        kept->flickers = 0;
         if (next->jump > 0) queue_jump(kept->who, next->jump);
     }
 }
@@ -66,6 +68,9 @@ static const char *fault_in_tick(const room *drawn, const walker *script, record
            wall = 6 * drawn->scale;
     bool on_character = now.ground.state == AMBLE_WALKABLE && now.ground.object == 0;
     bool hanging = now.ground.state != AMBLE_WALKABLE && moved < deepest / 100;
+    kept->flickers += now.ground.state == AMBLE_WALKABLE && kept->air_ticks > 0 && kept->air_ticks <= 2 &&
+                      moved < settings->radius / 4;
+    kept->air_ticks = now.ground.state == AMBLE_WALKABLE ? 0 : kept->air_ticks + 1;
     kept->hanging_ticks = hanging ? kept->hanging_ticks + 1 : 0;
     if (tick <= (int)(ROAM_SECONDS * drawn->rate)) kept->escape_start = feet;
     kept->escape_distance = fmax(kept->escape_distance, apart(feet, kept->escape_start));
@@ -87,6 +92,8 @@ static const char *fault_in_tick(const room *drawn, const walker *script, record
         fault = "stood on nothing";
     else if (kept->hanging_ticks > longest_hang_seconds * drawn->rate && now.contact_count < 2)
         fault = "hung in the air";
+    else if (kept->flickers > most_flickers)
+        fault = "kept losing the ground";
     kept->last = now;
     return fault;
 }
