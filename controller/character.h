@@ -184,11 +184,15 @@ static inline vec amb_span(const amb_character *character) {
     return scale(character->motion.up, character->motion.height - 2 * character->settings.radius);
 }
 
+/* Forward, left and up. */
+static inline amb_pose amb_axes_of(const amb_motion *motion) {
+    return (amb_pose){AMB_ZERO, motion->facing, cross(motion->up, motion->facing), motion->up};
+}
+
 /* From the feet to the host's origin. */
 static inline vec amb_origin_offset(const amb_character *character) {
-    const amb_motion *motion = &character->motion;
     const amble_settings *settings = &character->settings;
-    const amb_pose frame = {AMB_ZERO, motion->facing, cross(motion->up, motion->facing), motion->up};
+    const amb_pose frame = amb_axes_of(&character->motion);
     return direction_to_world(&frame,
                               (vec){settings->origin_forward, settings->origin_left, settings->origin_up});
 }

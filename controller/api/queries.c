@@ -130,7 +130,7 @@ static amble_result try_spot(amble_world *world, amb_character *character, vec w
 static amble_result search_spot(amble_world *world, amb_character *character, vec wanted, double range,
                                 vec *best) {
     const amb_motion *motion = &character->motion;
-    const amb_pose frame = {AMB_ZERO, motion->facing, cross(motion->up, motion->facing), motion->up};
+    const amb_pose frame = amb_axes_of(motion);
     amble_result found = try_spot(world, character, wanted, wanted, &range, best);
     if (found.code == AMBLE_OUT_OF_MEMORY) return found;
     for (double distance = 0; distance < range;) {

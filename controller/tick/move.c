@@ -95,9 +95,10 @@ static void fall(amb_mover *mover, const amb_character *character, amb_travel *t
     const amb_motion *motion = &character->motion;
     vec steered = scale(plan->steered, plan->seconds), passive = scale(plan->passive, plan->seconds);
     /* Objects move first. What one has pushed the capsule by, the way it was going, is part of its move. */
-    vec pushed = sub(mover->centre, add(motion->centre, plan->carry)), way = unit_or(pushed, AMB_ZERO);
-    if (motion->cramped && (mover->probe.nearby->flags & AMB_OBJECT_MOVABLE) && is_zero(plan->carry))
+    if (motion->cramped && (mover->probe.nearby->flags & AMB_OBJECT_MOVABLE) && is_zero(plan->carry)) {
+        vec pushed = sub(mover->centre, motion->centre), way = unit_or(pushed, AMB_ZERO);
         passive = along(passive, way, -clamp(dot(passive, way), 0, length(pushed)));
+    }
     if (motion->locomotion != AMBLE_WALKING) {
         amb_move_in_air(mover, add(passive, steered), AMB_ZERO, NULL);
         return;
@@ -107,7 +108,7 @@ static void fall(amb_mover *mover, const amb_character *character, amb_travel *t
     vec velocity = along(motion->fall, pull, -plan->seconds / 2);
     double left = amb_move_in_air(mover, passive, steered, &velocity);
     if (!mover->grounded) return;
-    travel->landed = true;
+
     travel->impact = along(motion->fall, pull, -left * plan->seconds);
     amb_support ground = {0};
     amb_take_support(mover, &ground);
@@ -119,8 +120,7 @@ static void fall(amb_mover *mover, const amb_character *character, amb_travel *t
                                                 flatten(ground.velocity, mover->probe.up), -plan->seconds),
                                           length(own))
                            : own;
-    if (mover->grounded) return;
-    travel->landed = false; /* it only brushed the edge */
+    travel->landed = mover->grounded; /* unless it only brushed an edge */
 }
 
 void amb_move(amb_mover *mover, amb_character *character, void *context) {

@@ -7,18 +7,18 @@ static const double heaviest_load = 4;
 static const double least_strike_speed = 0.2;
 
 /* Weight is a plastic collision on every tick, so it is right on falling and sprung ground too. */
-static void bear_down(amble_world *world, amb_character *character, const amb_touch *ground) {
+static void bear_down(amble_world *world, amb_character *character, const amb_object *ground) {
     amb_motion *motion = &character->motion;
     vec point = motion->footing.point;
-    double mobility = world->backend.mobility(world->self, ground->object, point, motion->up);
+    double mobility = world->backend.mobility(world->self, ground->id, point, motion->up);
     double pull = greater(-dot(character->plan.gravity, motion->up), 0) * character->plan.seconds;
-    double rise = dot(ground->velocity, motion->up),
+    double rise = dot(velocity_at(ground, point), motion->up),
            closing = rise - motion->sink + (character->landed ? 0 : pull);
     double impulse = greater(closing, 0) / (1 / character->settings.mass + mobility);
     if (!character->landed) impulse = lesser(impulse, heaviest_load * pull / (mobility + AMB_TINY));
     motion->sink = rise - impulse * mobility;
     bool stirring = character->landed || !is_zero(character->plan.steered);
-    world->backend.push(world->self, ground->object, point, scale(motion->up, -impulse), stirring);
+    world->backend.push(world->self, ground->id, point, scale(motion->up, -impulse), stirring);
 }
 
 /* The point on the capsule's side that is nearest to the body's centre, so that a push does not topple it. */
@@ -95,11 +95,7 @@ void amb_exchange_pushes(amble_world *world, amb_character *character) {
     bool rides_loose = amb_is_grounded(motion) && (motion->support.flags & AMB_OBJECT_LOOSE);
     if (rides_loose) {
         int index = amb_nearby_find(&character->nearby, motion->support.object, motion->support.serial);
-        if (index >= 0)
-            bear_down(world, character,
-                      &(amb_touch){.object = motion->support.object,
-                                   .velocity = velocity_at(&character->nearby.sources.items[index].object,
-                                                           motion->footing.point)});
+        if (index >= 0) bear_down(world, character, &character->nearby.sources.items[index].object);
     }
     if (character->input.mode == AMBLE_DYNAMIC) return;
     for (int i = 0; i < character->near_count; i++) {

@@ -14,11 +14,11 @@ typedef struct below {
     double distance;
 } below;
 
-static const amb_contact *steepest_support(const amb_mover *mover, const amb_contacts *contacts,
-                                           double range) {
+static const amb_contact *flattest_touched(const amb_mover *mover) {
+    const amb_contacts *contacts = &mover->around;
     const amb_contact *best = NULL;
     for (const amb_contact *contact = contacts->items; contact < contacts->items + contacts->count; contact++)
-        if (contact->gap <= range &&
+        if (contact->gap <= mover->probe.tolerance.touch &&
             amb_level_of(mover, contact->normal) > (best ? amb_level_of(mover, best->normal) : AMB_LEVEL) &&
             (contact->flat || !amb_is_hidden(contacts, contact, mover->probe.tolerance.slop)))
             best = contact;
@@ -28,7 +28,7 @@ static const amb_contact *steepest_support(const amb_mover *mover, const amb_con
 /* For a capsule without support. Leaves what it finds in the mover's footing. */
 static below look_below(amb_mover *mover, amble_locomotion locomotion) {
     if (locomotion == AMBLE_NO_CLIP) return (below){AMBLE_AIR, false, 0};
-    const amb_contact *touched = steepest_support(mover, &mover->around, mover->probe.tolerance.touch);
+    const amb_contact *touched = flattest_touched(mover);
     if (touched && !amb_in_zone(mover, touched)) {
         amb_footing_from(touched, &mover->footing);
         amb_find_faces(mover, &mover->footing);
@@ -43,12 +43,16 @@ static below look_below(amb_mover *mover, amble_locomotion locomotion) {
     return (below){AMBLE_AIR, true, share * range};
 }
 
+static amble_object object_met(const amb_probe *probe, const amb_contact *contact) {
+    return amb_is_fence(contact) ? amb_fence_of(probe, contact)->object : amb_object_of(probe, contact)->id;
+}
+
 static void add_touch(const amb_mover *mover, amb_character *character, const amb_contact *contact) {
     if (character->near_count == AMB_MAX_TOUCHES) return;
     const amb_fence *fence = amb_is_fence(contact) ? amb_fence_of(&mover->probe, contact) : NULL;
     if (fence && !fence->close) return;
     character->touches[character->near_count++] =
-        (amb_touch){fence ? fence->object : amb_object_of(&mover->probe, contact)->id,
+        (amb_touch){object_met(&mover->probe, contact),
                     fence ? fence->character : mover->probe.nearby->sources.items[contact->source].character,
                     contact->sub_shape,
                     contact->flags,
@@ -63,8 +67,7 @@ static void list_touches(const amb_mover *mover, amb_character *character, const
     const amb_tolerances *tolerance = &mover->probe.tolerance;
     character->near_count = 0;
     for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++)
-        if (contact->gap <= tolerance->touch &&
-            (around->count == 1 || !amb_is_hidden(around, contact, tolerance->slop)))
+        if (contact->gap <= tolerance->touch && !amb_is_hidden(around, contact, tolerance->slop))
             add_touch(mover, character, contact);
     character->touch_count = character->near_count;
     for (const amb_contact *contact = near->items; contact < near->items + near->count; contact++)
@@ -94,8 +97,7 @@ static void note_head_hit(const amb_mover *mover, amb_character *character, vec 
          blocker++) {
         double speed = -dot(blocker->normal, velocity);
         if (amb_level_of(mover, blocker->normal) > -ceiling_cosine || speed <= 0) continue;
-        amble_object object = amb_is_fence(blocker) ? amb_fence_of(&mover->probe, blocker)->object
-                                                    : amb_object_of(&mover->probe, blocker)->id;
+        amble_object object = object_met(&mover->probe, blocker);
         amb_note_event(character,
                        (amb_note){AMBLE_EVENT_HIT_HEAD, object, blocker->point, blocker->normal, speed});
         return;

@@ -113,7 +113,6 @@ static void prepare_all(amble_world *world, double seconds, bool stepped) {
 
 /* Returns how many are awake now. */
 static size_t wake_disturbed(amble_world *world, double seconds) {
-
     for (amb_turn *turn = world->turns.items; turn < world->turns.items + world->turns.count; turn++) {
         if (!turn->awake && turn->disturbed) {
             clear_plan(&turn->character->plan, seconds);
