@@ -32,6 +32,24 @@ double height_of(const btCapsuleShape &capsule) {
     return 2 * (double(capsule.getHalfHeight()) + capsule.getRadius());
 }
 
+amb_box tight_bounds(const amb_body_state &state) {
+    vec half = add(scale(absolute(state.up), state.height / 2 - state.radius),
+                   splat(state.radius + gContactBreakingThreshold));
+    return {sub(state.centre, half), add(state.centre, half)};
+}
+
+// Bullet's next step stretches a dynamic body's bounds along its velocity.
+amb_box coming_bounds(const amb_body_state &state) {
+    const amb_box tight = tight_bounds(state);
+    if (!state.dynamic) return tight;
+    const vec move = scale(state.velocity, state.seconds);
+    return box_union(tight, {add(tight.low, move), add(tight.high, move)});
+}
+
+bool needs_contacts(const amb_body_state &state) {
+    return state.near_sensor || state.near_loose_body || state.keep_static_contacts;
+}
+
 } // namespace
 
 amble_result check_body(const Host &host, const amble_character_def &def) {
@@ -100,6 +118,8 @@ void Body::take_over(amb_body_plan &plan) {
                                   : btCollisionObject::CF_KINEMATIC_OBJECT));
     object.forceActivationState(DISABLE_DEACTIVATION);
     plan.id = object_id(&object);
+    lent_ghost = object.getInternalType() == btCollisionObject::CO_GHOST_OBJECT;
+    host.lent_ghosts += lent_ghost;
 }
 
 void Body::give_back() {
@@ -123,6 +143,7 @@ void Body::succeed(Body &old, amb_body_plan &plan) {
 }
 
 void Body::destroy() {
+    host.lent_ghosts -= lent_ghost;
     if (host.is_guest() || succeeded) return free_self();
     while (muted.size()) set_muted(muted[0].object, false);
     if (!borrowed || !original.in_world || original.rejoined) enable(false);
@@ -141,6 +162,7 @@ void Body::leave_world() {
     group = proxy->m_collisionFilterGroup;
     mask = proxy->m_collisionFilterMask;
     host.bullet.removeCollisionObject(&object);
+    parked = false;
     taken_out = true;
 }
 
@@ -196,18 +218,45 @@ void Body::turn(const amb_body_state &state) {
     basis = transform_from({AMB_ZERO, columns[0], columns[1], columns[2]}).getBasis();
 }
 
+bool Body::may_park(const amb_body_state &state) const {
+    return secluded && !needs_contacts(state) && host.lent_ghosts == 0 && host.parking.is_open();
+}
+
 // The broadphase works whenever a body leaves its bounds, so these are the whole surveyed region. Near
 // a ghost, whose pairs the host may read, or a loose body, which would cost narrowphase, they are tight.
 void Body::update_bounds(const amb_body_state &state) {
     const double roomiest = 4; // times the height; Bullet never shrinks bounds that still hold the body
-    const amb_box &region = state.surveyed;
-    vec half = add(scale(absolute(state.up), height / 2 - radius), splat(radius + gContactBreakingThreshold));
-    const amb_box tight = {sub(state.centre, half), add(state.centre, half)};
-    if (borrowed || state.near_sensor || state.near_loose_body || state.keep_static_contacts ||
-        !box_holds(&region, &tight) || largest_part(sub(region.high, region.low)) > roomiest * height)
-        return host.bullet.updateSingleAabb(&object);
-    host.bullet.getBroadphase()->setAabb(object.getBroadphaseHandle(), to_bullet(region.low),
-                                         to_bullet(region.high), host.bullet.getDispatcher());
+    btBroadphaseProxy &proxy = *object.getBroadphaseHandle();
+    const amb_box &region = state.surveyed, tight = tight_bounds(state);
+    const bool roomy = !borrowed && !needs_contacts(state) && box_holds(&region, &tight) &&
+                       largest_part(sub(region.high, region.low)) <= roomiest * height;
+    const bool was_parked = std::exchange(parked, roomy && may_park(state));
+    if (parked) {
+        if (!was_parked) host.parking.drop_static_pairs(proxy);
+        if (!was_parked || !Parking::keeps_covering(proxy, coming_bounds(state)))
+            host.parking.park(proxy, region);
+        return;
+    }
+    if (was_parked && host.parking.is_open()) host.parking.unpark(proxy, tight);
+    if (!roomy) return host.bullet.updateSingleAabb(&object);
+    host.bullet.getBroadphase()->setAabb(&proxy, to_bullet(region.low), to_bullet(region.high),
+                                         host.bullet.getDispatcher());
+}
+
+bool Body::stays_parked(const amb_body_state &state) {
+    return parked && may_park(state) && state.radius == radius && state.height == height &&
+           state.no_clip == no_clip && state.ridden == ridden && object.getBroadphaseHandle() &&
+           Parking::keeps_covering(*object.getBroadphaseHandle(), coming_bounds(state));
+}
+
+void Body::set_pose(const amb_body_state &state) {
+    bool upright = equal(object.getWorldTransform().getBasis().getColumn(axis), to_bullet(state.up));
+    if (!keeps_shape && (borrowed || !upright || !same(state.up, up) || !same(state.facing, facing)))
+        turn(state);
+    if (keeps_shape) up = state.up;
+    const btVector3 origin = to_bullet(state.centre);
+    object.getWorldTransform().setOrigin(origin);
+    written_origin = origin;
 }
 
 void Body::place(const amb_body_state &state) {
@@ -217,19 +266,14 @@ void Body::place(const amb_body_state &state) {
                                                         host.bullet.getDispatcher());
     if (state.radius != radius || state.height != height || kept_contacts != keeps_contacts)
         wear_shape(state);
-    bool upright = equal(object.getWorldTransform().getBasis().getColumn(axis), to_bullet(state.up));
-    if (!keeps_shape && (borrowed || !upright || !same(state.up, up) || !same(state.facing, facing)))
-        turn(state);
     if (state.no_clip != no_clip) {
         no_clip = state.no_clip;
         const int passive = btCollisionObject::CF_NO_CONTACT_RESPONSE;
         object.setCollisionFlags((object.getCollisionFlags() & ~passive) |
                                  (no_clip ? passive : original.flags & passive));
     }
-    if (keeps_shape) up = state.up;
-    const btVector3 origin = to_bullet(state.centre);
-    bool jumped = borrowed && (origin - written_origin).length2() > btScalar(square(radius));
-    object.getWorldTransform().setOrigin(written_origin = origin);
+    bool jumped = borrowed && (to_bullet(state.centre) - written_origin).length2() > btScalar(square(radius));
+    set_pose(state);
     if (!object.getBroadphaseHandle()) return;
     update_bounds(state);
     if (jumped && state.dynamic) mute_surroundings();
@@ -239,6 +283,13 @@ void Body::write(const amb_body_state &state) {
     place(state);
     ridden = state.ridden;
     object.setInterpolationWorldTransform(object.getWorldTransform());
+}
+
+bool Body::write_alone(const amb_body_state &state) {
+    if (!stays_parked(state)) return false;
+    set_pose(state);
+    object.setInterpolationWorldTransform(object.getWorldTransform());
+    return true;
 }
 
 } // namespace amble

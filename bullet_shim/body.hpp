@@ -45,6 +45,8 @@ class Body {
     bool is_held() const { return !borrowed && is_jointed(); }
     virtual void read(bool stepped, amb_body_news &news);
     virtual void write(const amb_body_state &state);
+    // Writes only if that changes nothing but the object and its proxy, so any thread may.
+    virtual bool write_alone(const amb_body_state &state);
 
     vec upward() const { return up; }
 
@@ -60,6 +62,7 @@ class Body {
 
     Host &host;
     btCollisionObject &object;
+    bool secluded = false; // its last gather found only scenery
 
   protected:
     virtual void free_self() { unmake(host.world, this); }
@@ -72,6 +75,8 @@ class Body {
     void leave_world();
     bool set_muted(const btCollisionObject *other, bool mute);
     void drop_contacts(const btCollisionObject &other);
+    bool stays_parked(const amb_body_state &state);
+    void set_pose(const amb_body_state &state);
     void place(const amb_body_state &state);
 
     const bool borrowed;
@@ -83,7 +88,8 @@ class Body {
   private:
     struct Mute {
         const btCollisionObject *object; // never followed
-        bool current, character;
+        uint64_t kept_until;             // a tick: a gather finds no characters, so their mutes run out
+        bool current;
     };
 
     Mute *find_mute(const btCollisionObject *other) const;
@@ -91,6 +97,7 @@ class Body {
     uint64_t filter_digest() const;
     void wear_shape(const amb_body_state &state);
     void turn(const amb_body_state &state);
+    bool may_park(const amb_body_state &state) const;
     void update_bounds(const amb_body_state &state);
     void mute_surroundings();
 
@@ -100,7 +107,7 @@ class Body {
     double height = 0;
     vec up = AMB_ZERO, facing = AMB_ZERO;
     int axis = 2, group = 0, mask = 0;
-    bool keeps_shape = false, no_clip = false, succeeded = false;
+    bool keeps_shape = false, no_clip = false, succeeded = false, parked = false, lent_ghost = false;
     bool taken_out = false; // of the world, by Amble rather than by the host
     btCapsuleShape *host_capsule = nullptr;
     Capsule own_capsule;

@@ -36,7 +36,7 @@ bool Body::meets_character(Body &other) {
     if (!meets(other.object) || other.ignores(object)) return false;
     if (!mutes_by_itself() && !other.mutes_by_itself() && !keeps_contacts && !other.keeps_contacts &&
         set_muted(&other.object, true))
-        find_mute(&other.object)->character = true;
+        find_mute(&other.object)->kept_until = host.ticks + 2;
     return true;
 }
 
@@ -45,7 +45,7 @@ bool Body::set_muted(const btCollisionObject *other, bool mute) {
     Mute *found = find_mute(other);
     if (found && mute) return found->current = true;
     if (!found && !mute) return true;
-    if (mute && !muted.push({other, true, false})) return false;
+    if (mute && !muted.push({other, 0, true})) return false;
     if (found) muted.erase(found);
     object.setIgnoreCollisionCheck(other, mute);
     if (mute) drop_contacts(*other);
@@ -76,19 +76,15 @@ bool Body::sort_out(const btCollisionObject &other, bool blocks) {
 }
 
 void Body::end_muting() {
-    for (size_t i = muted.size(); i-- > 0;) {
-        const Mute &mute = muted[i];
-        if (!mute.current &&
-            !(mute.character && host.candidates.holds(const_cast<btCollisionObject *>(mute.object))))
-            set_muted(mute.object, false);
-    }
+    for (size_t i = muted.size(); i-- > 0;)
+        if (!muted[i].current && muted[i].kept_until <= host.ticks) set_muted(muted[i].object, false);
 }
 
 // Between a teleport and the next gather lies one step of Bullet's solver.
 void Body::mute_surroundings() {
     if (mutes_by_itself() || keeps_contacts || amb_world_is_busy(host.world)) return;
     amb_box bounds = bounds_of(*object.getCollisionShape(), object.getWorldTransform());
-    if (!host.find_candidates(box_around(bounds.low, bounds.high, radius))) return;
+    if (!host.find_candidates(box_around(bounds.low, bounds.high, radius), false)) return;
     for (const btCollisionObject *other : host.candidates)
         if (other != &object && !is_sensor(*other) && (!is_loose(*other) || host.body_of(other)))
             set_muted(other, true);

@@ -123,6 +123,14 @@ struct CandidateFinder : btBroadphaseAabbCallback {
     bool complete = true;
 };
 
+bool ask_broadphase(btCollisionWorld &bullet, const amb_box &region, Array<btCollisionObject *> &found) {
+    CandidateFinder finder(found);
+    btVector3 low, high;
+    local_bounds({AMB_ZERO, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, region, 0, low, high);
+    bullet.getBroadphase()->aabbTest(low, high, finder);
+    return finder.complete;
+}
+
 } // namespace
 
 amb_object Host::describe(btCollisionObject &object) {
@@ -149,13 +157,11 @@ amb_object Host::describe(btCollisionObject &object) {
     return description;
 }
 
-bool Host::find_candidates(const amb_box &region) {
+bool Host::find_candidates(const amb_box &region, bool by_watch) {
     candidates.truncate(0);
-    CandidateFinder finder(candidates);
-    btVector3 low, high;
-    local_bounds({AMB_ZERO, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, region, 0, low, high);
-    bullet.getBroadphase()->aabbTest(low, high, finder);
-    if (!finder.complete || !platforms.add_passing(bullet, region, candidates)) return false;
+    if (!(by_watch ? watch.find(region, candidates) : ask_broadphase(bullet, region, candidates)) ||
+        !platforms.add_passing(bullet, region, candidates))
+        return false;
     std::sort(candidates.begin(), candidates.end(),
               [](const btCollisionObject *a, const btCollisionObject *b) {
                   return a->getWorldArrayIndex() < b->getWorldArrayIndex();
@@ -164,12 +170,14 @@ bool Host::find_candidates(const amb_box &region) {
 }
 
 bool Host::gather(Body &body, const amb_box &region, amb_gather *sink) {
-    if (!find_candidates(region)) return false;
-    bool aside = amb_gather_is_aside(sink);
+    bool aside = amb_gather_is_aside(sink), secluded = true;
+    if (!find_candidates(region, watch_is_current && !aside)) return false;
     hulls.starved = false;
     if (!aside) body.begin_muting();
     for (btCollisionObject *object : candidates) {
-        if (body_of(object) || !body.meets(*object)) continue;
+        if (body_of(object)) continue;
+        secluded = secluded && Parking::is_scenery(*object);
+        if (!body.meets(*object)) continue;
         const amb_object description = describe(*object);
         bool wanted = amb_gather_object(sink, &description);
         if (wanted && !(is_guest() && copy_character(body, *object, description.pose, sink)))
@@ -177,6 +185,7 @@ bool Host::gather(Body &body, const amb_box &region, amb_gather *sink) {
         if (!aside && !body.sort_out(*object, wanted && amb_gather_is_solid(sink))) return false;
     }
     if (!aside) body.end_muting();
+    if (!aside) body.secluded = secluded;
     return !hulls.starved;
 }
 

@@ -14,9 +14,12 @@ amble_vec3 begin(void *self, amble_world *world, double seconds) {
     bool dense =
         size_t(host.bullet.getNumCollisionObjects()) <= most_watched_per_character * host.bodies.size();
     if (dense) host.meet_new_hulls();
+    host.watch_is_current = false;
     if (seconds > 0) {
+        host.ticks++;
         host.platforms.advance(host.bullet, seconds);
-        if (!dense || !host.watch.report_changes(host)) {
+        host.watch_is_current = dense && host.watch.report_changes(host);
+        if (!host.watch_is_current) {
             host.watch.forget();
             amb_world_changed(world, nullptr);
         }
@@ -40,7 +43,7 @@ amble_result create_body(void *self, amb_body_plan *plan, amb_body **made) {
     if (!body) return amb_no_memory();
     body->take_over(*plan);
     host.bodies.add_sorted({plan->id, body});
-    host.watch.forget_object(body->object);
+    if (own) host.watch.forget_object(*own);
     *made = reinterpret_cast<amb_body *>(body);
     return amb_ok();
 }
@@ -104,6 +107,9 @@ amb_backend backend_table() {
     table.write_body = [](void *, amb_body *body, const amb_body_state *state) {
         body_from(body).write(*state);
     };
+    table.write_body_alone = [](void *, amb_body *body, const amb_body_state *state) {
+        return body_from(body).write_alone(*state);
+    };
     table.destroy = [](void *self) { host_of(self).destroy(); };
     return table;
 }
@@ -112,11 +118,12 @@ amb_backend backend_table() {
 
 Host::Host(amble_world *world, btCollisionWorld &bullet)
     : world(world), bullet(bullet), bullet_queries(amb_world_def(world)->bullet_queries), bodies(world),
-      candidates(world), watch(world), platforms(world), hulls(world, bullet) {}
+      candidates(world), watch(world), parking(bullet), platforms(world), hulls(world, bullet) {}
 
 void Host::attach() {
     amb_backend table = backend_table();
     adapt(table);
+    if (!is_guest()) parking.open();
     table.is_action = is_action();
     table.single_precision = sizeof(btScalar) == sizeof(float);
     amb_world_attach(world, &table, this);

@@ -3,6 +3,7 @@
 #define AMBLE_SHIM_HOST_HPP
 
 #include "bullet_shim/hulls.hpp"
+#include "bullet_shim/parking.hpp"
 #include "bullet_shim/platforms.hpp"
 #include "bullet_shim/watch.hpp"
 
@@ -45,8 +46,8 @@ class Host {
     // A crowd will come to most hulls sooner or later, so they are built as they arrive, not in some later
     // tick.
     void meet_new_hulls();
-    // Fills `candidates`, in order of rank.
-    bool find_candidates(const amb_box &region);
+    // Fills `candidates`, in order of rank. The watch leaves characters out, and knows only a tick's world.
+    bool find_candidates(const amb_box &region, bool by_watch);
     bool gather(Body &body, const amb_box &region, amb_gather *sink);
 
     struct BodyEntry {
@@ -60,6 +61,10 @@ class Host {
     Array<BodyEntry> bodies;
     Array<btCollisionObject *> candidates;
     Watch watch;
+    bool watch_is_current = false;
+    uint64_t ticks = 0;
+    Parking parking;
+    int lent_ghosts = 0; // the host may read their pairs, so no character is parked
     Platforms platforms;
     int objects_met = 0, hulls_met = 0;
     Hulls hulls;

@@ -88,24 +88,27 @@ class RigidBody : public Body {
     }
 
     void write(const amb_body_state &state) override {
-        const btScalar wanted_mass = state.dynamic ? btScalar(state.mass) : 0;
-        if (wanted_mass != mass) set_mass(wanted_mass);
+        if (mass_in(state) != mass) set_mass(mass_in(state));
         place(state);
         if (state.ridden != ridden) change_ground(state.ridden);
         crowded = state.near_loose_body;
-        written_velocity = to_bullet(state.velocity);
-        body.setLinearVelocity(written_velocity);
-        body.setInterpolationLinearVelocity(written_velocity);
-        // Bullet takes a kinematic body's velocity from the difference between its two poses.
-        btTransform earlier = body.getWorldTransform();
-        if (!state.dynamic) earlier.getOrigin() -= written_velocity * btScalar(state.seconds);
-        body.setInterpolationWorldTransform(earlier);
+        set_motion(state);
         if (body.getMotionState()) body.getMotionState()->setWorldTransform(body.getWorldTransform());
         update_brace(state);
         // Bullet spends next to nothing on a sleeping body, and none of what it skips matters to one alone.
         bool alone =
             !borrowed && !state.dynamic && !crowded && !state.near_sensor && !state.keep_static_contacts;
         body.forceActivationState(alone ? ISLAND_SLEEPING : DISABLE_DEACTIVATION);
+    }
+
+    bool write_alone(const amb_body_state &state) override {
+        if (mass_in(state) != mass || needs_brace(state) || (braced && brace.isEnabled()) ||
+            body.getMotionState() || !stays_parked(state))
+            return false;
+        set_pose(state);
+        set_motion(state);
+        body.forceActivationState(state.dynamic ? DISABLE_DEACTIVATION : ISLAND_SLEEPING);
+        return true;
     }
 
   protected:
@@ -127,6 +130,19 @@ class RigidBody : public Body {
 
   private:
     btDynamicsWorld &dynamics() const { return static_cast<btDynamicsWorld &>(host.bullet); }
+
+    static btScalar mass_in(const amb_body_state &state) { return state.dynamic ? btScalar(state.mass) : 0; }
+
+    void set_motion(const amb_body_state &state) {
+        const btVector3 velocity = to_bullet(state.velocity);
+        written_velocity = velocity;
+        body.setLinearVelocity(velocity);
+        body.setInterpolationLinearVelocity(velocity);
+        // Bullet takes a kinematic body's velocity from the difference between its two poses.
+        btTransform &earlier = body.getInterpolationWorldTransform();
+        earlier.setBasis(body.getWorldTransform().getBasis());
+        earlier.setOrigin(to_bullet(state.centre) - velocity * btScalar(state.dynamic ? 0 : state.seconds));
+    }
 
     // The flag alone is not enough: the solver takes the inverse mass whatever the flag says.
     void set_mass(btScalar wanted) {
@@ -163,9 +179,13 @@ class RigidBody : public Body {
     }
 
     // A constraint costs the solver time, so the brace joins the world only once something may lean on it.
+    bool needs_brace(const amb_body_state &state) const {
+        return state.dynamic && (state.near_loose_body || state.keep_static_contacts ||
+                                 dynamics().getNumConstraints() > host.brace_count);
+    }
+
     void update_brace(const amb_body_state &state) {
-        bool needed = state.dynamic && (crowded || state.keep_static_contacts ||
-                                        dynamics().getNumConstraints() > host.brace_count);
+        const bool needed = needs_brace(state);
         if (!needed && !braced) return;
         brace.set(state);
         brace.setEnabled(needed);
@@ -223,10 +243,13 @@ class OwnRigidBody : private Holder<OwnBody>, public RigidBody {
 
 // Each step follows a pointer that the step before has fetched.
 void prefetch_rigid_bodies(amb_body *now, amb_body *next, amb_body *later, bool writing) {
-    amb_prefetch(later, sizeof(RigidBody) - sizeof(Brace) - sizeof(Properties));
+    amb_prefetch_struct(later, sizeof(RigidBody) - sizeof(Brace) - sizeof(Properties));
     const btCollisionObject &coming = reinterpret_cast<Body *>(next)->object;
-    amb_prefetch(&coming, writing ? sizeof(btRigidBody) : sizeof(btCollisionObject));
-    amb_prefetch(reinterpret_cast<Body *>(now)->object.getBroadphaseHandle(), sizeof(btBroadphaseProxy));
+    if (writing)
+        amb_prefetch_struct(&coming, sizeof(btRigidBody));
+    else
+        amb_prefetch_struct(&coming, sizeof(btCollisionObject));
+    amb_prefetch_struct(reinterpret_cast<Body *>(now)->object.getBroadphaseHandle(), sizeof(btDbvtProxy));
 }
 
 Body *make_rigid_body(Host &host, btRigidBody *own) {

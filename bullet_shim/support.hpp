@@ -77,9 +77,13 @@ template <class Type> void unmake(amble_world *world, Type *object) {
 // Tells whether a few values have changed, without keeping them.
 class Digest {
   public:
-    void add(uint64_t bits) {
-        sum = (sum ^ bits) * 0x9E3779B97F4A7C15U;
-        sum ^= sum >> 32;
+    void add(uint64_t bits) { sum = ((sum << 29 | sum >> 35) ^ bits) * 0x9E3779B97F4A7C15U; }
+    template <class Plain> void add_bytes(const Plain &value) {
+        constexpr size_t size = sizeof value;
+        uint64_t words[size / sizeof(uint64_t)];
+        static_assert(sizeof words == size, "it must be whole words");
+        memcpy(words, static_cast<const void *>(&value), sizeof words);
+        for (uint64_t word : words) add(word);
     }
     void add(const void *pointer) { add(uint64_t(reinterpret_cast<uintptr_t>(pointer))); }
     void add(const btVector3 &v) {

@@ -2,7 +2,7 @@
 #ifndef AMBLE_SHIM_WATCH_HPP
 #define AMBLE_SHIM_WATCH_HPP
 
-#include "bullet_shim/support.hpp"
+#include "bullet_shim/atlas.hpp"
 
 namespace amble {
 
@@ -10,7 +10,7 @@ class Host;
 
 class Watch {
   public:
-    explicit Watch(amble_world *world) : seen(world), bounds(world) {}
+    explicit Watch(amble_world *world) : seen(world), atlas(world) {}
 
     // Tells the controller where things changed. Returns false for want of memory.
     bool report_changes(const Host &host);
@@ -18,9 +18,13 @@ class Watch {
     // For an object that becomes a character's body, or stops being one.
     void forget_object(const btCollisionObject &object);
 
+    // Adds the objects, other than characters, that the last report found in a region. Returns false for
+    // want of memory.
+    bool find(const amb_box &region, Array<btCollisionObject *> &found);
+
   private:
     struct Seen {
-        const btCollisionObject *object; // compared, and never followed
+        btCollisionObject *object; // followed only in the tick of a report
         uint64_t digest;
         bool is_character;
         bool just_changed; // reported once more, so that it is seen to have stopped
@@ -30,7 +34,7 @@ class Watch {
     void report(const Host &host, size_t rank, uint64_t digest);
 
     Array<Seen> seen; // by rank
-    Array<amb_box> bounds;
+    Atlas atlas;      // likewise
 };
 
 } // namespace amble

@@ -1,5 +1,5 @@
 /* What the controller needs from a physics engine, and what it offers one. No Bullet types cross here.
- * The controller calls a backend on the stepping thread only. */
+ * The controller calls a backend on the stepping thread, except where a function says otherwise. */
 #ifndef AMBLE_BACKEND_H
 #define AMBLE_BACKEND_H
 
@@ -175,8 +175,11 @@ typedef struct amb_backend {
     /* Takes the news. `stepped` says that the engine has integrated the body since it was written. */
     void (*read_body)(void *self, amb_body *body, bool stepped, amb_body_news *news);
     void (*write_body)(void *self, amb_body *body, const amb_body_state *state);
+    /* Optional. The same where that changes nothing that is shared; otherwise it returns false. A backend
+     * that has this lets any thread call it and `read_body`, for different bodies, even during a `gather`. */
+    bool (*write_body_alone)(void *self, amb_body *body, const amb_body_state *state);
 
-    /* Optional. These bodies are about to be read, or written, in this order. */
+    /* Optional. These bodies are about to be read, or written, in this order. On any thread. */
     void (*prefetch_bodies)(amb_body *now, amb_body *next, amb_body *later, bool writing);
 
     void (*destroy)(void *self);

@@ -147,6 +147,7 @@ typedef struct amb_character {
 
     bool landed; /* in this tick */
     bool probed;
+    bool moved_by_host;       /* to `hosts_centre`, and still to follow */
     double min_up, max_slope; /* from the slope limit */
     amb_input input;
     amb_motion motion;
@@ -167,6 +168,7 @@ typedef struct amb_character {
     amb_touch touches[AMB_MAX_TOUCHES];
     amb_note notes[AMB_MAX_NOTES];
     vec probe_from, probe_to; /* the last step probe, for drawing */
+    vec hosts_centre;
     AMB_ARRAY(amble_object) ignored;
     uint64_t lone_round; /* the last in which it was stepped alone */
     amble_character_def def;

@@ -23,7 +23,9 @@ typedef struct amb_turn {
     amb_box reach; /* where it may be */
     bool awake;
     bool disturbed; /* by another character */
-    bool moved, committed;
+    bool gathers;   /* before it moves */
+    bool pushes;    /* so it is committed once all have moved */
+    bool prepared, moved, committed, reported;
 } amb_turn;
 
 /* Where a character may be during a tick, relative to the crowd's origin, with the sorted axis first. */

@@ -6,7 +6,7 @@
 
 /* Takes in what the host has done to the body since the last tick, so that writing it loses nothing. */
 static inline void amb_begin_change(amble_world *world, amb_character *character) {
-    amb_read_body(world, character, false);
+    amb_read_body(world, character);
     amb_wake(character);
 }
 

@@ -42,7 +42,7 @@ amble_result amble_character_set_mode(amble_world *world, amble_character_id id,
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_TRY(amb_check_mode(mode, character->can_be_dynamic));
     if (mode == character->input.mode) return amb_ok();
-    amb_read_body(world, character, false);
+    amb_read_body(world, character);
     character->input.mode = mode;
     amb_queue_event(
         world, character,
@@ -75,7 +75,7 @@ amble_result amble_character_set_up(amble_world *world, amble_character_id id, c
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     if (up) AMB_REQUIRE_DIRECTION(*up, "up");
-    amb_read_body(world, character, false);
+    amb_read_body(world, character);
     character->input.fixed_up = up != NULL;
     amb_turn_up(world, character,
                 up ? unit_or(*up, character->motion.up)

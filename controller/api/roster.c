@@ -222,7 +222,7 @@ amble_result amble_character_set_enabled(amble_world *world, amble_character_id 
     AMB_TRY(amb_find_idle(world, id, &character));
     if (enabled == character->enabled) return amb_ok();
     if (!enabled) AMB_TRY(amb_check_not_held(world, character));
-    amb_read_body(world, character, false);
+    amb_read_body(world, character);
     character->enabled = enabled;
     character->awake = false;
     character->before = amb_sample_pose(character);
@@ -250,7 +250,7 @@ amble_result amble_character_transfer(amble_world *world, amble_character_id id,
             return amb_fail(AMBLE_UNSUPPORTED, "to cannot take over the host's own body");
         AMB_TRY(amb_check_mode(old->input.mode, to->backend.is_action));
     }
-    amb_read_body(world, old, false);
+    amb_read_body(world, old);
     amb_write_body(world, old);
     amble_character_def def = old->def;
     def.settings = &old->settings;

@@ -42,7 +42,7 @@ void amb_turn_up(amble_world *world, amb_character *character, vec up) {
     }
 }
 
-static amb_body_news take_news(amble_world *world, amb_character *character, bool stepped) {
+void amb_take_news(const amble_world *world, amb_character *character, bool stepped) {
     amb_body_news news = {0};
     world->backend.read_body(world->self, character->body, stepped, &news);
     if (news.filter_changed) amb_unsettle(character);
@@ -51,16 +51,26 @@ static amb_body_news take_news(amble_world *world, amb_character *character, boo
         if (is_sane_vec(kick)) character->motion.kick = kick;
         amb_wake(character);
     }
-    return news;
+    if (!news.moved_by_host) return;
+    character->moved_by_host = true;
+    character->hosts_centre = news.centre;
 }
 
-void amb_take_kick(amble_world *world, amb_character *character) { take_news(world, character, false); }
-
-void amb_read_body(amble_world *world, amb_character *character, bool stepped) {
-    amb_body_news news = take_news(world, character, stepped);
-    if (!news.moved_by_host) return;
+void amb_follow_host(amble_world *world, amb_character *character) {
+    character->moved_by_host = false;
     amb_wake(character);
-    if (is_sane_vec(news.centre)) amb_place(world, character, along(news.centre, amb_span(character), -0.5));
+    if (is_sane_vec(character->hosts_centre))
+        amb_place(world, character, along(character->hosts_centre, amb_span(character), -0.5));
+}
+
+void amb_take_kick(amble_world *world, amb_character *character) {
+    amb_take_news(world, character, false);
+    character->moved_by_host = false;
+}
+
+void amb_read_body(amble_world *world, amb_character *character) {
+    amb_take_news(world, character, false);
+    if (character->moved_by_host) amb_follow_host(world, character);
 }
 
 /* Lists what the solver must know, and keeps the velocity out of what the mover has already stopped at. */
@@ -90,28 +100,39 @@ static void brace(const amb_character *character, amb_body_state *state) {
     state->velocity = amb_slide(&limits, state->velocity, 0);
 }
 
-void amb_write_body(amble_world *world, const amb_character *character) {
+static void describe_body(const amble_world *world, const amb_character *character, amb_body_state *state) {
     const amb_motion *motion = &character->motion;
     const amble_settings *settings = &character->settings;
-    amb_body_state state;
-    state.centre = along(motion->centre, amb_span(character), 0.5);
-    state.up = motion->up;
-    state.facing = motion->facing;
-    state.seconds = world->seconds;
-    state.radius = settings->radius;
-    state.height = motion->height;
-    state.mass = settings->mass;
-    state.dynamic = character->input.mode == AMBLE_DYNAMIC;
-    state.no_clip = character->input.locomotion == AMBLE_NO_CLIP;
-    state.keep_static_contacts = settings->keep_static_contacts;
-    state.near_loose_body = character->nearby.flags & AMB_OBJECT_LOOSE;
-    state.near_sensor = character->nearby.flags & AMB_OBJECT_SENSOR;
-    state.surveyed = character->nearby.region;
-    state.ridden =
+    state->centre = along(motion->centre, amb_span(character), 0.5);
+    state->up = motion->up;
+    state->facing = motion->facing;
+    state->seconds = world->seconds;
+    state->radius = settings->radius;
+    state->height = motion->height;
+    state->mass = settings->mass;
+    state->dynamic = character->input.mode == AMBLE_DYNAMIC;
+    state->no_clip = character->input.locomotion == AMBLE_NO_CLIP;
+    state->keep_static_contacts = settings->keep_static_contacts;
+    state->near_loose_body = character->nearby.flags & AMB_OBJECT_LOOSE;
+    state->near_sensor = character->nearby.flags & AMB_OBJECT_SENSOR;
+    state->surveyed = character->nearby.region;
+    state->ridden =
         amb_is_grounded(motion) && (motion->support.flags & AMB_OBJECT_LOOSE) ? motion->support.object : 0;
-    state.brace_count = 0;
-    state.velocity = state.dynamic ? amb_coming_velocity(world, character) : motion->velocity;
-    if (state.dynamic || state.near_loose_body) brace(character, &state);
-    if (state.dynamic) state.velocity = add(state.velocity, motion->kick);
+    state->brace_count = 0;
+    state->velocity = state->dynamic ? amb_coming_velocity(world, character) : motion->velocity;
+    if (state->dynamic || state->near_loose_body) brace(character, state);
+    if (state->dynamic) state->velocity = add(state->velocity, motion->kick);
+}
+
+void amb_write_body(amble_world *world, const amb_character *character) {
+    amb_body_state state;
+    describe_body(world, character, &state);
     world->backend.write_body(world->self, character->body, &state);
+}
+
+bool amb_write_body_alone(const amble_world *world, const amb_character *character) {
+    if (!world->backend.write_body_alone) return false;
+    amb_body_state state;
+    describe_body(world, character, &state);
+    return world->backend.write_body_alone(world->self, character->body, &state);
 }

@@ -34,14 +34,22 @@ static bool gather(amble_world *world, amb_character *character, amb_nearby *nea
     return amb_nearby_gather(nearby, world, character, region);
 }
 
-bool amb_gather_for(amble_world *world, amb_character *character, vec move) {
-    double radius = character->settings.radius;
-    move = limit_length(move, AMB_MAX_STRIDES * radius / 2);
-    amb_box needed = swept(capsule_bounds(character, probe_room), move);
+static vec within_strides(const amb_character *character, vec move) {
+    return limit_length(move, AMB_MAX_STRIDES * character->settings.radius / 2);
+}
+
+bool amb_is_gathered_for(const amb_character *character, vec move) {
+    amb_box needed = swept(capsule_bounds(character, probe_room), within_strides(character, move));
     const amb_box *region = &character->nearby.region;
-    if (character->nearby.valid && box_holds(region, &needed) &&
-        largest_part(sub(region->high, region->low)) < oversize * largest_part(sub(needed.high, needed.low)))
-        return true;
+    return character->nearby.valid && box_holds(region, &needed) &&
+           largest_part(sub(region->high, region->low)) <
+               oversize * largest_part(sub(needed.high, needed.low));
+}
+
+bool amb_gather_for(amble_world *world, amb_character *character, vec move) {
+    if (amb_is_gathered_for(character, move)) return true;
+    double radius = character->settings.radius;
+    move = within_strides(character, move);
     /* What has just changed is likely to again, so then there is no point in looking ahead. */
     vec up = character->motion.up, lead = AMB_ZERO;
     amb_box wanted = swept(capsule_bounds(character, probe_room + spare_room), move);
@@ -104,4 +112,10 @@ bool amb_run_job(amble_world *world, amb_character *character, amb_nearby *nearb
         gathered = gather(world, character, nearby, elsewhere ? needed : box_union(nearby->region, needed));
     }
     return false;
+}
+
+void amb_move_here(amble_world *world, amb_character *character, amb_nearby *nearby) {
+    if (amb_run_job(world, character, nearby, amb_move, NULL)) return;
+    world->stats.starved_moves++;
+    character->near_count = character->touch_count = 0;
 }

@@ -74,7 +74,8 @@ static void take_strike(const amble_world *world, amb_character *character, cons
     amb_wake(character);
 }
 
-void amb_pass_on_strike(amble_world *world, amb_character *character) {
+/* Makes a knock-back that ran into a dynamic character a plastic collision with it. */
+static void pass_on_strike(amble_world *world, amb_character *character) {
     amb_character *other;
     if (amb_find(world, character->struck, &other).code != AMBLE_OK || other->input.mode != AMBLE_DYNAMIC)
         return;
@@ -89,7 +90,7 @@ void amb_pass_on_strike(amble_world *world, amb_character *character) {
     amb_write_body(world, other);
 }
 
-void amb_exchange_pushes(amble_world *world, amb_character *character) {
+static void exchange_pushes(amble_world *world, amb_character *character) {
     const amb_motion *motion = &character->motion;
     double impulse_left = character->settings.push_force * character->plan.seconds;
     bool rides_loose = amb_is_grounded(motion) && (motion->support.flags & AMB_OBJECT_LOOSE);
@@ -105,4 +106,17 @@ void amb_exchange_pushes(amble_world *world, amb_character *character) {
         if (character->settings.moved_by_bodies) take_strike(world, character, touch);
         if (i < character->touch_count) push_body(world, character, touch, &impulse_left);
     }
+}
+
+static bool is_near_loose_body(const amb_character *character) {
+    return character->nearby.valid && (character->nearby.flags & AMB_OBJECT_LOOSE);
+}
+
+bool amb_pushes(const amb_character *character) { return character->struck || is_near_loose_body(character); }
+
+void amb_commit(amble_world *world, amb_character *character) {
+    if (character->doomed) return;
+    if (character->struck) pass_on_strike(world, character);
+    if (is_near_loose_body(character)) exchange_pushes(world, character);
+    amb_write_body(world, character);
 }

@@ -40,6 +40,20 @@ static void report_contacts(amble_world *world, amb_character *character) {
     copy_set(&character->touched, &touched);
 }
 
+bool amb_has_events(const amb_character *character) {
+    if (character->note_count || character->inside.count || character->sensors.count) return true;
+    /* Nothing has changed if the same objects are touched, first in the same order. */
+    const amb_object_set *known = &character->touched;
+    int matched = 0;
+    for (int i = 0; i < character->touch_count; i++) {
+        int place = 0;
+        while (place < known->count && known->items[place] != character->touches[i].object) place++;
+        if (place == known->count || place > matched) return true;
+        matched += place == matched;
+    }
+    return matched < known->count;
+}
+
 void amb_report(amble_world *world, amb_character *character) {
     for (int i = 0; i < character->note_count; i++) amb_queue_event(world, character, &character->notes[i]);
     character->note_count = 0;

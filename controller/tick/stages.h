@@ -1,4 +1,4 @@
-/* The stages of a tick, in their order. Only `amb_move` may run off the stepping thread. */
+/* The stages of a tick, in their order. Those that take a const world, or none, may run on any thread. */
 #ifndef AMBLE_STAGES_H
 #define AMBLE_STAGES_H
 
@@ -6,17 +6,33 @@
 
 /* ---- body.c: read the body, and, last, write it ---- */
 
-void amb_read_body(amble_world *world, amb_character *character, bool stepped);
-/* Reads only what was done to its velocity. */
+/* Takes what was done to its velocity and filter, and notes whether the host has moved it. */
+void amb_take_news(const amble_world *world, amb_character *character, bool stepped);
+void amb_follow_host(amble_world *world, amb_character *character);
+
+/* Between ticks: both of those, or the first as though the host had not moved it. */
+void amb_read_body(amble_world *world, amb_character *character);
 void amb_take_kick(amble_world *world, amb_character *character);
 
 void amb_write_body(amble_world *world, const amb_character *character);
+/* Returns false, having done nothing, where it takes the stepping thread. */
+bool amb_write_body_alone(const amble_world *world, const amb_character *character);
 
 /* Puts the lower sphere's centre there, with no ground under it yet. */
 void amb_place(amble_world *world, amb_character *character, vec centre);
 
 /* Turns the capsule about its lower sphere. */
 void amb_turn_up(amble_world *world, amb_character *character, vec up);
+
+/* ---- prepare.c ---- */
+
+/* Decides whether the character rests, and if not, its plan. */
+void amb_prepare(amble_world *world, amb_character *character, double seconds);
+
+/* Whether `amb_prepare` would change nothing else, so that any thread may run it. */
+bool amb_prepares_alone(const amble_world *world, const amb_character *character);
+
+void amb_clear_plan(amb_plan *plan, double seconds);
 
 /* ---- carry.c ---- */
 
@@ -54,6 +70,8 @@ void amb_sense_medium(amb_mover *mover, const amb_character *character, amb_medi
 
 /* ---- gather.c ---- */
 
+bool amb_is_gathered_for(const amb_character *character, vec move);
+
 /* Makes the character's nearby geometry hold a move from where it is. Returns false for want of memory. */
 bool amb_gather_for(amble_world *world, amb_character *character, vec move);
 
@@ -67,6 +85,9 @@ typedef void amb_job(amb_mover *mover, amb_character *character, void *context);
  * character's own is gathered afresh, with the other characters in it. Returns false for want of memory. */
 bool amb_run_job(amble_world *world, amb_character *character, amb_nearby *nearby, amb_job *job,
                  void *context);
+
+/* Runs `amb_move` so. For want of memory the character stands still. */
+void amb_move_here(amble_world *world, amb_character *character, amb_nearby *nearby);
 
 /* ---- crowd.c ---- */
 
@@ -114,12 +135,18 @@ void amb_conclude(amb_mover *mover, amb_character *character, const amb_travel *
 
 /* ---- push.c, report.c ---- */
 
-void amb_exchange_pushes(amble_world *world, amb_character *character);
+/* Whether committing may change more than the character's own body. */
+bool amb_pushes(const amb_character *character);
 
-/* Makes a knock-back that ran into a dynamic character a plastic collision with it. */
-void amb_pass_on_strike(amble_world *world, amb_character *character);
+/* Pushes what the character ran into or stands on, and writes its body. */
+void amb_commit(amble_world *world, amb_character *character);
 
+bool amb_has_events(const amb_character *character);
 void amb_report(amble_world *world, amb_character *character);
+
+/* ---- turns.c ---- */
+
+void amb_take_turns(amble_world *world, double seconds, bool stepped);
 
 /* ---- tick.c ---- */
 

@@ -1,0 +1,216 @@
+/* Takes a crowd through a tick. What concerns one character alone may run on any thread. All else runs on the
+ * stepping thread, in an order that does not depend on whether there are others. */
+#include "controller/prefetch.h"
+#include "controller/tick/stages.h"
+
+#if defined(_MSC_VER)
+#define THREAD_LOCAL __declspec(thread)
+#else
+#define THREAD_LOCAL _Thread_local
+#endif
+
+/* Fewer characters than this are not worth waking other threads for. */
+enum { least_parallel_turns = 32 };
+
+typedef struct crowd_pass {
+    amble_world *world;
+    double seconds;
+    bool stepped;
+    const void *stepping_thread;
+    bool gathered; /* for the stepping thread only */
+} crowd_pass;
+
+static const void *this_thread(void) {
+    static THREAD_LOCAL char marker;
+    return &marker;
+}
+
+static void prefetch_character(const amb_turn *turn) {
+    amb_prefetch_struct(turn->character, offsetof(amb_character, touches[1]));
+}
+
+static void prefetch_bodies(const amble_world *world, const amb_turn *turn, bool writing) {
+    if (world->backend.prefetch_bodies)
+        world->backend.prefetch_bodies(turn[0].body, turn[1].body, turn[2].body, writing);
+}
+
+static void list_turns(amble_world *world) {
+    world->turns.count = 0;
+    for (size_t slot = 0; slot < world->slots.count; slot++) {
+        amb_character *character = amb_active_at(world, slot);
+        if (character)
+            world->turns.items[world->turns.count++] =
+                (amb_turn){.character = character, .body = character->body, .awake = true};
+    }
+    world->roster_size = world->stats.characters;
+    world->crowd.current = false;
+}
+
+/* ---- Preparing ---- */
+
+/* By index here and below: a filter that creates a character may move the array. */
+static void prepare_turn(const crowd_pass *pass, size_t index) {
+    amble_world *world = pass->world;
+    amb_character *character = world->turns.items[index].character;
+    amb_prepare(world, character, pass->seconds);
+    vec move = amb_planned_move(character);
+    bool gathers = character->awake && !amb_is_gathered_for(character, move);
+    /* A filter may read or steer any character, so it is never asked while others move. */
+    if (gathers && world->filter) amb_gather_for(world, character, move);
+    amb_turn *turn = &world->turns.items[index];
+    if (turn->awake || character->awake) turn->reach = amb_reach_of(world, character);
+    turn->gathers = gathers && !world->filter;
+    turn->prepared = true;
+    turn->awake = character->awake;
+    turn->disturbed = turn->pushes = turn->moved = turn->committed = turn->reported = false;
+}
+
+static void prepare_range(const crowd_pass *pass, size_t begin, size_t end, bool alone) {
+    amble_world *world = pass->world;
+    for (size_t i = begin; i < end; i++) {
+        amb_turn *turn = &world->turns.items[i];
+        if (i + 2 < end) prefetch_bodies(world, turn, false);
+        amb_take_news(world, turn->character, pass->stepped);
+        if (i + 2 < end && turn[2].awake) prefetch_character(&turn[2]);
+        turn->prepared = false;
+        if (!alone || amb_prepares_alone(world, turn->character)) prepare_turn(pass, i);
+    }
+}
+
+static void prepare_some(void *job, size_t begin, size_t end) { prepare_range(job, begin, end, true); }
+
+static void prepare_all(crowd_pass *pass, bool parallel) {
+    amble_world *world = pass->world;
+    if (!parallel) {
+        prepare_range(pass, 0, world->turns.count, false);
+        return;
+    }
+    world->def.parallel_for(world->def.parallel_user, world->turns.count, prepare_some, pass);
+    for (size_t i = 0; i < world->turns.count; i++)
+        if (!world->turns.items[i].prepared) prepare_turn(pass, i);
+}
+
+/* Returns how many are awake now. */
+static size_t wake_disturbed(amble_world *world, double seconds) {
+    size_t awake = 0;
+    for (amb_turn *turn = world->turns.items; turn < world->turns.items + world->turns.count; turn++) {
+        if (!turn->awake && turn->disturbed) {
+            amb_clear_plan(&turn->character->plan, seconds);
+            turn->awake = turn->character->awake = true;
+        }
+        awake += turn->awake;
+    }
+    world->stats.resting_characters = world->turns.count - awake;
+    return awake;
+}
+
+/* ---- Moving ---- */
+
+/* Moves a character whose copied geometry answers all that it asks. */
+static void move_alone(const amble_world *world, amb_turn *turn) {
+    amb_character *character = turn->character;
+    if (!character->nearby.valid || character->nearby.has_queried) return;
+    amb_mover mover;
+    amb_begin_mover(world, character, &character->nearby, &mover);
+    amb_move(&mover, character, NULL);
+    turn->moved = !mover.probe.escaped;
+    character->nearby.wear = mover.probe.wear;
+}
+
+static void commit_alone(const amble_world *world, amb_turn *turn) {
+    const amb_character *character = turn->character;
+    if (!turn->moved || character->doomed) return;
+    turn->pushes = amb_pushes(character);
+    turn->committed = !turn->pushes && amb_write_body_alone(world, character);
+    turn->reported = !amb_has_events(character);
+}
+
+/* The requests for memory are spread out, as the processor stalls when too many are under way. */
+static void take_turn_alone(const amble_world *world, size_t index, size_t end) {
+    amb_turn *turn = &world->turns.items[index];
+    bool looks_ahead = index + 2 < end, moves = turn->awake && !turn->gathers;
+    if (looks_ahead && turn[2].awake) prefetch_character(&turn[2]);
+    if (moves) move_alone(world, turn);
+    if (looks_ahead && turn[1].awake && !turn[1].gathers) amb_nearby_prefetch(&turn[1].character->nearby);
+    if (moves) commit_alone(world, turn);
+    if (looks_ahead && turn[1].awake) prefetch_bodies(world, turn, true);
+}
+
+static size_t next_to_gather(const amble_world *world, size_t index) {
+    while (index < world->turns.count && !world->turns.items[index].gathers) index++;
+    return index;
+}
+
+static void gather_and_move(crowd_pass *pass) {
+    amble_world *world = pass->world;
+    pass->gathered = true;
+    for (size_t i = next_to_gather(world, 0), next; i < world->turns.count; i = next) {
+        next = next_to_gather(world, i + 1);
+        if (next < world->turns.count) prefetch_character(&world->turns.items[next]);
+        amb_turn *turn = &world->turns.items[i];
+        amb_gather_for(world, turn->character, amb_planned_move(turn->character));
+        move_alone(world, turn);
+        commit_alone(world, turn);
+    }
+}
+
+/* Only the stepping thread may gather. It does that first, while the others move those who need not. */
+static void move_some(void *job, size_t begin, size_t end) {
+    crowd_pass *pass = job;
+    if (this_thread() == pass->stepping_thread && !pass->gathered && pass->world->backend.write_body_alone)
+        gather_and_move(pass);
+    for (size_t i = begin; i < end; i++) take_turn_alone(pass->world, i, end);
+}
+
+static void report_turn(amble_world *world, const amb_turn *turn) {
+    if (turn->awake && !turn->reported && !turn->character->doomed) amb_report(world, turn->character);
+}
+
+/* A character that pushes nothing changes nothing that another reads, so it is finished while it is in cache.
+ * Returns how many of the first turns have reported. */
+static size_t move_all(crowd_pass *pass, bool parallel) {
+    amble_world *world = pass->world;
+    size_t count = world->turns.count, reported = 0;
+    if (parallel) world->def.parallel_for(world->def.parallel_user, count, move_some, pass);
+    if (!pass->gathered) gather_and_move(pass);
+    for (size_t i = 0; i < count; i++) {
+        amb_turn *turn = &world->turns.items[i];
+        if (!parallel)
+            take_turn_alone(world, i, count);
+        else if (i + 2 < count && turn[2].moved && !(turn[2].committed && turn[2].reported))
+            prefetch_character(&turn[2]);
+        if (turn->moved && !turn->committed && !turn->pushes) {
+            amb_commit(world, turn->character);
+            turn->committed = true;
+        }
+        if (reported == i && (turn->committed || !turn->awake)) {
+            report_turn(world, turn);
+            reported++;
+        }
+    }
+    return reported;
+}
+
+static void finish_the_rest(amble_world *world, size_t first) {
+    size_t count = world->turns.count;
+    for (size_t i = first; i < count; i++) {
+        const amb_turn *turn = &world->turns.items[i];
+        if (turn->awake && !turn->moved) amb_move_here(world, turn->character, &turn->character->nearby);
+    }
+    for (const amb_turn *turn = world->turns.items + first; turn < world->turns.items + count; turn++)
+        if (turn->awake && !turn->committed) amb_commit(world, turn->character);
+    for (size_t i = first; i < count; i++) report_turn(world, &world->turns.items[i]);
+}
+
+void amb_take_turns(amble_world *world, double seconds, bool stepped) {
+    if (!world->crowd.current || world->roster_size != world->stats.characters) list_turns(world);
+    size_t count = world->turns.count, rested = (size_t)world->stats.resting_characters;
+    world->stats.resting_characters = 0;
+    if (count == 0) return;
+    crowd_pass pass = {world, seconds, stepped, this_thread(), false};
+    prepare_all(&pass, world->def.parallel_for && world->backend.write_body_alone && !world->filter &&
+                           count >= rested + least_parallel_turns);
+    amb_fence_crowd(world);
+    size_t awake = wake_disturbed(world, seconds);
+    finish_the_rest(world, move_all(&pass, world->def.parallel_for && awake >= least_parallel_turns));
+}
