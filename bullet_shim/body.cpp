@@ -41,9 +41,7 @@ amb_box tight_bounds(const amb_body_state &state) {
 // Bullet's next step stretches a dynamic body's bounds along its velocity.
 amb_box coming_bounds(const amb_body_state &state) {
     const amb_box tight = tight_bounds(state);
-    if (!state.dynamic) return tight;
-    const vec move = scale(state.velocity, state.seconds);
-    return box_union(tight, {add(tight.low, move), add(tight.high, move)});
+    return state.dynamic ? box_swept(tight, scale(state.velocity, state.seconds)) : tight;
 }
 
 bool needs_contacts(const amb_body_state &state) {

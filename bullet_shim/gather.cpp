@@ -12,23 +12,25 @@ struct TriangleCopier : btTriangleCallback {
     TriangleCopier(const Leaf &leaf, amb_gather *sink)
         : leaf(leaf), sink(sink), margin(leaf.shape.getMargin()) {
         const btVector3 &scaling = leaf.shape.getLocalScaling();
+        const amb_pose unturned = {leaf.pose.origin, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+        turned = !same_pose(&leaf.pose, &unturned);
         mirrored = scaling.x() * scaling.y() * scaling.z() < 0;
         // A GImpact shape's margin is not part of its surface in Bullet's own queries.
         if (leaf.shape.getShapeType() == GIMPACT_SHAPE_PROXYTYPE) margin = 0;
     }
 
     void processTriangle(btVector3 *vertices, int part, int index) override {
-        const vec corners[3] = {corner(vertices[0]), corner(vertices[mirrored ? 2 : 1]),
-                                corner(vertices[mirrored ? 1 : 2])};
+        vec corners[3] = {from_bullet(vertices[0]), from_bullet(vertices[mirrored ? 2 : 1]),
+                          from_bullet(vertices[mirrored ? 1 : 2])};
+        for (vec &corner : corners)
+            corner = turned ? point_to_world(&leaf.pose, corner) : add(leaf.pose.origin, corner);
         amb_gather_triangle(sink, corners, margin, {leaf.child, part, index});
     }
-
-    vec corner(const btVector3 &vertex) const { return point_to_world(&leaf.pose, from_bullet(vertex)); }
 
     const Leaf &leaf;
     amb_gather *sink;
     double margin;
-    bool mirrored;
+    bool turned, mirrored;
 };
 
 void copy_round(const Leaf &leaf, vec half_axis, double radius, amb_gather *sink) {

@@ -121,6 +121,10 @@ static inline amb_box box_union(amb_box a, amb_box b) {
     return make_box(lowest(a.low, b.low), highest(a.high, b.high));
 }
 
+static inline amb_box box_swept(amb_box box, vec move) {
+    return make_box(add(box.low, lowest(move, AMB_ZERO)), add(box.high, highest(move, AMB_ZERO)));
+}
+
 static inline bool at_most(vec a, vec b) { return a.x <= b.x && a.y <= b.y && a.z <= b.z; }
 
 static inline bool boxes_meet(const amb_box *a, const amb_box *b) {

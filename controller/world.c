@@ -34,11 +34,11 @@ amble_result amb_world_create(const amble_world_def *def, amble_world **world) {
     double metre = def->units_per_metre;
     *made =
         (amble_world){.def = *def,
-                      .kernel = def->portable_kernels ? amb_portable_kernel : amb_fastest_kernel(),
+                      .kernels = def->portable_kernels ? amb_portable_kernels() : amb_fastest_kernels(),
                       .tolerance = {metre, skin_metres * metre, slop_metres * metre, touch_metres * metre},
                       .stats = {.size = sizeof made->stats, .bytes = sizeof *made},
                       .seconds = usual_tick_seconds};
-    made->screen = amb_screen_for(made->kernel);
+
     *world = made;
     return amb_ok();
 }
@@ -130,6 +130,6 @@ amble_result amble_world_get_stats(const amble_world *world, amble_world_stats *
     AMB_REQUIRE_SIZED(stats);
     *stats = world->stats;
     stats->events_queued = world->events.count;
-    stats->vector_kernels = world->kernel != amb_portable_kernel;
+    stats->vector_kernels = world->kernels.measure != amb_portable_kernels().measure;
     return amb_ok();
 }

@@ -59,8 +59,7 @@ struct amble_world {
     amble_world_def def;
     amb_backend backend;
     void *self;
-    amb_kernel *kernel;
-    amb_screen *screen;
+    amb_kernels kernels;
     amb_tolerances tolerance;
     amble_world_stats stats;
     bool busy; /* within a tick or query, so any call comes from a callback */

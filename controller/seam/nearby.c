@@ -3,13 +3,12 @@
 #include "controller/prefetch.h"
 #include "controller/world.h"
 
-enum { grid_bits = 22 }; /* of a metre */
-
 struct amb_gather {
     amb_nearby *nearby;
     amble_world *world;
     const amb_character *character;
-    double cells_per_unit;
+
+    amb_packer packer;
     bool aside, starved;
 };
 
@@ -45,42 +44,6 @@ bool amb_gather_object(amb_gather *gather, const amb_object *object) {
     return true;
 }
 
-static void store(float values[3][AMB_LANES], size_t lane, vec v) {
-    values[0][lane] = (float)v.x;
-    values[1][lane] = (float)v.y;
-    values[2][lane] = (float)v.z;
-}
-
-static void fill_block(amb_nearby *nearby, amb_triangle_block *block, size_t first) {
-    amb_box bounds = {splat(INFINITY), splat(-INFINITY)};
-    for (size_t lane = 0; lane < AMB_LANES; lane++) {
-        size_t index = first + lane < nearby->triangles.count ? first + lane : first;
-        vec corners[3];
-        for (int i = 0; i < 3; i++)
-            corners[i] = amb_grid_offset(nearby, nearby->triangles.items[index].corners[i]);
-        store(block->corner, lane, corners[0]);
-        store(block->first_edge, lane, sub(corners[1], corners[0]));
-        store(block->second_edge, lane, sub(corners[2], corners[0]));
-        bounds.low = lowest(bounds.low, lowest(corners[0], lowest(corners[1], corners[2])));
-        bounds.high = highest(bounds.high, highest(corners[0], highest(corners[1], corners[2])));
-    }
-    vec low = bounds.low, high = bounds.high;
-    const float limits[2][3] = {{(float)low.x, (float)low.y, (float)low.z},
-                                {(float)high.x, (float)high.y, (float)high.z}};
-    memcpy(block->low, limits[0], sizeof block->low);
-    memcpy(block->high, limits[1], sizeof block->high);
-    vec extent = highest(absolute(low), absolute(high));
-    nearby->block_extent = greater(nearby->block_extent, largest_part(extent));
-}
-
-static bool fill_blocks(amb_nearby *nearby, amble_world *world) {
-    size_t count = (nearby->triangles.count + AMB_LANES - 1) / AMB_LANES;
-    if (!AMB_ROOM(world, nearby->blocks, count)) return false;
-    for (size_t i = 0; i < count; i++) fill_block(nearby, &nearby->blocks.items[i], i * AMB_LANES);
-    nearby->blocks.count = count;
-    return true;
-}
-
 /* Null where the solid is out of the region. */
 static amb_solid *add_solid(amb_gather *gather, amb_solid_kind kind, amb_box bounds, double margin,
                             int32_t child) {
@@ -96,39 +59,16 @@ static amb_solid *add_solid(amb_gather *gather, amb_solid_kind kind, amb_box bou
     return solid;
 }
 
-static vec nearest_whole(vec a) {
-    const double whole = 6755399441055744.0; /* 1.5 * 2^52: adding this leaves no room for a fraction */
-    return sub(add(a, splat(whole)), splat(whole));
-}
-
 void amb_gather_triangle(amb_gather *gather, const vec corners[3], double margin, amble_sub_shape id) {
-    amb_nearby *nearby = gather->nearby;
+    const amb_mesh mesh = {current_source(gather), id.child, margin};
+    amb_packing packing = amb_pack_triangle(&gather->packer, corners, &mesh, id);
+    if (!has_room(gather, packing != AMB_NO_ROOM) || packing != AMB_TOO_LARGE) return;
+    if (!is_sane_vec(corners[0]) || !is_sane_vec(corners[1]) || !is_sane_vec(corners[2])) return;
     amb_box bounds = box_around(lowest(corners[0], lowest(corners[1], corners[2])),
                                 highest(corners[0], highest(corners[1], corners[2])), margin);
-    if (!boxes_meet(&bounds, &nearby->region)) return;
-    if (!is_sane_vec(add(absolute(corners[0]), add(absolute(corners[1]), absolute(corners[2]))))) return;
-    double range = nearby->grid * INT32_MAX;
-    if (largest_part(sub(bounds.high, bounds.low)) > range / 2 ||
-        largest_part(sub(bounds.high, nearby->grid_origin)) > range * 0.99) {
-        amb_solid *solid = add_solid(gather, AMB_TRIANGLE, bounds, margin, id.child);
-        if (solid)
-            solid->shape.triangle =
-                (amb_triangle){{corners[0], corners[1], corners[2]}, id, solid->source, margin};
-        return;
-    }
-    if (!has_room(gather, AMB_ROOM(gather->world, nearby->triangles, 1))) return;
-    amb_packed_triangle *packed = &nearby->triangles.items[nearby->triangles.count++];
-    for (int i = 0; i < 3; i++) {
-        vec cell = sub(nearest_whole(scale(corners[i], gather->cells_per_unit)),
-                       scale(nearby->grid_origin, gather->cells_per_unit));
-        packed->corners[i][0] = (int32_t)cell.x;
-        packed->corners[i][1] = (int32_t)cell.y;
-        packed->corners[i][2] = (int32_t)cell.z;
-    }
-    packed->sub_shape = id;
-    packed->source = current_source(gather);
-    packed->margin = (float)margin;
-    nearby->block_margin = greater(nearby->block_margin, margin);
+    amb_solid *solid = add_solid(gather, AMB_TRIANGLE, bounds, margin, id.child);
+    if (solid)
+        solid->shape.triangle = (amb_triangle){{corners[0], corners[1], corners[2]}, id, mesh.source, margin};
 }
 
 void amb_gather_box(amb_gather *gather, const amb_pose *pose, vec half_extents, double margin,
@@ -217,21 +157,21 @@ static bool gather_into_scratch(amble_world *world, const amb_character *charact
     nearby->region = region;
     nearby->has_queried = false;
     nearby->flags = 0;
-    nearby->block_extent = nearby->block_margin = 0;
-    nearby->solids.count = nearby->sources.count = nearby->triangles.count = nearby->blocks.count = 0;
+    nearby->solids.count = nearby->sources.count = 0;
     nearby->hull_vertices.count = nearby->hull_faces.count = nearby->hull_edges.count = 0;
-    nearby->grid = ldexp(1, ilogb(world->tolerance.metre) - grid_bits);
-    amb_gather gather = {nearby, world, character, 1 / nearby->grid, aside, false};
-    nearby->grid_origin = scale(nearest_whole(scale(region.low, gather.cells_per_unit)), nearby->grid);
+    amb_gather gather = {
+        nearby,    world,
+        character, amb_triangles_begin(&nearby->triangles, world, region, world->tolerance.metre),
+        aside,     false};
     bool complete = world->backend.gather(world->self, character->body, region, &gather);
     if (aside) gather_characters(&gather);
-    nearby->valid = complete && !gather.starved && fill_blocks(nearby, world);
+    nearby->valid = complete && !gather.starved;
     return nearby->valid;
 }
 
 #define EACH_ARRAY(apply)                                                                                    \
-    apply(sources) apply(solids) apply(hull_vertices) apply(hull_faces) apply(blocks) apply(triangles)       \
-        apply(hull_edges)
+    apply(sources) apply(solids) apply(hull_vertices) apply(hull_faces) apply(triangles.meshes)              \
+        apply(triangles.boxes) apply(triangles.packed) apply(hull_edges)
 
 static void *pack(char **cursor, const void *items, size_t size) {
     char *place = *cursor;
@@ -241,7 +181,6 @@ static void *pack(char **cursor, const void *items, size_t size) {
 }
 
 static bool pack_scratch(amb_nearby *nearby, amble_world *world) {
-
     const amb_nearby *scratch = &world->scratch;
     size_t size = 1;
 #define ADD_SIZE(array) size += scratch->array.count * sizeof *scratch->array.items;
@@ -282,16 +221,7 @@ void amb_nearby_prefetch(const amb_nearby *nearby) {
     amb_prefetch(nearby->hull_faces.items,
                  (nearby->hull_faces.count < most_faces ? nearby->hull_faces.count : most_faces) *
                      sizeof(amb_face));
-    for (size_t i = 0; i < nearby->blocks.count && i < AMB_NOTED_BLOCKS; i++) {
-        bool worn = nearby->wear.blocks >> i & 1U;
-        amb_prefetch(&nearby->blocks.items[i],
-                     worn ? sizeof(amb_triangle_block) : offsetof(amb_triangle_block, corner));
-        for (unsigned lanes = nearby->wear.lanes[i]; lanes; lanes &= lanes - 1) {
-            size_t index = i * AMB_LANES + amb_first_lane(lanes);
-            if (index < nearby->triangles.count)
-                amb_prefetch(&nearby->triangles.items[index], sizeof(amb_packed_triangle));
-        }
-    }
+    amb_triangles_prefetch(&nearby->triangles);
 }
 
 void amb_nearby_free(amb_nearby *nearby, amble_world *world) {

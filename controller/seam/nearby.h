@@ -3,32 +3,14 @@
 #ifndef AMBLE_NEARBY_H
 #define AMBLE_NEARBY_H
 
-#include "controller/geometry/kernel.h"
-#include "controller/geometry/shapes.h"
-#include "controller/memory.h"
 #include "controller/pool.h"
+#include "controller/seam/triangles.h"
 
 typedef struct amb_source {
     amb_object object;
     amble_character_id character; /* whose body it is, or 0 */
     bool has_surfaces;
 } amb_source;
-
-typedef struct amb_triangle {
-    vec corners[3];
-    amble_sub_shape sub_shape;
-    int32_t source;
-    double margin;
-} amb_triangle;
-
-/* In half the memory. All corners are rounded to one grid, of about a quarter of a micrometre, so the
- * region that they are counted from changes no bit of them. */
-typedef struct amb_packed_triangle {
-    int32_t corners[3][3];
-    amble_sub_shape sub_shape;
-    int32_t source;
-    float margin;
-} amb_packed_triangle;
 
 /* A triangle is a solid only if it is too large to pack. */
 typedef enum amb_solid_kind {
@@ -58,37 +40,20 @@ typedef struct amb_solid {
     } shape;
 } amb_solid;
 
-enum { AMB_NOTED_BLOCKS = 32 };
-
-/* Which of the first triangles a move read. The next will read much the same, so those are prefetched. */
-typedef struct amb_wear {
-    uint32_t blocks;
-    uint8_t lanes[AMB_NOTED_BLOCKS];
-} amb_wear;
-
 typedef struct amb_nearby {
     amb_box region;
     bool valid;
     bool has_queried; /* so only the stepping thread may ask */
     uint32_t flags;   /* of all the sources together */
-    amb_wear wear;
+
     AMB_ARRAY(amb_solid) solids;
     AMB_ARRAY(amb_source) sources;
-    AMB_ARRAY(amb_packed_triangle) triangles;
-    vec grid_origin;
-    double grid;
-    AMB_ARRAY(amb_triangle_block) blocks; /* the triangles again, relative to the grid's origin */
-    double block_extent;                  /* the largest coordinate in them */
-    double block_margin;                  /* the largest of their margins */
+    amb_triangles triangles;
     AMB_ARRAY(vec) hull_vertices;
     AMB_ARRAY(amb_face) hull_faces;
     AMB_ARRAY(amb_edge) hull_edges;
     amb_block packed; /* holds all those arrays, in a character's own copy */
 } amb_nearby;
-
-static inline vec amb_grid_offset(const amb_nearby *nearby, const int32_t corner[3]) {
-    return scale(make_vec(corner[0], corner[1], corner[2]), nearby->grid);
-}
 
 struct amb_character;
 

@@ -1,8 +1,6 @@
 /* Contacts and rays for one piece, whoever answers for it, with its object's surface applied. */
 #include "controller/seam/search.h"
 
-#include "controller/world.h"
-
 static const double never_walkable = 2;
 /* An excuse covers its object's contacts within this cosine of its own normal. */
 static const double excused_cosine = 0.5;

@@ -28,9 +28,8 @@ static bool is_behind_any(const amb_probe *probe, const amb_triangle *triangle,
 void amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts) {
     amb_search search;
     contacts->count = 0;
-    if (!amb_search_begin(&search, probe, &(amb_segment){position, probe->span}, probe->radius + range))
-        return;
-    for (amb_piece piece; amb_search_next(&search, &piece);)
+    if (!amb_search_near(&search, probe, position, AMB_ZERO, range)) return;
+    for (amb_piece piece; amb_search_next(&search, 1, &piece);)
         if (!piece.triangle || !is_behind_any(probe, piece.triangle, contacts))
             amb_piece_contacts(probe, &piece, position, range, contacts);
 }
@@ -38,9 +37,10 @@ void amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contac
 bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit) {
     amb_segment ray = {from, span};
     amb_search search;
-    if (is_zero(span) || !amb_search_begin(&search, probe, &ray, 0)) return false;
+    if (is_zero(span) || !amb_search_begin(&search, probe, box_around(from, add(from, span), 0)))
+        return false;
     hit->gap = 1;
-    for (amb_piece piece; amb_search_next(&search, &piece);) amb_piece_ray(probe, &piece, &ray, hit);
+    for (amb_piece piece; amb_search_next(&search, 1, &piece);) amb_piece_ray(probe, &piece, &ray, hit);
     if (hit->gap >= 1) return false;
 
     hit->gap *= length(span);
@@ -93,15 +93,10 @@ static void sweep_piece(sweep_state *sweep, const amb_piece *piece) {
 }
 
 double amb_probe_sweep(amb_probe *probe, vec position, vec move, const amb_contact *only, amb_contact *hit) {
-    /* A longer and wider capsule holds the whole sweep. */
-    double climb = dot(move, probe->up);
-    vec sideways = flatten(move, probe->up);
-    amb_segment hull = {along(along(position, sideways, 0.5), probe->up, lesser(climb, 0)),
-                        along(probe->span, probe->up, fabs(climb))};
     amb_search search;
-    if (!amb_search_begin(&search, probe, &hull, probe->radius + length(sideways) / 2)) return 1;
+    if (!amb_search_near(&search, probe, position, move, 0)) return 1;
     sweep_state sweep = {probe, position, move, length(move), only, 1, hit};
-    for (amb_piece piece; amb_search_next(&search, &piece);)
+    for (amb_piece piece; amb_search_next(&search, sweep.share, &piece);)
         if ((!only || piece.source == only->source) &&
             !(sweep.share < 1 && hit->gap >= 0 && is_behind(probe, piece.triangle, hit)))
             sweep_piece(&sweep, &piece);

@@ -20,10 +20,6 @@ static amb_box capsule_bounds(const amb_character *character, double margin) {
                       settings->radius * (1 + margin));
 }
 
-static amb_box swept(amb_box box, vec move) {
-    return box_union(box, (amb_box){add(box.low, move), add(box.high, move)});
-}
-
 static bool gather(amble_world *world, amb_character *character, amb_nearby *nearby, amb_box region) {
     bool own = nearby == &character->nearby;
     if (own) {
@@ -39,7 +35,7 @@ static vec within_strides(const amb_character *character, vec move) {
 }
 
 bool amb_is_gathered_for(const amb_character *character, vec move) {
-    amb_box needed = swept(capsule_bounds(character, probe_room), within_strides(character, move));
+    amb_box needed = box_swept(capsule_bounds(character, probe_room), within_strides(character, move));
     const amb_box *region = &character->nearby.region;
     return character->nearby.valid && box_holds(region, &needed) &&
            largest_part(sub(region->high, region->low)) <
@@ -52,12 +48,13 @@ bool amb_gather_for(amble_world *world, amb_character *character, vec move) {
     move = within_strides(character, move);
     /* What has just changed is likely to again, so then there is no point in looking ahead. */
     vec up = character->motion.up, lead = AMB_ZERO;
-    amb_box wanted = swept(capsule_bounds(character, probe_room + spare_room), move);
+    amb_box wanted = box_swept(capsule_bounds(character, probe_room + spare_room), move);
     if (character->nearby.valid) {
         lead = limit_length(scale(flatten(move, up), lead_ticks), longest_lead * radius);
-        wanted = swept(swept(wanted, scale(up, -upright_lead * radius)), scale(up, upright_lead * radius));
+        wanted =
+            box_swept(box_swept(wanted, scale(up, -upright_lead * radius)), scale(up, upright_lead * radius));
     }
-    return gather(world, character, &character->nearby, swept(wanted, lead));
+    return gather(world, character, &character->nearby, box_swept(wanted, lead));
 }
 
 void amb_begin_mover(const amble_world *world, const amb_character *character, const amb_nearby *nearby,
@@ -80,7 +77,7 @@ void amb_begin_mover(const amble_world *world, const amb_character *character, c
     probe->start = motion->centre;
     probe->excuse_count = 0;
     probe->escaped = false;
-    probe->wear = (amb_wear){0};
+    probe->wear = (amb_wear){{0}};
     mover->settings = &character->settings;
     mover->height = motion->height;
     mover->max_slope = character->max_slope;

@@ -114,7 +114,7 @@ static void move_alone(const amble_world *world, amb_turn *turn) {
     amb_begin_mover(world, character, &character->nearby, &mover);
     amb_move(&mover, character, NULL);
     turn->moved = !mover.probe.escaped;
-    character->nearby.wear = mover.probe.wear;
+    character->nearby.triangles.wear = mover.probe.wear;
 }
 
 static void commit_alone(const amble_world *world, amb_turn *turn) {

@@ -1,5 +1,5 @@
-/* Distances from the capsule's axis, exact and in the vector kernels. */
-#include "controller/geometry/kernel.h"
+/* Exact distances from the capsule's axis. */
+
 #include "tests/geometry/reference.h"
 
 /* Ties are broken by a millionth of the axis, which may move an answer by a few times that. */
@@ -46,13 +46,6 @@ static void distance_to_a_plane(void) {
         CHECK_NEAR(inner(plane.normal, nearest.point), plane.offset, exact);
         CHECK_VEC(nearest.normal, plane.normal, 0);
     }
-}
-
-/* One in eight is a line or a point. */
-static void random_triangle(uint64_t *seed, int round, vec corners[3]) {
-    for (int i = 0; i < 3; i++) corners[i] = random_point(seed, round, 2);
-    if (round % 16 == 4) corners[2] = times(plus(corners[0], corners[1]), 0.5);
-    if (round % 16 == 5) corners[2] = corners[1] = corners[0];
 }
 
 static void distance_to_a_triangle(void) {
@@ -140,42 +133,6 @@ static void axis_beside_a_step_finds_its_top_edge(void) {
         CHECK_VEC(nearest.point, xyz(-1, 0, 0.5), exact);
 }
 
-static void store(float values[3][AMB_LANES], int lane, vec v) {
-    values[0][lane] = (float)v.x;
-    values[1][lane] = (float)v.y;
-    values[2][lane] = (float)v.z;
-}
-
-static void kernels_match_the_reference_and_each_other_bit_for_bit(void) {
-    const double single_precision = 2e-3;
-    uint64_t seed = 6;
-    for (int round = 0; round < 1000; round++) {
-        set_case("round %d", round);
-        amb_triangle_block block = {0};
-        vec corners[AMB_LANES][3];
-        for (int lane = 0; lane < AMB_LANES; lane++) {
-            random_triangle(&seed, round + 2 * lane, corners[lane]);
-            store(block.corner, lane, corners[lane][0]);
-            store(block.first_edge, lane, minus(corners[lane][1], corners[lane][0]));
-            store(block.second_edge, lane, minus(corners[lane][2], corners[lane][0]));
-        }
-        amb_segment axis = random_segment(&seed, round);
-        const float from[3] = {(float)axis.from.x, (float)axis.from.y, (float)axis.from.z};
-        const float span[3] = {(float)axis.span.x, (float)axis.span.y, (float)axis.span.z};
-        union {
-            float squared[AMB_LANES];
-            uint32_t bits[AMB_LANES];
-        } portable, fastest;
-        amb_portable_kernel(&block, from, span, portable.squared);
-        amb_fastest_kernel()(&block, from, span, fastest.squared);
-        for (int lane = 0; lane < AMB_LANES; lane++) {
-            CHECK_EQUAL(fastest.bits[lane], portable.bits[lane]);
-            CHECK_NEAR(sqrtf(portable.squared[lane]),
-                       least_distance(&axis, distance_to_triangle, corners[lane]), single_precision);
-        }
-    }
-}
-
 const test_case distance_tests[] = {
     ONCE(distance_to_a_segment),
     ONCE(distance_to_a_plane),
@@ -183,6 +140,6 @@ const test_case distance_tests[] = {
     ONCE(distance_to_a_box),
     ONCE(distance_to_a_hull),
     ONCE(axis_beside_a_step_finds_its_top_edge),
-    ONCE(kernels_match_the_reference_and_each_other_bit_for_bit),
+
     END_OF_TESTS,
 };

@@ -74,6 +74,13 @@ amb_segment random_segment(uint64_t *seed, int round) {
     return (amb_segment){from, random_point(seed, round, round % 4 ? 2 : 0.5)};
 }
 
+/* One in eight is a line or a point. */
+void random_triangle(uint64_t *seed, int round, vec corners[3]) {
+    for (int i = 0; i < 3; i++) corners[i] = random_point(seed, round, 2);
+    if (round % 16 == 4) corners[2] = times(plus(corners[0], corners[1]), 0.5);
+    if (round % 16 == 5) corners[2] = corners[1] = corners[0];
+}
+
 amb_oriented_box random_box(uint64_t *seed, int round) {
     amble_quat turn = round % 2 ? random_turn(seed) : no_turn();
     vec centre = random_point(seed, round, 0.5);

@@ -24,6 +24,7 @@ amb_hull hull_of(const polytope *solid);
 /* On even rounds, input lies on a coarse grid, so that parallels, ties and zero lengths are common. */
 vec random_point(uint64_t *seed, int round, double reach);
 amb_segment random_segment(uint64_t *seed, int round);
+void random_triangle(uint64_t *seed, int round, vec corners[3]);
 amb_oriented_box random_box(uint64_t *seed, int round);
 
 typedef double distance_function(const void *shape, vec point);

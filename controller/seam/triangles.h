@@ -1,0 +1,86 @@
+/* The triangles of a copied region, packed small, and the search for those near a segment. */
+#ifndef AMBLE_TRIANGLES_H
+#define AMBLE_TRIANGLES_H
+
+#include "controller/geometry/kernel.h"
+#include "controller/geometry/shapes.h"
+#include "controller/memory.h"
+
+typedef struct amb_triangle {
+    vec corners[3];
+    amble_sub_shape sub_shape;
+    int32_t source;
+    double margin;
+} amb_triangle;
+
+/* What a run of triangles has in common. */
+typedef struct amb_mesh {
+    int32_t source, child;
+    double margin;
+} amb_mesh;
+
+enum { AMB_NOTED_SCREENS = 8 };
+
+/* Which of the first triangles a move read. The next will read much the same, so those are prefetched. */
+typedef struct amb_wear {
+    uint32_t lanes[AMB_NOTED_SCREENS];
+} amb_wear;
+
+/* All corners are rounded to one grid, of about a quarter of a micrometre, so the region that they are
+ * counted from changes no bit of them. */
+typedef struct amb_triangles {
+    AMB_ARRAY(amb_packed_triangle) packed;
+    AMB_ARRAY(amb_coarse_boxes) boxes;
+    AMB_ARRAY(amb_mesh) meshes;
+    vec origin;
+    double cell, cells_per_unit;
+    double widest_margin;
+    int coarse_shift; /* from a cell to a coarse one */
+
+    amb_wear wear;
+} amb_triangles;
+
+/* What packing needs to know of the region. */
+typedef struct amb_packer {
+    amb_triangles *triangles;
+    amble_world *world;
+    int64_t origin[3], size[3]; /* in cells */
+    bool in_range;              /* of the grid */
+} amb_packer;
+
+/* Empties them, and lays the grids over a region. */
+amb_packer amb_triangles_begin(amb_triangles *triangles, amble_world *world, amb_box region, double metre);
+
+typedef enum amb_packing { AMB_PACKED, AMB_OUTSIDE, AMB_TOO_LARGE, AMB_NO_ROOM } amb_packing;
+
+amb_packing amb_pack_triangle(const amb_packer *packer, const vec corners[3], const amb_mesh *mesh,
+                              amble_sub_shape sub_shape);
+
+void amb_triangles_prefetch(const amb_triangles *triangles);
+
+typedef struct amb_triangle_search {
+    const amb_triangles *triangles;
+    const amb_kernels *kernels;
+    amb_wear *wear;
+    amb_coarse_box box;
+    bool measures;
+    amb_kernel_query query;
+    size_t next_boxes;
+    uint32_t screened; /* of the last boxes, those still to batch */
+    unsigned passed;   /* of the batch, those still to give */
+    const amb_packed_triangle *batch[AMB_LANES];
+    amb_clearances clearances;
+    amb_triangle unpacked; /* the last that was given */
+} amb_triangle_search;
+
+/* For those within `bounds`. The caller has set the first three fields. */
+void amb_triangle_search_begin(amb_triangle_search *search, const amb_box *bounds);
+
+/* Narrows it to those that may come within `reach` of a segment as that moves. */
+void amb_triangle_search_near(amb_triangle_search *search, const amb_segment *segment, vec move,
+                              double reach);
+
+/* In the order that they were added, or null. Only this share of the move is still of interest. */
+const amb_triangle *amb_triangle_search_next(amb_triangle_search *search, double share);
+
+#endif
