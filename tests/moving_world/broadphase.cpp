@@ -93,6 +93,19 @@ void scenery_that_comes_loose_rests_on_a_lone_character(amble_mode mode) {
     }
 }
 
+void a_lone_character_gets_static_contacts_where_it_stands_once_they_are_asked_for(amble_mode mode) {
+    SWEEP(updates_all, 0, 1) {
+        Plain host(mode, updates_all);
+        walk(host.who, 0, 0);
+        host.run(0.5);
+        amble_settings settings = amble_default_settings(1);
+        settings.keep_static_contacts = true;
+        CHECK_OK(amble_character_set_settings(host.world, host.who.id, &settings));
+        host.step();
+        CHECK_EQUAL(host.bullet->getDispatcher()->getNumManifolds(), 1);
+    }
+}
+
 void a_hosts_ghost_lists_a_lone_walker_while_it_is_inside(amble_mode mode) {
     SWEEP(updates_all, 0, 1) SWEEP(ignored, 0, 1) {
         Plain host(mode, updates_all);
@@ -168,6 +181,7 @@ extern "C" const test_case broadphase_tests[] = {
     ONCE(a_lone_walker_makes_no_pairs_with_scenery),
     IN_BOTH_MODES(a_lone_walker_is_paired_with_a_sleeping_crate_that_it_reaches),
     IN_BOTH_MODES(scenery_that_comes_loose_rests_on_a_lone_character),
+    IN_BOTH_MODES(a_lone_character_gets_static_contacts_where_it_stands_once_they_are_asked_for),
     IN_BOTH_MODES(a_hosts_ghost_lists_a_lone_walker_while_it_is_inside),
     ONCE(walkers_meet_the_same_blocks_whoever_finds_them),
     END_OF_TESTS,
