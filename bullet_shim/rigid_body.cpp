@@ -1,7 +1,6 @@
 #include "bullet_shim/rigid_body.hpp"
 
 #include "bullet_shim/brace.hpp"
-#include "controller/prefetch.h"
 
 namespace amble {
 namespace {
@@ -243,13 +242,17 @@ class OwnRigidBody : private Holder<OwnBody>, public RigidBody {
 
 // Each step follows a pointer that the step before has fetched.
 void prefetch_rigid_bodies(amb_body *now, amb_body *next, amb_body *later, bool writing) {
-    amb_prefetch_struct(later, sizeof(RigidBody) - sizeof(Brace) - sizeof(Properties));
+    amb_prefetch_part(later, 0, sizeof(RigidBody) - sizeof(Brace) - sizeof(Properties));
     const btCollisionObject &coming = reinterpret_cast<Body *>(next)->object;
-    if (writing)
-        amb_prefetch_struct(&coming, sizeof(btRigidBody));
-    else
-        amb_prefetch_struct(&coming, sizeof(btCollisionObject));
-    amb_prefetch_struct(reinterpret_cast<Body *>(now)->object.getBroadphaseHandle(), sizeof(btDbvtProxy));
+    prefetch_object(coming);
+    if (writing) {
+        // It may be no rigid body, which does a prefetch no harm.
+        const size_t velocity = sizeof(btCollisionObject) + sizeof(btMatrix3x3),
+                     motion_state = velocity + 10 * sizeof(btVector3) + sizeof(void *);
+        amb_prefetch_line(&coming, velocity);
+        amb_prefetch_line(&coming, motion_state);
+    }
+    amb_prefetch_part(reinterpret_cast<Body *>(now)->object.getBroadphaseHandle(), 0, sizeof(btDbvtProxy));
 }
 
 Body *make_rigid_body(Host &host, btRigidBody *own) {

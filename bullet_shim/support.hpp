@@ -5,6 +5,7 @@
 #include "amble/bullet.hpp"
 #include "bullet_shim/versions.hpp"
 #include "controller/backend.h"
+#include "controller/prefetch.h"
 #include "controller/result.h"
 #include "controller/vec.h"
 
@@ -142,6 +143,13 @@ inline bool is_sensor(const btCollisionObject &object) {
 inline bool is_loose(const btCollisionObject &object) {
     const int solved = btCollisionObject::CO_RIGID_BODY | btCollisionObject::CO_FEATHERSTONE_LINK;
     return !object.isStaticOrKinematicObject() && (object.getInternalType() & solved);
+}
+
+// Its pose, its flags, and the pointers to its shape and proxy.
+inline void prefetch_object(const btCollisionObject &object) {
+    const size_t first_part = 3 * sizeof(btTransform) + 6 * sizeof(void *);
+    amb_prefetch_part(&object, 0, first_part);
+    amb_prefetch_line(&ignore_list(object), 0);
 }
 
 inline uint32_t serial_of(const btCollisionObject &object) {

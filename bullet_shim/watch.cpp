@@ -1,5 +1,4 @@
 #include "bullet_shim/host.hpp"
-#include "controller/prefetch.h"
 
 namespace amble {
 namespace {
@@ -62,10 +61,10 @@ void Watch::report(const Host &host, size_t rank, uint64_t digest) {
 inline void Watch::look_ahead(const btCollisionObjectArray &objects, size_t rank) const {
     const size_t distant = rank + 16, close = rank + 8;
     if (distant >= seen.size()) return;
-    if (!seen[distant].is_character) amb_prefetch_struct(objects[int(distant)], sizeof(btCollisionObject));
+    if (!seen[distant].is_character) prefetch_object(*objects[int(distant)]);
     if (seen[close].is_character) return;
-    amb_prefetch_struct(objects[int(close)]->getBroadphaseHandle(), sizeof(btBroadphaseProxy));
-    amb_prefetch_struct(objects[int(close)]->getCollisionShape(), sizeof(btConvexInternalShape));
+    amb_prefetch_part(objects[int(close)]->getBroadphaseHandle(), 0, sizeof(btBroadphaseProxy));
+    amb_prefetch_part(objects[int(close)]->getCollisionShape(), 0, AMB_CACHE_LINE);
 }
 
 bool Watch::report_changes(const Host &host) {

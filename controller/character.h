@@ -78,9 +78,9 @@ typedef struct amb_motion {
     double hover;     /* how far a flat foot holds it above where the round one would rest */
     double eye_lag;   /* of the smoothed eye, along up */
     double sink;      /* its speed along up, as loose ground feels it */
-    amb_footing footing;
-    amb_support support;
     amb_medium medium;
+    amb_support support;
+    amb_footing footing;
 } amb_motion;
 
 /* One tick's intent, as mean velocities. */
@@ -137,36 +137,35 @@ typedef struct amb_pose_sample {
     double eye_height;
 } amb_pose_sample;
 
+/* In the order that a tick reads it: see turns.c. */
 typedef struct amb_character {
+    amb_pose_sample before; /* the last tick */
     amble_character_id id;
     amb_body *body;
     amble_object object;
     bool enabled, can_be_dynamic;
     bool doomed; /* destroyed during a tick, and freed at its end */
     bool awake;  /* in this tick */
-
     bool landed; /* in this tick */
     bool probed;
-    bool moved_by_host;       /* to `hosts_centre`, and still to follow */
-    double min_up, max_slope; /* from the slope limit */
-    amb_input input;
-    amb_motion motion;
-    amb_plan plan;
-    amb_pose_sample before; /* the last tick */
-    amb_nearby nearby;
-    amb_block fences;
-    int fence_count;
-    amble_settings settings;
-
+    bool moved_by_host; /* to `hosts_centre`, and still to follow */
+    int fence_count, note_count;
     amb_jam jam;
-    amble_character_id struck; /* the character that stopped its knock-back in this tick, or 0 */
-    vec strike;                /* the velocity that it lost there */
-    int note_count;
+    amb_input input;
+    amb_plan plan;
+    amble_settings settings;
+    amb_motion motion;
+    amb_nearby nearby;
+
+    double min_up, max_slope; /* from the slope limit */
+    amb_block fences;
+    amble_character_id struck;      /* the character that stopped its knock-back in this tick, or 0 */
     int touch_count, near_count;    /* touches come first, then loose bodies that are only near */
     amb_object_set touched, inside; /* as last reported */
     amb_object_set sensors;
     amb_touch touches[AMB_MAX_TOUCHES];
     amb_note notes[AMB_MAX_NOTES];
+    vec strike;               /* the velocity that it lost to `struck` */
     vec probe_from, probe_to; /* the last step probe, for drawing */
     vec hosts_centre;
     AMB_ARRAY(amble_object) ignored;

@@ -1,35 +1,35 @@
-/* A crowd does not fit the nearer caches, so each pass asks for the next character's memory early. */
+/* A crowd does not fit the nearer caches, so each pass asks for the next character's memory early. A
+ * processor drops such requests once some two dozen lines are under way, so they are spread through the work.
+ */
 #ifndef AMBLE_PREFETCH_H
 #define AMBLE_PREFETCH_H
 
 #include <stddef.h>
 
-static inline void amb_prefetch(const void *memory, size_t size) {
+enum { AMB_CACHE_LINE = 64 };
+
+static inline void amb_prefetch_line(const void *memory, size_t offset) {
 #if defined(__GNUC__)
-    const size_t cache_line = 64;
-    size += size ? (size_t)memory % cache_line : 0;
-    for (size_t offset = 0; offset < size; offset += cache_line) {
-        __builtin_prefetch((const void *)((size_t)memory + offset)); // NOLINT(*-no-int-to-ptr)
-        __asm__ volatile(""); /* or GCC drops a function that only prefetches, as having no effect */
-    }
+    __builtin_prefetch((const void *)((size_t)memory + offset)); // NOLINT(*-no-int-to-ptr)
+    __asm__ volatile(""); /* or GCC drops a function that only prefetches, as having no effect */
 #else
     (void)memory;
-    (void)size;
+    (void)offset;
 #endif
 }
 
-/* The same for a size that the compiler knows, without a loop. */
-static inline void amb_prefetch_struct(const void *memory, size_t size) {
+static inline void amb_prefetch(const void *memory, size_t size) {
+    size += size ? (size_t)memory % AMB_CACHE_LINE : 0;
+    for (size_t offset = 0; offset < size; offset += AMB_CACHE_LINE) amb_prefetch_line(memory, offset);
+}
+
+/* The bytes from `begin` to `end`, which are constants, so that there is no loop. */
+static inline void amb_prefetch_part(const void *memory, size_t begin, size_t end) {
 #if defined(__GNUC__)
-    const size_t cache_line = 64;
-#pragma GCC unroll 64
-    for (size_t offset = 0; offset < size; offset += cache_line)
-        __builtin_prefetch((const void *)((size_t)memory + offset)); // NOLINT(*-no-int-to-ptr)
-    __builtin_prefetch((const void *)((size_t)memory + size - 1));   // NOLINT(*-no-int-to-ptr)
-    __asm__ volatile("");
-#else
-    amb_prefetch(memory, size);
+#pragma GCC unroll 32
 #endif
+    for (size_t offset = begin; offset < end - 1; offset += AMB_CACHE_LINE) amb_prefetch_line(memory, offset);
+    amb_prefetch_line(memory, end - 1);
 }
 
 #endif

@@ -121,10 +121,10 @@ amb_packing amb_pack_triangle(const amb_packer *packer, const vec corners[3], co
 
 void amb_triangles_prefetch(const amb_triangles *triangles) {
     for (size_t i = 0; i * AMB_SCREEN_LANES < triangles->packed.count && i < AMB_NOTED_SCREENS; i++) {
-        amb_prefetch_struct(&triangles->boxes.items[i], sizeof(amb_coarse_boxes));
+        amb_prefetch_part(&triangles->boxes.items[i], 0, sizeof(amb_coarse_boxes));
         const amb_packed_triangle *first = &triangles->packed.items[i * AMB_SCREEN_LANES];
         for (uint32_t lanes = triangles->wear.lanes[i]; lanes; lanes &= lanes - 1)
-            amb_prefetch_struct(first + amb_first_lane(lanes), sizeof *first);
+            amb_prefetch_part(first + amb_first_lane(lanes), 0, sizeof *first);
     }
 }
 

@@ -1,11 +1,12 @@
 /* Finds characters that are near each other, or near a change, by keeping them sorted along one axis. */
+#include "controller/prefetch.h"
 #include "controller/tick/stages.h"
 
 #include <float.h>
 
 /* Another axis is taken when the crowd has spread this many times as far along it. */
 static const double better_spread = 1.5;
-enum { ticks_between_axis_checks = 256 };
+enum { ticks_between_axis_checks = 256, reaches_ahead = 8 };
 /* While the order is out of date each change costs a pass over the crowd, so past this many all gather again.
  */
 enum { most_unindexed_changes = 32 };
@@ -81,6 +82,8 @@ void amb_fence_crowd(amble_world *world) {
     crowd->current = true;
     size_t count = crowd->reaches.count;
     for (amb_reach *reach = crowd->reaches.items; reach < crowd->reaches.items + count; reach++) {
+        if (reach + reaches_ahead < crowd->reaches.items + count)
+            amb_prefetch_part(&world->turns.items[reach[reaches_ahead].turn].reach, 0, sizeof(amb_box));
         const amb_box *box = &world->turns.items[reach->turn].reach;
         narrow_corner(crowd, box->low, -1, reach->low);
         narrow_corner(crowd, box->high, 1, reach->high);

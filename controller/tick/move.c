@@ -123,29 +123,36 @@ static void fall(amb_mover *mover, const amb_character *character, amb_travel *t
     travel->landed = mover->grounded; /* unless it only brushed an edge */
 }
 
-void amb_move(amb_mover *mover, amb_character *character, void *context) {
-    (void)context;
+void amb_travel_by_plan(amb_mover *mover, const amb_character *character, amb_travel *travel) {
     const amb_plan *plan = &character->plan;
     const amb_motion *motion = &character->motion;
-    amb_travel travel = {.fall = motion->fall};
+    travel->fall = motion->fall;
+    travel->impact = travel->held_back = AMB_ZERO;
+    travel->left_ground = travel->landed = travel->crushed = false;
+    travel->hover = travel->eye_jump = 0;
     if (motion->locomotion == AMBLE_NO_CLIP) {
         mover->centre =
             along(add(mover->centre, plan->carry), add(plan->steered, plan->passive), plan->seconds);
         mover->height = character->settings.height;
         mover->around.count = 0;
         mover->around_known = true;
-        amb_conclude(mover, character, &travel);
         return;
     }
-    ride(mover, character, &travel);
-    if (motion->cramped) travel.crushed = amb_recover(mover, &travel.crush);
+    ride(mover, character, travel);
+    if (motion->cramped) travel->crushed = amb_recover(mover, &travel->crush);
     if (!is_zero(character->input.parent_velocity))
         amb_move_in_air(mover, scale(character->input.parent_velocity, plan->seconds), AMB_ZERO, NULL);
-    if (mover->height < character->settings.height) grow(mover, character, &travel);
+    if (mover->height < character->settings.height) grow(mover, character, travel);
     if (mover->grounded)
-        walk(mover, character, &travel);
+        walk(mover, character, travel);
     else
-        fall(mover, character, &travel);
-    if (mover->grounded) travel.hover = amb_hover(mover);
+        fall(mover, character, travel);
+    if (mover->grounded) travel->hover = amb_hover(mover);
+}
+
+void amb_move(amb_mover *mover, amb_character *character, void *context) {
+    (void)context;
+    amb_travel travel;
+    amb_travel_by_plan(mover, character, &travel);
     amb_conclude(mover, character, &travel);
 }

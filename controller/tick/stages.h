@@ -120,12 +120,15 @@ typedef struct amb_travel {
     vec impact;    /* the velocity at landing */
     vec held_back; /* of the ground's velocity, what obstacles stopped */
     bool left_ground, landed, crushed;
-    amb_contact crush;
+    amb_contact crush; /* only if crushed */
     double hover;
     double eye_jump; /* of the head, by growing */
 } amb_travel;
 
+/* Travels, and then concludes. */
 amb_job amb_move;
+
+void amb_travel_by_plan(amb_mover *mover, const amb_character *character, amb_travel *travel);
 
 /* Holds a flat foot up, level with the edge that the round one sinks around. Returns by how much. */
 double amb_hover(amb_mover *mover);

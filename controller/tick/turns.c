@@ -25,8 +25,22 @@ static const void *this_thread(void) {
     return &marker;
 }
 
-static void prefetch_character(const amb_turn *turn) {
-    amb_prefetch_struct(turn->character, offsetof(amb_character, touches[1]));
+enum {
+    end_of_planning = offsetof(amb_character, motion.support.pose),
+    end_of_moving = offsetof(amb_character, touches[1])
+};
+
+static void prefetch_for_planning(const amb_character *character) {
+    amb_prefetch_part(character, 0, end_of_planning);
+    amb_prefetch_part(&character->nearby, 0, offsetof(amb_nearby, flags));
+}
+
+static void prefetch_first_half(const amb_character *character) {
+    amb_prefetch_part(character, offsetof(amb_character, id), end_of_planning);
+}
+
+static void prefetch_second_half(const amb_character *character) {
+    amb_prefetch_part(character, end_of_planning, end_of_moving);
 }
 
 static void prefetch_bodies(const amble_world *world, const amb_turn *turn, bool writing) {
@@ -69,11 +83,11 @@ static void prepare_range(const crowd_pass *pass, size_t begin, size_t end, bool
     amble_world *world = pass->world;
     for (size_t i = begin; i < end; i++) {
         amb_turn *turn = &world->turns.items[i];
-        if (i + 2 < end) prefetch_bodies(world, turn, false);
+        if (i + 2 < end && turn[2].awake) prefetch_for_planning(turn[2].character);
         amb_take_news(world, turn->character, pass->stepped);
-        if (i + 2 < end && turn[2].awake) prefetch_character(&turn[2]);
         turn->prepared = false;
         if (!alone || amb_prepares_alone(world, turn->character)) prepare_turn(pass, i);
+        if (i + 4 < end) prefetch_bodies(world, &world->turns.items[i + 2], false);
     }
 }
 
@@ -106,34 +120,40 @@ static size_t wake_disturbed(amble_world *world, double seconds) {
 
 /* ---- Moving ---- */
 
-/* Moves a character whose copied geometry answers all that it asks. */
-static void move_alone(const amble_world *world, amb_turn *turn) {
+/* Moves a character whose copied geometry answers all that it asks, and writes its body if it can. `next` and
+ * `later` are the turns that this thread takes after it. */
+static void take_turn_alone(const amble_world *world, amb_turn *turn, const amb_turn *next,
+                            const amb_turn *later) {
     amb_character *character = turn->character;
     if (!character->nearby.valid || character->nearby.has_queried) return;
     amb_mover mover;
+    amb_travel travel;
+    prefetch_first_half(next->character);
     amb_begin_mover(world, character, &character->nearby, &mover);
-    amb_move(&mover, character, NULL);
-    turn->moved = !mover.probe.escaped;
+    amb_travel_by_plan(&mover, character, &travel);
+    if (!next->gathers) amb_nearby_prefetch(&next->character->nearby);
+    if (world->backend.prefetch_bodies)
+        world->backend.prefetch_bodies(turn->body, next->body, later->body, true);
+    amb_conclude(&mover, character, &travel);
+    prefetch_second_half(later->character);
     character->nearby.triangles.wear = mover.probe.wear;
-}
-
-static void commit_alone(const amble_world *world, amb_turn *turn) {
-    const amb_character *character = turn->character;
+    turn->moved = !mover.probe.escaped;
     if (!turn->moved || character->doomed) return;
     turn->pushes = amb_pushes(character);
     turn->committed = !turn->pushes && amb_write_body_alone(world, character);
     turn->reported = !amb_has_events(character);
 }
 
-/* The requests for memory are spread out, as the processor stalls when too many are under way. */
-static void take_turn_alone(const amble_world *world, size_t index, size_t end) {
+static void take_turn_in_range(const amble_world *world, size_t index, size_t end) {
     amb_turn *turn = &world->turns.items[index];
-    bool looks_ahead = index + 2 < end, moves = turn->awake && !turn->gathers;
-    if (looks_ahead && turn[2].awake) prefetch_character(&turn[2]);
-    if (moves) move_alone(world, turn);
-    if (looks_ahead && turn[1].awake && !turn[1].gathers) amb_nearby_prefetch(&turn[1].character->nearby);
-    if (moves) commit_alone(world, turn);
-    if (looks_ahead && turn[1].awake) prefetch_bodies(world, turn, true);
+    if (!turn->awake || turn->gathers) return;
+    const amb_turn *last = &world->turns.items[end - 1], *next = turn, *later;
+    do next += next < last;
+    while (next < last && (!next->awake || next->gathers));
+    later = next;
+    do later += later < last;
+    while (later < last && (!later->awake || later->gathers));
+    take_turn_alone(world, turn, next, later);
 }
 
 static size_t next_to_gather(const amble_world *world, size_t index) {
@@ -144,13 +164,13 @@ static size_t next_to_gather(const amble_world *world, size_t index) {
 static void gather_and_move(crowd_pass *pass) {
     amble_world *world = pass->world;
     pass->gathered = true;
-    for (size_t i = next_to_gather(world, 0), next; i < world->turns.count; i = next) {
-        next = next_to_gather(world, i + 1);
-        if (next < world->turns.count) prefetch_character(&world->turns.items[next]);
-        amb_turn *turn = &world->turns.items[i];
-        amb_gather_for(world, turn->character, amb_planned_move(turn->character));
-        move_alone(world, turn);
-        commit_alone(world, turn);
+    const size_t count = world->turns.count;
+    amb_turn *turns = world->turns.items;
+    for (size_t i = next_to_gather(world, 0), next = next_to_gather(world, i + 1), later; i < count;
+         i = next, next = later) {
+        later = next_to_gather(world, next + 1);
+        amb_gather_for(world, turns[i].character, amb_planned_move(turns[i].character));
+        take_turn_alone(world, &turns[i], &turns[next < count ? next : i], &turns[later < count ? later : i]);
     }
 }
 
@@ -159,7 +179,7 @@ static void move_some(void *job, size_t begin, size_t end) {
     crowd_pass *pass = job;
     if (this_thread() == pass->stepping_thread && !pass->gathered && pass->world->backend.write_body_alone)
         gather_and_move(pass);
-    for (size_t i = begin; i < end; i++) take_turn_alone(pass->world, i, end);
+    for (size_t i = begin; i < end; i++) take_turn_in_range(pass->world, i, end);
 }
 
 static void report_turn(amble_world *world, const amb_turn *turn) {
@@ -176,9 +196,9 @@ static size_t move_all(crowd_pass *pass, bool parallel) {
     for (size_t i = 0; i < count; i++) {
         amb_turn *turn = &world->turns.items[i];
         if (!parallel)
-            take_turn_alone(world, i, count);
+            take_turn_in_range(world, i, count);
         else if (i + 2 < count && turn[2].moved && !(turn[2].committed && turn[2].reported))
-            prefetch_character(&turn[2]);
+            prefetch_second_half(turn[2].character);
         if (turn->moved && !turn->committed && !turn->pushes) {
             amb_commit(world, turn->character);
             turn->committed = true;
