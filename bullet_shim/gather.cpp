@@ -164,6 +164,8 @@ bool Host::find_candidates(const amb_box &region, bool by_watch) {
     if (!(by_watch ? watch.find(region, candidates) : ask_broadphase(bullet, region, candidates)) ||
         !platforms.add_passing(bullet, region, candidates))
         return false;
+    for (const btCollisionObject *object : candidates) prefetch_object(*object);
+    for (const btCollisionObject *object : candidates) prefetch_proxy_and_shape(*object);
     std::sort(candidates.begin(), candidates.end(),
               [](const btCollisionObject *a, const btCollisionObject *b) {
                   return a->getWorldArrayIndex() < b->getWorldArrayIndex();

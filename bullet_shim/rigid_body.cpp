@@ -249,6 +249,8 @@ void prefetch_rigid_bodies(amb_body *now, amb_body *next, amb_body *later, bool 
         // It may be no rigid body, which does a prefetch no harm.
         const size_t velocity = sizeof(btCollisionObject) + sizeof(btMatrix3x3),
                      motion_state = velocity + 10 * sizeof(btVector3) + sizeof(void *);
+        amb_prefetch_part(&coming.getInterpolationWorldTransform(), 0,
+                          sizeof(btTransform) + sizeof(btVector3));
         amb_prefetch_line(&coming, velocity);
         amb_prefetch_line(&coming, motion_state);
     }

@@ -145,11 +145,19 @@ inline bool is_loose(const btCollisionObject &object) {
     return !object.isStaticOrKinematicObject() && (object.getInternalType() & solved);
 }
 
-// Its pose, its flags, and the pointers to its shape and proxy.
+// Asks for what is read of any object. Its members are not all public, so two are found by their neighbours.
 inline void prefetch_object(const btCollisionObject &object) {
-    const size_t first_part = 3 * sizeof(btTransform) + 6 * sizeof(void *);
-    amb_prefetch_part(&object, 0, first_part);
-    amb_prefetch_line(&ignore_list(object), 0);
+    amb_prefetch_part(&object.getWorldTransform(), 0, sizeof(btTransform));
+    const size_t to_proxy = sizeof(btVector3) + 2 * sizeof(btScalar);
+    amb_prefetch_part(&object.getAnisotropicFriction(), to_proxy,
+                      to_proxy + 5 * sizeof(void *)); // proxy, shape, flags
+    amb_prefetch_part(&ignore_list(object), 0, sizeof ignore_list(object) + sizeof(int)); // and revision
+}
+
+// The same for what it points to, once it has arrived itself.
+inline void prefetch_proxy_and_shape(const btCollisionObject &object) {
+    amb_prefetch_part(object.getBroadphaseHandle(), 0, sizeof(btBroadphaseProxy));
+    amb_prefetch_part(object.getCollisionShape(), 0, sizeof(btConvexInternalShape));
 }
 
 inline uint32_t serial_of(const btCollisionObject &object) {

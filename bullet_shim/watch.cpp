@@ -59,12 +59,10 @@ void Watch::report(const Host &host, size_t rank, uint64_t digest) {
 }
 
 inline void Watch::look_ahead(const btCollisionObjectArray &objects, size_t rank) const {
-    const size_t distant = rank + 16, close = rank + 8;
+    const size_t distant = rank + 8, close = rank + 4;
     if (distant >= seen.size()) return;
     if (!seen[distant].is_character) prefetch_object(*objects[int(distant)]);
-    if (seen[close].is_character) return;
-    amb_prefetch_part(objects[int(close)]->getBroadphaseHandle(), 0, sizeof(btBroadphaseProxy));
-    amb_prefetch_part(objects[int(close)]->getCollisionShape(), 0, AMB_CACHE_LINE);
+    if (!seen[close].is_character) prefetch_proxy_and_shape(*objects[int(close)]);
 }
 
 bool Watch::report_changes(const Host &host) {

@@ -75,6 +75,18 @@ static void meet(amble_world *world, uint32_t first, uint32_t second) {
     b->disturbed = b->disturbed || a->awake || b->character->motion.cramped;
 }
 
+/* The first reach from `first` on that meets this one, or the count. */
+static size_t next_beside(const amb_crowd *crowd, const amb_reach *a, size_t first) {
+    const amb_reach *items = crowd->reaches.items, *end = items + crowd->reaches.count;
+    for (const amb_reach *b = items + first; b < end && b->low[0] <= a->high[0]; b++) {
+        /* One test that nearly always fails, rather than two that go either way. */
+        float low = b->low[1] > a->low[1] ? b->low[1] : a->low[1],
+              high = b->high[1] < a->high[1] ? b->high[1] : a->high[1];
+        if (low <= high && a->low[2] <= b->high[2] && b->low[2] <= a->high[2]) return (size_t)(b - items);
+    }
+    return crowd->reaches.count;
+}
+
 void amb_fence_crowd(amble_world *world) {
     amb_crowd *crowd = &world->crowd;
     bool relisted = !crowd->current || world->stats.ticks % ticks_between_axis_checks == 0;
@@ -92,12 +104,8 @@ void amb_fence_crowd(amble_world *world) {
     /* By index: a filter that creates a character may move the array. */
     for (size_t i = 0; i < count; i++) {
         const amb_reach a = crowd->reaches.items[i];
-        for (size_t k = i + 1; k < count && crowd->reaches.items[k].low[0] <= a.high[0]; k++) {
-            const amb_reach *b = &crowd->reaches.items[k];
-            if ((a.low[1] <= b->high[1]) & (b->low[1] <= a.high[1]) & (a.low[2] <= b->high[2]) &
-                (b->low[2] <= a.high[2]))
-                meet(world, a.turn, b->turn);
-        }
+        for (size_t k = next_beside(crowd, &a, i + 1); k < count; k = next_beside(crowd, &a, k + 1))
+            meet(world, a.turn, crowd->reaches.items[k].turn);
     }
 }
 

@@ -30,11 +30,6 @@ enum {
     end_of_moving = offsetof(amb_character, touches[1])
 };
 
-static void prefetch_for_planning(const amb_character *character) {
-    amb_prefetch_part(character, 0, end_of_planning);
-    amb_prefetch_part(&character->nearby, 0, offsetof(amb_nearby, flags));
-}
-
 static void prefetch_first_half(const amb_character *character) {
     amb_prefetch_part(character, offsetof(amb_character, id), end_of_planning);
 }
@@ -43,9 +38,10 @@ static void prefetch_second_half(const amb_character *character) {
     amb_prefetch_part(character, end_of_planning, end_of_moving);
 }
 
-static void prefetch_bodies(const amble_world *world, const amb_turn *turn, bool writing) {
+static void prefetch_bodies(const amble_world *world, const amb_turn *turn, const amb_turn *next,
+                            const amb_turn *later, bool writing) {
     if (world->backend.prefetch_bodies)
-        world->backend.prefetch_bodies(turn[0].body, turn[1].body, turn[2].body, writing);
+        world->backend.prefetch_bodies(turn->body, next->body, later->body, writing);
 }
 
 static void list_turns(amble_world *world) {
@@ -83,11 +79,15 @@ static void prepare_range(const crowd_pass *pass, size_t begin, size_t end, bool
     amble_world *world = pass->world;
     for (size_t i = begin; i < end; i++) {
         amb_turn *turn = &world->turns.items[i];
-        if (i + 2 < end && turn[2].awake) prefetch_for_planning(turn[2].character);
+        const amb_character *coming = i + 2 < end && turn[2].awake ? turn[2].character : NULL;
+        if (i + 3 < end) prefetch_bodies(world, &turn[1], &turn[2], &turn[3], false);
         amb_take_news(world, turn->character, pass->stepped);
+        if (coming) amb_prefetch_part(coming, 0, offsetof(amb_character, motion));
         turn->prepared = false;
         if (!alone || amb_prepares_alone(world, turn->character)) prepare_turn(pass, i);
-        if (i + 4 < end) prefetch_bodies(world, &world->turns.items[i + 2], false);
+        if (!coming) continue;
+        amb_prefetch_part(coming, offsetof(amb_character, motion), end_of_planning);
+        amb_prefetch_part(&coming->nearby, 0, offsetof(amb_nearby, flags));
     }
 }
 
@@ -128,12 +128,11 @@ static void take_turn_alone(const amble_world *world, amb_turn *turn, const amb_
     if (!character->nearby.valid || character->nearby.has_queried) return;
     amb_mover mover;
     amb_travel travel;
-    prefetch_first_half(next->character);
+    prefetch_bodies(world, turn, next, later, true);
     amb_begin_mover(world, character, &character->nearby, &mover);
-    amb_travel_by_plan(&mover, character, &travel);
     if (!next->gathers) amb_nearby_prefetch(&next->character->nearby);
-    if (world->backend.prefetch_bodies)
-        world->backend.prefetch_bodies(turn->body, next->body, later->body, true);
+    amb_travel_by_plan(&mover, character, &travel);
+    prefetch_first_half(next->character);
     amb_conclude(&mover, character, &travel);
     prefetch_second_half(later->character);
     character->nearby.triangles.wear = mover.probe.wear;
