@@ -62,6 +62,7 @@ class Body {
 
     Host &host;
     btCollisionObject &object;
+    size_t watched_rank = 0;
     bool secluded = false; // its last gather found only scenery
 
   protected:

@@ -41,9 +41,10 @@ amble_result create_body(void *self, amb_body_plan *plan, amb_body **made) {
     AMB_TRY(check_body(host, *plan->def));
     Body *body = host.bodies.reserve(host.bodies.size() + 1) ? host.make_body(own) : nullptr;
     if (!body) return amb_no_memory();
+    if (own) host.watch.forget_object(*own, size_t(own->getWorldArrayIndex()));
     body->take_over(*plan);
     host.bodies.add_sorted({plan->id, body});
-    if (own) host.watch.forget_object(*own);
+
     *made = reinterpret_cast<amb_body *>(body);
     return amb_ok();
 }
@@ -66,7 +67,7 @@ void destroy_body(void *self, amb_body *handle) {
     Host &host = host_of(self);
     Body &body = body_from(handle);
     host.bodies.erase(host.bodies.find(object_id(&body.object)));
-    host.watch.forget_object(body.object);
+    host.watch.forget_object(body.object, body.watched_rank);
     body.destroy();
 }
 

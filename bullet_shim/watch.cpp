@@ -1,4 +1,4 @@
-#include "bullet_shim/host.hpp"
+#include "bullet_shim/body.hpp"
 
 namespace amble {
 namespace {
@@ -43,7 +43,9 @@ void report_box(amble_world *world, const amb_box &box) {
 void Watch::report(const Host &host, size_t rank, uint64_t digest) {
     btCollisionObject *object = host.bullet.getCollisionObjectArray()[int(rank)];
     Seen &last = seen[rank];
-    bool same_object = last.object == object, is_character = host.body_of(object);
+    Body *character = host.body_of(object);
+    if (character) character->watched_rank = rank;
+    const bool same_object = last.object == object, is_character = character != nullptr;
     const amb_box &before = atlas.bounds(rank),
                   now = is_character || !can_be_met(*object)
                             ? Atlas::nowhere
@@ -87,9 +89,8 @@ bool Watch::report_changes(const Host &host) {
     return atlas.settle();
 }
 
-void Watch::forget_object(const btCollisionObject &object) {
-    for (Seen &last : seen)
-        if (last.object == &object) last.object = nullptr;
+void Watch::forget_object(const btCollisionObject &object, size_t rank) {
+    if (rank < seen.size() && seen[rank].object == &object) seen[rank].object = nullptr;
 }
 
 bool Watch::find(const amb_box &region, Array<btCollisionObject *> &found) {

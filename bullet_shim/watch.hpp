@@ -15,8 +15,8 @@ class Watch {
     // Tells the controller where things changed. Returns false for want of memory.
     bool report_changes(const Host &host);
     void forget() { seen.truncate(0); }
-    // For an object that becomes a character's body, or stops being one.
-    void forget_object(const btCollisionObject &object);
+    // For an object that becomes a character's body, or stops being one, with the rank that it was seen at.
+    void forget_object(const btCollisionObject &object, size_t rank);
 
     // Adds the objects, other than characters, that the last report found in a region. Returns false for
     // want of memory.
