@@ -231,9 +231,9 @@ void Body::update_bounds(const amb_body_state &state) {
     const bool was_parked = std::exchange(parked, roomy && may_park(state));
     if (parked) {
         if (!was_parked) host.parking.drop_static_pairs(proxy);
-        if (!was_parked || !Parking::keeps_covering(proxy, coming_bounds(state)))
-            host.parking.park(proxy, region);
-        return;
+        if (was_parked && Parking::keeps_covering(proxy, coming_bounds(state)))
+            return host.parking.stay(proxy);
+        return host.parking.park(proxy, region);
     }
     if (was_parked && host.parking.is_open()) host.parking.unpark(proxy, tight);
     if (!roomy) return host.bullet.updateSingleAabb(&object);

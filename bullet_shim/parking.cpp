@@ -57,6 +57,11 @@ void Parking::park(btBroadphaseProxy &any_proxy, const amb_box &bounds) {
     tree->m_needcleanup = true;
 }
 
+void Parking::stay(btBroadphaseProxy &any_proxy) {
+    auto &proxy = static_cast<btDbvtProxy &>(any_proxy);
+    link_to_itself(proxy, tree->m_stageRoots[proxy.stage]);
+}
+
 void Parking::unpark(btBroadphaseProxy &proxy, const amb_box &bounds) {
     tree->setAabbForceUpdate(&proxy, to_bullet(bounds.low), to_bullet(bounds.high), bullet.getDispatcher());
 }

@@ -19,6 +19,8 @@ class Parking {
     // Bullet would ask about these on every step, for as long as the bounds meet.
     void drop_static_pairs(btBroadphaseProxy &proxy);
     void park(btBroadphaseProxy &proxy, const amb_box &bounds);
+    // For one whose bounds still cover it, and which Bullet may have moved while it was dynamic.
+    void stay(btBroadphaseProxy &proxy);
     // Finds the pairs that parking left out.
     void unpark(btBroadphaseProxy &proxy, const amb_box &bounds);
 

@@ -62,6 +62,17 @@ void a_lone_walker_makes_no_pairs_with_scenery() {
     CHECK_NEAR(feet_of(host.who).x, 27, 0.5);
 }
 
+// Bullet allocates whenever a proxy changes trees.
+void a_lone_walker_that_switches_modes_stays_in_the_tree_of_moving_objects() {
+    Plain host(AMBLE_KINEMATIC, 0);
+    const auto &trees = static_cast<btDbvtBroadphase *>(host.bullet->getBroadphase())->m_sets;
+    for (int tick = 0; tick < 120; tick++) {
+        CHECK_OK(amble_character_set_mode(host.world, host.who.id, amble_mode(tick % 5 % 2)));
+        host.step();
+        CHECK_EQUAL(trees[btDbvtBroadphase::DYNAMIC_SET].m_leaves, 1);
+    }
+}
+
 void a_lone_walker_is_paired_with_a_sleeping_crate_that_it_reaches(amble_mode mode) {
     SWEEP(updates_all, 0, 1) SWEEP(distance, 8, 8.3, 8.6, 8.9) {
         Plain host(mode, updates_all);
@@ -179,6 +190,7 @@ void walkers_meet_the_same_blocks_whoever_finds_them() {
 extern "C" const test_case broadphase_tests[] = {
     IN_BOTH_MODES(rays_find_a_lone_walker_on_every_tick),
     ONCE(a_lone_walker_makes_no_pairs_with_scenery),
+    ONCE(a_lone_walker_that_switches_modes_stays_in_the_tree_of_moving_objects),
     IN_BOTH_MODES(a_lone_walker_is_paired_with_a_sleeping_crate_that_it_reaches),
     IN_BOTH_MODES(scenery_that_comes_loose_rests_on_a_lone_character),
     IN_BOTH_MODES(a_lone_character_gets_static_contacts_where_it_stands_once_they_are_asked_for),
