@@ -60,9 +60,13 @@ class Body {
     bool sort_out(const btCollisionObject &other, bool blocks);
     void end_muting();
 
+    // How much of its start a tick's `read` and `write_alone` use, roughly.
+    static constexpr size_t bytes_read = 104, bytes_written = 192;
+
     Host &host;
     btCollisionObject &object;
-    size_t watched_rank = 0;
+    uint32_t watched_rank = 0;
+
     bool secluded = false; // its last gather found only scenery
 
   protected:

@@ -3,6 +3,15 @@
 namespace amble {
 namespace {
 
+// A leaf that is inserted anew keeps the tree tight, but in a large crowd that costs many cache misses.
+constexpr unsigned moves_between_insertions = 4;
+
+void move_in_place(btDbvtNode &leaf, const btDbvtVolume &volume) {
+    leaf.volume = volume;
+    for (btDbvtNode *node = leaf.parent; node && !node->volume.Contain(volume); node = node->parent)
+        Merge(node->volume, volume, node->volume);
+}
+
 // By the table of virtual functions, since Bullet is often built without run-time types.
 bool is_same_class(const btBroadphaseInterface &a, const btBroadphaseInterface &b) {
     return memcmp(static_cast<const void *>(&a), static_cast<const void *>(&b), sizeof(void *)) == 0;
@@ -49,8 +58,10 @@ void Parking::park(btBroadphaseProxy &any_proxy, const amb_box &bounds) {
     if (proxy.stage == btDbvtBroadphase::STAGECOUNT) {
         tree->m_sets[btDbvtBroadphase::FIXED_SET].remove(proxy.leaf);
         proxy.leaf = moving.insert(volume, &proxy);
-    } else {
+    } else if (++moves % moves_between_insertions == 0 || !Intersect(proxy.leaf->volume, volume)) {
         moving.update(proxy.leaf, volume);
+    } else {
+        move_in_place(*proxy.leaf, volume);
     }
     link_to_itself(proxy, tree->m_stageRoots[proxy.stage]);
     proxy.stage = tree->m_stageCurrent;

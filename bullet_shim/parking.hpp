@@ -36,6 +36,7 @@ class Parking {
   private:
     btCollisionWorld &bullet;
     btDbvtBroadphase *tree = nullptr;
+    unsigned moves = 0;
 };
 
 } // namespace amble

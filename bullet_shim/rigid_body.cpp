@@ -240,21 +240,27 @@ class OwnRigidBody : private Holder<OwnBody>, public RigidBody {
 
 } // namespace
 
-// Each step follows a pointer that the step before has fetched.
+// Each step follows a pointer that the step before has fetched. A body may be no RigidBody, which does a
+// prefetch no harm.
 void prefetch_rigid_bodies(amb_body *now, amb_body *next, amb_body *later, bool writing) {
-    amb_prefetch_part(later, 0, sizeof(RigidBody) - sizeof(Brace) - sizeof(Properties));
     const btCollisionObject &coming = reinterpret_cast<Body *>(next)->object;
-    prefetch_object(coming);
-    if (writing) {
-        // It may be no rigid body, which does a prefetch no harm.
-        const size_t velocity = sizeof(btCollisionObject) + sizeof(btMatrix3x3),
-                     motion_state = velocity + 10 * sizeof(btVector3) + sizeof(void *);
-        amb_prefetch_part(&coming.getInterpolationWorldTransform(), 0,
-                          sizeof(btTransform) + sizeof(btVector3));
-        amb_prefetch_line(&coming, velocity);
-        amb_prefetch_line(&coming, motion_state);
+    const btBroadphaseProxy *proxy = reinterpret_cast<Body *>(now)->object.getBroadphaseHandle();
+    amb_prefetch_part(later, sizeof(Body), sizeof(RigidBody) - sizeof(Brace) - sizeof(Properties));
+    if (!writing) {
+        amb_prefetch_part(later, 0, Body::bytes_read);
+        amb_prefetch_line(&coming.getWorldTransform().getOrigin(), 0);
+        amb_prefetch_line(&coming, offset_of_proxy);
+        amb_prefetch_line(&ignore_list(coming), 0);
+        return amb_prefetch_part(proxy, sizeof(void *), sizeof(void *) + 3 * sizeof(int)); // its filter
     }
-    amb_prefetch_part(reinterpret_cast<Body *>(now)->object.getBroadphaseHandle(), 0, sizeof(btDbvtProxy));
+    const size_t velocity = sizeof(btCollisionObject) + sizeof(btMatrix3x3),
+                 motion_state = velocity + 10 * sizeof(btVector3) + sizeof(void *);
+    amb_prefetch_part(later, 0, Body::bytes_written);
+    amb_prefetch_part(&coming, 0, offset_of_proxy + AMB_CACHE_LINE);
+    amb_prefetch_line(&ignore_list(coming), sizeof ignore_list(coming)); // the revision
+    amb_prefetch_line(&coming, velocity);
+    amb_prefetch_line(&coming, motion_state);
+    amb_prefetch_part(proxy, 0, sizeof(btDbvtProxy));
 }
 
 Body *make_rigid_body(Host &host, btRigidBody *own) {

@@ -145,13 +145,13 @@ inline bool is_loose(const btCollisionObject &object) {
     return !object.isStaticOrKinematicObject() && (object.getInternalType() & solved);
 }
 
-// Asks for what is read of any object. Its members are not all public, so two are found by their neighbours.
+// Roughly where an object keeps its proxy, and then its shape and flags. Good enough to prefetch by.
+constexpr size_t offset_of_proxy = 2 * sizeof(void *) + 2 * sizeof(btTransform) + 3 * sizeof(btVector3);
+
 inline void prefetch_object(const btCollisionObject &object) {
     amb_prefetch_part(&object.getWorldTransform(), 0, sizeof(btTransform));
-    const size_t to_proxy = sizeof(btVector3) + 2 * sizeof(btScalar);
-    amb_prefetch_part(&object.getAnisotropicFriction(), to_proxy,
-                      to_proxy + 5 * sizeof(void *)); // proxy, shape, flags
-    amb_prefetch_part(&ignore_list(object), 0, sizeof ignore_list(object) + sizeof(int)); // and revision
+    amb_prefetch_part(&object, offset_of_proxy, offset_of_proxy + 5 * sizeof(void *));
+    amb_prefetch_part(&ignore_list(object), 0, sizeof ignore_list(object) + sizeof(int)); // and the revision
 }
 
 // The same for what it points to, once it has arrived itself.

@@ -44,7 +44,7 @@ void Watch::report(const Host &host, size_t rank, uint64_t digest) {
     btCollisionObject *object = host.bullet.getCollisionObjectArray()[int(rank)];
     Seen &last = seen[rank];
     Body *character = host.body_of(object);
-    if (character) character->watched_rank = rank;
+    if (character) character->watched_rank = uint32_t(rank);
     const bool same_object = last.object == object, is_character = character != nullptr;
     const amb_box &before = atlas.bounds(rank),
                   now = is_character || !can_be_met(*object)

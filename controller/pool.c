@@ -16,7 +16,7 @@ static int class_for(size_t size) {
 }
 
 static bool add_slab(amble_world *world, size_t least) {
-    const size_t header = 64, growth_divisor = 16;
+    const size_t header = 64, growth_divisor = 6;
     amb_pool *pool = &world->pool;
     size_t size = least + pool->total_size / growth_divisor;
     amb_slab *slab = amb_allocate(world, header + size);

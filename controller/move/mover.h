@@ -25,6 +25,7 @@ typedef struct amb_mover {
 
     vec centre; /* of the lower sphere */
     bool grounded;
+    bool world_changed; /* or may have, since the last move */
     amb_footing footing;
 
     vec pace;     /* the last stride over the ground, for each unit of the time asked */

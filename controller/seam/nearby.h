@@ -7,9 +7,9 @@
 #include "controller/seam/triangles.h"
 
 typedef struct amb_source {
-    amb_object object;
     amble_character_id character; /* whose body it is, or 0 */
     bool has_surfaces;
+    amb_object object;
 } amb_source;
 
 /* A triangle is a solid only if it is too large to pack. */

@@ -12,14 +12,15 @@ void amb_take_support(const amb_mover *mover, amb_support *support) {
     }
     const amb_source *source = &mover->probe.nearby->sources.items[footing->source];
     const amb_object *object = &source->object;
-    if (object->id != support->object || object->serial != support->serial)
+    bool is_new = object->id != support->object || object->serial != support->serial;
+    if (is_new)
         *support = (amb_support){.object = object->id,
                                  .serial = object->serial,
                                  .velocity = velocity_at(object, mover->centre),
                                  .still_time = longest_frame_seconds};
     support->rank = object->rank;
     support->flags = object->flags;
-    support->pose = object->pose;
+    if (is_new || mover->world_changed) support->pose = object->pose;
     if (!source->has_surfaces && is_zero(support->belt) && support->slipperiness == 0) return;
     const amble_surface *surface = amb_surface_of(mover->probe.world, object->id, footing->sub_shape);
     vec belt = direction_to_world(&object->pose, surface->velocity);

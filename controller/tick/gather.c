@@ -83,6 +83,7 @@ void amb_begin_mover(const amble_world *world, const amb_character *character, c
     mover->max_slope = character->max_slope;
     mover->centre = motion->centre;
     mover->grounded = amb_is_grounded(motion);
+    mover->world_changed = motion->cramped || nearby != &character->nearby;
     mover->footing = motion->footing;
     mover->footing.source = AMB_NO_SOURCE;
     mover->pace = AMB_ZERO;
