@@ -28,6 +28,13 @@ static bool can_rest(const amb_character *character) {
            motion->height == character->settings.height && !touches_character(character);
 }
 
+bool amb_rests_on(const amble_world *world, const amb_character *character) {
+    /* Whatever else `can_rest` looks at wakes the character when it changes. */
+    return !character->awake && character->motion.calm_ticks == AMB_CALM_TICKS &&
+           !character->input.jump.queued && character->fence_count == 0 &&
+           amb_prepares_alone(world, character);
+}
+
 void amb_clear_plan(amb_plan *plan, double seconds) {
     plan->seconds = seconds;
     plan->carry = plan->steered = plan->passive = AMB_ZERO;

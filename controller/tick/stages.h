@@ -32,6 +32,9 @@ void amb_prepare(amble_world *world, amb_character *character, double seconds);
 /* Whether `amb_prepare` would change nothing else, so that any thread may run it. */
 bool amb_prepares_alone(const amble_world *world, const amb_character *character);
 
+/* A quick way to tell that one which rested in the last tick needs no preparing. */
+bool amb_rests_on(const amble_world *world, const amb_character *character);
+
 void amb_clear_plan(amb_plan *plan, double seconds);
 
 /* ---- carry.c ---- */

@@ -83,8 +83,8 @@ static void prepare_range(const crowd_pass *pass, size_t begin, size_t end, bool
         if (i + 3 < end) prefetch_bodies(world, &turn[1], &turn[2], &turn[3], false);
         amb_take_news(world, turn->character, pass->stepped);
         if (coming) amb_prefetch_part(coming, 0, offsetof(amb_character, motion));
-        turn->prepared = false;
-        if (!alone || amb_prepares_alone(world, turn->character)) prepare_turn(pass, i);
+        turn->prepared = !turn->awake && amb_rests_on(world, turn->character);
+        if (!turn->prepared && (!alone || amb_prepares_alone(world, turn->character))) prepare_turn(pass, i);
         if (!coming) continue;
         amb_prefetch_part(coming, offsetof(amb_character, motion), end_of_planning);
         amb_prefetch_part(&coming->nearby, 0, offsetof(amb_nearby, flags));
