@@ -51,9 +51,7 @@ bool needs_contacts(const amb_body_state &state) {
 } // namespace
 
 amble_result check_body(const Host &host, const amble_character_def &def) {
-    if (host.is_guest() &&
-        (!def.keep_body_shape ||
-         static_cast<btCollisionObject *>(def.body)->getInternalType() != btCollisionObject::CO_GHOST_OBJECT))
+    if (host.is_guest() && (!def.keep_body_shape || !is_ghost(*static_cast<btCollisionObject *>(def.body))))
         return amb_fail(AMBLE_UNSUPPORTED, "a guest needs keep_body_shape, and a ghost as its body");
     if (const auto *own = static_cast<const btCollisionObject *>(def.body)) {
         const btCollisionObjectArray &objects = host.bullet.getCollisionObjectArray();
@@ -111,13 +109,14 @@ void Body::take_over(amb_body_plan &plan) {
     if (def.body_user) object.setUserPointer(def.body_user);
     object.setCollisionFlags((original.flags & ~btCollisionObject::CF_STATIC_OBJECT) |
                              btCollisionObject::CF_CHARACTER_OBJECT |
-                             (object.getInternalType() == btCollisionObject::CO_GHOST_OBJECT
-                                  ? 0
-                                  : btCollisionObject::CF_KINEMATIC_OBJECT));
+                             (is_ghost(object) ? 0 : btCollisionObject::CF_KINEMATIC_OBJECT));
     object.forceActivationState(DISABLE_DEACTIVATION);
     plan.id = object_id(&object);
-    lent_ghost = object.getInternalType() == btCollisionObject::CO_GHOST_OBJECT;
-    host.lent_ghosts += lent_ghost;
+    count_as_pair_reader(is_ghost(object));
+}
+
+void Body::count_as_pair_reader(bool reads) {
+    host.pair_readers += int(reads) - int(std::exchange(reads_pairs, reads));
 }
 
 void Body::give_back() {
@@ -141,7 +140,7 @@ void Body::succeed(Body &old, amb_body_plan &plan) {
 }
 
 void Body::destroy() {
-    host.lent_ghosts -= lent_ghost;
+    count_as_pair_reader(false);
     if (host.is_guest() || succeeded) return free_self();
     while (muted.size()) set_muted(muted[0].object, false);
     if (!borrowed || !original.in_world || original.rejoined) enable(false);
@@ -217,7 +216,7 @@ void Body::turn(const amb_body_state &state) {
 }
 
 bool Body::may_park(const amb_body_state &state) const {
-    return secluded && !needs_contacts(state) && host.lent_ghosts == 0 && host.parking.is_open();
+    return secluded && !needs_contacts(state) && host.pair_readers == 0 && host.parking.is_open();
 }
 
 // The broadphase works whenever a body leaves its bounds, so these are the whole surveyed region. Near
@@ -259,6 +258,8 @@ void Body::set_pose(const amb_body_state &state) {
 
 void Body::place(const amb_body_state &state) {
     const bool kept_contacts = std::exchange(keeps_contacts, state.keep_static_contacts);
+    // In a dynamics world, the bodies that can be parked refuse contacts with other characters anyway.
+    count_as_pair_reader(is_ghost(object) || (keeps_contacts && !host.has_dynamics()));
     if (kept_contacts && !keeps_contacts && object.getBroadphaseHandle())
         host.bullet.getPairCache()->cleanProxyFromPairs(object.getBroadphaseHandle(),
                                                         host.bullet.getDispatcher());

@@ -102,6 +102,7 @@ class Body {
     uint64_t filter_digest() const;
     void wear_shape(const amb_body_state &state);
     void turn(const amb_body_state &state);
+    void count_as_pair_reader(bool reads);
     bool may_park(const amb_body_state &state) const;
     void update_bounds(const amb_body_state &state);
     void mute_surroundings();
@@ -112,7 +113,7 @@ class Body {
     double height = 0;
     vec up = AMB_ZERO, facing = AMB_ZERO;
     int axis = 2, group = 0, mask = 0;
-    bool keeps_shape = false, no_clip = false, succeeded = false, parked = false, lent_ghost = false;
+    bool keeps_shape = false, no_clip = false, succeeded = false, parked = false, reads_pairs = false;
     bool taken_out = false; // of the world, by Amble rather than by the host
     btCapsuleShape *host_capsule = nullptr;
     Capsule own_capsule;

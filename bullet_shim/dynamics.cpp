@@ -83,6 +83,8 @@ class DynamicsHost : public PushingHost, private btActionInterface {
         unmake(world, this);
     }
 
+    bool has_dynamics() const override { return true; }
+
     bool is_action() const override { return !amb_world_def(world)->manual_step; }
 
     btVector3 gravity() const override { return dynamics.getGravity(); }

@@ -86,7 +86,8 @@ void Body::mute_surroundings() {
     amb_box bounds = bounds_of(*object.getCollisionShape(), object.getWorldTransform());
     if (!host.find_candidates(box_around(bounds.low, bounds.high, radius), false)) return;
     for (const btCollisionObject *other : host.candidates)
-        if (other != &object && !is_sensor(*other) && (!is_loose(*other) || host.body_of(other)))
+        if (other != &object && !is_soft(*other) && !is_sensor(*other) &&
+            (!is_loose(*other) || host.body_of(other)))
             set_muted(other, true);
 }
 

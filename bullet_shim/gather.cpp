@@ -98,9 +98,8 @@ bool copy_character(const Body &guest, const btCollisionObject &object, const am
         return false;
     const vec up = guest.upward();
     // Only another guest bears being dipped into; any other character would back away.
-    const double berth = object.getInternalType() == btCollisionObject::CO_GHOST_OBJECT
-                             ? 0
-                             : detail::thinning_metres * amb_world_def(guest.host.world)->units_per_metre;
+    const double berth =
+        is_ghost(object) ? 0 : detail::thinning_metres * amb_world_def(guest.host.world)->units_per_metre;
     const detail::CapsuleFit fit =
         detail::fit_capsule(*static_cast<const btConvexShape *>(object.getCollisionShape()),
                             object.getWorldTransform().getBasis(), to_bullet(up));
@@ -115,9 +114,7 @@ struct CandidateFinder : btBroadphaseAabbCallback {
     explicit CandidateFinder(Array<btCollisionObject *> &found) : found(found) {}
 
     bool process(const btBroadphaseProxy *proxy) override {
-        auto *object = static_cast<btCollisionObject *>(proxy->m_clientObject);
-        if (object->getInternalType() != btCollisionObject::CO_SOFT_BODY)
-            complete = found.push(object) && complete;
+        complete = found.push(static_cast<btCollisionObject *>(proxy->m_clientObject)) && complete;
         return true;
     }
 
@@ -161,9 +158,11 @@ amb_object Host::describe(btCollisionObject &object) {
 
 bool Host::find_candidates(const amb_box &region, bool by_watch) {
     candidates.truncate(0);
-    if (!(by_watch ? watch.find(region, candidates) : ask_broadphase(bullet, region, candidates)) ||
-        !platforms.add_passing(bullet, region, candidates))
-        return false;
+    if (!by_watch || !watch.find(bullet.getCollisionObjectArray(), region, candidates)) {
+        candidates.truncate(0);
+        if (!ask_broadphase(bullet, region, candidates)) return false;
+    }
+    if (!platforms.add_passing(bullet, region, candidates)) return false;
     for (const btCollisionObject *object : candidates) prefetch_object(*object);
     for (const btCollisionObject *object : candidates) prefetch_proxy_and_shape(*object);
     std::sort(candidates.begin(), candidates.end(),
@@ -181,7 +180,7 @@ bool Host::gather(Body &body, const amb_box &region, amb_gather *sink) {
     for (btCollisionObject *object : candidates) {
         if (body_of(object)) continue;
         secluded = secluded && Parking::is_scenery(*object);
-        if (!body.meets(*object)) continue;
+        if (is_soft(*object) || !body.meets(*object)) continue;
         const amb_object description = describe(*object);
         bool wanted = amb_gather_object(sink, &description);
         if (wanted && !(is_guest() && copy_character(body, *object, description.pose, sink)))

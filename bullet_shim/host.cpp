@@ -83,6 +83,7 @@ amb_backend backend_table() {
     table.gather = [](void *self, amb_body *body, amb_box region, amb_gather *sink) {
         return host_of(self).gather(body_from(body), region, sink);
     };
+    table.gathers_alone = [](void *self) { return !has_overlap_filter(host_of(self).bullet.getPairCache()); };
     table.find_by_rank = find_by_rank;
     table.object_teleported = [](void *self, amble_object id) {
         host_of(self).platforms.note_teleport(host_of(self).bullet, id);

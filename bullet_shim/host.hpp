@@ -24,6 +24,7 @@ class Host {
     virtual void destroy() { unmake(world, this); }
     // Whether Bullet's world and the host's bodies may be gone by the time that this is destroyed.
     virtual bool is_guest() const { return false; }
+    virtual bool has_dynamics() const { return false; }
     virtual bool is_action() const { return false; }
     virtual btVector3 gravity() const { return {0, 0, 0}; }
     virtual void adapt(amb_backend &) const {}
@@ -64,7 +65,7 @@ class Host {
     bool watch_is_current = false;
     uint64_t ticks = 0;
     Parking parking;
-    int lent_ghosts = 0; // the host may read their pairs, so no character is parked
+    int pair_readers = 0; // characters whose pairs with the others the host may read, so that none is parked
     Platforms platforms;
     int objects_met = 0, hulls_met = 0;
     Hulls hulls;

@@ -77,6 +77,11 @@ void Parking::unpark(btBroadphaseProxy &proxy, const amb_box &bounds) {
     tree->setAabbForceUpdate(&proxy, to_bullet(bounds.low), to_bullet(bounds.high), bullet.getDispatcher());
 }
 
+amb_box Parking::free_range(const btBroadphaseProxy &proxy) {
+    const btDbvtVolume &volume = static_cast<const btDbvtProxy &>(proxy).leaf->volume;
+    return {from_bullet(volume.Mins()), from_bullet(volume.Maxs())};
+}
+
 bool Parking::keeps_covering(btBroadphaseProxy &any_proxy, const amb_box &bounds) {
     auto &proxy = static_cast<btDbvtProxy &>(any_proxy);
     // Bullet sets the bounds of an active body too, or of every body, and then the leaf is all that holds.

@@ -27,10 +27,13 @@ class Parking {
     // Whether a parked body may go anywhere in `bounds`. Changes only the proxy, so any thread may ask.
     static bool keeps_covering(btBroadphaseProxy &proxy, const amb_box &bounds);
 
+    // Where an object can go without Bullet looking for its pairs again. Nobody may park there.
+    static amb_box free_range(const btBroadphaseProxy &proxy);
+
     // Whether nothing would come of a pair with this object.
     static bool is_scenery(const btCollisionObject &object) {
         return object.isStaticObject() && !object.isKinematicObject() && !is_sensor(object) &&
-               object.getInternalType() != btCollisionObject::CO_GHOST_OBJECT;
+               !is_soft(object) && !is_ghost(object);
     }
 
   private:

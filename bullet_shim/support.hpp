@@ -134,10 +134,17 @@ inline bool equal(const btTransform &a, const btTransform &b) {
     return equal(a.getOrigin(), b.getOrigin()) && equal(a.getBasis(), b.getBasis());
 }
 
+inline bool is_ghost(const btCollisionObject &object) {
+    return object.getInternalType() == btCollisionObject::CO_GHOST_OBJECT;
+}
+
 inline bool is_sensor(const btCollisionObject &object) {
-    bool ghost = object.getInternalType() == btCollisionObject::CO_GHOST_OBJECT;
     return !object.hasContactResponse() ||
-           (ghost && !(object.getCollisionFlags() & btCollisionObject::CF_CHARACTER_OBJECT));
+           (is_ghost(object) && !(object.getCollisionFlags() & btCollisionObject::CF_CHARACTER_OBJECT));
+}
+
+inline bool is_soft(const btCollisionObject &object) {
+    return object.getInternalType() == btCollisionObject::CO_SOFT_BODY;
 }
 
 inline bool is_loose(const btCollisionObject &object) {

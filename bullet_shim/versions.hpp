@@ -28,6 +28,15 @@ inline bool would_pair(btOverlappingPairCache *pairs, btBroadphaseProxy *a, btBr
 #endif
 }
 
+inline bool has_overlap_filter(btOverlappingPairCache *pairs) {
+#if BT_BULLET_VERSION >= 307
+    return pairs->getOverlapFilterCallback() != nullptr;
+#else
+    return !pairs->hasDeferredRemoval() &&
+           static_cast<btHashedOverlappingPairCache *>(pairs)->getOverlapFilterCallback();
+#endif
+}
+
 } // namespace amble
 
 #endif

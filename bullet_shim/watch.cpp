@@ -5,22 +5,24 @@ namespace {
 
 uint64_t pair_of(int high, int low) { return uint64_t(uint32_t(high)) << 32 | uint32_t(low); }
 
-bool can_be_met(const btCollisionObject &object) {
-    const btCollisionShape *shape = object.getCollisionShape();
-    return shape && object.getBroadphaseHandle() && !shape->isSoftBody();
+bool has_bounds(const btCollisionObject &object) {
+    return object.getCollisionShape() && object.getBroadphaseHandle();
 }
 
 uint64_t digest_of(const btCollisionObject &object) {
-    if (!can_be_met(object)) return 0;
+    if (!has_bounds(object)) return 0;
     const btCollisionShape *shape = object.getCollisionShape();
     const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
-
+    Digest digest;
+    // A shape that is edited in place shows only in the bounds that Bullet has for it.
+    digest.add_bytes(proxy->m_aabbMin);
+    digest.add_bytes(proxy->m_aabbMax);
+    if (shape->isSoftBody()) return digest.value();
     const btVector3 &scaling = shape->getLocalScaling();
     const btScalar sizes[4] = {scaling.x(), scaling.y(), scaling.z(), shape->getMargin()};
     const int revision = shape->isCompound()
                              ? static_cast<const btCompoundShape *>(shape)->getUpdateRevision()
                              : shape->getShapeType();
-    Digest digest;
     digest.add_bytes(object.getWorldTransform());
     digest.add_bytes(sizes);
     digest.add(shape);
@@ -28,10 +30,14 @@ uint64_t digest_of(const btCollisionObject &object) {
     digest.add(pair_of(object.getCollisionFlags(), ignore_list(object).size()));
     digest.add(pair_of(proxy->m_collisionFilterGroup, proxy->m_collisionFilterMask));
     digest.add(uint64_t(proxy->getUid()));
-    // A shape that is edited in place shows only in the bounds that Bullet has for it.
-    digest.add_bytes(proxy->m_aabbMin);
-    digest.add_bytes(proxy->m_aabbMax);
     return digest.value();
+}
+
+amb_box watched_bounds(const Host &host, const btCollisionObject &object) {
+    if (!has_bounds(object)) return Atlas::nowhere;
+    const amb_box bounds = bounds_of(*object.getCollisionShape(), object.getWorldTransform());
+    if (Parking::is_scenery(object) || !host.parking.is_open()) return bounds;
+    return box_union(Parking::free_range(*object.getBroadphaseHandle()), bounds);
 }
 
 void report_box(amble_world *world, const amb_box &box) {
@@ -41,15 +47,13 @@ void report_box(amble_world *world, const amb_box &box) {
 } // namespace
 
 void Watch::report(const Host &host, size_t rank, uint64_t digest) {
-    btCollisionObject *object = host.bullet.getCollisionObjectArray()[int(rank)];
+    const btCollisionObject *object = host.bullet.getCollisionObjectArray()[int(rank)];
     Seen &last = seen[rank];
     Body *character = host.body_of(object);
     if (character) character->watched_rank = uint32_t(rank);
     const bool same_object = last.object == object, is_character = character != nullptr;
     const amb_box &before = atlas.bounds(rank),
-                  now = is_character || !can_be_met(*object)
-                            ? Atlas::nowhere
-                            : bounds_of(*object->getCollisionShape(), object->getWorldTransform());
+                  now = is_character ? Atlas::nowhere : watched_bounds(host, *object);
     if (same_object && boxes_meet(&now, &before)) {
         report_box(host.world, box_union(now, before));
     } else {
@@ -93,10 +97,12 @@ void Watch::forget_object(const btCollisionObject &object, size_t rank) {
     if (rank < seen.size() && seen[rank].object == &object) seen[rank].object = nullptr;
 }
 
-bool Watch::find(const amb_box &region, Array<btCollisionObject *> &found) {
+bool Watch::find(const btCollisionObjectArray &objects, const amb_box &region,
+                 Array<btCollisionObject *> &found) {
     bool complete = true;
     atlas.search(region, [&](size_t rank) {
-        if (seen[rank].object) complete = found.push(seen[rank].object) && complete;
+        complete = complete && rank < size_t(objects.size()) && objects[int(rank)] == seen[rank].object &&
+                   found.push(objects[int(rank)]);
     });
     return complete;
 }

@@ -18,13 +18,14 @@ class Watch {
     // For an object that becomes a character's body, or stops being one, with the rank that it was seen at.
     void forget_object(const btCollisionObject &object, size_t rank);
 
-    // Adds the objects, other than characters, that the last report found in a region. Returns false for
-    // want of memory.
-    bool find(const amb_box &region, Array<btCollisionObject *> &found);
+    // Adds the objects, other than characters, that the last report found in a region. Returns false for want
+    // of memory, or where one has lost its rank since, as a filter can bring about.
+    bool find(const btCollisionObjectArray &objects, const amb_box &region,
+              Array<btCollisionObject *> &found);
 
   private:
     struct Seen {
-        btCollisionObject *object; // followed only in the tick of a report
+        const btCollisionObject *object; // compared, and never followed
         uint64_t digest;
         bool is_character;
         bool just_changed; // reported once more, so that it is seen to have stopped

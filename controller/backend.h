@@ -143,6 +143,8 @@ typedef struct amb_backend {
     /* Describes, in order of rank, what `body` may meet in `region`, but for this world's characters.
      * Returns false for want of memory. */
     bool (*gather)(void *self, amb_body *body, amb_box region, amb_gather *gather);
+    /* Optional. Whether `gather` looks at no other character, so that they may move meanwhile. */
+    bool (*gathers_alone)(void *self);
     /* Optional. The object that has this rank. */
     bool (*find_by_rank)(void *self, uint32_t rank, amb_object *object);
     /* Optional. The object's next change of pose is a jump, with no velocity. With 0: every object has
@@ -176,7 +178,7 @@ typedef struct amb_backend {
     void (*read_body)(void *self, amb_body *body, bool stepped, amb_body_news *news);
     void (*write_body)(void *self, amb_body *body, const amb_body_state *state);
     /* Optional. The same where that changes nothing that is shared; otherwise it returns false. A backend
-     * that has this lets any thread call it and `read_body`, for different bodies, even during a `gather`. */
+     * that has this lets any thread call it and `read_body`, for different bodies. */
     bool (*write_body_alone)(void *self, amb_body *body, const amb_body_state *state);
 
     /* Optional. These bodies are about to be read, or written, in this order. On any thread. */

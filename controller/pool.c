@@ -31,9 +31,13 @@ static bool add_slab(amble_world *world, size_t least) {
 
 amb_block amb_pool_take(amble_world *world, size_t size) {
     const int larger_classes_tried = 4;
+    const size_t spare_divisor = 2;
     amb_pool *pool = &world->pool;
     int least = class_for(size);
-    if (least == AMB_SIZE_CLASSES) return (amb_block){amb_allocate(world, 2 * size), 2 * size};
+    if (least == AMB_SIZE_CLASSES) {
+        size += size / spare_divisor;
+        return (amb_block){amb_allocate(world, size), size};
+    }
     for (int size_class = least; size_class <= least + larger_classes_tried && size_class < AMB_SIZE_CLASSES;
          size_class++) {
         void *memory = pool->free[size_class];
@@ -46,6 +50,13 @@ amb_block amb_pool_take(amble_world *world, size_t size) {
     pool->unused += size;
     pool->unused_size -= size;
     return (amb_block){pool->unused - size, size};
+}
+
+bool amb_pool_suits(amb_block block, size_t size) {
+    /* Changing a pooled block is cheap, so that is kept well filled. */
+    size_t least =
+        block.size > size_of_class(AMB_SIZE_CLASSES - 1) ? block.size / 4 : block.size - block.size / 4;
+    return block.memory && size <= block.size && size >= least;
 }
 
 void amb_pool_return(amble_world *world, amb_block block) {

@@ -22,6 +22,9 @@ typedef struct amb_pool {
 /* At least `size` bytes, or null memory. */
 amb_block amb_pool_take(amble_world *world, size_t size);
 
+/* Whether a block holds `size` bytes, and wastes too little to be worth changing. */
+bool amb_pool_suits(amb_block block, size_t size);
+
 void amb_pool_return(amble_world *world, amb_block block);
 void amb_pool_free(amble_world *world);
 

@@ -40,6 +40,7 @@ typedef struct amb_crowd {
     int axis;
     bool current;             /* it lists every enabled character, each near its gathered region */
     size_t unindexed_changes; /* in this tick */
+    float widest_reach;       /* along the axis */
     double widest_region;     /* of those characters */
 } amb_crowd;
 

@@ -93,13 +93,16 @@ void amb_fence_crowd(amble_world *world) {
     if (relisted) relist(world);
     crowd->current = true;
     size_t count = crowd->reaches.count;
+    float widest = 0;
     for (amb_reach *reach = crowd->reaches.items; reach < crowd->reaches.items + count; reach++) {
         if (reach + reaches_ahead < crowd->reaches.items + count)
             amb_prefetch_part(&world->turns.items[reach[reaches_ahead].turn].reach, 0, sizeof(amb_box));
         const amb_box *box = &world->turns.items[reach->turn].reach;
         narrow_corner(crowd, box->low, -1, reach->low);
         narrow_corner(crowd, box->high, 1, reach->high);
+        widest = reach->high[0] - reach->low[0] > widest ? reach->high[0] - reach->low[0] : widest;
     }
+    crowd->widest_reach = widest;
     sort(crowd, !relisted);
     /* By index: a filter that creates a character may move the array. */
     for (size_t i = 0; i < count; i++) {
@@ -127,22 +130,18 @@ void amb_world_changed(amble_world *world, const amb_box *bounds) {
             unsettle_within(world->slots.items[slot].character, bounds);
         return;
     }
-    /* A reach and a region both held the character, and the reach is no wider than two regions. */
+    /* A reach and a region both held the character. */
     amb_reach wide;
-    narrow_corner(crowd, sub(bounds->low, splat(3 * crowd->widest_region)), -1, wide.low);
+    narrow_corner(crowd, sub(bounds->low, splat(crowd->widest_region)), -1, wide.low);
     narrow_corner(crowd, add(bounds->high, splat(crowd->widest_region)), 1, wide.high);
-    size_t first = 0;
-    for (size_t end = crowd->reaches.count; first < end;) {
+    size_t first = 0, count = crowd->reaches.count;
+    for (size_t end = count; first < end;) {
         size_t middle = first + (end - first) / 2;
-        if (crowd->reaches.items[middle].low[0] < wide.low[0])
+        if ((double)crowd->reaches.items[middle].low[0] + crowd->widest_reach < wide.low[0])
             first = middle + 1;
         else
             end = middle;
     }
-    for (size_t i = first; i < crowd->reaches.count && crowd->reaches.items[i].low[0] <= wide.high[0]; i++) {
-        const amb_reach *reach = &crowd->reaches.items[i];
-        if (reach->low[1] <= wide.high[1] && reach->low[1] >= wide.low[1] && reach->low[2] <= wide.high[2] &&
-            reach->low[2] >= wide.low[2])
-            unsettle_within(world->turns.items[reach->turn].character, bounds);
-    }
+    for (size_t i = next_beside(crowd, &wide, first); i < count; i = next_beside(crowd, &wide, i + 1))
+        unsettle_within(world->turns.items[crowd->reaches.items[i].turn].character, bounds);
 }

@@ -176,8 +176,7 @@ static void gather_and_move(crowd_pass *pass) {
 /* Only the stepping thread may gather. It does that first, while the others move those who need not. */
 static void move_some(void *job, size_t begin, size_t end) {
     crowd_pass *pass = job;
-    if (this_thread() == pass->stepping_thread && !pass->gathered && pass->world->backend.write_body_alone)
-        gather_and_move(pass);
+    if (this_thread() == pass->stepping_thread && !pass->gathered) gather_and_move(pass);
     for (size_t i = begin; i < end; i++) take_turn_in_range(pass->world, i, end);
 }
 
@@ -190,6 +189,8 @@ static void report_turn(amble_world *world, const amb_turn *turn) {
 static size_t move_all(crowd_pass *pass, bool parallel) {
     amble_world *world = pass->world;
     size_t count = world->turns.count, reported = 0;
+    if (!parallel || !world->backend.gathers_alone || !world->backend.gathers_alone(world->self))
+        gather_and_move(pass);
     if (parallel) world->def.parallel_for(world->def.parallel_user, count, move_some, pass);
     if (!pass->gathered) gather_and_move(pass);
     for (size_t i = 0; i < count; i++) {

@@ -66,6 +66,35 @@ static void a_steady_tick_allocates_nothing(amble_mode mode) {
     close_fixture(&p.f);
 }
 
+static bool meet_all(void *user, amble_character_id character, amble_object object) {
+    (void)user;
+    (void)character;
+    (void)object;
+    return true;
+}
+
+/* A filter makes it gather on every tick, here some thousands of triangles. */
+static void a_very_fine_mesh_allocates_nothing_either(amble_mode mode) {
+    enum { side = 100 };
+    static const double heights[side * side];
+    ledger books = {0};
+    amble_world_def def = counted_in(&books);
+    fixture f = open_fixture(60, &def);
+    amble_shape_def field = amble_default_shape_def(AMBLE_SHAPE_HEIGHTFIELD);
+    field.heights = heights;
+    field.columns = field.rows = side;
+    field.spacing = 0.03;
+    add_static(&f, make_shape(&f, &field), xyz(0, 0, 0), no_turn());
+    actor who = spawn(f.world, mode, xyz(0, 0, 0), NULL);
+    CHECK_OK(amble_world_set_filter(f.world, meet_all, NULL));
+    run_for(&f, 0.1);
+    long warm = books.allocations;
+    run_for(&f, 0.2);
+    CHECK(is_grounded(who));
+    CHECK_EQUAL(books.allocations, warm);
+    close_fixture(&f);
+}
+
 static fixture open_room(ledger *books) {
     amble_world_def def = counted_in(books);
     fixture f = open_fixture(60, &def);
@@ -131,6 +160,7 @@ static void half_an_allocator_is_refused(void) {
 const test_case memory_tests[] = {
     IN_BOTH_MODES(all_that_is_taken_is_given_back),
     IN_BOTH_MODES(a_steady_tick_allocates_nothing),
+    IN_BOTH_MODES(a_very_fine_mesh_allocates_nothing_either),
     IN_BOTH_MODES(any_one_allocation_may_fail),
     IN_BOTH_MODES(without_memory_a_character_waits_and_does_not_fall_through),
     ONCE(half_an_allocator_is_refused),

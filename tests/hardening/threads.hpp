@@ -38,23 +38,25 @@ struct Lender : btOverlapFilterCallback {
 
     bool needBroadphaseCollision(btBroadphaseProxy *a, btBroadphaseProxy *b) const override {
         note_callback();
+        if (watched.id) feet_of(watched); // a race, if it were moving
         return (a->m_collisionFilterGroup & b->m_collisionFilterMask) &&
                (b->m_collisionFilterGroup & a->m_collisionFilterMask);
     }
 
     amble_world_def def = amble_default_world_def();
     Pool *pool;
+    actor watched = {};
     const std::thread::id stepping_thread = std::this_thread::get_id();
     int jobs = 0;
     mutable int stray_callbacks = 0;
 };
 
 // Half are in the yard, and half outside, where only scenery is near. Some are pushed or moved by the host.
-inline std::vector<double> trace_crowd(amble_mode mode, unsigned thread_count) {
+inline std::vector<double> trace_crowd(amble_mode mode, unsigned thread_count, bool filtered) {
     Lender lender(thread_count);
     Yard yard(&lender.def);
     yard.bullet->setForceUpdateAllAabbs(false);
-    yard.bullet->getPairCache()->setOverlapFilterCallback(&lender);
+    if (filtered) yard.bullet->getPairCache()->setOverlapFilterCallback(&lender);
     yard.add(yard.box(bt(60, 60, 1)), bt(50, 0, -0.5));
     for (int i = 0; i < 8; i++) yard.add(yard.box(bt(1, 20, 0.3)), bt(38 + 3 * i, 0, 0.1 * i));
     std::vector<actor> crowd(98);
@@ -62,6 +64,8 @@ inline std::vector<double> trace_crowd(amble_mode mode, unsigned thread_count) {
         const amble_vec3 spot = Yard::spawn_point(i / 2);
         crowd[i] = spawn(yard.world, mode, i % 2 ? spot : xyz(50 + 2 * spot.x, 2 * spot.y, spot.z), nullptr);
     }
+
+    lender.watched = crowd.back();
 
     std::vector<double> trace;
     while (yard.ticks < 240) {
@@ -81,15 +85,18 @@ inline std::vector<double> trace_crowd(amble_mode mode, unsigned thread_count) {
     }
     if (thread_count != 1) CHECK(lender.jobs >= yard.ticks);
     CHECK_EQUAL(lender.stray_callbacks, 0);
+    lender.watched = {};
     return trace;
 }
 
 inline void threads_change_no_bit(amble_mode mode) {
-    const std::vector<double> alone = trace_crowd(mode, 1);
+    const std::vector<double> alone = trace_crowd(mode, 1, false);
     SWEEP(thread_count, 0, 2, 5) {
         set_case("%g threads", thread_count);
-        CHECK(trace_crowd(mode, unsigned(thread_count)) == alone);
+        CHECK(trace_crowd(mode, unsigned(thread_count), false) == alone);
     }
+    set_case("with an overlap filter");
+    CHECK(trace_crowd(mode, 2, true) == alone);
 }
 
 const test_case tests[] = {IN_BOTH_MODES(threads_change_no_bit), END_OF_TESTS};

@@ -138,6 +138,66 @@ void a_hosts_ghost_lists_a_lone_walker_while_it_is_inside(amble_mode mode) {
     }
 }
 
+// Bullet keeps an object's largest bounds, and looks for no pairs while it stays within those.
+void a_ghost_that_swells_again_lists_a_lone_character_at_once(amble_mode mode) {
+    Plain host(mode, 1);
+    host.bullet->getPairCache()->setInternalGhostPairCallback(host.make<btGhostPairCallback>());
+    auto *blast = host.make<btGhostObject>();
+    btBoxShape *large = host.box(bt(10, 10, 1)), *small = host.box(bt(0.1, 0.1, 0.1));
+    blast->setCollisionShape(large);
+    blast->setWorldTransform(placed(bt(12, 0, 1)));
+    blast->setCollisionFlags(btCollisionObject::CF_NO_CONTACT_RESPONSE);
+    host.bullet->addCollisionObject(blast, btBroadphaseProxy::SensorTrigger,
+                                    btBroadphaseProxy::CharacterFilter);
+    blast->setCollisionShape(small);
+    host.run(1.8);
+    blast->setCollisionShape(large);
+    host.bullet->updateSingleAabb(blast);
+    CHECK_EQUAL(blast->getNumOverlappingObjects(), 1);
+    host.bullet->removeCollisionObject(blast);
+}
+
+void in_a_bare_world_kept_contacts_include_a_lone_walker_that_comes_up() {
+    btDefaultCollisionConfiguration configuration;
+    btCollisionDispatcher dispatcher(&configuration);
+    btDbvtBroadphase broadphase;
+    btCollisionWorld bullet(&dispatcher, &broadphase, &configuration);
+    amble_world *world = nullptr;
+    CHECK_OK(amble::adopt_bare(&bullet, &world));
+    amble_settings keeping = amble_default_settings(1);
+    keeping.keep_static_contacts = true;
+    spawn(world, AMBLE_KINEMATIC, xyz(5, 0, 0), &keeping);
+    walk(spawn(world, AMBLE_KINEMATIC, xyz(0, 0, 0), nullptr), 2, 0);
+    for (int tick = 0; tick < 180; tick++) {
+        CHECK_OK(amble_world_step(world, 1.0 / 60));
+        bullet.performDiscreteCollisionDetection();
+    }
+    CHECK_EQUAL(dispatcher.getNumManifolds(), 1);
+    CHECK_OK(amble_world_destroy(world));
+}
+
+void a_filter_may_destroy_another_worlds_character() {
+    Host host;
+    host.add_floor();
+    amble_world *other = nullptr;
+    CHECK_OK(amble::adopt(host.bullet, &other));
+    spawn(host.world, AMBLE_KINEMATIC, xyz(-20, 0, 0), nullptr);
+    const actor walker = spawn(host.world, AMBLE_KINEMATIC, xyz(0, 0, 0), nullptr);
+    actor victim = spawn(other, AMBLE_KINEMATIC, xyz(0.9, 0, 0), nullptr);
+    host.add(host.box(bt(1, 4, 4)), bt(2.5, 0, 2)); // takes the victim's rank
+    host.run(0.1);
+    const auto destroy = [](void *user, amble_character_id, amble_object) {
+        amble_character_destroy(static_cast<actor *>(user)->world, static_cast<actor *>(user)->id);
+        return true;
+    };
+    CHECK_OK(amble_world_set_filter(host.world, destroy, &victim));
+    walk(walker, 120, 0);
+    host.step();
+    CHECK_EQUAL(stats_of(other).characters, 0);
+    CHECK_NEAR(feet_of(walker).x, 2 - RADIUS, TOUCH);
+    CHECK_OK(amble_world_destroy(other));
+}
+
 // Blocks come, go, jump about and change size around a crowd. With enough `clutter`, Amble asks Bullet's
 // broadphase for what is near; with none, its own index.
 std::vector<double> trace_among_changing_blocks(int clutter) {
@@ -195,6 +255,9 @@ extern "C" const test_case broadphase_tests[] = {
     IN_BOTH_MODES(scenery_that_comes_loose_rests_on_a_lone_character),
     IN_BOTH_MODES(a_lone_character_gets_static_contacts_where_it_stands_once_they_are_asked_for),
     IN_BOTH_MODES(a_hosts_ghost_lists_a_lone_walker_while_it_is_inside),
+    IN_BOTH_MODES(a_ghost_that_swells_again_lists_a_lone_character_at_once),
+    ONCE(in_a_bare_world_kept_contacts_include_a_lone_walker_that_comes_up),
+    ONCE(a_filter_may_destroy_another_worlds_character),
     ONCE(walkers_meet_the_same_blocks_whoever_finds_them),
     END_OF_TESTS,
 };

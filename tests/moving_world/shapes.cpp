@@ -259,10 +259,14 @@ void a_curtain_gives_way(amble_mode mode) {
         btSoftBodyHelpers::CreatePatch(bullet->getWorldInfo(), bt(2, -1, 2.5), bt(2, 1, 2.5), bt(2, -1, 0.5),
                                        bt(2, 1, 0.5), 6, 6, top_corners, true);
     curtain->setTotalMass(1);
+    curtain->m_cfg.kDP = btScalar(0.05); // damped, so that it hangs still by the time that the walker comes
     bullet->addSoftBody(curtain);
     actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+    host.run(4);
     walk(who, 2, 0);
-    host.run(2.5);
+    host.run(1.25);
+    CHECK_RANGE(curtain->m_bounds[1].x(), 2.5, 4);
+    host.run(1.25);
     CHECK_VEC(feet_of(who), xyz(5, 0, 0), 0.3);
     bullet->removeSoftBody(curtain);
     delete curtain;
