@@ -149,6 +149,7 @@ void a_ghost_that_swells_again_lists_a_lone_character_at_once(amble_mode mode) {
     blast->setCollisionFlags(btCollisionObject::CF_NO_CONTACT_RESPONSE);
     host.bullet->addCollisionObject(blast, btBroadphaseProxy::SensorTrigger,
                                     btBroadphaseProxy::CharacterFilter);
+    host.step();
     blast->setCollisionShape(small);
     host.run(1.8);
     blast->setCollisionShape(large);
