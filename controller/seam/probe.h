@@ -73,6 +73,10 @@ static inline const amb_object *amb_object_of(const amb_probe *probe, const amb_
     return &probe->nearby->sources.items[contact->source].object;
 }
 
+static inline amble_object amb_object_met(const amb_probe *probe, const amb_contact *contact) {
+    return amb_is_fence(contact) ? amb_fence_of(probe, contact)->object : amb_object_of(probe, contact)->id;
+}
+
 /* Of the object at the contact; a fence has none. */
 static inline vec amb_contact_velocity(const amb_probe *probe, const amb_contact *contact) {
     return contact->flags & AMB_OBJECT_MOVABLE ? velocity_at(amb_object_of(probe, contact), contact->point)

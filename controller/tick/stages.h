@@ -115,7 +115,7 @@ void amb_give_way(amb_character *character);
 
 void amb_note_jam(const amb_mover *mover, amb_character *character);
 
-/* ---- move.c, sense.c ---- */
+/* ---- move.c ---- */
 
 /* What a move came to, beyond what is left in the mover. */
 typedef struct amb_travel {
@@ -135,6 +135,29 @@ void amb_travel_by_plan(amb_mover *mover, const amb_character *character, amb_tr
 
 /* Holds a flat foot up, level with the edge that the round one sinks around. Returns by how much. */
 double amb_hover(amb_mover *mover);
+
+/* ---- sense.c ---- */
+
+typedef struct amb_below {
+    amble_ground_state state;
+    bool found;
+    double distance;
+} amb_below;
+
+/* For a capsule without support. Leaves what it finds in the mover's footing. */
+amb_below amb_look_below(amb_mover *mover, amble_locomotion locomotion);
+
+/* What is touched, and then the loose bodies that are only `near`. */
+void amb_list_touches(const amb_mover *mover, amb_character *character, const amb_contacts *near);
+
+/* ---- clip.c ---- */
+
+/* Takes from the velocity what the blockers stopped, and notes a hit to the head or on another character. */
+void amb_clip_velocity(const amb_mover *mover, amb_character *character);
+
+vec amb_real_velocity(const amb_mover *mover, const amb_character *character);
+
+/* ---- conclude.c ---- */
 
 /* Senses what is around the end of a move and, unless the probe escapes, makes it the character's state. */
 void amb_conclude(amb_mover *mover, amb_character *character, const amb_travel *travel);
