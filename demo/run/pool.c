@@ -6,18 +6,19 @@
 #include <stdlib.h>
 
 enum {
-    SHARES_PER_THREAD = 8, /* so that a thread which wakes late, or gets slow work, holds nobody up */
-    POLLS_BEFORE_SLEEP = 200
+    SHARES_PER_THREAD = 8,    /* so that a thread which wakes late, or gets slow work, holds nobody up */
+    POLLS_BEFORE_SLEEP = 2000 /* about as long as the serial part of a large tick */
 };
 
 struct Pool {
     /* The job. It is written only while `unfinished` is 0, and read only by a thread that holds a share. */
     void (*work)(void *job, size_t begin, size_t end);
     void *job;
-    size_t count, shares;
+    size_t count, shares, threads;
 
     atomic_size_t unclaimed, unfinished;
-    atomic_uint sleepers;
+    atomic_bool taken[POOL_MAX_THREADS * SHARES_PER_THREAD];
+    atomic_uint sleepers, started;
     atomic_bool stopping;
     pthread_mutex_t mutex;
     pthread_cond_t wake;
@@ -25,11 +26,22 @@ struct Pool {
     pthread_t workers[POOL_MAX_THREADS];
 };
 
-static void work_off_shares(Pool *pool) {
+/* A thread takes the same shares of every job, as their data is in its cache. Once those are gone it helps
+ * from the end of its neighbour's. The caller has claimed one, so one is free. */
+static size_t take_share(Pool *pool, size_t thread) {
+    const size_t threads = pool->threads, shares = pool->shares;
+    const size_t first = shares * thread / threads, own = shares * (thread + 1) / threads - first;
+    for (size_t tried = 0;; tried = (tried + 1) % shares) {
+        const size_t share = tried < own ? first + tried : (first + shares - 1 - (tried - own)) % shares;
+        if (!atomic_load(&pool->taken[share]) && !atomic_exchange(&pool->taken[share], true)) return share;
+    }
+}
+
+static void work_off_shares(Pool *pool, size_t thread) {
     size_t left = atomic_load(&pool->unclaimed);
     while (left > 0) {
         if (!atomic_compare_exchange_weak(&pool->unclaimed, &left, left - 1)) continue;
-        const size_t share = pool->shares - left;
+        const size_t share = take_share(pool, thread);
         pool->work(pool->job, pool->count * share / pool->shares, pool->count * (share + 1) / pool->shares);
         atomic_fetch_sub(&pool->unfinished, 1);
         left = atomic_load(&pool->unclaimed);
@@ -62,8 +74,9 @@ static void wake_sleepers(Pool *pool) {
 
 static void *run_worker(void *argument) {
     Pool *pool = argument;
+    const size_t thread = 1 + atomic_fetch_add(&pool->started, 1);
     while (!atomic_load(&pool->stopping)) {
-        work_off_shares(pool);
+        work_off_shares(pool, thread);
         wait_until_wanted(pool);
     }
     return NULL;
@@ -72,15 +85,17 @@ static void *run_worker(void *argument) {
 void pool_parallel_for(void *user, size_t count, void (*work)(void *job, size_t begin, size_t end),
                        void *job) {
     Pool *pool = user;
-    const size_t most_shares = (size_t)(pool->worker_count + 1) * SHARES_PER_THREAD;
+    pool->threads = pool->worker_count + 1;
+    const size_t most_shares = pool->threads * SHARES_PER_THREAD;
     pool->work = work;
     pool->job = job;
     pool->count = count;
     pool->shares = count < most_shares ? count : most_shares;
+    for (size_t share = 0; share < pool->shares; share++) atomic_store(&pool->taken[share], false);
     atomic_store(&pool->unfinished, pool->shares);
     atomic_store(&pool->unclaimed, pool->shares);
     if (count > 1) wake_sleepers(pool);
-    work_off_shares(pool);
+    work_off_shares(pool, 0);
     while (atomic_load(&pool->unfinished) > 0) sched_yield();
 }
 
