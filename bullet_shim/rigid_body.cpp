@@ -97,7 +97,7 @@ class RigidBody : public Body {
         // Bullet spends next to nothing on a sleeping body, and none of what it skips matters to one alone.
         bool alone =
             !borrowed && !state.dynamic && !crowded && !state.near_sensor && !state.keep_static_contacts;
-        body.forceActivationState(alone ? ISLAND_SLEEPING : DISABLE_DEACTIVATION);
+        set_asleep(alone);
     }
 
     bool write_alone(const amb_body_state &state) override {
@@ -106,7 +106,7 @@ class RigidBody : public Body {
             return false;
         set_pose(state);
         set_motion(state);
-        body.forceActivationState(state.dynamic ? DISABLE_DEACTIVATION : ISLAND_SLEEPING);
+        set_asleep(!state.dynamic);
         return true;
     }
 
@@ -131,6 +131,13 @@ class RigidBody : public Body {
     btDynamicsWorld &dynamics() const { return static_cast<btDynamicsWorld &>(host.bullet); }
 
     static btScalar mass_in(const amb_body_state &state) { return state.dynamic ? btScalar(state.mass) : 0; }
+
+    // Bullet reads this beside the flags many times a step, so another thread should not write it for
+    // nothing.
+    void set_asleep(bool asleep) {
+        const int wanted = asleep ? ISLAND_SLEEPING : DISABLE_DEACTIVATION;
+        if (body.getActivationState() != wanted) body.forceActivationState(wanted);
+    }
 
     void set_motion(const amb_body_state &state) {
         const btVector3 velocity = to_bullet(state.velocity);
