@@ -1,3 +1,4 @@
+#include "controller/prefetch.h"
 #include "controller/world.h"
 
 typedef struct amb_slab {
@@ -16,14 +17,15 @@ static int class_for(size_t size) {
 }
 
 static bool add_slab(amble_world *world, size_t least) {
-    const size_t header = 64, growth_divisor = 6;
+    const size_t header = sizeof(amb_slab) + AMB_CACHE_LINE, growth_divisor = 6;
     amb_pool *pool = &world->pool;
     size_t size = least + pool->total_size / growth_divisor;
     amb_slab *slab = amb_allocate(world, header + size);
     if (!slab) return false;
     *slab = (amb_slab){pool->slabs, header + size};
     pool->slabs = slab;
-    pool->unused = (char *)slab + header;
+    /* Every block then starts a cache line. */
+    pool->unused = (char *)slab + header - ((size_t)slab + header) % AMB_CACHE_LINE;
     pool->unused_size = size;
     pool->total_size += size;
     return true;

@@ -170,8 +170,8 @@ static bool gather_into_scratch(amble_world *world, const amb_character *charact
 }
 
 #define EACH_ARRAY(apply)                                                                                    \
-    apply(sources) apply(solids) apply(hull_vertices) apply(hull_faces) apply(triangles.meshes)              \
-        apply(triangles.boxes) apply(triangles.packed) apply(hull_edges)
+    apply(triangles.boxes) apply(solids) apply(sources) apply(triangles.meshes) apply(hull_vertices)         \
+        apply(hull_faces) apply(triangles.packed) apply(hull_edges)
 
 static void *pack(char **cursor, const void *items, size_t size) {
     char *place = *cursor;

@@ -120,6 +120,7 @@ amb_packing amb_pack_triangle(const amb_packer *packer, const vec corners[3], co
 }
 
 void amb_triangles_prefetch(const amb_triangles *triangles) {
+    if (triangles->meshes.count) amb_prefetch_line(triangles->meshes.items, 0);
     for (size_t i = 0; i * AMB_SCREEN_LANES < triangles->packed.count && i < AMB_NOTED_SCREENS; i++) {
         amb_prefetch_part(&triangles->boxes.items[i], 0, sizeof(amb_coarse_boxes));
         const amb_packed_triangle *first = &triangles->packed.items[i * AMB_SCREEN_LANES];
