@@ -81,7 +81,7 @@ void Atlas::fill_slot(size_t slot, const amb_box &bounds) {
 // Splits across the widest spread, at a power of two, so that each node's entries lie together.
 void Atlas::arrange(Item *begin, Item *end) {
     if (size_t(end - begin) <= width) return;
-    amb_box spread = {splat(INFINITY), splat(-INFINITY)};
+    amb_box spread = {splat(HUGE_VAL), splat(-HUGE_VAL)};
     for (const Item *item = begin; item < end; item++) {
         const vec middle = middle_of(boxes[item->index]);
         spread = box_union(spread, {middle, middle});

@@ -1,5 +1,5 @@
 // Finds objects by their bounds. Bullet's broadphase could, but it is crowded with characters, and a level
-// that was added row by row leaves its tree hundreds of nodes deep.
+// that was added row by row leaves its tree very deep.
 #ifndef AMBLE_SHIM_ATLAS_HPP
 #define AMBLE_SHIM_ATLAS_HPP
 

@@ -58,7 +58,7 @@ bool amb_pool_suits(amb_block block, size_t size) {
     /* Changing a pooled block is cheap, so that is kept well filled. */
     size_t least =
         block.size > size_of_class(AMB_SIZE_CLASSES - 1) ? block.size / 4 : block.size - block.size / 4;
-    return block.memory && size <= block.size && size >= least;
+    return size <= block.size && size >= least;
 }
 
 void amb_pool_return(amble_world *world, amb_block block) {

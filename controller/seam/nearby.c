@@ -188,7 +188,7 @@ static bool pack_scratch(amb_nearby *nearby, amble_world *world) {
     /* A first copy has no room to move in. A whole crowd's blocks of that size would soon be left unused. */
     if (!nearby->packed.memory) size *= 2;
     amb_block block = nearby->packed;
-    if (!amb_pool_suits(block, size)) {
+    if (!block.memory || !amb_pool_suits(block, size)) {
         block = amb_pool_take(world, size);
         if (!block.memory) return false;
         amb_pool_return(world, nearby->packed);

@@ -2,6 +2,7 @@
 #ifndef AMBLE_SEARCH_H
 #define AMBLE_SEARCH_H
 
+#include "controller/seam/triangle_search.h"
 #include "controller/world.h"
 
 /* A solid or a triangle; with neither, the fence that `source` names. */

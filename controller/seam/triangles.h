@@ -1,4 +1,4 @@
-/* The triangles of a copied region, packed small, and the search for those near a segment. */
+/* The triangles of a copied region, packed small. */
 #ifndef AMBLE_TRIANGLES_H
 #define AMBLE_TRIANGLES_H
 
@@ -19,6 +19,9 @@ typedef struct amb_mesh {
     double margin;
 } amb_mesh;
 
+enum { AMB_CELL_BITS = 22 }; /* of a metre */
+/* Packing moves a corner, and a ray hits beyond an edge, by less than this many cells. */
+enum { AMB_CELLS_OF_OVERLAP = 8 };
 enum { AMB_NOTED_SCREENS = 8 };
 
 /* Which of the first triangles a move read. The next will read much the same, so those are prefetched. */
@@ -40,6 +43,10 @@ typedef struct amb_triangles {
     amb_wear wear;
 } amb_triangles;
 
+static inline int8_t amb_coarse_cell(int64_t cells, int shift) {
+    return (int8_t)((cells >> shift) + INT8_MIN);
+}
+
 /* What packing needs to know of the region. */
 typedef struct amb_packer {
     amb_triangles *triangles;
@@ -57,30 +64,5 @@ amb_packing amb_pack_triangle(const amb_packer *packer, const vec corners[3], co
                               amble_sub_shape sub_shape);
 
 void amb_triangles_prefetch(const amb_triangles *triangles);
-
-typedef struct amb_triangle_search {
-    const amb_triangles *triangles;
-    const amb_kernels *kernels;
-    amb_wear *wear;
-    amb_coarse_box box;
-    bool measures;
-    amb_kernel_query query;
-    size_t next_boxes;
-    uint32_t screened; /* of the last boxes, those still to batch */
-    unsigned passed;   /* of the batch, those still to give */
-    const amb_packed_triangle *batch[AMB_LANES];
-    amb_clearances clearances;
-    amb_triangle unpacked; /* the last that was given */
-} amb_triangle_search;
-
-/* For those within `bounds`. The caller has set the first three fields. */
-void amb_triangle_search_begin(amb_triangle_search *search, const amb_box *bounds);
-
-/* Narrows it to those that may come within `reach` of a segment as that moves. */
-void amb_triangle_search_near(amb_triangle_search *search, const amb_segment *segment, vec move,
-                              double reach);
-
-/* In the order that they were added, or null. Only this share of the move is still of interest. */
-const amb_triangle *amb_triangle_search_next(amb_triangle_search *search, double share);
 
 #endif

@@ -1,4 +1,4 @@
-/* The stages of a tick, in their order. Those that take a const world, or none, may run on any thread. */
+/* The stages of a tick, in their order. turns.c says which thread may run them. */
 #ifndef AMBLE_STAGES_H
 #define AMBLE_STAGES_H
 

@@ -143,16 +143,20 @@ static void take_turn_alone(const amble_world *world, amb_turn *turn, const amb_
     turn->reported = !amb_has_events(character);
 }
 
+static bool is_ready_to_move(const amb_turn *turn) { return turn->awake && !turn->gathers; }
+
+/* Or `last`, if none before that is. */
+static const amb_turn *next_ready(const amb_turn *turn, const amb_turn *last) {
+    while (turn < last)
+        if (is_ready_to_move(++turn)) break;
+    return turn;
+}
+
 static void take_turn_in_range(const amble_world *world, size_t index, size_t end) {
     amb_turn *turn = &world->turns.items[index];
-    if (!turn->awake || turn->gathers) return;
-    const amb_turn *last = &world->turns.items[end - 1], *next = turn, *later;
-    do next += next < last;
-    while (next < last && (!next->awake || next->gathers));
-    later = next;
-    do later += later < last;
-    while (later < last && (!later->awake || later->gathers));
-    take_turn_alone(world, turn, next, later);
+    if (!is_ready_to_move(turn)) return;
+    const amb_turn *last = &world->turns.items[end - 1], *next = next_ready(turn, last);
+    take_turn_alone(world, turn, next, next_ready(next, last));
 }
 
 static size_t next_to_gather(const amble_world *world, size_t index) {

@@ -5,7 +5,8 @@
 
 #include "amble/base.h"
 
-/* Must call work(job, begin, end) on ranges that cover 0..count once, on any threads, and wait for them. */
+/* Must call work(job, begin, end) on ranges that cover 0..count once, on any threads, and wait for them.
+ * It is fastest when the calling thread takes part, and ranges go to threads as they come free. */
 typedef void amble_parallel_for(void *user, size_t count, void (*work)(void *job, size_t begin, size_t end),
                                 void *job);
 

@@ -208,10 +208,10 @@ std::vector<double> trace_among_changing_blocks(int clutter) {
     const auto anywhere = [&] { return bt(random_in(&seed, -12, 12), random_in(&seed, -12, 12), 0.1); };
     btBoxShape *const shapes[] = {host.box(bt(1, 1, 0.4)), host.box(bt(0.3, 5, 0.3))};
     for (int i = 0; i < clutter; i++) host.add(shapes[0], bt(2 * (i % 40), 50 + 2 * double(i / 40 % 40), 9));
-    std::vector<actor> crowd;
+    std::vector<actor> crowd(6);
     std::vector<btRigidBody *> blocks;
-    for (int i = 0; i < 6; i++)
-        crowd.push_back(spawn(host.world, AMBLE_KINEMATIC, xyz(3 * i - 8, 0, 1), nullptr));
+    for (size_t i = 0; i < crowd.size(); i++)
+        crowd[i] = spawn(host.world, AMBLE_KINEMATIC, xyz(3 * double(i) - 8, 0, 1), nullptr);
 
     std::vector<double> trace;
     for (int tick = 0; tick < 600; tick++) {
