@@ -65,8 +65,9 @@ void Watch::report(const Host &host, size_t rank, uint64_t digest) {
 }
 
 inline void Watch::look_ahead(const btCollisionObjectArray &objects, size_t rank) const {
-    const size_t distant = rank + 8, close = rank + 4;
+    const size_t distant = rank + 8, close = rank + 4, records_ahead = 48;
     if (distant >= seen.size()) return;
+    amb_prefetch_line(&seen[rank], records_ahead * sizeof(Seen));
     if (!seen[distant].is_character) prefetch_object(*objects[int(distant)]);
     if (!seen[close].is_character) prefetch_proxy_and_shape(*objects[int(close)]);
 }

@@ -1,6 +1,5 @@
 /* A crowd does not fit the nearer caches, so each pass asks for the next character's memory early. A
- * processor drops such requests once some two dozen lines are under way, so they are spread through the work.
- */
+ * processor takes only a few dozen such requests at a time, so they are spread through the work. */
 #ifndef AMBLE_PREFETCH_H
 #define AMBLE_PREFETCH_H
 
@@ -10,7 +9,10 @@ enum { AMB_CACHE_LINE = 64 };
 
 static inline void amb_prefetch_line(const void *memory, size_t offset) {
 #if defined(__GNUC__)
-    __builtin_prefetch((const void *)((size_t)memory + offset)); // NOLINT(*-no-int-to-ptr)
+    /* The first level of cache takes fewer requests at a time than the second. */
+    enum { for_reading = 0, into_second_level = 2 };
+    // NOLINTNEXTLINE(*-no-int-to-ptr)
+    __builtin_prefetch((const void *)((size_t)memory + offset), for_reading, into_second_level);
     __asm__ volatile(""); /* or GCC drops a function that only prefetches, as having no effect */
 #else
     (void)memory;

@@ -215,7 +215,7 @@ bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const amb_charact
 void amb_nearby_prefetch(const amb_nearby *nearby) {
     const size_t most_solids = 8, most_faces = 24;
     for (size_t i = 0; i < nearby->sources.count && i < most_solids; i++)
-        amb_prefetch_line(&nearby->sources.items[i], offsetof(amb_source, object.flags));
+        amb_prefetch_part(&nearby->sources.items[i], 0, offsetof(amb_source, object.pose));
     amb_prefetch(nearby->solids.items,
                  (nearby->solids.count < most_solids ? nearby->solids.count : most_solids) *
                      sizeof(amb_solid));

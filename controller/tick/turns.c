@@ -30,6 +30,11 @@ enum {
     end_of_moving = offsetof(amb_character, touches[1])
 };
 
+static void prefetch_distant_turn(const amb_turn *turn) {
+    const size_t turns_ahead = 16;
+    amb_prefetch_part(turn, turns_ahead * sizeof *turn, (turns_ahead + 1) * sizeof *turn);
+}
+
 static void prefetch_first_half(const amb_character *character) {
     amb_prefetch_part(character, offsetof(amb_character, id), end_of_planning);
 }
@@ -79,6 +84,7 @@ static void prepare_range(const crowd_pass *pass, size_t begin, size_t end, bool
     amble_world *world = pass->world;
     for (size_t i = begin; i < end; i++) {
         amb_turn *turn = &world->turns.items[i];
+        prefetch_distant_turn(turn);
         const amb_character *coming = i + 2 < end && turn[2].awake ? turn[2].character : NULL;
         if (i + 3 < end) prefetch_bodies(world, &turn[1], &turn[2], &turn[3], false);
         amb_take_news(world, turn->character, pass->stepped);
@@ -87,6 +93,7 @@ static void prepare_range(const crowd_pass *pass, size_t begin, size_t end, bool
         if (!turn->prepared && (!alone || amb_prepares_alone(world, turn->character))) prepare_turn(pass, i);
         if (!coming) continue;
         amb_prefetch_part(coming, offsetof(amb_character, motion), end_of_planning);
+        amb_prefetch_part(&coming->motion.footing.face, 0, sizeof(vec));
         amb_prefetch_part(&coming->nearby, 0, offsetof(amb_nearby, flags));
     }
 }
@@ -132,9 +139,10 @@ static void take_turn_alone(const amble_world *world, amb_turn *turn, const amb_
     amb_begin_mover(world, character, &character->nearby, &mover);
     if (!next->gathers) amb_nearby_prefetch(&next->character->nearby);
     amb_travel_by_plan(&mover, character, &travel);
-    prefetch_first_half(next->character);
-    amb_conclude(&mover, character, &travel);
     prefetch_second_half(later->character);
+    amb_conclude(&mover, character, &travel);
+    prefetch_first_half(later->character);
+    if (next->character->fence_count) amb_prefetch(next->character->fences.memory, sizeof(amb_fence));
     character->nearby.triangles.wear = mover.probe.wear;
     turn->moved = !mover.probe.escaped;
     if (!turn->moved || character->doomed) return;
@@ -154,6 +162,7 @@ static const amb_turn *next_ready(const amb_turn *turn, const amb_turn *last) {
 
 static void take_turn_in_range(const amble_world *world, size_t index, size_t end) {
     amb_turn *turn = &world->turns.items[index];
+    prefetch_distant_turn(turn);
     if (!is_ready_to_move(turn)) return;
     const amb_turn *last = &world->turns.items[end - 1], *next = next_ready(turn, last);
     take_turn_alone(world, turn, next, next_ready(next, last));
