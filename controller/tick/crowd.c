@@ -87,6 +87,33 @@ static size_t next_beside(const amb_crowd *crowd, const amb_reach *a, size_t fir
     return crowd->reaches.count;
 }
 
+static void prefetch_for_fencing(const amb_character *character) {
+    amb_prefetch_part(character, offsetof(amb_character, id), offsetof(amb_character, jam));
+    amb_prefetch_part(character, offsetof(amb_character, plan),
+                      offsetof(amb_character, settings.step_height));
+    amb_prefetch_part(character, offsetof(amb_character, motion), offsetof(amb_character, motion.footing));
+    amb_prefetch_line(character, offsetof(amb_character, fences));
+}
+
+/* Each pair waits until the next is found, while its memory arrives. By index: a filter that creates a
+ * character may move the arrays. */
+static void meet_neighbours(amble_world *world) {
+    const amb_crowd *crowd = &world->crowd;
+    const size_t count = crowd->reaches.count;
+    uint32_t first = 0, second = 0;
+    for (size_t i = 0; i < count; i++) {
+        const amb_reach a = crowd->reaches.items[i];
+        for (size_t k = next_beside(crowd, &a, i + 1); k < count; k = next_beside(crowd, &a, k + 1)) {
+            if (first != second) meet(world, first, second);
+            first = a.turn;
+            second = crowd->reaches.items[k].turn;
+            prefetch_for_fencing(world->turns.items[first].character);
+            prefetch_for_fencing(world->turns.items[second].character);
+        }
+    }
+    if (first != second) meet(world, first, second);
+}
+
 void amb_fence_crowd(amble_world *world) {
     amb_crowd *crowd = &world->crowd;
     bool relisted = !crowd->current || world->stats.ticks % ticks_between_axis_checks == 0;
@@ -104,12 +131,7 @@ void amb_fence_crowd(amble_world *world) {
     }
     crowd->widest_reach = widest;
     sort(crowd, !relisted);
-    /* By index: a filter that creates a character may move the array. */
-    for (size_t i = 0; i < count; i++) {
-        const amb_reach a = crowd->reaches.items[i];
-        for (size_t k = next_beside(crowd, &a, i + 1); k < count; k = next_beside(crowd, &a, k + 1))
-            meet(world, a.turn, crowd->reaches.items[k].turn);
-    }
+    meet_neighbours(world);
 }
 
 static void unsettle_within(amb_character *character, const amb_box *bounds) {
