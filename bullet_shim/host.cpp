@@ -44,7 +44,6 @@ amble_result create_body(void *self, amb_body_plan *plan, amb_body **made) {
     if (own) host.watch.forget_object(*own, size_t(own->getWorldArrayIndex()));
     body->take_over(*plan);
     host.bodies.add_sorted({plan->id, body});
-
     *made = reinterpret_cast<amb_body *>(body);
     return amb_ok();
 }

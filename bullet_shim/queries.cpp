@@ -155,15 +155,14 @@ double query_sweep(void *self, const amb_object *object, const amb_capsule *caps
     SweepReader reader;
     amb_box start = box_around(capsule->low, capsule->high, capsule->radius);
 
-    visit_queried(*static_cast<Host *>(self), *object,
-                  box_union(start, {add(start.low, move), add(start.high, move)}), [&](const Leaf &leaf) {
-                      Caster caster(*capsule, 0, zoom_for(leaf, capsule->radius));
-                      Target target(leaf, caster.centre, caster.zoom);
-                      const btTransform end = at(scale(move, caster.zoom)) * caster.getWorldTransform();
-                      btCollisionWorld::objectQuerySingle(&caster.shape, caster.getWorldTransform(), end,
-                                                          &target, target.getCollisionShape(),
-                                                          target.getWorldTransform(), reader, 0);
-                  });
+    visit_queried(*static_cast<Host *>(self), *object, box_swept(start, move), [&](const Leaf &leaf) {
+        Caster caster(*capsule, 0, zoom_for(leaf, capsule->radius));
+        Target target(leaf, caster.centre, caster.zoom);
+        const btTransform end = at(scale(move, caster.zoom)) * caster.getWorldTransform();
+        btCollisionWorld::objectQuerySingle(&caster.shape, caster.getWorldTransform(), end, &target,
+                                            target.getCollisionShape(), target.getWorldTransform(), reader,
+                                            0);
+    });
     return reader.m_closestHitFraction;
 }
 

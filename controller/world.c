@@ -38,7 +38,6 @@ amble_result amb_world_create(const amble_world_def *def, amble_world **world) {
                       .tolerance = {metre, skin_metres * metre, slop_metres * metre, touch_metres * metre},
                       .stats = {.size = sizeof made->stats, .bytes = sizeof *made},
                       .seconds = usual_tick_seconds};
-
     *world = made;
     return amb_ok();
 }

@@ -7,7 +7,6 @@ struct amb_gather {
     amb_nearby *nearby;
     amble_world *world;
     const amb_character *character;
-
     amb_packer packer;
     bool aside, starved;
 };

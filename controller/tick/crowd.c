@@ -91,7 +91,8 @@ static void prefetch_for_fencing(const amb_character *character) {
     amb_prefetch_part(character, offsetof(amb_character, id), offsetof(amb_character, jam));
     amb_prefetch_part(character, offsetof(amb_character, plan),
                       offsetof(amb_character, settings.step_height));
-    amb_prefetch_part(character, offsetof(amb_character, motion), offsetof(amb_character, motion.footing));
+    amb_prefetch_part(character, offsetof(amb_character, motion),
+                      offsetof(amb_character, motion.ground_distance));
     amb_prefetch_line(character, offsetof(amb_character, fences));
 }
 

@@ -202,9 +202,11 @@ static void report_turn(amble_world *world, const amb_turn *turn) {
 static size_t move_all(crowd_pass *pass, bool parallel) {
     amble_world *world = pass->world;
     size_t count = world->turns.count, reported = 0;
-    if (!parallel || !world->backend.gathers_alone || !world->backend.gathers_alone(world->self))
-        gather_and_move(pass);
-    if (parallel) world->def.parallel_for(world->def.parallel_user, count, move_some, pass);
+    if (parallel) {
+        if (!world->backend.gathers_alone || !world->backend.gathers_alone(world->self))
+            gather_and_move(pass);
+        world->def.parallel_for(world->def.parallel_user, count, move_some, pass);
+    }
     if (!pass->gathered) gather_and_move(pass);
     for (size_t i = 0; i < count; i++) {
         amb_turn *turn = &world->turns.items[i];

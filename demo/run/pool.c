@@ -14,7 +14,7 @@ struct Pool {
     /* The job. It is written only while `unfinished` is 0, and read only by a thread that holds a share. */
     void (*work)(void *job, size_t begin, size_t end);
     void *job;
-    size_t count, shares, threads;
+    size_t count, shares;
 
     atomic_size_t unclaimed, unfinished;
     atomic_bool taken[POOL_MAX_THREADS * SHARES_PER_THREAD];
@@ -29,7 +29,7 @@ struct Pool {
 /* A thread takes the same shares of every job, as their data is in its cache. Once those are gone it helps
  * from the end of its neighbour's. The caller has claimed one, so one is free. */
 static size_t take_share(Pool *pool, size_t thread) {
-    const size_t threads = pool->threads, shares = pool->shares;
+    const size_t threads = pool->worker_count + 1, shares = pool->shares;
     const size_t first = shares * thread / threads, own = shares * (thread + 1) / threads - first;
     for (size_t tried = 0;; tried = (tried + 1) % shares) {
         const size_t share = tried < own ? first + tried : (first + shares - 1 - (tried - own)) % shares;
@@ -85,8 +85,7 @@ static void *run_worker(void *argument) {
 void pool_parallel_for(void *user, size_t count, void (*work)(void *job, size_t begin, size_t end),
                        void *job) {
     Pool *pool = user;
-    pool->threads = pool->worker_count + 1;
-    const size_t most_shares = pool->threads * SHARES_PER_THREAD;
+    const size_t most_shares = (size_t)(pool->worker_count + 1) * SHARES_PER_THREAD;
     pool->work = work;
     pool->job = job;
     pool->count = count;

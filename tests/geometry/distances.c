@@ -140,6 +140,5 @@ const test_case distance_tests[] = {
     ONCE(distance_to_a_box),
     ONCE(distance_to_a_hull),
     ONCE(axis_beside_a_step_finds_its_top_edge),
-
     END_OF_TESTS,
 };
