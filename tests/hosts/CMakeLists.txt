@@ -16,4 +16,5 @@ target_include_directories(test_own_stepping PRIVATE ${PROJECT_SOURCE_DIR}/inclu
 target_include_directories(test_own_stepping SYSTEM PRIVATE ${BARE_INCLUDE_DIRS})
 target_link_libraries(test_own_stepping PRIVATE
     $<TARGET_LINKER_FILE:amble> ${collision_libraries} PkgConfig::CMOCKA Threads::Threads)
+add_dependencies(test_own_stepping amble)
 add_test(NAME own_stepping COMMAND test_own_stepping)
