@@ -9,20 +9,20 @@ namespace {
 constexpr double furthest_limit = 1e30; // fits a float
 constexpr size_t visits_to_rebuild_an_entry = 16;
 
-bool is_somewhere(const amb_box &box) { return at_most(box.low, box.high); }
+bool is_somewhere(const amb_aabb &box) { return at_most(box.low, box.high); }
 
 float rounded_outward(double value, float sign) {
     const auto rounded = float(clamp(value, -furthest_limit, furthest_limit));
     return rounded + sign * std::fabs(rounded) * FLT_EPSILON;
 }
 
-vec middle_of(const amb_box &box) {
+vec middle_of(const amb_aabb &box) {
     return mix(highest(box.low, splat(-furthest_limit)), lowest(box.high, splat(furthest_limit)), 0.5);
 }
 
 } // namespace
 
-Atlas::Limits::Limits(const amb_box &box)
+Atlas::Limits::Limits(const amb_aabb &box)
     : low{rounded_outward(box.low.x, -1), rounded_outward(box.low.y, -1), rounded_outward(box.low.z, -1)},
       high{rounded_outward(box.high.x, 1), rounded_outward(box.high.y, 1), rounded_outward(box.high.z, 1)} {}
 
@@ -49,7 +49,7 @@ bool Atlas::resize(size_t count) {
     return true;
 }
 
-void Atlas::move(size_t index, const amb_box &bounds) {
+void Atlas::move(size_t index, const amb_aabb &bounds) {
     boxes[index] = bounds;
     if (slots[index] == no_slot) {
         if (!is_somewhere(bounds)) return;
@@ -62,7 +62,7 @@ void Atlas::move(size_t index, const amb_box &bounds) {
     has_moved = true;
 }
 
-void Atlas::fill_slot(size_t slot, const amb_box &bounds) {
+void Atlas::fill_slot(size_t slot, const amb_aabb &bounds) {
     for (int axis = 0; axis < 3; axis++) {
         nodes[slot / width].low[axis][slot % width] = INFINITY;
         nodes[slot / width].high[axis][slot % width] = -INFINITY;
@@ -81,7 +81,7 @@ void Atlas::fill_slot(size_t slot, const amb_box &bounds) {
 // Splits across the widest spread, at a power of two, so that each node's entries lie together.
 void Atlas::arrange(Item *begin, Item *end) {
     if (size_t(end - begin) <= width) return;
-    amb_box spread = {splat(HUGE_VAL), splat(-HUGE_VAL)};
+    amb_aabb spread = {splat(HUGE_VAL), splat(-HUGE_VAL)};
     for (const Item *item = begin; item < end; item++) {
         const vec middle = middle_of(boxes[item->index]);
         spread = box_union(spread, {middle, middle});

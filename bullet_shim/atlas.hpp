@@ -11,18 +11,18 @@ class Atlas {
   public:
     explicit Atlas(amble_world *world) : boxes(world), slots(world), items(world), nodes(world) {}
 
-    static constexpr amb_box nowhere = {{1, 1, 1}, {-1, -1, -1}};
+    static constexpr amb_aabb nowhere = {{1, 1, 1}, {-1, -1, -1}};
 
     // New entries are nowhere. Returns false for want of memory.
     bool resize(size_t count);
-    const amb_box &bounds(size_t index) const { return boxes[index]; }
-    void move(size_t index, const amb_box &bounds);
+    const amb_aabb &bounds(size_t index) const { return boxes[index]; }
+    void move(size_t index, const amb_aabb &bounds);
 
     // Must come between changes and a search. Returns false for want of memory.
     bool settle();
 
     // Visits, in no set order, each entry whose bounds meet the region, and a few that miss it by rounding.
-    template <class Visit> void search(const amb_box &region, Visit &&visit) {
+    template <class Visit> void search(const amb_aabb &region, Visit &&visit) {
         if (levels == 0) return;
         const size_t visited = descend(levels - 1, 0, Limits(region), visit);
         if (has_moved && visited > fair_visits_per_level * levels)
@@ -34,7 +34,7 @@ class Atlas {
     static constexpr uint32_t no_slot = UINT32_MAX;
 
     struct Limits {
-        explicit Limits(const amb_box &box);
+        explicit Limits(const amb_aabb &box);
         float low[3], high[3];
     };
 
@@ -63,11 +63,11 @@ class Atlas {
         return visited;
     }
 
-    void fill_slot(size_t slot, const amb_box &bounds);
+    void fill_slot(size_t slot, const amb_aabb &bounds);
     void arrange(Item *begin, Item *end);
     bool rebuild();
 
-    Array<amb_box> boxes;
+    Array<amb_aabb> boxes;
     Array<uint32_t> slots; // of each entry
     Array<Item> items;     // by slot
     Array<Node> nodes;

@@ -32,15 +32,15 @@ double height_of(const btCapsuleShape &capsule) {
     return 2 * (double(capsule.getHalfHeight()) + capsule.getRadius());
 }
 
-amb_box tight_bounds(const amb_body_state &state) {
+amb_aabb tight_bounds(const amb_body_state &state) {
     vec half = add(scale(absolute(state.up), state.height / 2 - state.radius),
                    splat(state.radius + gContactBreakingThreshold));
     return {sub(state.centre, half), add(state.centre, half)};
 }
 
 // Bullet's next step stretches a dynamic body's bounds along its velocity.
-amb_box coming_bounds(const amb_body_state &state) {
-    const amb_box tight = tight_bounds(state);
+amb_aabb coming_bounds(const amb_body_state &state) {
+    const amb_aabb tight = tight_bounds(state);
     return state.dynamic ? box_swept(tight, scale(state.velocity, state.seconds)) : tight;
 }
 
@@ -82,7 +82,7 @@ bool Body::must_rejoin() const {
     return original.group == btBroadphaseProxy::StaticFilter && original.mask == static_mask;
 }
 
-void Body::take_over(amb_body_plan &plan) {
+void Body::take_over(amb_body_def &plan) {
     const amble_character_def &def = *plan.def;
     const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
     original = {object.getCollisionShape(),
@@ -126,7 +126,7 @@ void Body::give_back() {
     if (!keeps_shape) object.setCollisionShape(original.shape);
 }
 
-void Body::succeed(Body &old, amb_body_plan &plan) {
+void Body::succeed(Body &old, amb_body_def &plan) {
     void *user = object.getUserPointer();
     while (old.muted.size()) old.set_muted(old.muted[0].object, false);
     old.enable(false);
@@ -180,12 +180,12 @@ uint64_t Body::filter_digest() const {
     return digest.value() + (size_t(ignore_list(object).size()) - muted.size());
 }
 
-void Body::read(bool, amb_body_news &news) {
+void Body::read(bool, amb_body_changes &changes) {
     uint64_t filter = filter_digest();
-    news.filter_changed = std::exchange(known_filter, filter) != filter;
+    changes.filter_changed = std::exchange(known_filter, filter) != filter;
     const btVector3 &origin = object.getWorldTransform().getOrigin();
-    news.moved_by_host = !equal(origin, written_origin);
-    news.centre = from_bullet(origin);
+    changes.moved_by_host = !equal(origin, written_origin);
+    changes.centre = from_bullet(origin);
     written_origin = origin;
 }
 
@@ -219,12 +219,12 @@ bool Body::may_park(const amb_body_state &state) const {
     return secluded && !needs_contacts(state) && host.pair_readers == 0 && host.parking.is_open();
 }
 
-// The broadphase works whenever a body leaves its bounds, so these are the whole surveyed region. Near
+// The broadphase works whenever a body leaves its bounds, so these are the whole gathered region. Near
 // a ghost, whose pairs the host may read, or a loose body, which would cost narrowphase, they are tight.
 void Body::update_bounds(const amb_body_state &state) {
     const double roomiest = 4; // times the height; Bullet never shrinks bounds that still hold the body
     btBroadphaseProxy &proxy = *object.getBroadphaseHandle();
-    const amb_box &region = state.surveyed, tight = tight_bounds(state);
+    const amb_aabb &region = state.gathered, tight = tight_bounds(state);
     const bool roomy = !borrowed && !needs_contacts(state) && box_holds(&region, &tight) &&
                        largest_part(sub(region.high, region.low)) <= roomiest * height;
     const bool was_parked = std::exchange(parked, roomy && may_park(state));

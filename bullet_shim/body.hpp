@@ -35,15 +35,15 @@ class Body {
     Body &operator=(const Body &) = delete;
     virtual ~Body() = default;
 
-    virtual void take_over(amb_body_plan &plan);
+    virtual void take_over(amb_body_def &plan);
     // Gives a borrowed object back as it was, and frees this.
     void destroy();
     // Takes over a borrowed object from its character in another world, and out of that world.
-    void succeed(Body &old, amb_body_plan &plan);
+    void succeed(Body &old, amb_body_def &plan);
     virtual void enable(bool enabled);
     virtual bool is_jointed() const { return false; }
     bool is_held() const { return !borrowed && is_jointed(); }
-    virtual void read(bool stepped, amb_body_news &news);
+    virtual void read(bool stepped, amb_body_changes &changes);
     virtual void write(const amb_body_state &state);
     // Writes only if that changes nothing but the object and its proxy, so any thread may.
     virtual bool write_alone(const amb_body_state &state);

@@ -15,8 +15,8 @@ class Brace : public btTypedConstraint, private btBroadphaseAabbCallback {
         : btTypedConstraint(CONTACT_CONSTRAINT_TYPE, body), host(host) {}
 
     void set(const amb_body_state &state) {
-        count = state.brace_count;
-        std::copy(state.braces, state.braces + count, rows);
+        count = state.support_count;
+        std::copy(state.supports, state.supports + count, rows);
         disarms_contacts = state.keep_static_contacts;
     }
 
@@ -64,7 +64,7 @@ class Brace : public btTypedConstraint, private btBroadphaseAabbCallback {
     }
 
     const Host &host;
-    amb_brace rows[AMB_MAX_BRACES] = {};
+    amb_support_constraint rows[AMB_MAX_SUPPORT_CONSTRAINTS] = {};
     btManifoldArray manifolds;
     int count = 0;
     bool disarms_contacts = false;

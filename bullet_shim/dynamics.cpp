@@ -19,9 +19,9 @@ class LinkResponse {
         body.fillContactJacobianMultiDof(link.m_link, point, direction, &jacobian[0], scalars, vectors,
                                          matrices);
         body.calcAccelerationDeltasMultiDof(&jacobian[0], &change[0], scalars, vectors);
-        double mobility = 0;
-        for (int i = 0; i < size; i++) mobility += double(jacobian[i]) * change[i];
-        return mobility >= 0 && is_sane(mobility) ? mobility : 0;
+        double inverse_effective_mass = 0;
+        for (int i = 0; i < size; i++) inverse_effective_mass += double(jacobian[i]) * change[i];
+        return inverse_effective_mass >= 0 && is_sane(inverse_effective_mass) ? inverse_effective_mass : 0;
     }
 
     btAlignedObjectArray<btScalar> change;
@@ -36,7 +36,8 @@ class PushingHost : public Host {
   public:
     using Host::Host;
 
-    double mobility(btCollisionObject &object, const btVector3 &point, const btVector3 &direction) override {
+    double inverse_effective_mass(btCollisionObject &object, const btVector3 &point,
+                                  const btVector3 &direction) override {
         if (const btMultiBodyLinkCollider *link = btMultiBodyLinkCollider::upcast(&object))
             return response.compute(*link, point, direction);
         return static_cast<btRigidBody &>(object).computeImpulseDenominator(point, direction);
@@ -88,8 +89,6 @@ class DynamicsHost : public PushingHost, private btActionInterface {
     bool is_action() const override { return !amb_world_def(world)->manual_step; }
 
     btVector3 gravity() const override { return dynamics.getGravity(); }
-
-    void adapt(amb_backend &table) const override { table.prefetch_bodies = prefetch_rigid_bodies; }
 
     Body *make_body(btCollisionObject *own) override {
         if (own && !btRigidBody::upcast(own)) return Host::make_body(own);

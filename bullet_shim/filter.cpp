@@ -83,7 +83,7 @@ void Body::end_muting() {
 // Between a teleport and the next gather lies one step of Bullet's solver.
 void Body::mute_surroundings() {
     if (mutes_by_itself() || keeps_contacts || amb_world_is_busy(host.world)) return;
-    amb_box bounds = bounds_of(*object.getCollisionShape(), object.getWorldTransform());
+    amb_aabb bounds = bounds_of(*object.getCollisionShape(), object.getWorldTransform());
     if (!host.find_candidates(box_around(bounds.low, bounds.high, radius), false)) return;
     for (const btCollisionObject *other : host.candidates)
         if (other != &object && !is_soft(*other) && !is_sensor(*other) &&

@@ -39,7 +39,7 @@ void copy_round(const Leaf &leaf, vec half_axis, double radius, amb_gather *sink
     amb_gather_capsule(sink, &capsule, leaf.child);
 }
 
-void copy_leaf(Host &host, const Leaf &leaf, const amb_box &region, amb_gather *sink) {
+void copy_leaf(Host &host, const Leaf &leaf, const amb_aabb &region, amb_gather *sink) {
     const btCollisionShape &shape = leaf.shape;
     switch (shape.getShapeType()) {
     case BOX_SHAPE_PROXYTYPE: {
@@ -59,7 +59,7 @@ void copy_leaf(Host &host, const Leaf &leaf, const amb_box &region, amb_gather *
         if (!hull) return;
         if (!hull->is_box)
             return amb_gather_hull(sink, &leaf.pose, &hull->features, shape.getMargin(), leaf.child);
-        const amb_pose box = compose(leaf.pose, hull->box);
+        const amb_pose box = pose_to_world(&leaf.pose, &hull->box);
         return amb_gather_box(sink, &box, hull->half_extents, shape.getMargin(), leaf.child);
     }
     case STATIC_PLANE_PROXYTYPE: {
@@ -78,7 +78,7 @@ void copy_leaf(Host &host, const Leaf &leaf, const amb_box &region, amb_gather *
     }
 }
 
-void copy_object(Host &host, const btCollisionObject &object, const amb_pose &pose, const amb_box &region,
+void copy_object(Host &host, const btCollisionObject &object, const amb_pose &pose, const amb_aabb &region,
                  amb_gather *sink) {
     bool queried = false;
     visit_leaves({*object.getCollisionShape(), pose, -1}, region, [&](const Leaf &leaf) {
@@ -122,7 +122,7 @@ struct CandidateFinder : btBroadphaseAabbCallback {
     bool complete = true;
 };
 
-bool ask_broadphase(btCollisionWorld &bullet, const amb_box &region, Array<btCollisionObject *> &found) {
+bool ask_broadphase(btCollisionWorld &bullet, const amb_aabb &region, Array<btCollisionObject *> &found) {
     CandidateFinder finder(found);
     btVector3 low, high;
     local_bounds({AMB_ZERO, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, region, 0, low, high);
@@ -156,7 +156,7 @@ amb_object Host::describe(btCollisionObject &object) {
     return description;
 }
 
-bool Host::find_candidates(const amb_box &region, bool by_watch) {
+bool Host::find_candidates(const amb_aabb &region, bool by_watch) {
     candidates.truncate(0);
     if (!by_watch || !watch.find(bullet.getCollisionObjectArray(), region, candidates)) {
         candidates.truncate(0);
@@ -172,7 +172,7 @@ bool Host::find_candidates(const amb_box &region, bool by_watch) {
     return true;
 }
 
-bool Host::gather(Body &body, const amb_box &region, amb_gather *sink) {
+bool Host::gather(Body &body, const amb_aabb &region, amb_gather *sink) {
     bool aside = amb_gather_is_aside(sink), secluded = true;
     if (!find_candidates(region, watch_is_current && !aside)) return false;
     hulls.starved = false;

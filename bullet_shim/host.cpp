@@ -35,7 +35,7 @@ bool find_by_rank(void *self, uint32_t rank, amb_object *object) {
     return true;
 }
 
-amble_result create_body(void *self, amb_body_plan *plan, amb_body **made) {
+amble_result create_body(void *self, amb_body_def *plan, amb_body **made) {
     Host &host = host_of(self);
     auto *own = static_cast<btCollisionObject *>(plan->def->body);
     AMB_TRY(check_body(host, *plan->def));
@@ -48,7 +48,7 @@ amble_result create_body(void *self, amb_body_plan *plan, amb_body **made) {
     return amb_ok();
 }
 
-amble_result inherit_body(void *self, amb_body *from, amb_body_plan *plan, amb_body **made) {
+amble_result inherit_body(void *self, amb_body *from, amb_body_def *plan, amb_body **made) {
     Host &host = host_of(self);
     Body &old = body_from(from);
     if (host.is_guest() || old.host.is_guest())
@@ -79,10 +79,9 @@ void push(void *self, amble_object id, amble_vec3 point, amble_vec3 impulse, boo
 amb_backend backend_table() {
     amb_backend table = {};
     table.begin = begin;
-    table.gather = [](void *self, amb_body *body, amb_box region, amb_gather *sink) {
+    table.gather = [](void *self, amb_body *body, amb_aabb region, amb_gather *sink) {
         return host_of(self).gather(body_from(body), region, sink);
     };
-    table.gathers_alone = [](void *self) { return !has_overlap_filter(host_of(self).bullet.getPairCache()); };
     table.find_by_rank = find_by_rank;
     table.object_teleported = [](void *self, amble_object id) {
         host_of(self).platforms.note_teleport(host_of(self).bullet, id);
@@ -93,8 +92,8 @@ amb_backend backend_table() {
     table.contacts = query_contacts;
     table.ray = query_ray;
     table.sweep = query_sweep;
-    table.mobility = [](void *self, amble_object id, amble_vec3 point, amble_vec3 direction) {
-        return host_of(self).mobility(*object_of(id), to_bullet(point), to_bullet(direction));
+    table.inverse_effective_mass = [](void *self, amble_object id, amble_vec3 point, amble_vec3 direction) {
+        return host_of(self).inverse_effective_mass(*object_of(id), to_bullet(point), to_bullet(direction));
     };
     table.push = push;
     table.create_body = create_body;
@@ -102,8 +101,8 @@ amb_backend backend_table() {
     table.enable_body = [](void *, amb_body *body, bool enabled) { body_from(body).enable(enabled); };
     table.body_is_held = [](void *, amb_body *body) { return body_from(body).is_held(); };
     table.destroy_body = destroy_body;
-    table.read_body = [](void *, amb_body *body, bool stepped, amb_body_news *news) {
-        body_from(body).read(stepped, *news);
+    table.read_body = [](void *, amb_body *body, bool stepped, amb_body_changes *changes) {
+        body_from(body).read(stepped, *changes);
     };
     table.write_body = [](void *, amb_body *body, const amb_body_state *state) {
         body_from(body).write(*state);
@@ -123,7 +122,6 @@ Host::Host(amble_world *world, btCollisionWorld &bullet)
 
 void Host::attach() {
     amb_backend table = backend_table();
-    adapt(table);
     if (!is_guest()) parking.open();
     table.is_action = is_action();
     table.single_precision = sizeof(btScalar) == sizeof(float);

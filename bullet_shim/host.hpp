@@ -27,10 +27,9 @@ class Host {
     virtual bool has_dynamics() const { return false; }
     virtual bool is_action() const { return false; }
     virtual btVector3 gravity() const { return {0, 0, 0}; }
-    virtual void adapt(amb_backend &) const {}
     virtual Body *make_body(btCollisionObject *own);
-    virtual double mobility(btCollisionObject &, const btVector3 & /*point*/,
-                            const btVector3 & /*direction*/) {
+    virtual double inverse_effective_mass(btCollisionObject &, const btVector3 & /*point*/,
+                                          const btVector3 & /*direction*/) {
         return 0;
     }
     virtual void push(btCollisionObject &, const btVector3 & /*point*/, const btVector3 & /*impulse*/) {}
@@ -48,8 +47,8 @@ class Host {
     // tick.
     void meet_new_hulls();
     // Fills `candidates`, in order of rank. The watch leaves characters out, and knows only a tick's world.
-    bool find_candidates(const amb_box &region, bool by_watch);
-    bool gather(Body &body, const amb_box &region, amb_gather *sink);
+    bool find_candidates(const amb_aabb &region, bool by_watch);
+    bool gather(Body &body, const amb_aabb &region, amb_gather *sink);
 
     struct BodyEntry {
         uint64_t key;

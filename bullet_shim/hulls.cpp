@@ -17,12 +17,12 @@ vec original_of(const btVector3 &rounded, const Array<vec> &points) {
     });
 }
 
-amb_face face_from(const btConvexHullComputer::Edge *first, const vec *vertices, int vertex_count) {
+amb_plane face_from(const btConvexHullComputer::Edge *first, const vec *vertices, int vertex_count) {
     vec corner = vertices[first->getSourceVertex()], area = AMB_ZERO;
     for (const auto *edge = first->getNextEdgeOfFace(); edge != first; edge = edge->getNextEdgeOfFace())
         area = add(area, cross(sub(vertices[edge->getSourceVertex()], corner),
                                sub(vertices[edge->getTargetVertex()], corner)));
-    amb_face face = {unit_or(area, make_vec(0, 0, 1)), -HUGE_VAL};
+    amb_plane face = {unit_or(area, make_vec(0, 0, 1)), -HUGE_VAL};
     for (int i = 0; i < vertex_count; i++) face.offset = greater(face.offset, dot(face.normal, vertices[i]));
     return face;
 }
@@ -86,12 +86,12 @@ bool Hulls::build(const btConvexHullShape &shape, Entry &entry) {
     if (face_count < least_faces || face_count > AMB_MAX_HULL_FEATURES ||
         vertex_count > AMB_MAX_HULL_FEATURES)
         return true;
-    entry.size = size_t(vertex_count) * sizeof(vec) + size_t(face_count) * sizeof(amb_face) +
+    entry.size = size_t(vertex_count) * sizeof(vec) + size_t(face_count) * sizeof(amb_plane) +
                  size_t(edge_count) * sizeof(amb_edge);
-    entry.memory = amb_allocate(world, entry.size);
+    entry.memory = amb_allocate(amb_world_memory(world), entry.size);
     if (!entry.memory) return false;
     auto *vertices = static_cast<vec *>(entry.memory);
-    auto *faces = reinterpret_cast<amb_face *>(vertices + vertex_count);
+    auto *faces = reinterpret_cast<amb_plane *>(vertices + vertex_count);
     auto *edges = reinterpret_cast<amb_edge *>(faces + face_count);
     for (int i = 0; i < vertex_count; i++) vertices[i] = original_of(computer.vertices[i], points);
     for (int i = 0; i < face_count; i++) {
@@ -121,7 +121,7 @@ const Hull *Hulls::find(const btConvexHullShape &shape) {
 }
 
 void Hulls::clear() {
-    for (const Entry &entry : entries) amb_release(world, entry.memory, entry.size);
+    for (const Entry &entry : entries) amb_release(amb_world_memory(world), entry.memory, entry.size);
     entries.truncate(0);
 }
 

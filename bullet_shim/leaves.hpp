@@ -15,7 +15,7 @@ struct Leaf {
 };
 
 // The region in the frame of a pose, wide enough that rounding to btScalar loses nothing.
-inline void local_bounds(const amb_pose &pose, const amb_box &region, double margin, btVector3 &low,
+inline void local_bounds(const amb_pose &pose, const amb_aabb &region, double margin, btVector3 &low,
                          btVector3 &high) {
     const double rounding = 1e-6;
     vec centre = point_to_local(&pose, mix(region.low, region.high, 0.5)),
@@ -26,20 +26,15 @@ inline void local_bounds(const amb_pose &pose, const amb_box &region, double mar
     high = to_bullet(add(centre, half));
 }
 
-inline amb_pose compose(const amb_pose &parent, const amb_pose &local) {
-    return {point_to_world(&parent, local.origin), direction_to_world(&parent, local.x),
-            direction_to_world(&parent, local.y), direction_to_world(&parent, local.z)};
-}
-
 template <class Visit>
-void visit_leaves(const Leaf &node, const amb_box &region, Visit &&visit, int depth = 0) {
+void visit_leaves(const Leaf &node, const amb_aabb &region, Visit &&visit, int depth = 0) {
     const int deepest_nesting = 64; // only a compound that holds itself goes further
     if (!node.shape.isCompound()) return visit(node);
     if (depth == deepest_nesting) return;
     const auto &compound = static_cast<const btCompoundShape &>(node.shape);
     auto visit_child = [&](int index) {
-        Leaf child = {*compound.getChildShape(index),
-                      compose(node.pose, pose_from(compound.getChildTransform(index))),
+        const amb_pose local = pose_from(compound.getChildTransform(index));
+        Leaf child = {*compound.getChildShape(index), pose_to_world(&node.pose, &local),
                       depth ? node.child : index};
         visit_leaves<Visit &>(child, region, visit, depth + 1);
     };

@@ -49,7 +49,7 @@ void Parking::drop_static_pairs(btBroadphaseProxy &proxy) {
     tree->aabbTest(volume.Mins(), volume.Maxs(), dropper);
 }
 
-void Parking::park(btBroadphaseProxy &any_proxy, const amb_box &bounds) {
+void Parking::park(btBroadphaseProxy &any_proxy, const amb_aabb &bounds) {
     auto &proxy = static_cast<btDbvtProxy &>(any_proxy);
     proxy.m_aabbMin = to_bullet(bounds.low);
     proxy.m_aabbMax = to_bullet(bounds.high);
@@ -73,23 +73,23 @@ void Parking::stay(btBroadphaseProxy &any_proxy) {
     link_to_itself(proxy, tree->m_stageRoots[proxy.stage]);
 }
 
-void Parking::unpark(btBroadphaseProxy &proxy, const amb_box &bounds) {
+void Parking::unpark(btBroadphaseProxy &proxy, const amb_aabb &bounds) {
     tree->setAabbForceUpdate(&proxy, to_bullet(bounds.low), to_bullet(bounds.high), bullet.getDispatcher());
 }
 
-amb_box Parking::free_range(const btBroadphaseProxy &proxy) {
+amb_aabb Parking::free_range(const btBroadphaseProxy &proxy) {
     const btDbvtVolume &volume = static_cast<const btDbvtProxy &>(proxy).leaf->volume;
     return {from_bullet(volume.Mins()), from_bullet(volume.Maxs())};
 }
 
-bool Parking::keeps_covering(btBroadphaseProxy &any_proxy, const amb_box &bounds) {
+bool Parking::keeps_covering(btBroadphaseProxy &any_proxy, const amb_aabb &bounds) {
     auto &proxy = static_cast<btDbvtProxy &>(any_proxy);
     // Bullet sets the bounds of an active body too, or of every body, and then the leaf is all that holds.
     if (proxy.links[0] != &proxy) {
         proxy.m_aabbMin = proxy.leaf->volume.Mins();
         proxy.m_aabbMax = proxy.leaf->volume.Maxs();
     }
-    const amb_box covered = {from_bullet(proxy.m_aabbMin), from_bullet(proxy.m_aabbMax)};
+    const amb_aabb covered = {from_bullet(proxy.m_aabbMin), from_bullet(proxy.m_aabbMax)};
     return box_holds(&covered, &bounds);
 }
 

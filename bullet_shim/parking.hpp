@@ -18,17 +18,17 @@ class Parking {
 
     // Bullet would ask about these on every step, for as long as the bounds meet.
     void drop_static_pairs(btBroadphaseProxy &proxy);
-    void park(btBroadphaseProxy &proxy, const amb_box &bounds);
+    void park(btBroadphaseProxy &proxy, const amb_aabb &bounds);
     // For one whose bounds still cover it, and which Bullet may have moved while it was dynamic.
     void stay(btBroadphaseProxy &proxy);
     // Finds the pairs that parking left out.
-    void unpark(btBroadphaseProxy &proxy, const amb_box &bounds);
+    void unpark(btBroadphaseProxy &proxy, const amb_aabb &bounds);
 
     // Whether a parked body may go anywhere in `bounds`. Changes only the proxy, so any thread may ask.
-    static bool keeps_covering(btBroadphaseProxy &proxy, const amb_box &bounds);
+    static bool keeps_covering(btBroadphaseProxy &proxy, const amb_aabb &bounds);
 
     // Where an object can go without Bullet looking for its pairs again. Nobody may park there.
-    static amb_box free_range(const btBroadphaseProxy &proxy);
+    static amb_aabb free_range(const btBroadphaseProxy &proxy);
 
     // Whether nothing would come of a pair with this object.
     static bool is_scenery(const btCollisionObject &object) {

@@ -69,7 +69,7 @@ void Platforms::advance(Entry &entry, const btCollisionObject &object, double se
     entry.spin = teleports ? AMB_ZERO : scale(turn_between(before, entry.shown), 1 / seconds);
     if (teleports) return;
     const btCollisionShape &shape = *object.getCollisionShape();
-    amb_box passed =
+    amb_aabb passed =
         box_union(bounds_of(shape, transform_from(before)), bounds_of(shape, transform_from(entry.shown)));
     amb_world_changed(world, &passed);
     double travel = length(entry.velocity) * seconds;
@@ -115,7 +115,7 @@ void Platforms::note_teleport(btCollisionWorld &bullet, amble_object id) {
     }
 }
 
-bool Platforms::add_passing(const btCollisionWorld &bullet, const amb_box &region,
+bool Platforms::add_passing(const btCollisionWorld &bullet, const amb_aabb &region,
                             Array<btCollisionObject *> &objects) const {
     for (Passage &passage : hurried) {
         if (!boxes_meet(&passage.bounds, &region) || !locate(bullet, passage)) continue;

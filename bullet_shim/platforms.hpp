@@ -18,7 +18,7 @@ class Platforms {
     void note_teleport(btCollisionWorld &bullet, amble_object id);
 
     // Adds those that have been in the region in this tick, though the broadphase has them elsewhere.
-    bool add_passing(const btCollisionWorld &bullet, const amb_box &region,
+    bool add_passing(const btCollisionWorld &bullet, const amb_aabb &region,
                      Array<btCollisionObject *> &objects) const;
 
   private:
@@ -33,7 +33,7 @@ class Platforms {
     struct Passage {
         uint64_t key;
         int rank;
-        amb_box bounds;
+        amb_aabb bounds;
     };
 
     void advance(Entry &entry, const btCollisionObject &object, double seconds);

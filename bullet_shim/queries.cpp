@@ -47,7 +47,7 @@ struct Caster : btCollisionObject {
 };
 
 template <class Visit>
-void visit_queried(Host &host, const amb_object &object, const amb_box &region, Visit &&visit) {
+void visit_queried(Host &host, const amb_object &object, const amb_aabb &region, Visit &&visit) {
     visit_leaves({*object_of(object.id)->getCollisionShape(), object.pose, -1}, region,
                  [&](const Leaf &leaf) {
                      if (!is_copied(host, leaf.shape)) visit(leaf);
@@ -153,7 +153,7 @@ bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3
 double query_sweep(void *self, const amb_object *object, const amb_capsule *capsule, amble_vec3 move) {
 
     SweepReader reader;
-    amb_box start = box_around(capsule->low, capsule->high, capsule->radius);
+    amb_aabb start = box_around(capsule->low, capsule->high, capsule->radius);
 
     visit_queried(*static_cast<Host *>(self), *object, box_swept(start, move), [&](const Leaf &leaf) {
         Caster caster(*capsule, 0, zoom_for(leaf, capsule->radius));

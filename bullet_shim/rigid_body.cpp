@@ -49,7 +49,7 @@ class RigidBody : public Body {
     RigidBody(Host &host, btRigidBody &body, bool borrowed)
         : Body(host, body, borrowed), body(body), brace(host, body) {}
 
-    void take_over(amb_body_plan &plan) override {
+    void take_over(amb_body_def &plan) override {
         original = Properties::of(body);
         was_static = body.isStaticObject();
         if (borrowed && original.mass > 0) plan.mass = original.mass;
@@ -76,14 +76,14 @@ class RigidBody : public Body {
         return false;
     }
 
-    void read(bool stepped, amb_body_news &news) override {
+    void read(bool stepped, amb_body_changes &changes) override {
         if (mass > 0) {
             kick += body.getLinearVelocity() - written_velocity;
             written_velocity = body.getLinearVelocity();
             undo_integration(stepped);
         }
-        news.kick = from_bullet(std::exchange(kick, btVector3(0, 0, 0)));
-        Body::read(stepped, news);
+        changes.velocity_change = from_bullet(std::exchange(kick, btVector3(0, 0, 0)));
+        Body::read(stepped, changes);
     }
 
     void write(const amb_body_state &state) override {
@@ -246,29 +246,6 @@ class OwnRigidBody : private Holder<OwnBody>, public RigidBody {
 };
 
 } // namespace
-
-// Each step follows a pointer that the step before has fetched. A body may be no RigidBody, which does a
-// prefetch no harm.
-void prefetch_rigid_bodies(amb_body *now, amb_body *next, amb_body *later, bool writing) {
-    const btCollisionObject &coming = reinterpret_cast<Body *>(next)->object;
-    const btBroadphaseProxy *proxy = reinterpret_cast<Body *>(now)->object.getBroadphaseHandle();
-    amb_prefetch_part(later, sizeof(Body), sizeof(RigidBody) - sizeof(Brace) - sizeof(Properties));
-    if (!writing) {
-        amb_prefetch_part(later, 0, Body::bytes_read);
-        amb_prefetch_line(&coming.getWorldTransform().getOrigin(), 0);
-        amb_prefetch_line(&coming, offset_of_proxy);
-        amb_prefetch_line(&ignore_list(coming), 0);
-        return amb_prefetch_part(proxy, sizeof(void *), sizeof(void *) + 3 * sizeof(int)); // its filter
-    }
-    const size_t velocity = sizeof(btCollisionObject) + sizeof(btMatrix3x3),
-                 motion_state = velocity + 10 * sizeof(btVector3) + sizeof(void *);
-    amb_prefetch_part(later, 0, Body::bytes_written);
-    amb_prefetch_part(&coming, 0, offset_of_proxy + AMB_CACHE_LINE);
-    amb_prefetch_line(&ignore_list(coming), sizeof ignore_list(coming)); // the revision
-    amb_prefetch_line(&coming, velocity);
-    amb_prefetch_line(&coming, motion_state);
-    amb_prefetch_part(proxy, 0, sizeof(btDbvtProxy));
-}
 
 Body *make_rigid_body(Host &host, btRigidBody *own) {
     if (own) return make<RigidBody>(host.world, host, *own, true);

@@ -11,8 +11,6 @@ namespace amble {
 // Wraps the host's own body, or, if that is null, makes one.
 Body *make_rigid_body(Host &host, btRigidBody *own);
 
-void prefetch_rigid_bodies(amb_body *now, amb_body *next, amb_body *later, bool writing);
-
 } // namespace amble
 
 #endif

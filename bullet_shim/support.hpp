@@ -23,11 +23,11 @@ template <class Item> class Array {
     explicit Array(amble_world *world) : world(world) {}
     Array(const Array &) = delete;
     Array &operator=(const Array &) = delete;
-    ~Array() { amb_release(world, items, capacity * item_size); }
+    ~Array() { amb_release(amb_world_memory(world), items, capacity * item_size); }
 
     bool reserve(size_t wanted) {
-        return wanted <= capacity ||
-               amb_reserve(world, reinterpret_cast<void **>(&items), &capacity, wanted, item_size);
+        return wanted <= capacity || amb_reserve(amb_world_memory(world), reinterpret_cast<void **>(&items),
+                                                 &capacity, wanted, item_size);
     }
     bool insert(size_t place, const Item &item) {
         if (!reserve(count + 1)) return false;
@@ -66,13 +66,13 @@ template <class Item> class Array {
 };
 
 template <class Type, class... Arguments> Type *make(amble_world *world, Arguments &&...arguments) {
-    void *memory = amb_allocate(world, sizeof(Type));
+    void *memory = amb_allocate(amb_world_memory(world), sizeof(Type));
     return memory ? ::new (memory) Type(std::forward<Arguments>(arguments)...) : nullptr;
 }
 
 template <class Type> void unmake(amble_world *world, Type *object) {
     object->~Type();
-    amb_release(world, object, sizeof(Type));
+    amb_release(amb_world_memory(world), object, sizeof(Type));
 }
 
 // Tells whether a few values have changed, without keeping them.
@@ -115,7 +115,7 @@ inline btTransform transform_from(const amb_pose &pose) {
     return btTransform(axes.transpose(), to_bullet(pose.origin));
 }
 
-inline amb_box bounds_of(const btCollisionShape &shape, const btTransform &transform) {
+inline amb_aabb bounds_of(const btCollisionShape &shape, const btTransform &transform) {
     btVector3 low, high;
     shape.getAabb(transform, low, high);
     return {from_bullet(low), from_bullet(high)};

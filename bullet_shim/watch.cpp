@@ -33,14 +33,14 @@ uint64_t digest_of(const btCollisionObject &object) {
     return digest.value();
 }
 
-amb_box watched_bounds(const Host &host, const btCollisionObject &object) {
+amb_aabb watched_bounds(const Host &host, const btCollisionObject &object) {
     if (!has_bounds(object)) return Atlas::nowhere;
-    const amb_box bounds = bounds_of(*object.getCollisionShape(), object.getWorldTransform());
+    const amb_aabb bounds = bounds_of(*object.getCollisionShape(), object.getWorldTransform());
     if (Parking::is_scenery(object) || !host.parking.is_open()) return bounds;
     return box_union(Parking::free_range(*object.getBroadphaseHandle()), bounds);
 }
 
-void report_box(amble_world *world, const amb_box &box) {
+void report_box(amble_world *world, const amb_aabb &box) {
     if (!(box.low.x > box.high.x)) amb_world_changed(world, &box);
 }
 
@@ -52,8 +52,8 @@ void Watch::report(const Host &host, size_t rank, uint64_t digest) {
     Body *character = host.body_of(object);
     if (character) character->watched_rank = uint32_t(rank);
     const bool same_object = last.object == object, is_character = character != nullptr;
-    const amb_box &before = atlas.bounds(rank),
-                  now = is_character ? Atlas::nowhere : watched_bounds(host, *object);
+    const amb_aabb &before = atlas.bounds(rank),
+                   now = is_character ? Atlas::nowhere : watched_bounds(host, *object);
     if (same_object && boxes_meet(&now, &before)) {
         report_box(host.world, box_union(now, before));
     } else {
@@ -98,7 +98,7 @@ void Watch::forget_object(const btCollisionObject &object, size_t rank) {
     if (rank < seen.size() && seen[rank].object == &object) seen[rank].object = nullptr;
 }
 
-bool Watch::find(const btCollisionObjectArray &objects, const amb_box &region,
+bool Watch::find(const btCollisionObjectArray &objects, const amb_aabb &region,
                  Array<btCollisionObject *> &found) {
     bool complete = true;
     atlas.search(region, [&](size_t rank) {

@@ -20,7 +20,7 @@ class Watch {
 
     // Adds the objects, other than characters, that the last report found in a region. Returns false for want
     // of memory, or where one has lost its rank since, as a filter can bring about.
-    bool find(const btCollisionObjectArray &objects, const amb_box &region,
+    bool find(const btCollisionObjectArray &objects, const amb_aabb &region,
               Array<btCollisionObject *> &found);
 
   private:

@@ -14,6 +14,7 @@ function(amble_set_options target)
         C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
         CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_compile_definitions(${target} PRIVATE $<$<CONFIG:Debug>:AMBLE_ASSERTS>)
     if(NOT MSVC)
         # Without contraction, results do not depend on whether the processor has a fused multiply-add.
         target_compile_options(${target} PRIVATE

@@ -4,6 +4,7 @@
 #define AMBLE_BACKEND_H
 
 #include "amble/amble.h"
+#include "controller/memory.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,9 +15,9 @@ typedef struct amb_pose {
     amble_vec3 origin, x, y, z;
 } amb_pose;
 
-typedef struct amb_box {
+typedef struct amb_aabb {
     amble_vec3 low, high;
-} amb_box;
+} amb_aabb;
 
 /* The points within `radius` of the segment from `low` to `high`. */
 typedef struct amb_capsule {
@@ -50,10 +51,10 @@ typedef struct amb_hit {
 } amb_hit;
 
 /* A convex polyhedron in its own frame. Faces are planes: normal . p = offset. */
-typedef struct amb_face {
+typedef struct amb_plane {
     amble_vec3 normal;
     double offset;
-} amb_face;
+} amb_plane;
 
 typedef struct amb_edge {
     uint8_t vertex[2], face[2];
@@ -63,7 +64,7 @@ enum { AMB_MAX_HULL_FEATURES = 255 }; /* vertices, or faces */
 
 typedef struct amb_hull {
     const amble_vec3 *vertices;
-    const amb_face *faces;
+    const amb_plane *faces;
     const amb_edge *edges;
     int vertex_count, face_count, edge_count;
 } amb_hull;
@@ -76,11 +77,11 @@ void amb_gather_triangle(amb_gather *gather, const amble_vec3 corners[3], double
 void amb_gather_box(amb_gather *gather, const amb_pose *pose, amble_vec3 half_extents, double margin,
                     int32_t child);
 void amb_gather_capsule(amb_gather *gather, const amb_capsule *capsule, int32_t child);
-void amb_gather_plane(amb_gather *gather, amb_face plane, int32_t child);
+void amb_gather_plane(amb_gather *gather, amb_plane plane, int32_t child);
 void amb_gather_hull(amb_gather *gather, const amb_pose *pose, const amb_hull *hull, double margin,
                      int32_t child);
 /* Instead of pieces: the backend's own queries answer for this object, within `bounds`. */
-void amb_gather_queried(amb_gather *gather, amb_box bounds);
+void amb_gather_queried(amb_gather *gather, amb_aabb bounds);
 
 /* Whether the last object that was wanted blocks, by its surface too. */
 bool amb_gather_is_solid(const amb_gather *gather);
@@ -95,21 +96,25 @@ void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit);
 typedef struct amb_body amb_body;
 
 /* What a body is made from. The backend overwrites the fields that the host's own body or shape decides. */
-typedef struct amb_body_plan {
+typedef struct amb_body_def {
     const amble_character_def *def;
     amble_vec3 centre, up;
     double radius, height, mass;
     amble_object id;     /* out */
     bool can_be_dynamic; /* out */
-} amb_body_plan;
+    /* Out, and optional: the block that reading and writing the body mostly touch, for a crowd to prefetch.
+     */
+    const void *memory;
+    size_t memory_size;
+} amb_body_def;
 
-enum { AMB_MAX_BRACES = 4 };
+enum { AMB_MAX_SUPPORT_CONSTRAINTS = 4 };
 
 /* A fixed surface that a dynamic body leans on: the solver must keep normal . velocity >= speed. */
-typedef struct amb_brace {
+typedef struct amb_support_constraint {
     amble_vec3 normal;
     double speed;
-} amb_brace;
+} amb_support_constraint;
 
 typedef struct amb_body_state {
     amble_vec3 centre, up, facing;
@@ -121,19 +126,19 @@ typedef struct amb_body_state {
     bool keep_static_contacts; /* as in the settings */
     bool near_loose_body;
     bool near_sensor;
-    amb_box surveyed;    /* the two above are about this region */
+    amb_aabb gathered;   /* the two above are about this region */
     amble_object ridden; /* loose ground, which the controller alone couples to the body; or 0 */
-    int brace_count;
-    amb_brace braces[AMB_MAX_BRACES];
+    int support_count;
+    amb_support_constraint supports[AMB_MAX_SUPPORT_CONSTRAINTS];
 } amb_body_state;
 
 /* What happened to a body since it was last written. */
-typedef struct amb_body_news {
-    amble_vec3 kick;    /* change of a dynamic body's velocity, by the solver or the host */
-    bool moved_by_host; /* to `centre` */
+typedef struct amb_body_changes {
+    amble_vec3 velocity_change; /* change of a dynamic body's velocity, by the solver or the host */
+    bool moved_by_host;         /* to `centre` */
     bool filter_changed;
     amble_vec3 centre;
-} amb_body_news;
+} amb_body_changes;
 
 /* Functions marked optional may be null. */
 typedef struct amb_backend {
@@ -142,9 +147,7 @@ typedef struct amb_backend {
     amble_vec3 (*begin)(void *self, amble_world *world, double seconds);
     /* Describes, in order of rank, what `body` may meet in `region`, but for this world's characters.
      * Returns false for want of memory. */
-    bool (*gather)(void *self, amb_body *body, amb_box region, amb_gather *gather);
-    /* Optional. Whether `gather` looks at no other character, so that they may move meanwhile. */
-    bool (*gathers_alone)(void *self);
+    bool (*gather)(void *self, amb_body *body, amb_aabb region, amb_gather *gather);
     /* Optional. The object that has this rank. */
     bool (*find_by_rank)(void *self, uint32_t rank, amb_object *object);
     /* Optional. The object's next change of pose is a jump, with no velocity. With 0: every object has
@@ -160,29 +163,28 @@ typedef struct amb_backend {
     /* Optional. The share of `move` that is free; contacts refine it. */
     double (*sweep)(void *self, const amb_object *object, const amb_capsule *capsule, amble_vec3 move);
 
-    /* For loose objects gathered in this tick. Mobility is the speed that a unit impulse along `direction`
-     * gives `point`, along that direction. A push with `wake` false leaves a sleeping object alone. */
-    double (*mobility)(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
+    /* For loose objects gathered in this tick. The inverse effective mass is the speed that a unit impulse
+     * along `direction` gives `point`, along that direction. A push with `wake` false leaves a sleeping
+     * object alone. */
+    double (*inverse_effective_mass)(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
     void (*push)(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake);
 
     /* The new body is not in the world until `enable_body`. */
-    amble_result (*create_body)(void *self, amb_body_plan *plan, amb_body **body);
+    amble_result (*create_body)(void *self, amb_body_def *plan, amb_body **body);
     /* Optional. The same, taking the host's body out of another world of this backend, where `from` has it.
      * After that, `from` is only destroyed. */
-    amble_result (*inherit_body)(void *self, amb_body *from, amb_body_plan *plan, amb_body **body);
+    amble_result (*inherit_body)(void *self, amb_body *from, amb_body_def *plan, amb_body **body);
     void (*enable_body)(void *self, amb_body *body, bool enabled);
     /* Optional. Whether one of the host's joints holds a body that `destroy_body` would free. */
     bool (*body_is_held)(void *self, amb_body *body);
     void (*destroy_body)(void *self, amb_body *body);
-    /* Takes the news. `stepped` says that the engine has integrated the body since it was written. */
-    void (*read_body)(void *self, amb_body *body, bool stepped, amb_body_news *news);
+    /* Takes what has happened to the body. `stepped` says that the engine has integrated the body since it
+     * was written. */
+    void (*read_body)(void *self, amb_body *body, bool stepped, amb_body_changes *changes);
     void (*write_body)(void *self, amb_body *body, const amb_body_state *state);
     /* Optional. The same where that changes nothing that is shared; otherwise it returns false. A backend
      * that has this lets any thread call it and `read_body`, for different bodies. */
     bool (*write_body_alone)(void *self, amb_body *body, const amb_body_state *state);
-
-    /* Optional. These bodies are about to be read, or written, in this order. On any thread. */
-    void (*prefetch_bodies)(amb_body *now, amb_body *next, amb_body *later, bool writing);
 
     void (*destroy)(void *self);
 
@@ -202,14 +204,14 @@ bool amb_world_is_busy(const amble_world *world);
 void amb_world_tick(amble_world *world, double seconds, bool stepped);
 
 /* Something appeared, moved or went within `bounds`; null means anywhere. */
-void amb_world_changed(amble_world *world, const amb_box *bounds);
+void amb_world_changed(amble_world *world, const amb_aabb *bounds);
 
 /* The world's allocator, counted in its stats. */
-void *amb_allocate(amble_world *world, size_t size);
-void amb_release(amble_world *world, void *memory, size_t size);
+amb_memory *amb_world_memory(amble_world *world);
 
-/* Makes room for `count` items in a growing array. On failure the array is as it was. */
-bool amb_reserve(amble_world *world, void **items, size_t *capacity, size_t count, size_t item_size);
+/* For an engine that cannot give its solver the supports: what they would have left of a change of velocity.
+ */
+amble_vec3 amb_apply_supports(const amb_body_state *state, amble_vec3 velocity_change);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,5 @@
 #include "controller/prefetch.h"
-#include "controller/world.h"
+#include "controller/world/world.h"
 
 typedef struct amb_slab {
     struct amb_slab *next;
@@ -20,7 +20,7 @@ static bool add_slab(amble_world *world, size_t least) {
     const size_t header = sizeof(amb_slab) + AMB_CACHE_LINE, growth_divisor = 6;
     amb_pool *pool = &world->pool;
     size_t size = least + pool->total_size / growth_divisor;
-    amb_slab *slab = amb_allocate(world, header + size);
+    amb_slab *slab = amb_allocate(&world->memory, header + size);
     if (!slab) return false;
     *slab = (amb_slab){pool->slabs, header + size};
     pool->slabs = slab;
@@ -38,7 +38,7 @@ amb_block amb_pool_take(amble_world *world, size_t size) {
     int least = class_for(size);
     if (least == AMB_SIZE_CLASSES) {
         size += size / spare_divisor;
-        return (amb_block){amb_allocate(world, size), size};
+        return (amb_block){amb_allocate(&world->memory, size), size};
     }
     for (int size_class = least; size_class <= least + larger_classes_tried && size_class < AMB_SIZE_CLASSES;
          size_class++) {
@@ -65,7 +65,7 @@ void amb_pool_return(amble_world *world, amb_block block) {
     if (!block.memory) return;
     int size_class = class_for(block.size);
     if (size_class == AMB_SIZE_CLASSES) {
-        amb_release(world, block.memory, block.size);
+        amb_release(&world->memory, block.memory, block.size);
         return;
     }
     memcpy(block.memory, &world->pool.free[size_class], sizeof block.memory);
@@ -76,6 +76,6 @@ void amb_pool_free(amble_world *world) {
     while (world->pool.slabs) {
         amb_slab *slab = world->pool.slabs;
         world->pool.slabs = slab->next;
-        amb_release(world, slab, slab->size);
+        amb_release(&world->memory, slab, slab->size);
     }
 }

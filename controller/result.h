@@ -24,14 +24,8 @@
 #define AMB_REQUIRE_SANE(value) AMB_REQUIRE(is_sane(value), #value AMB_SANE_RULE)
 #define AMB_REQUIRE_SANE_VEC(value) AMB_REQUIRE(is_sane_vec(value), #value AMB_SANE_RULE)
 
-/* Checks a caller's struct. When one grows, its sizes from earlier releases must pass here too. */
-#define AMB_REQUIRE_SIZED(pointer)                                                                           \
-    do {                                                                                                     \
-        AMB_REQUIRE_SET(pointer);                                                                            \
-        AMB_REQUIRE((pointer)->size >= sizeof *(pointer), #pointer "->size is not set");                     \
-        if ((pointer)->size > sizeof *(pointer))                                                             \
-            return amb_fail(AMBLE_MISMATCH, #pointer "->size is from a newer release, or is not set");       \
-    } while (0)
+#define AMB_REQUIRE_DIRECTION(value, name)                                                                   \
+    AMB_REQUIRE(is_sane_vec(value) && dot(value, value) > AMB_TINY, name " must be finite, and not zero")
 
 static inline amble_result amb_fail(amble_code code, const char *message) {
     amble_result result = {code, message};

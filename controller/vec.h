@@ -3,6 +3,7 @@
 #define AMBLE_VEC_H
 
 #include "controller/backend.h"
+#include "controller/tolerances.h"
 
 #include <math.h>
 
@@ -10,7 +11,6 @@ typedef amble_vec3 vec;
 
 #define AMB_PI 3.14159265358979323846
 #define AMB_RADIANS_PER_DEGREE (AMB_PI / 180)
-#define AMB_TINY 1e-30 /* keeps a division finite */
 #define AMB_ZERO make_vec(0, 0, 0)
 
 /* Not compound literals, as the shim's C++ includes this too. */
@@ -19,8 +19,8 @@ static inline vec make_vec(double x, double y, double z) {
     return made;
 }
 
-static inline amb_box make_box(vec low, vec high) {
-    amb_box made = {low, high};
+static inline amb_aabb make_box(vec low, vec high) {
+    amb_aabb made = {low, high};
     return made;
 }
 
@@ -101,6 +101,31 @@ static inline vec point_to_local(const amb_pose *pose, vec a) {
     return direction_to_local(pose, sub(a, pose->origin));
 }
 
+static inline amb_pose pose_to_world(const amb_pose *frame, const amb_pose *local) {
+    amb_pose made = {point_to_world(frame, local->origin), direction_to_world(frame, local->x),
+                     direction_to_world(frame, local->y), direction_to_world(frame, local->z)};
+    return made;
+}
+
+/* The rotation that takes the x and z axes to these, which are unit and square to each other. */
+static inline amble_quat rotation_from_axes(vec x, vec z) {
+    vec y = cross(z, x);
+    /* Each row is the quaternion times one of its own parts; the largest is the best conditioned. */
+    const double diagonal[4] = {1 + x.x - y.y - z.z, 1 - x.x + y.y - z.z, 1 - x.x - y.y + z.z,
+                                1 + x.x + y.y + z.z};
+    const amble_quat rows[4] = {{diagonal[0], x.y + y.x, x.z + z.x, y.z - z.y},
+                                {x.y + y.x, diagonal[1], y.z + z.y, z.x - x.z},
+                                {x.z + z.x, y.z + z.y, diagonal[2], x.y - y.x},
+                                {y.z - z.y, z.x - x.z, x.y - y.x, diagonal[3]}};
+    int best = 3;
+    for (int i = 0; i < 3; i++)
+        if (diagonal[i] > diagonal[best]) best = i;
+    double factor = 0.5 / sqrt(diagonal[best]);
+    amble_quat made = {rows[best].x * factor, rows[best].y * factor, rows[best].z * factor,
+                       rows[best].w * factor};
+    return made;
+}
+
 static inline bool same_pose(const amb_pose *a, const amb_pose *b) {
     return same(a->origin, b->origin) && same(a->x, b->x) && same(a->y, b->y) && same(a->z, b->z);
 }
@@ -113,25 +138,25 @@ static inline vec velocity_at(const amb_object *object, vec point) {
     return add(object->velocity, cross(object->spin, sub(point, object->pose.origin)));
 }
 
-static inline amb_box box_around(vec a, vec b, double margin) {
+static inline amb_aabb box_around(vec a, vec b, double margin) {
     return make_box(sub(lowest(a, b), splat(margin)), add(highest(a, b), splat(margin)));
 }
 
-static inline amb_box box_union(amb_box a, amb_box b) {
+static inline amb_aabb box_union(amb_aabb a, amb_aabb b) {
     return make_box(lowest(a.low, b.low), highest(a.high, b.high));
 }
 
-static inline amb_box box_swept(amb_box box, vec move) {
+static inline amb_aabb box_swept(amb_aabb box, vec move) {
     return make_box(add(box.low, lowest(move, AMB_ZERO)), add(box.high, highest(move, AMB_ZERO)));
 }
 
 static inline bool at_most(vec a, vec b) { return a.x <= b.x && a.y <= b.y && a.z <= b.z; }
 
-static inline bool boxes_meet(const amb_box *a, const amb_box *b) {
+static inline bool boxes_meet(const amb_aabb *a, const amb_aabb *b) {
     return at_most(a->low, b->high) && at_most(b->low, a->high);
 }
 
-static inline bool box_holds(const amb_box *outer, const amb_box *inner) {
+static inline bool box_holds(const amb_aabb *outer, const amb_aabb *inner) {
     return at_most(outer->low, inner->low) && at_most(inner->high, outer->high);
 }
 

@@ -2,7 +2,7 @@
 #ifndef AMBLE_CHANGE_H
 #define AMBLE_CHANGE_H
 
-#include "controller/tick/stages.h"
+#include "controller/character/stages.h"
 
 /* Takes in what the host has done to the body since the last tick, so that writing it loses nothing. */
 static inline void amb_begin_change(amble_world *world, amb_character *character) {

@@ -5,7 +5,7 @@ amble_result amble_character_get_settings(const amble_world *world, amble_charac
                                           amble_settings *settings) {
     amb_character *character;
     AMB_TRY(amb_find(world, id, &character));
-    AMB_REQUIRE_SIZED(settings);
+    AMB_REQUIRE_SIZED(amble_settings, settings);
     *settings = character->settings;
     return amb_ok();
 }

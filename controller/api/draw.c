@@ -1,5 +1,5 @@
 /* Debug drawing. */
-#include "controller/world.h"
+#include "controller/world/world.h"
 
 enum { circle_segments = 24 };
 

@@ -1,6 +1,6 @@
 /* The event queue. It grows with the crowd and never in a tick, so a host that ignores it loses only events.
  */
-#include "controller/world.h"
+#include "controller/world/world.h"
 
 enum { events_per_character = 16 };
 
@@ -11,7 +11,7 @@ static size_t limit_for(const amble_world *world, size_t characters) {
 bool amb_reserve_events(amble_world *world, size_t characters) {
     amb_event_queue *queue = &world->events;
     size_t before = queue->capacity;
-    if (!amb_reserve(world, (void **)&queue->items, &queue->capacity, limit_for(world, characters),
+    if (!amb_reserve(&world->memory, (void **)&queue->items, &queue->capacity, limit_for(world, characters),
                      sizeof *queue->items))
         return false;
     if (queue->capacity == before || queue->first + queue->count <= before) return true;
@@ -43,7 +43,7 @@ void amb_queue_event(amble_world *world, const amb_character *character, const a
 
 amble_result amble_world_next_event(amble_world *world, amble_event *event) {
     AMB_REQUIRE_SET(world);
-    AMB_REQUIRE_SIZED(event);
+    AMB_REQUIRE_SIZED(amble_event, event);
     amb_event_queue *queue = &world->events;
     if (queue->count == 0) return amb_fail(AMBLE_NOT_FOUND, "no event is queued");
     const amb_queued_event *queued = &queue->items[queue->first];

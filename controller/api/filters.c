@@ -1,5 +1,5 @@
 /* Amble's own filters. The backend applies the host's. */
-#include "controller/world.h"
+#include "controller/world/world.h"
 
 static size_t place_in_list(const amb_character *character, amble_object object) {
     size_t place = 0;
@@ -37,7 +37,7 @@ amble_result amble_character_ignore(amble_world *world, amble_character_id id, a
     AMB_REQUIRE(object, "object is 0");
     stop_ignoring(character, object);
     if (!ignore) return amb_ok();
-    if (!AMB_ROOM(world, character->ignored, 1)) return amb_no_memory();
+    if (!AMB_ROOM(&world->memory, character->ignored, 1)) return amb_no_memory();
     character->ignored.items[character->ignored.count++] = object;
     world->has_ignore_lists = true;
     amb_unsettle(character);

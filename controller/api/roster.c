@@ -1,5 +1,5 @@
 /* Making, finding and destroying characters. An id is a slot and that slot's generation. */
-#include "controller/tick/stages.h"
+#include "controller/character/stages.h"
 
 enum { generation_shift = 32, max_characters = 1 << 24 };
 /* Bullet's btBroadphaseProxy::CharacterFilter. */
@@ -22,7 +22,7 @@ amble_result amb_find_idle(const amble_world *world, amble_character_id id, amb_
 }
 
 amble_result amble_character_def_init(amble_character_def *def) {
-    AMB_REQUIRE_SIZED(def);
+    AMB_REQUIRE_SIZED(amble_character_def, def);
     *def = (amble_character_def){.size = sizeof *def,
                                  .facing = {1, 0, 0},
                                  .up = {0, 0, 1},
@@ -46,7 +46,7 @@ amble_result amb_check_mode(amble_mode mode, bool can_be_dynamic) {
 }
 
 static amble_result check_def(const amble_character_def *def) {
-    AMB_REQUIRE_SIZED(def);
+    AMB_REQUIRE_SIZED(amble_character_def, def);
     AMB_REQUIRE(is_sane_vec(def->position), "position" AMB_SANE_RULE);
     AMB_REQUIRE_DIRECTION(def->facing, "facing");
     AMB_REQUIRE_DIRECTION(def->up, "up");
@@ -79,8 +79,9 @@ static bool reserve_slot(amble_world *world) {
         world->first_free_slot++;
     if (world->first_free_slot == world->slots.count) {
         size_t slots = world->slots.count + 1;
-        if (!AMB_ROOM(world, world->slots, 1) || !AMB_ROOM(world, world->turns, slots - world->turns.count) ||
-            !AMB_ROOM(world, world->crowd.reaches, slots - world->crowd.reaches.count))
+        if (!AMB_ROOM(&world->memory, world->slots, 1) ||
+            !AMB_ROOM(&world->memory, world->turns, slots - world->turns.count) ||
+            !AMB_ROOM(&world->memory, world->crowd.reaches, slots - world->crowd.reaches.count))
             return false;
         world->slots.items[world->slots.count++] = (amb_slot){NULL, 0};
     }
@@ -88,7 +89,7 @@ static bool reserve_slot(amble_world *world) {
 }
 
 /* Makes the body, and takes from it whatever the host's own body or shape decides. */
-static amble_result make_body(amble_world *world, amb_body_plan *plan, amble_settings *settings,
+static amble_result make_body(amble_world *world, amb_body_def *plan, amble_settings *settings,
                               amb_body **body) {
     AMB_TRY(world->backend.create_body(world->self, plan, body));
     settings->radius = plan->radius;
@@ -110,14 +111,16 @@ static amble_result embody(amble_world *world, amb_character *character, const a
     vec up = unit_or(def->up, def->up);
     if (!world->busy) amb_refresh_gravity(world);
     if (def->up_follows_gravity) up = amb_up_against(world->gravity, up);
-    amb_body_plan plan = {def,
-                          along(def->position, up, settings.height / 2),
-                          up,
-                          settings.radius,
-                          settings.height,
-                          settings.mass,
-                          0,
-                          false};
+    amb_body_def plan = {def,
+                         along(def->position, up, settings.height / 2),
+                         up,
+                         settings.radius,
+                         settings.height,
+                         settings.mass,
+                         0,
+                         false,
+                         NULL,
+                         0};
     AMB_TRY(from ? world->backend.inherit_body(world->self, from, &plan, &character->body)
                  : make_body(world, &plan, &settings, &character->body));
     character->object = plan.id;
@@ -136,14 +139,14 @@ static amble_result embody(amble_world *world, amb_character *character, const a
 static amble_result enrol(amble_world *world, const amble_character_def *def, amb_body *from,
                           amble_character_id *id) {
     AMB_REQUIRE(world->stats.characters < max_characters, "a world holds at most 16777216 characters");
-    amb_character *character = reserve_slot(world) ? amb_allocate(world, sizeof *character) : NULL;
+    amb_character *character = reserve_slot(world) ? amb_allocate(&world->memory, sizeof *character) : NULL;
     if (!character) return amb_no_memory();
     *character = (amb_character){
         .enabled = true, .input = {.mode = def->mode, .fixed_up = !def->up_follows_gravity}, .def = *def};
     character->def.settings = NULL;
     amble_result result = embody(world, character, def, from);
     if (result.code != AMBLE_OK) {
-        amb_release(world, character, sizeof *character);
+        amb_release(&world->memory, character, sizeof *character);
         return result;
     }
     amb_slot *slot = &world->slots.items[world->first_free_slot];
@@ -195,8 +198,8 @@ void amb_free_character(amble_world *world, size_t slot) {
     world->backend.destroy_body(world->self, character->body);
     amb_nearby_free(&character->nearby, world);
     amb_pool_return(world, character->fences);
-    AMB_FREE(world, character->ignored);
-    amb_release(world, character, sizeof *character);
+    AMB_FREE(&world->memory, character->ignored);
+    amb_release(&world->memory, character, sizeof *character);
 }
 
 amble_result amb_check_not_held(const amble_world *world, const amb_character *character) {

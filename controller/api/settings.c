@@ -1,5 +1,5 @@
 /* One table gives each setting's default, range and unit. */
-#include "controller/world.h"
+#include "controller/world/world.h"
 
 typedef struct setting_field {
     amble_setting_info info;
@@ -126,7 +126,7 @@ amble_result amb_check_units(double units_per_metre) {
 }
 
 amble_result amble_settings_init(amble_settings *settings, amble_preset preset, double units_per_metre) {
-    AMB_REQUIRE_SIZED(settings);
+    AMB_REQUIRE_SIZED(amble_settings, settings);
     AMB_REQUIRE((unsigned)preset <= AMBLE_PRESET_PEDESTRIAN, "preset is not an amble_preset");
     AMB_TRY(amb_check_units(units_per_metre));
     fill_defaults(settings);
@@ -140,7 +140,7 @@ amble_result amble_settings_init(amble_settings *settings, amble_preset preset, 
 }
 
 amble_result amble_settings_check(const amble_settings *settings) {
-    AMB_REQUIRE_SIZED(settings);
+    AMB_REQUIRE_SIZED(amble_settings, settings);
     amble_settings copy = *settings;
     for (const setting_field *field = fields; field < fields + field_count; field++) {
         if (field->info.type != AMBLE_SETTING_DOUBLE) continue;

@@ -1,22 +1,5 @@
 /* The calls that read a character. */
-#include "controller/tick/stages.h"
-
-static amble_quat rotation_of(vec facing, vec up) {
-    vec left = cross(up, facing);
-    /* Each row is the quaternion times one of its own parts; the largest is the best conditioned. */
-    const double diagonal[4] = {1 + facing.x - left.y - up.z, 1 - facing.x + left.y - up.z,
-                                1 - facing.x - left.y + up.z, 1 + facing.x + left.y + up.z};
-    const amble_quat rows[4] = {{diagonal[0], facing.y + left.x, facing.z + up.x, left.z - up.y},
-                                {facing.y + left.x, diagonal[1], left.z + up.y, up.x - facing.z},
-                                {facing.z + up.x, left.z + up.y, diagonal[2], facing.y - left.x},
-                                {left.z - up.y, up.x - facing.z, facing.y - left.x, diagonal[3]}};
-    int best = 3;
-    for (int i = 0; i < 3; i++)
-        if (diagonal[i] > diagonal[best]) best = i;
-    double factor = 0.5 / sqrt(diagonal[best]);
-    return (amble_quat){rows[best].x * factor, rows[best].y * factor, rows[best].z * factor,
-                        rows[best].w * factor};
-}
+#include "controller/character/stages.h"
 
 static amble_ground ground_of(const amb_character *character) {
     const amb_motion *motion = &character->motion;
@@ -42,7 +25,7 @@ static amble_ground ground_of(const amb_character *character) {
 amble_result amble_character_get_state(const amble_world *world, amble_character_id id, amble_state *state) {
     amb_character *character;
     AMB_TRY(amb_find(world, id, &character));
-    AMB_REQUIRE_SIZED(state);
+    AMB_REQUIRE_SIZED(amble_state, state);
     const amb_motion *motion = &character->motion;
     bool falls = motion->locomotion == AMBLE_WALKING || motion->locomotion == AMBLE_SWIMMING;
     *state = (amble_state){.size = sizeof *state,
@@ -50,7 +33,7 @@ amble_result amble_character_get_state(const amble_world *world, amble_character
                            .origin = add(amb_feet(character), amb_origin_offset(character)),
                            .up = motion->up,
                            .facing = motion->facing,
-                           .rotation = rotation_of(motion->facing, motion->up),
+                           .rotation = rotation_from_axes(motion->facing, motion->up),
                            .wanted_velocity = motion->wanted,
                            .velocity = motion->velocity,
                            .ground = ground_of(character),
@@ -72,7 +55,7 @@ amble_result amble_character_get_contact(const amble_world *world, amble_charact
                                          amble_contact *contact) {
     amb_character *character;
     AMB_TRY(amb_find(world, id, &character));
-    AMB_REQUIRE_SIZED(contact);
+    AMB_REQUIRE_SIZED(amble_contact, contact);
     AMB_REQUIRE(index < (uint32_t)character->touch_count, "index must be under the state's contact_count");
     const amb_touch *touch = &character->touches[index];
     *contact = (amble_contact){sizeof *contact,
@@ -89,14 +72,14 @@ amble_result amble_character_get_view(const amble_world *world, amble_character_
                                       amble_view *view) {
     amb_character *character;
     AMB_TRY(amb_find(world, id, &character));
-    AMB_REQUIRE_SIZED(view);
+    AMB_REQUIRE_SIZED(amble_view, view);
     AMB_REQUIRE_SANE(blend);
     blend = clamp(blend, 0, 1);
     amb_pose_sample before = character->before, now = amb_sample_pose(character);
     vec feet = mix(before.feet, now.feet, blend), up = unit_or(mix(before.up, now.up, blend), now.up);
     vec facing = square_to(unit_or(mix(before.facing, now.facing, blend), now.facing), up);
     double eye_height = before.eye_height + (now.eye_height - before.eye_height) * blend;
-    *view =
-        (amble_view){sizeof *view, feet, up, facing, rotation_of(facing, up), along(feet, up, eye_height)};
+    *view = (amble_view){
+        sizeof *view, feet, up, facing, rotation_from_axes(facing, up), along(feet, up, eye_height)};
     return amb_ok();
 }

@@ -1,11 +1,11 @@
 /* The host's surface properties, by object and sub-shape. */
-#include "controller/world.h"
+#include "controller/world/world.h"
 
 const amble_surface amb_plain_surface = {
     .size = sizeof(amble_surface), .standable = true, .slope_limit = -1, .buoyancy = 1.3, .drag = 3};
 
 amble_result amble_surface_init(amble_surface *surface) {
-    AMB_REQUIRE_SIZED(surface);
+    AMB_REQUIRE_SIZED(amble_surface, surface);
     *surface = amb_plain_surface;
     return amb_ok();
 }
@@ -53,7 +53,7 @@ const amble_surface *amb_surface_of(const amble_world *world, amble_object objec
 }
 
 static amble_result check_surface(const amble_surface *surface, bool whole) {
-    AMB_REQUIRE_SIZED(surface);
+    AMB_REQUIRE_SIZED(amble_surface, surface);
     AMB_REQUIRE((unsigned)surface->medium <= AMBLE_LADDER, "medium is not an amble_medium");
     AMB_REQUIRE(whole || surface->medium == AMBLE_SOLID,
                 "medium applies to a whole object, not to a sub_shape");
@@ -96,7 +96,7 @@ amble_result amble_world_set_surface(amble_world *world, amble_object object,
         index++;
     if (is_entry_of(world, index, object)) remove_entry(world, index);
     if (surface) {
-        if (!AMB_ROOM(world, world->surfaces, 1)) return amb_no_memory();
+        if (!AMB_ROOM(&world->memory, world->surfaces, 1)) return amb_no_memory();
         amb_surface_entry *entry = &world->surfaces.items[index];
         memmove(entry + 1, entry, (world->surfaces.count++ - index) * sizeof *entry);
         *entry = (amb_surface_entry){object, pattern, *surface};

@@ -37,18 +37,18 @@ static double nearest_share(const amb_segment *local, vec half) {
     return low + (high - low) * low_rate / (low_rate - high_rate);
 }
 
-static void box_faces(const amb_oriented_box *box, amb_face faces[6]) {
+static void box_faces(const amb_oriented_box *box, amb_plane faces[6]) {
     const vec axes[3] = {box->pose.x, box->pose.y, box->pose.z};
     const double halves[3] = {box->half.x, box->half.y, box->half.z};
     for (int i = 0; i < 3; i++) {
         double centre = dot(axes[i], box->pose.origin);
-        faces[i] = (amb_face){axes[i], halves[i] + centre};
-        faces[i + 3] = (amb_face){negate(axes[i]), halves[i] - centre};
+        faces[i] = (amb_plane){axes[i], halves[i] + centre};
+        faces[i + 3] = (amb_plane){negate(axes[i]), halves[i] - centre};
     }
 }
 
 static void shortest_way_out(const amb_segment *axis, const amb_oriented_box *box, amb_nearest *nearest) {
-    amb_face faces[6];
+    amb_plane faces[6];
     box_faces(box, faces);
     amb_nearest_on_plane(axis, faces[0], nearest);
     for (int i = 1; i < 6; i++) {
@@ -79,7 +79,7 @@ bool amb_nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, do
 }
 
 bool amb_ray_to_box(const amb_segment *ray, const amb_oriented_box *box, double margin, amb_ray_hit *hit) {
-    amb_face faces[6];
+    amb_plane faces[6];
     box_faces(box, faces);
     return amb_ray_to_faces(ray, faces, 6, margin, hit);
 }

@@ -10,7 +10,7 @@ static bool lies_on_face(const amb_hull *hull, int face, vec point, double toler
 }
 
 /* The shares of a segment that lie behind every face. Returns the face that it enters by, or -1. */
-static int clip(const amb_segment *segment, const amb_face *faces, int count, double margin, double *enter,
+static int clip(const amb_segment *segment, const amb_plane *faces, int count, double margin, double *enter,
                 double *leave) {
     int entry = -1;
     *enter = 0;
@@ -71,7 +71,7 @@ bool amb_nearest_on_hull(const amb_segment *axis, const amb_hull *hull, double r
     return true;
 }
 
-bool amb_ray_to_faces(const amb_segment *ray, const amb_face *faces, int count, double margin,
+bool amb_ray_to_faces(const amb_segment *ray, const amb_plane *faces, int count, double margin,
                       amb_ray_hit *hit) {
     double enter, leave = hit->share;
     int entry = clip(ray, faces, count, margin, &enter, &leave);

@@ -6,10 +6,10 @@ static const double parallel_sine = 1e-6;
 /* Violations under this share of the problem's size are rounding. */
 static const double rounding = 1e-9;
 
-static double shortfall(const amb_face *face, vec point) { return face->offset - dot(face->normal, point); }
+static double shortfall(const amb_plane *face, vec point) { return face->offset - dot(face->normal, point); }
 
 /* On the crease of planes `first` and `second`, with all the planes before `second`. */
-static bool project_on_crease(const amb_face *faces, int first, int second, vec on_first, double tolerance,
+static bool project_on_crease(const amb_plane *faces, int first, int second, vec on_first, double tolerance,
                               vec *nearest) {
     vec line = cross(faces[first].normal, faces[second].normal);
     double sine_squared = dot(line, line);
@@ -32,7 +32,7 @@ static bool project_on_crease(const amb_face *faces, int first, int second, vec 
 }
 
 bool amb_project(const amb_planes *planes, vec wanted, vec *nearest) {
-    const amb_face *faces = planes->faces;
+    const amb_plane *faces = planes->faces;
     double size = fabs(wanted.x) + fabs(wanted.y) + fabs(wanted.z);
     for (int i = 0; i < planes->count; i++) size = greater(size, faces[i].offset);
     double tolerance = rounding * size;

@@ -9,11 +9,11 @@ enum { AMB_MAX_PLANES = 32 };
 /* Each face asks that normal . x >= offset. */
 typedef struct amb_planes {
     int count;
-    amb_face faces[AMB_MAX_PLANES];
+    amb_plane faces[AMB_MAX_PLANES];
 } amb_planes;
 
 static inline void amb_add_plane(amb_planes *planes, vec normal, double offset) {
-    if (planes->count < AMB_MAX_PLANES) planes->faces[planes->count++] = (amb_face){normal, offset};
+    if (planes->count < AMB_MAX_PLANES) planes->faces[planes->count++] = (amb_plane){normal, offset};
 }
 
 /* Returns false where the half-spaces have no point in common. */

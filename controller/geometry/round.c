@@ -1,7 +1,7 @@
 /* Planes, spheres and capsules. */
 #include "controller/geometry/shapes.h"
 
-void amb_nearest_on_plane(const amb_segment *axis, amb_face plane, amb_nearest *nearest) {
+void amb_nearest_on_plane(const amb_segment *axis, amb_plane plane, amb_nearest *nearest) {
     double tilt = dot(plane.normal, axis->span);
     bool far_end = tilt <= 0 || square(tilt) < square(AMB_TIE) * dot(axis->span, axis->span);
     vec end = far_end ? add(axis->from, axis->span) : axis->from;

@@ -34,7 +34,7 @@ typedef struct amb_oriented_box {
 
 /* The functions that take a `reach` return false when the shape is further away than that. */
 void amb_nearest_on_segment(const amb_segment *axis, const amb_segment *other, amb_nearest *nearest);
-void amb_nearest_on_plane(const amb_segment *axis, amb_face plane, amb_nearest *nearest);
+void amb_nearest_on_plane(const amb_segment *axis, amb_plane plane, amb_nearest *nearest);
 bool amb_nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, double reach,
                         amb_nearest *nearest);
 bool amb_nearest_on_hull(const amb_segment *axis, const amb_hull *hull, double reach, amb_nearest *nearest);
@@ -49,7 +49,7 @@ double amb_triangle_above(const vec corners[3], vec point, vec normal, vec up);
  * inside a solid misses it. */
 bool amb_ray_to_capsule(const amb_segment *ray, const amb_segment *core, double radius, amb_ray_hit *hit);
 bool amb_ray_to_box(const amb_segment *ray, const amb_oriented_box *box, double margin, amb_ray_hit *hit);
-bool amb_ray_to_faces(const amb_segment *ray, const amb_face *faces, int count, double margin,
+bool amb_ray_to_faces(const amb_segment *ray, const amb_plane *faces, int count, double margin,
                       amb_ray_hit *hit);
 bool amb_ray_to_triangle(const amb_segment *ray, const vec corners[3], double margin, amb_ray_hit *hit);
 

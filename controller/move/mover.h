@@ -4,7 +4,7 @@
 #define AMBLE_MOVER_H
 
 #include "controller/geometry/planes.h"
-#include "controller/seam/probe.h"
+#include "controller/query/probe.h"
 
 /* What the capsule stands on. */
 typedef struct amb_footing {

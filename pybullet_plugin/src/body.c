@@ -1,9 +1,6 @@
 /* A character's own body: what the controller writes to it, and what the solver and the host did to it. */
 #include "session.h"
 
-#include "controller/geometry/planes.h"
-#include "controller/world.h"
-
 #include <float.h>
 
 /* A multibody's rotation cannot be locked, so it gets this much inertia for each kilogram; m^2. */
@@ -33,7 +30,7 @@ static amble_result measure_shape(session *s, amb_body *body) {
     return amb_ok();
 }
 
-amble_result body_create(void *self, amb_body_plan *plan, amb_body **made) {
+amble_result body_create(void *self, amb_body_def *plan, amb_body **made) {
     session *s = self;
     const robotics *api = &s->api;
     amb_body body = {.id = s->adopting};
@@ -69,7 +66,7 @@ void body_destroy(void *self, amb_body *body) {
     free(body);
 }
 
-/* Adds to the news. Between steps only the host moves a body. */
+/* Adds to the changes. Between steps only the host moves a body. */
 static void look(session *s, amb_body *body, bool between_steps) {
     const robotics *api = &s->api;
     const double *pose = NULL, *motion = NULL;
@@ -79,20 +76,20 @@ static void look(session *s, amb_body *body, bool between_steps) {
     double size = body->state.height;
     bool moved = between_steps && differs(centre, body->centre, size) && differs(centre, body->left_at, size);
     if (moved) {
-        body->news.moved_by_host = true;
-        body->news.centre = body->centre = centre;
+        body->changes.moved_by_host = true;
+        body->changes.centre = body->centre = centre;
     }
     /* Setting a body's position also zeroes its velocity, which is not meant as a kick. */
     bool kicked = body->state.dynamic && !(moved && is_zero(velocity));
     if (kicked && differs(velocity, body->velocity, length(s->gravity) * s->seconds))
-        body->news.kick = add(body->news.kick, sub(velocity, body->velocity));
+        body->changes.velocity_change = add(body->changes.velocity_change, sub(velocity, body->velocity));
     if (!moved || kicked) body->velocity = velocity;
 }
 
-/* Bullet's contacts with fixed things stand in for braces, so that a crate cannot press the body through
+/* Bullet's contacts with fixed things stand in for supports, so that a crate cannot press the body through
  * them. But they must add nothing of their own: the edge of a step being climbed would throw the character
- * up. So take back all that they did, and keep what is left out of the real braces. */
-static void replace_contacts_with_braces(session *s, amb_body *body) {
+ * up. So take back all that they did, and keep what is left out of the real supports. */
+static void replace_contacts_with_supports(session *s, amb_body *body) {
     const robotics *api = &s->api;
     rb_command command = api->InitRequestContactPointInformation(api->client);
     api->SetContactFilterBodyA(command, body->id);
@@ -110,23 +107,19 @@ static void replace_contacts_with_braces(session *s, amb_body *body) {
                 along(fixed, from_array(point->normal), point->force * s->step_seconds / body->state.mass);
     }
     if (is_zero(fixed)) return;
-    amb_planes braces = {0};
-    for (int i = 0; i < body->state.brace_count; i++) {
-        const amb_brace *brace = &body->state.braces[i];
-        amb_add_plane(&braces, brace->normal,
-                      lesser(brace->speed - dot(brace->normal, body->state.velocity), 0));
-    }
-    bool more = differs(body->news.kick, fixed, length(body->velocity) + length(s->gravity) * s->seconds);
-    body->news.kick = more ? amb_slide(&braces, sub(body->news.kick, fixed), 0) : AMB_ZERO;
+    bool more = differs(body->changes.velocity_change, fixed,
+                        length(body->velocity) + length(s->gravity) * s->seconds);
+    body->changes.velocity_change =
+        more ? amb_apply_supports(&body->state, sub(body->changes.velocity_change, fixed)) : AMB_ZERO;
 }
 
-void body_read(void *self, amb_body *body, bool stepped, amb_body_news *news) {
+void body_read(void *self, amb_body *body, bool stepped, amb_body_changes *changes) {
     session *s = self;
     /* A dynamic body was looked at for teleports before the solver moved it. */
     if (!body->gone) look(s, body, !s->ticking || !body->state.dynamic);
-    if (stepped && body->filter == FILTER_EVERYTHING) replace_contacts_with_braces(s, body);
-    *news = body->news;
-    body->news = (amb_body_news){0};
+    if (stepped && body->filter == FILTER_EVERYTHING) replace_contacts_with_supports(s, body);
+    *changes = body->changes;
+    body->changes = (amb_body_changes){0};
 }
 
 static void set_mass(session *s, amb_body *body, const amb_body_state *state) {
@@ -145,7 +138,7 @@ static void set_mass(session *s, amb_body *body, const amb_body_state *state) {
 
 static rb_command place(session *s, const amb_body *body, amble_vec3 centre, amble_vec3 velocity) {
     const robotics *api = &s->api;
-    amble_quat rotation = rotation_onto(body->state.facing, body->state.up);
+    amble_quat rotation = rotation_from_axes(body->state.facing, body->state.up);
     rb_command command = api->CreatePoseCommandInit(api->client, body->id);
     api->CreatePoseCommandSetBasePosition(command, centre.x, centre.y, centre.z);
     api->CreatePoseCommandSetBaseOrientation(command, rotation.x, rotation.y, rotation.z, rotation.w);
@@ -177,17 +170,15 @@ void body_write(void *self, amb_body *body, const amb_body_state *state) {
     filters_update(s, body);
 }
 
-/* Closes the skin between the body and its braces, or Bullet would find no contact with a mesh. */
+/* Closes the skin between the body and its supports, or Bullet would find no contact with a mesh. */
 static amble_vec3 leaning(const session *s, const amb_body *body) {
     if (body->filter != FILTER_EVERYTHING) return body->centre;
     /* Nor does it pair bodies further apart than this, whatever the units, so lean on what is ahead too. */
-    const double pairing_range = 0.02, just_touching = 1.05;
-    amble_vec3 shift =
-        scale(unit_or(body->velocity, AMB_ZERO), greater(s->world->tolerance.skin - pairing_range, 0));
-    for (int i = 0; i < body->state.brace_count; i++) {
-        amble_vec3 normal = body->state.braces[i].normal;
-        shift =
-            along(shift, normal, -greater(just_touching * s->world->tolerance.skin + dot(shift, normal), 0));
+    const double pairing_range = 0.02, just_touching = 1.05, skin = AMB_SKIN_METRES * s->units_per_metre;
+    amble_vec3 shift = scale(unit_or(body->velocity, AMB_ZERO), greater(skin - pairing_range, 0));
+    for (int i = 0; i < body->state.support_count; i++) {
+        amble_vec3 normal = body->state.supports[i].normal;
+        shift = along(shift, normal, -greater(just_touching * skin + dot(shift, normal), 0));
     }
     return add(body->centre, shift);
 }

@@ -61,7 +61,8 @@ static double joint_mobility(const scenery *body, int link, amble_vec3 point, am
 
 /* Exact for one free body or one joint. A free robot counts as rigid, since its motors hold it; a fixed
  * one gives at each joint as if the others were locked. */
-double pushes_mobility(void *self, amble_object object, amble_vec3 point, amble_vec3 direction) {
+double pushes_inverse_effective_mass(void *self, amble_object object, amble_vec3 point,
+                                     amble_vec3 direction) {
     session *s = self;
     if (!scenery_part(s, object)) return 0;
     const scenery *body = &s->bodies.items[body_of(object)];

@@ -17,7 +17,7 @@ static int compare_objects(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static bool find_nearby(session *s, amb_box region) {
+static bool find_nearby(session *s, amb_aabb region) {
     const robotics *api = &s->api;
     double slack = FASTEST_BODY * s->units_per_metre * s->seconds;
     triple low = to_array(sub(region.low, splat(slack)));
@@ -39,7 +39,7 @@ static void gather_pieces(const part *p, amb_gather *gather) {
     if (!amb_gather_object(gather, &p->object)) return;
     for (int i = 0; i < p->piece_count; i++) {
         const piece *shape = &p->pieces[i];
-        amb_pose frame = frame_in_world(&p->object.pose, &shape->frame);
+        amb_pose frame = pose_to_world(&p->object.pose, &shape->frame);
         int32_t child = p->piece_count > 1 ? i : -1;
         if (!is_zero(shape->half_extents))
             amb_gather_box(gather, &frame, shape->half_extents, shape->margin, child);
@@ -48,13 +48,13 @@ static void gather_pieces(const part *p, amb_gather *gather) {
     }
 }
 
-static void gather_queried(session *s, part *p, amb_box region, amb_gather *gather) {
-    amb_box own = scenery_bounds(s, p);
+static void gather_queried(session *s, part *p, amb_aabb region, amb_gather *gather) {
+    amb_aabb own = scenery_bounds(s, p);
     if (boxes_meet(&own, &region) && amb_gather_object(gather, &p->object))
-        amb_gather_queried(gather, (amb_box){highest(own.low, region.low), lowest(own.high, region.high)});
+        amb_gather_queried(gather, (amb_aabb){highest(own.low, region.low), lowest(own.high, region.high)});
 }
 
-bool query_gather(void *self, amb_body *body, amb_box region, amb_gather *gather) {
+bool query_gather(void *self, amb_body *body, amb_aabb region, amb_gather *gather) {
     (void)body; /* Bullet's collision filters cannot be read */
     session *s = self;
     if (!find_nearby(s, region)) return false;

@@ -145,7 +145,7 @@ part *scenery_part(session *s, amble_object object) {
     return &body->parts[index];
 }
 
-amb_box scenery_bounds(session *s, part *p) {
+amb_aabb scenery_bounds(session *s, part *p) {
     if (p->bounded) return p->bounds;
     const robotics *api = &s->api;
     int id = body_of(p->object.id);
@@ -154,7 +154,7 @@ amb_box scenery_bounds(session *s, part *p) {
         rb_status status = robotics_run(api, api->RequestCollisionInfoCommandInit(api->client, id));
         api->GetStatusAABB(status, link_of(p->object.id), low, high);
     }
-    p->bounds = (amb_box){from_array(low), from_array(high)};
+    p->bounds = (amb_aabb){from_array(low), from_array(high)};
     p->bounded = true;
     return p->bounds;
 }

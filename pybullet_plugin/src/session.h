@@ -32,7 +32,7 @@ typedef struct part {
     piece *pieces; /* null where Bullet's queries answer instead */
     int piece_count;
     bool bounded; /* `bounds` is that of the present pose */
-    amb_box bounds;
+    amb_aabb bounds;
 } part;
 
 /* What stands behind one body id. */
@@ -70,7 +70,7 @@ struct amb_body {
     filter filter;
     AMB_ARRAY(rule) rules;
 
-    amb_body_news news;
+    amb_body_changes changes;
 };
 
 typedef struct probe {
@@ -137,28 +137,28 @@ void session_free(session *s);
 scenery *scenery_slot(session *s, int body); /* null for want of memory */
 /* The part as it is in this epoch, or null if it does not exist or is a character. */
 part *scenery_part(session *s, amble_object object);
-amb_box scenery_bounds(session *s, part *p);
+amb_aabb scenery_bounds(session *s, part *p);
 int scenery_link_count(session *s, int body); /* of a body that exists */
 void scenery_forget(scenery *body);
 
 /* queries.c */
-bool query_gather(void *self, amb_body *body, amb_box region, amb_gather *gather);
+bool query_gather(void *self, amb_body *body, amb_aabb region, amb_gather *gather);
 bool query_rank(void *self, uint32_t rank, amb_object *object);
 void query_contacts(void *self, const amb_object *object, const amb_capsule *capsule, double range,
                     amb_contact_sink *sink);
 bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3 to, amb_hit *hit);
 
 /* pushes.c */
-double pushes_mobility(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
+double pushes_inverse_effective_mass(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
 void pushes_add(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake);
 void pushes_apply(session *s, bool new_step);
 void pushes_forget(session *s, int body);
 
 /* body.c */
-amble_result body_create(void *self, amb_body_plan *plan, amb_body **made);
+amble_result body_create(void *self, amb_body_def *plan, amb_body **made);
 void body_enable(void *self, amb_body *body, bool enabled);
 void body_destroy(void *self, amb_body *body);
-void body_read(void *self, amb_body *body, bool stepped, amb_body_news *news);
+void body_read(void *self, amb_body *body, bool stepped, amb_body_changes *changes);
 void body_write(void *self, amb_body *body, const amb_body_state *state);
 void body_before_substep(session *s, amb_body *body, bool new_step);
 

@@ -38,7 +38,7 @@ static void distance_to_a_plane(void) {
     for (int round = 0; round < 1000; round++) {
         set_case("round %d", round);
         amb_segment axis = random_segment(&seed, round);
-        amb_face plane = {round % 2 ? unit(random_vec(&seed, 1)) : xyz(0, 0, 1), 0.25};
+        amb_plane plane = {round % 2 ? unit(random_vec(&seed, 1)) : xyz(0, 0, 1), 0.25};
         amb_nearest nearest;
         amb_nearest_on_plane(&axis, plane, &nearest);
         double lower_end = fmin(inner(plane.normal, axis.from), inner(plane.normal, point_at(&axis, 1)));

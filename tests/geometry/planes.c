@@ -16,7 +16,7 @@ static void consider(const amb_planes *planes, vec wanted, vec candidate, double
 }
 
 /* By Cramer's rule. */
-static void consider_corner(const amb_planes *planes, vec wanted, amb_face a, amb_face b, amb_face c,
+static void consider_corner(const amb_planes *planes, vec wanted, amb_plane a, amb_plane b, amb_plane c,
                             double *least) {
     double volume = inner(a.normal, outer(b.normal, c.normal));
     if (fabs(volume) < exact * exact) return;
@@ -28,7 +28,7 @@ static void consider_corner(const amb_planes *planes, vec wanted, amb_face a, am
 
 /* Infinite where no point satisfies them all. */
 static double least_correction(const amb_planes *planes, vec wanted) {
-    const amb_face *faces = planes->faces;
+    const amb_plane *faces = planes->faces;
     double least = INFINITY;
     consider(planes, wanted, wanted, &least);
     for (int i = 0; i < planes->count; i++) {
@@ -37,7 +37,7 @@ static double least_correction(const amb_planes *planes, vec wanted) {
                  &least);
         for (int j = 0; j < i; j++) {
             vec crease = outer(faces[i].normal, faces[j].normal);
-            consider_corner(planes, wanted, faces[i], faces[j], (amb_face){crease, inner(crease, wanted)},
+            consider_corner(planes, wanted, faces[i], faces[j], (amb_plane){crease, inner(crease, wanted)},
                             &least);
             for (int k = 0; k < j; k++) consider_corner(planes, wanted, faces[i], faces[j], faces[k], &least);
         }

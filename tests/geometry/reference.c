@@ -2,11 +2,11 @@
 
 static const double coplanar = 1e-9;
 
-static double height_over(amb_face face, vec point) { return inner(face.normal, point) - face.offset; }
+static double height_over(amb_plane face, vec point) { return inner(face.normal, point) - face.offset; }
 
 static void add_if_facet(polytope *solid, vec a, vec b, vec c) {
     vec normal = unit(outer(minus(b, a), minus(c, a)));
-    amb_face face = {normal, inner(normal, a)};
+    amb_plane face = {normal, inner(normal, a)};
     for (int i = 0; i < solid->corner_count; i++)
         if (height_over(face, solid->corners[i]) > coplanar) return;
     const vec triangle[3] = {a, b, c};

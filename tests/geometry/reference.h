@@ -11,7 +11,7 @@ enum { MAX_CORNERS = 10, MAX_FACETS = 32 };
 /* The hull of a few points, both as the controller wants it and as triangles. */
 typedef struct polytope {
     vec corners[MAX_CORNERS];
-    amb_face faces[MAX_FACETS];
+    amb_plane faces[MAX_FACETS];
     amb_edge edges[MAX_FACETS];
     vec triangles[MAX_FACETS][3];
     int corner_count, face_count, edge_count, triangle_count;

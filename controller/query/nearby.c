@@ -1,0 +1,240 @@
+#include "controller/query/nearby.h"
+
+#include "controller/prefetch.h"
+#include "controller/world/world.h"
+
+struct amb_gather {
+    amb_nearby *nearby;
+    amble_world *world;
+    const amb_character *character;
+    amb_packer packer;
+    bool aside, starved;
+};
+
+static int32_t current_source(const amb_gather *gather) { return (int32_t)gather->nearby->sources.count - 1; }
+
+bool amb_gather_is_aside(const amb_gather *gather) { return gather->aside; }
+
+bool amb_gather_is_solid(const amb_gather *gather) {
+    return !(gather->nearby->sources.items[current_source(gather)].object.flags & AMB_OBJECT_SENSOR);
+}
+
+static bool has_room(amb_gather *gather, bool reserved) {
+    gather->starved = gather->starved || !reserved;
+    return reserved;
+}
+
+bool amb_gather_object(amb_gather *gather, const amb_object *object) {
+    amb_nearby *nearby = gather->nearby;
+    /* A body that has blown up in the host's simulation must not take characters with it. */
+    if (!is_sane_pose(&object->pose) || !amb_may_meet(gather->world, gather->character, object->id))
+        return false;
+    if (!has_room(gather, AMB_ROOM(&gather->world->memory, nearby->sources, 1))) return false;
+    amb_source *source = &nearby->sources.items[nearby->sources.count++];
+    source->object = *object;
+    source->character = 0;
+    if (!is_sane_vec(object->velocity) || !is_sane_vec(object->spin))
+        source->object.velocity = source->object.spin = AMB_ZERO;
+    source->has_surfaces = amb_has_surfaces(gather->world, object->id);
+    if (source->has_surfaces &&
+        amb_surface_of(gather->world, object->id, AMB_WHOLE_OBJECT)->medium != AMBLE_SOLID)
+        source->object.flags |= AMB_OBJECT_SENSOR;
+    nearby->flags |= source->object.flags;
+    return true;
+}
+
+/* Null where the solid is out of the region. */
+static amb_solid *add_solid(amb_gather *gather, amb_solid_kind kind, amb_aabb bounds, double margin,
+                            int32_t child) {
+    amb_nearby *nearby = gather->nearby;
+    if (!boxes_meet(&bounds, &nearby->region)) return NULL;
+    if (!has_room(gather, AMB_ROOM(&gather->world->memory, nearby->solids, 1))) return NULL;
+    amb_solid *solid = &nearby->solids.items[nearby->solids.count++];
+    solid->bounds = bounds;
+    solid->kind = kind;
+    solid->source = current_source(gather);
+    solid->child = child;
+    solid->margin = margin;
+    return solid;
+}
+
+void amb_gather_triangle(amb_gather *gather, const vec corners[3], double margin, amble_sub_shape id) {
+    const amb_mesh mesh = {current_source(gather), id.child, margin};
+    amb_packing packing = amb_pack_triangle(&gather->packer, corners, &mesh, id);
+    if (!has_room(gather, packing != AMB_NO_ROOM) || packing != AMB_TOO_LARGE) return;
+    if (!is_sane_vec(corners[0]) || !is_sane_vec(corners[1]) || !is_sane_vec(corners[2])) return;
+    amb_aabb bounds = box_around(lowest(corners[0], lowest(corners[1], corners[2])),
+                                 highest(corners[0], highest(corners[1], corners[2])), margin);
+    amb_solid *solid = add_solid(gather, AMB_TRIANGLE, bounds, margin, id.child);
+    if (solid)
+        solid->shape.triangle = (amb_triangle){{corners[0], corners[1], corners[2]}, id, mesh.source, margin};
+}
+
+void amb_gather_box(amb_gather *gather, const amb_pose *pose, vec half_extents, double margin,
+                    int32_t child) {
+    amb_pose outward = {AMB_ZERO, absolute(pose->x), absolute(pose->y), absolute(pose->z)};
+    vec reach = direction_to_world(&outward, add(half_extents, splat(margin)));
+    if (!is_sane_vec(reach) || !is_sane_vec(pose->origin)) return;
+    amb_aabb bounds = {sub(pose->origin, reach), add(pose->origin, reach)};
+    amb_solid *solid = add_solid(gather, AMB_BOX, bounds, margin, child);
+    if (solid) solid->shape.box = (amb_oriented_box){*pose, half_extents};
+}
+
+void amb_gather_capsule(amb_gather *gather, const amb_capsule *capsule, int32_t child) {
+    if (!is_sane_vec(capsule->low) || !is_sane_vec(capsule->high) || !is_sane(capsule->radius)) return;
+    amb_aabb bounds = box_around(capsule->low, capsule->high, capsule->radius);
+    amb_solid *solid = add_solid(gather, AMB_CAPSULE, bounds, capsule->radius, child);
+    if (solid) solid->shape.core = (amb_segment){capsule->low, sub(capsule->high, capsule->low)};
+}
+
+void amb_gather_plane(amb_gather *gather, amb_plane plane, int32_t child) {
+    if (!is_sane_vec(plane.normal) || !is_sane(plane.offset)) return;
+    amb_solid *solid = add_solid(gather, AMB_PLANE, gather->nearby->region, 0, child);
+    if (solid) solid->shape.plane = plane;
+}
+
+void amb_gather_hull(amb_gather *gather, const amb_pose *pose, const amb_hull *hull, double margin,
+                     int32_t child) {
+    amb_nearby *nearby = gather->nearby;
+    amble_world *world = gather->world;
+    size_t vertices = (size_t)hull->vertex_count, faces = (size_t)hull->face_count,
+           edges = (size_t)hull->edge_count;
+    if (!is_sane_pose(pose) || !has_room(gather, AMB_ROOM(&world->memory, nearby->hull_vertices, vertices) &&
+                                                     AMB_ROOM(&world->memory, nearby->hull_faces, faces) &&
+                                                     AMB_ROOM(&world->memory, nearby->hull_edges, edges)))
+        return;
+    vec low = splat(INFINITY), high = splat(-INFINITY);
+    for (size_t i = 0; i < vertices; i++) {
+        vec vertex = point_to_world(pose, hull->vertices[i]);
+        nearby->hull_vertices.items[nearby->hull_vertices.count + i] = vertex;
+        low = lowest(low, vertex);
+        high = highest(high, vertex);
+    }
+    amb_solid *solid = add_solid(gather, AMB_HULL, box_around(low, high, margin), margin, child);
+    if (!solid) return;
+    solid->shape.hull = (amb_hull_slice){(int)nearby->hull_vertices.count,
+                                         (int)nearby->hull_faces.count,
+                                         (int)nearby->hull_edges.count,
+                                         hull->vertex_count,
+                                         hull->face_count,
+                                         hull->edge_count};
+    nearby->hull_vertices.count += vertices;
+    for (size_t i = 0; i < faces; i++) {
+        const amb_plane *face = &hull->faces[i];
+        vec normal = unit_or(direction_to_world(pose, face->normal), face->normal);
+        vec point = point_to_world(pose, scale(face->normal, face->offset));
+        nearby->hull_faces.items[nearby->hull_faces.count++] = (amb_plane){normal, dot(normal, point)};
+    }
+    memcpy(nearby->hull_edges.items + nearby->hull_edges.count, hull->edges, edges * sizeof *hull->edges);
+    nearby->hull_edges.count += edges;
+}
+
+void amb_gather_queried(amb_gather *gather, amb_aabb bounds) {
+    if (add_solid(gather, AMB_QUERIED, bounds, 0, -1)) gather->nearby->has_queried = true;
+}
+
+static void gather_characters(amb_gather *gather) {
+    for (size_t slot = 0; slot < gather->world->slots.count; slot++) {
+        const amb_character *other = amb_active_at(gather->world, slot);
+        if (!other || other == gather->character) continue;
+        amb_capsule capsule = {other->motion.centre, add(other->motion.centre, amb_span(other)),
+                               other->settings.radius};
+        amb_aabb bounds = box_around(capsule.low, capsule.high, capsule.radius);
+        amb_object object = {.id = other->object, .rank = UINT32_MAX, .flags = AMB_OBJECT_CHARACTER};
+        if (boxes_meet(&bounds, &gather->nearby->region) &&
+            amb_characters_meet(gather->world, gather->character, other) &&
+            amb_gather_object(gather, &object)) {
+            gather->nearby->sources.items[current_source(gather)].character = other->id;
+            amb_gather_capsule(gather, &capsule, -1);
+        }
+    }
+}
+
+static bool gather_into_scratch(amble_world *world, const amb_character *character, amb_aabb region,
+                                bool aside) {
+    amb_nearby *nearby = &world->scratch;
+    nearby->region = region;
+    nearby->has_queried = false;
+    nearby->flags = 0;
+    nearby->solids.count = nearby->sources.count = 0;
+    nearby->hull_vertices.count = nearby->hull_faces.count = nearby->hull_edges.count = 0;
+    amb_gather gather = {
+        nearby,    world,
+        character, amb_triangles_begin(&nearby->triangles, world, region, world->tolerance.metre),
+        aside,     false};
+    bool complete = world->backend.gather(world->self, character->body, region, &gather);
+    if (aside) gather_characters(&gather);
+    nearby->valid = complete && !gather.starved;
+    return nearby->valid;
+}
+
+#define EACH_ARRAY(apply)                                                                                    \
+    apply(triangles.boxes) apply(solids) apply(sources) apply(triangles.meshes) apply(hull_vertices)         \
+        apply(hull_faces) apply(triangles.packed) apply(hull_edges)
+
+static void *pack(char **cursor, const void *items, size_t size) {
+    char *place = *cursor;
+    if (size) memcpy(place, items, size);
+    *cursor += size;
+    return place;
+}
+
+static bool pack_scratch(amb_nearby *nearby, amble_world *world) {
+    const amb_nearby *scratch = &world->scratch;
+    size_t size = 1;
+#define ADD_SIZE(array) size += scratch->array.count * sizeof *scratch->array.items;
+    EACH_ARRAY(ADD_SIZE)
+    /* A first copy has no room to move in. A whole crowd's blocks of that size would soon be left unused. */
+    if (!nearby->packed.memory) size *= 2;
+    amb_block block = nearby->packed;
+    if (!block.memory || !amb_pool_suits(block, size)) {
+        block = amb_pool_take(world, size);
+        if (!block.memory) return false;
+        amb_pool_return(world, nearby->packed);
+    }
+    *nearby = *scratch;
+    nearby->packed = block;
+    char *cursor = block.memory;
+#define PACK(array)                                                                                          \
+    nearby->array.items =                                                                                    \
+        pack(&cursor, scratch->array.items, scratch->array.count * sizeof *scratch->array.items);            \
+    nearby->array.capacity = 0;
+    EACH_ARRAY(PACK)
+    return true;
+}
+
+bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const amb_character *character,
+                       amb_aabb region) {
+    bool aside = nearby == &world->scratch;
+    nearby->valid =
+        gather_into_scratch(world, character, region, aside) && (aside || pack_scratch(nearby, world));
+    return nearby->valid;
+}
+
+void amb_nearby_prefetch(const amb_nearby *nearby) {
+    const size_t most_solids = 8, most_faces = 24;
+    for (size_t i = 0; i < nearby->sources.count && i < most_solids; i++)
+        amb_prefetch_part(&nearby->sources.items[i], 0, offsetof(amb_source, object.pose));
+    amb_prefetch(nearby->solids.items,
+                 (nearby->solids.count < most_solids ? nearby->solids.count : most_solids) *
+                     sizeof(amb_solid));
+    amb_prefetch(nearby->hull_faces.items,
+                 (nearby->hull_faces.count < most_faces ? nearby->hull_faces.count : most_faces) *
+                     sizeof(amb_plane));
+    amb_triangles_prefetch(&nearby->triangles);
+}
+
+void amb_nearby_free(amb_nearby *nearby, amble_world *world) {
+#define FREE_ARRAY(array)                                                                                    \
+    if (nearby->array.capacity) AMB_FREE(&world->memory, nearby->array);
+    EACH_ARRAY(FREE_ARRAY)
+    amb_pool_return(world, nearby->packed);
+}
+
+int amb_nearby_find(const amb_nearby *nearby, amble_object id, uint32_t serial) {
+    for (size_t i = 0; i < nearby->sources.count; i++) {
+        const amb_object *object = &nearby->sources.items[i].object;
+        if (object->id == id && object->serial == serial) return (int)i;
+    }
+    return -1;
+}

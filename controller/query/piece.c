@@ -1,0 +1,246 @@
+/* Contacts and rays for one piece, whoever answers for it, with its object's surface applied. */
+#include "controller/query/search.h"
+
+static const double never_walkable = 2;
+/* An excuse covers its object's contacts within this cosine of its own normal. */
+static const double excused_cosine = 0.5;
+/* A one-way surface blocks with the faces that are within this cosine of its direction. */
+static const double one_way_cosine = 0.5;
+
+struct amb_contact_sink {
+    const amb_probe *probe;
+    amb_contacts *contacts;
+    vec position;
+    double range;
+    int32_t source;
+    bool axis_meets_triangle;
+};
+
+static bool is_queried(const amb_piece *piece) { return piece->solid && piece->solid->kind == AMB_QUERIED; }
+
+static const amb_object *object_of(const amb_probe *probe, const amb_piece *piece) {
+    return &probe->nearby->sources.items[piece->source].object;
+}
+
+static amble_sub_shape sub_shape_of(const amb_piece *piece) {
+    return piece->solid ? (amble_sub_shape){piece->solid->child, -1, -1} : piece->triangle->sub_shape;
+}
+
+/* Adds what the object and its surface say. Returns false where a one-way surface lets `behind` pass. */
+static bool describe(const amb_probe *probe, amb_contact *contact, bool behind) {
+    const amb_source *source = &probe->nearby->sources.items[contact->source];
+    contact->flags = source->object.flags;
+    contact->min_up = contact->flags & AMB_OBJECT_CHARACTER ? never_walkable : probe->min_up;
+    if (!source->has_surfaces) return true;
+    const amble_surface *surface = amb_surface_of(probe->world, source->object.id, contact->sub_shape);
+    if (surface->slope_limit >= 0) contact->min_up = amb_min_up(surface->slope_limit);
+    if (!surface->standable) contact->min_up = never_walkable;
+    if (is_zero(surface->one_way)) return true;
+    vec way = unit_or(direction_to_world(&source->object.pose, surface->one_way), AMB_ZERO);
+    return !behind && dot(contact->normal, way) > one_way_cosine;
+}
+
+/* Whether the capsule was already past the contact's plane when the tick began, as the object saw it. */
+static bool began_behind(const amb_contact_sink *sink, const amb_contact *contact) {
+    const amb_probe *probe = sink->probe;
+    const amb_source *source = &probe->nearby->sources.items[contact->source];
+    if (!source->has_surfaces) return false;
+    vec start = along(probe->start, velocity_at(&source->object, contact->point), probe->seconds);
+    double gap = contact->gap + dot(contact->normal, sub(start, sink->position));
+    /* At an edge, the plane turns as the capsule rolls over it. */
+    return gap < -(contact->flat ? probe->tolerance.touch : probe->radius / 4);
+}
+
+static void take(amb_contact_sink *sink, amb_contact *contact) {
+    const amb_probe *probe = sink->probe;
+    if (!amb_is_fence(contact) && !describe(probe, contact, began_behind(sink, contact))) return;
+    /* The solver lets a body close any gap before it pushes, so a skin would cost its width in every tick. */
+    if (probe->dynamic && amb_is_loose(contact) && dot(contact->normal, probe->up) < contact->min_up)
+        contact->gap += probe->tolerance.skin;
+    double excused = 0;
+    for (int i = 0; i < probe->excuse_count; i++) {
+        const amb_excuse *excuse = &probe->excuses[i];
+        if (excuse->source == contact->source && dot(excuse->normal, contact->normal) > excused_cosine)
+            excused = greater(excused, excuse->depth);
+    }
+    contact->gap += excused;
+    if (contact->gap <= sink->range) amb_contacts_add(sink->contacts, contact, probe->up);
+}
+
+void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit) {
+    if (!is_sane_vec(hit->point) || !is_sane_vec(hit->normal) || !is_sane(hit->distance) ||
+        is_zero(hit->normal))
+        return;
+    amb_contact contact = {.point = hit->point,
+                           .normal = unit_or(hit->normal, sink->probe->up),
+                           .gap = hit->distance - sink->probe->tolerance.skin,
+                           .sub_shape = hit->sub_shape,
+                           .source = sink->source};
+    if (hit->sub_shape.triangle >= 0 && contact.gap < sink->probe->tolerance.skin - sink->probe->radius)
+        sink->axis_meets_triangle = true;
+    take(sink, &contact);
+}
+
+/* Turns a pierced triangle's contact toward the side that the character came from. */
+static void choose_side(const amb_probe *probe, const amb_segment *axis, int32_t source,
+                        amb_nearest *nearest) {
+    if (!probe->came_from) return;
+    vec drift = velocity_at(&probe->nearby->sources.items[source].object, nearest->point);
+    vec middle = along(along(*probe->came_from, drift, probe->seconds), axis->span, 0.5);
+    if (dot(nearest->normal, sub(middle, nearest->point)) >= 0) return;
+    nearest->distance = -nearest->distance - fabs(dot(nearest->normal, axis->span));
+    nearest->normal = negate(nearest->normal);
+}
+
+static amb_hull hull_of(const amb_nearby *nearby, const amb_hull_slice *slice) {
+    return (amb_hull){nearby->hull_vertices.items + slice->first_vertex,
+                      nearby->hull_faces.items + slice->first_face,
+                      nearby->hull_edges.items + slice->first_edge,
+                      slice->vertex_count,
+                      slice->face_count,
+                      slice->edge_count};
+}
+
+static amb_capsule capsule_at(const amb_probe *probe, vec position) {
+    return (amb_capsule){position, add(position, probe->span), probe->radius - probe->tolerance.skin};
+}
+
+static bool nearest_on_solid(const amb_probe *probe, const amb_segment *axis, const amb_solid *solid,
+                             double reach, amb_nearest *nearest) {
+    switch (solid->kind) {
+    case AMB_BOX: return amb_nearest_on_box(axis, &solid->shape.box, reach, nearest);
+    case AMB_CAPSULE: amb_nearest_on_segment(axis, &solid->shape.core, nearest); return true;
+    case AMB_PLANE: amb_nearest_on_plane(axis, solid->shape.plane, nearest); return true;
+    default: {
+        amb_hull hull = hull_of(probe->nearby, &solid->shape.hull);
+        return amb_nearest_on_hull(axis, &hull, reach, nearest);
+    }
+    }
+}
+
+static double face_above(const amb_probe *probe, const amb_piece *piece, vec point, vec normal) {
+    if (!piece->triangle || dot(normal, probe->up) >= probe->min_up) return 0;
+    return amb_triangle_above(piece->triangle->corners, point, normal, probe->up);
+}
+
+static void take_nearest(amb_contact_sink *sink, const amb_nearest *nearest, double margin, double above,
+                         amble_sub_shape sub_shape) {
+    amb_contact contact = {.point = along(nearest->point, nearest->normal, margin),
+                           .normal = nearest->normal,
+                           .gap = nearest->distance - margin - sink->probe->radius,
+                           .face_above = above,
+                           .sub_shape = sub_shape,
+                           .source = sink->source,
+                           .flat = nearest->flat,
+                           .pierced = nearest->pierced};
+    take(sink, &contact);
+}
+
+static void take_local(amb_contact_sink *sink, const amb_piece *piece) {
+    const amb_probe *probe = sink->probe;
+    amb_segment axis = {sink->position, probe->span};
+    double margin = piece->solid ? piece->solid->margin : piece->triangle->margin;
+    double reach = probe->radius + sink->range + margin;
+    amb_nearest nearest;
+    if (piece->solid ? !nearest_on_solid(probe, &axis, piece->solid, reach, &nearest)
+                     : !amb_nearest_on_triangle(&axis, piece->triangle->corners, reach, &nearest))
+        return;
+    if (nearest.distance > reach) return;
+    if (nearest.pierced) choose_side(probe, &axis, piece->source, &nearest);
+    take_nearest(sink, &nearest, margin,
+                 nearest.flat ? face_above(probe, piece, nearest.point, nearest.normal) : 0,
+                 sub_shape_of(piece));
+}
+
+static void take_fence(amb_contact_sink *sink) {
+    const amb_fence *fence = &sink->probe->fences[-1 - sink->source];
+    amb_contact contact = {.point = fence->point,
+                           .normal = fence->plane.normal,
+                           .gap = dot(fence->plane.normal, sink->position) - fence->plane.offset,
+                           .min_up = never_walkable,
+                           .sub_shape = AMB_WHOLE_OBJECT,
+                           .source = sink->source,
+                           .flags = AMB_OBJECT_CHARACTER};
+    take(sink, &contact);
+}
+
+/* An engine's contact with a triangle that the axis passes through may point any way, so a ray finds it. */
+static void take_pierced(amb_contact_sink *sink, const amb_piece *piece) {
+    const amb_probe *probe = sink->probe;
+    amb_hit hit;
+    if (is_zero(probe->span) ||
+        !probe->world->backend.ray(probe->world->self, object_of(probe, piece),
+                                   add(sink->position, probe->span), sink->position, &hit) ||
+        !is_sane_vec(hit.normal))
+        return;
+    vec normal = unit_or(hit.normal, probe->up);
+    amb_nearest nearest = {hit.point, normal, dot(normal, sub(sink->position, hit.point)), true, true};
+    choose_side(probe, &(amb_segment){sink->position, probe->span}, piece->source, &nearest);
+    take_nearest(sink, &nearest, 0, 0, hit.sub_shape);
+}
+
+void amb_piece_contacts(const amb_probe *probe, const amb_piece *piece, vec position, double range,
+                        amb_contacts *contacts) {
+    amb_contact_sink sink = {probe, contacts, position, range, piece->source, false};
+    if (is_queried(piece)) {
+        amb_capsule capsule = capsule_at(probe, position);
+        probe->world->backend.contacts(probe->world->self, object_of(probe, piece), &capsule,
+                                       range + probe->tolerance.skin, &sink);
+        if (sink.axis_meets_triangle) take_pierced(&sink, piece);
+    } else if (piece->solid || piece->triangle) {
+        take_local(&sink, piece);
+    } else {
+        take_fence(&sink);
+    }
+}
+
+static bool ray_to_queried(const amb_probe *probe, const amb_segment *ray, int32_t source, amb_ray_hit *hit,
+                           amble_sub_shape *sub_shape) {
+    amb_hit found;
+    if (!probe->world->backend.ray(probe->world->self, &probe->nearby->sources.items[source].object,
+                                   ray->from, add(ray->from, ray->span), &found))
+        return false;
+    double share = found.distance / length(ray->span);
+    if (!(share < hit->share) || !is_sane_vec(found.normal)) return false;
+    *hit = (amb_ray_hit){share, unit_or(found.normal, probe->up)};
+    *sub_shape = found.sub_shape;
+    return true;
+}
+
+static bool ray_to_solid(const amb_probe *probe, const amb_segment *ray, const amb_solid *solid,
+                         amb_ray_hit *hit, amble_sub_shape *sub_shape) {
+    switch (solid->kind) {
+    case AMB_BOX: return amb_ray_to_box(ray, &solid->shape.box, solid->margin, hit);
+    case AMB_HULL: {
+        amb_hull hull = hull_of(probe->nearby, &solid->shape.hull);
+        return amb_ray_to_faces(ray, hull.faces, hull.face_count, solid->margin, hit);
+    }
+    case AMB_CAPSULE: return amb_ray_to_capsule(ray, &solid->shape.core, solid->margin, hit);
+    case AMB_PLANE: return amb_ray_to_faces(ray, &solid->shape.plane, 1, 0, hit);
+    default: return ray_to_queried(probe, ray, solid->source, hit, sub_shape);
+    }
+}
+
+void amb_piece_ray(const amb_probe *probe, const amb_piece *piece, const amb_segment *ray, amb_contact *hit) {
+    if (!piece->solid && !piece->triangle) return;
+    amb_ray_hit found = {.share = hit->gap};
+    amble_sub_shape sub_shape = sub_shape_of(piece);
+    if (piece->solid ? !ray_to_solid(probe, ray, piece->solid, &found, &sub_shape)
+                     : !amb_ray_to_triangle(ray, piece->triangle->corners, piece->triangle->margin, &found))
+        return;
+    vec point = along(ray->from, ray->span, found.share);
+    amb_contact contact = {.point = point,
+                           .face_above = face_above(probe, piece, point, found.normal),
+                           .normal = found.normal,
+                           .gap = found.share,
+                           .sub_shape = sub_shape,
+                           .source = piece->source,
+                           .flat = true};
+    if (describe(probe, &contact, false)) *hit = contact;
+}
+
+double amb_piece_head_start(const amb_probe *probe, const amb_piece *piece, vec position, vec move) {
+    if (!is_queried(piece) || !probe->world->backend.sweep) return 0;
+    amb_capsule capsule = capsule_at(probe, position);
+    return probe->world->backend.sweep(probe->world->self, object_of(probe, piece), &capsule, move);
+}
