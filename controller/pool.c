@@ -1,5 +1,4 @@
-#include "controller/prefetch.h"
-#include "controller/world/world.h"
+#include "controller/pool.h"
 
 typedef struct amb_slab {
     struct amb_slab *next;
@@ -16,11 +15,10 @@ static int class_for(size_t size) {
     return size_class;
 }
 
-static bool add_slab(amble_world *world, size_t least) {
+static bool add_slab(amb_pool *pool, size_t least) {
     const size_t header = sizeof(amb_slab) + AMB_CACHE_LINE, growth_divisor = 6;
-    amb_pool *pool = &world->pool;
     size_t size = least + pool->total_size / growth_divisor;
-    amb_slab *slab = amb_allocate(&world->memory, header + size);
+    amb_slab *slab = amb_allocate(pool->memory, header + size);
     if (!slab) return false;
     *slab = (amb_slab){pool->slabs, header + size};
     pool->slabs = slab;
@@ -31,14 +29,13 @@ static bool add_slab(amble_world *world, size_t least) {
     return true;
 }
 
-amb_block amb_pool_take(amble_world *world, size_t size) {
+amb_block amb_pool_take(amb_pool *pool, size_t size) {
     const int larger_classes_tried = 4;
     const size_t spare_divisor = 2;
-    amb_pool *pool = &world->pool;
     int least = class_for(size);
     if (least == AMB_SIZE_CLASSES) {
         size += size / spare_divisor;
-        return (amb_block){amb_allocate(&world->memory, size), size};
+        return (amb_block){amb_allocate(pool->memory, size), size};
     }
     for (int size_class = least; size_class <= least + larger_classes_tried && size_class < AMB_SIZE_CLASSES;
          size_class++) {
@@ -48,7 +45,7 @@ amb_block amb_pool_take(amble_world *world, size_t size) {
         return (amb_block){memory, size_of_class(size_class)};
     }
     size = size_of_class(least);
-    if (pool->unused_size < size && !add_slab(world, size)) return (amb_block){NULL, 0};
+    if (pool->unused_size < size && !add_slab(pool, size)) return (amb_block){NULL, 0};
     pool->unused += size;
     pool->unused_size -= size;
     return (amb_block){pool->unused - size, size};
@@ -61,21 +58,21 @@ bool amb_pool_suits(amb_block block, size_t size) {
     return size <= block.size && size >= least;
 }
 
-void amb_pool_return(amble_world *world, amb_block block) {
+void amb_pool_return(amb_pool *pool, amb_block block) {
     if (!block.memory) return;
     int size_class = class_for(block.size);
     if (size_class == AMB_SIZE_CLASSES) {
-        amb_release(&world->memory, block.memory, block.size);
+        amb_release(pool->memory, block.memory, block.size);
         return;
     }
-    memcpy(block.memory, &world->pool.free[size_class], sizeof block.memory);
-    world->pool.free[size_class] = block.memory;
+    memcpy(block.memory, &pool->free[size_class], sizeof block.memory);
+    pool->free[size_class] = block.memory;
 }
 
-void amb_pool_free(amble_world *world) {
-    while (world->pool.slabs) {
-        amb_slab *slab = world->pool.slabs;
-        world->pool.slabs = slab->next;
-        amb_release(&world->memory, slab, slab->size);
+void amb_pool_free(amb_pool *pool) {
+    while (pool->slabs) {
+        amb_slab *slab = pool->slabs;
+        pool->slabs = slab->next;
+        amb_release(pool->memory, slab, slab->size);
     }
 }

@@ -3,9 +3,9 @@
 #ifndef AMBLE_POOL_H
 #define AMBLE_POOL_H
 
-#include "controller/backend.h"
+#include "controller/memory.h"
 
-enum { AMB_SIZE_CLASSES = 32 };
+enum { AMB_SIZE_CLASSES = 32, AMB_CACHE_LINE = 64 };
 
 typedef struct amb_block {
     void *memory;
@@ -13,6 +13,7 @@ typedef struct amb_block {
 } amb_block;
 
 typedef struct amb_pool {
+    amb_memory *memory;
     void *free[AMB_SIZE_CLASSES]; /* each a list, linked through the blocks' first bytes */
     struct amb_slab *slabs;
     char *unused; /* of the last slab */
@@ -20,12 +21,12 @@ typedef struct amb_pool {
 } amb_pool;
 
 /* At least `size` bytes, or null memory. */
-amb_block amb_pool_take(amble_world *world, size_t size);
+amb_block amb_pool_take(amb_pool *pool, size_t size);
 
 /* Whether a block holds `size` bytes, and wastes too little to be worth changing. */
 bool amb_pool_suits(amb_block block, size_t size);
 
-void amb_pool_return(amble_world *world, amb_block block);
-void amb_pool_free(amble_world *world);
+void amb_pool_return(amb_pool *pool, amb_block block);
+void amb_pool_free(amb_pool *pool);
 
 #endif

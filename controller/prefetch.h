@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { AMB_CACHE_LINE = 64 };
+#include "controller/pool.h"
 
 static inline void amb_prefetch_line(const void *memory, size_t offset) {
 #if defined(__GNUC__)

@@ -76,9 +76,9 @@ static inline vec any_perpendicular(vec unit) {
 
 /* The unit vector square to `normal` that is nearest to `a`. */
 static inline vec square_to(vec a, vec normal) {
-    const double parallel = 1e-12;
     vec flat = flatten(a, normal);
-    return dot(flat, flat) > parallel * dot(a, a) ? unit_or(flat, a) : any_perpendicular(normal);
+    return dot(flat, flat) > square(AMB_PARALLEL_SINE) * dot(a, a) ? unit_or(flat, a)
+                                                                   : any_perpendicular(normal);
 }
 
 /* False for NaN too. */

@@ -1,13 +1,14 @@
 /* Saved state. A blob is a mark, a version, the fields below in order, and a checksum, all little-endian.
  * A later version may only append fields, and must still read every earlier one. */
-#include "controller/api/change.h"
+#include "controller/api/checks.h"
+#include "controller/character/gather.h"
+#include "controller/character/report.h"
 
 #include <float.h>
 
 enum { blob_version = 1, header_size = 8, checksum_size = 4 };
 static const uint32_t blob_mark = 0x4C424D41; /* "AMBL" */
 static const uint32_t no_rank = UINT32_MAX;
-static const double direction_rounding = 1e-3;
 
 /* One description of the fields serves for writing and for reading. */
 typedef struct blob_codec {
@@ -109,7 +110,7 @@ static void code_vector(blob_codec *codec, vec *v) {
 
 static void code_direction(blob_codec *codec, vec *v, bool may_be_zero) {
     code_vector(codec, v);
-    expect(codec, fabs(dot(*v, *v) - 1) < direction_rounding || (may_be_zero && is_zero(*v)));
+    expect(codec, fabs(dot(*v, *v) - 1) < AMB_DIRECTION_ROUNDING || (may_be_zero && is_zero(*v)));
 }
 
 static void code_input(blob_codec *codec, amb_input *input) {
@@ -133,33 +134,33 @@ static void code_input(blob_codec *codec, amb_input *input) {
     code_direction(codec, &input->jump.direction, true);
 }
 
-static void code_footing(blob_codec *codec, amb_footing *footing) {
-    code_vector(codec, &footing->point);
-    code_vector(codec, &footing->tread);
-    code_direction(codec, &footing->normal, true);
-    code_direction(codec, &footing->face, true);
-    code_direction(codec, &footing->near_normal, true);
-    code_direction(codec, &footing->far_normal, true);
-    code_number(codec, &footing->min_up, 0, 2);
-    footing->sub_shape.child = (int32_t)code_index(codec, (uint32_t)footing->sub_shape.child);
-    footing->sub_shape.part = (int32_t)code_index(codec, (uint32_t)footing->sub_shape.part);
-    footing->sub_shape.triangle = (int32_t)code_index(codec, (uint32_t)footing->sub_shape.triangle);
-    code_flag(codec, &footing->on_edge);
+static void code_ground(blob_codec *codec, amb_ground *ground) {
+    code_vector(codec, &ground->point);
+    code_vector(codec, &ground->tread);
+    code_direction(codec, &ground->normal, true);
+    code_direction(codec, &ground->face, true);
+    code_direction(codec, &ground->near_normal, true);
+    code_direction(codec, &ground->far_normal, true);
+    code_number(codec, &ground->slope_cosine, 0, 2);
+    ground->sub_shape.child = (int32_t)code_index(codec, (uint32_t)ground->sub_shape.child);
+    ground->sub_shape.part = (int32_t)code_index(codec, (uint32_t)ground->sub_shape.part);
+    ground->sub_shape.triangle = (int32_t)code_index(codec, (uint32_t)ground->sub_shape.triangle);
+    code_flag(codec, &ground->on_edge);
 }
 
-static void code_support(blob_codec *codec, amb_support *support) {
-    support->rank = code_index(codec, support->object ? support->rank : no_rank);
-    support->flags = code_choice(codec, support->flags, UINT8_MAX);
-    support->teleport = code_choice(codec, support->teleport, AMB_TELEPORT_LEAVES);
-    code_vector(codec, &support->velocity);
-    code_vector(codec, &support->belt);
-    code_number(codec, &support->slipperiness, 0, 1);
-    code_positive(codec, &support->still_time);
-    code_positive(codec, &support->period);
-    code_vector(codec, &support->pose.origin);
-    code_vector(codec, &support->pose.x);
-    code_vector(codec, &support->pose.y);
-    code_vector(codec, &support->pose.z);
+static void code_base(blob_codec *codec, amb_base *base) {
+    base->rank = code_index(codec, base->object ? base->rank : no_rank);
+    base->flags = code_choice(codec, base->flags, UINT8_MAX);
+    base->teleport = code_choice(codec, base->teleport, AMB_TELEPORT_LEAVES);
+    code_vector(codec, &base->velocity);
+    code_vector(codec, &base->belt);
+    code_number(codec, &base->slipperiness, 0, 1);
+    code_positive(codec, &base->still_time);
+    code_positive(codec, &base->period);
+    code_vector(codec, &base->pose.origin);
+    code_vector(codec, &base->pose.x);
+    code_vector(codec, &base->pose.y);
+    code_vector(codec, &base->pose.z);
 }
 
 static void code_medium(blob_codec *codec, amb_medium *medium) {
@@ -174,54 +175,50 @@ static void code_motion(blob_codec *codec, amb_motion *motion) {
     code_vector(codec, &motion->centre);
     code_direction(codec, &motion->up, false);
     code_direction(codec, &motion->facing, false);
-    expect(codec, fabs(dot(motion->up, motion->facing)) < direction_rounding);
+    expect(codec, fabs(dot(motion->up, motion->facing)) < AMB_DIRECTION_ROUNDING);
     code_positive(codec, &motion->height);
-    vec *velocities[] = {&motion->walk, &motion->resisted, &motion->knock,   &motion->fall,
-                         &motion->kick, &motion->wanted,   &motion->velocity};
+    vec *velocities[] = {&motion->own_velocity,  &motion->resisted_velocity, &motion->knockback,
+                         &motion->fall_velocity, &motion->external_change,   &motion->wanted_velocity,
+                         &motion->velocity};
     for (size_t i = 0; i < sizeof velocities / sizeof velocities[0]; i++) code_vector(codec, velocities[i]);
     motion->ground_state = code_choice(codec, motion->ground_state, AMBLE_WALKABLE);
     motion->locomotion = code_choice(codec, motion->locomotion, AMBLE_CLIMBING);
+    expect(codec, !amb_is_grounded(motion) || motion->locomotion == AMBLE_WALKING);
     motion->air_jumps_used = code_index(codec, motion->air_jumps_used);
     bool *flags[] = {&motion->ground_found, &motion->placed, &motion->jumping, &motion->stepped_off,
                      &motion->crushed};
     for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++) code_flag(codec, flags[i]);
     code_positive(codec, &motion->ground_distance);
     code_positive(codec, &motion->air_time);
-    code_positive(codec, &motion->hover);
+    code_positive(codec, &motion->foot_lift);
     code_any(codec, &motion->eye_lag);
-    code_any(codec, &motion->sink);
-    code_any(codec, &motion->jump_base);
-    code_footing(codec, &motion->footing);
-    code_support(codec, &motion->support);
+    code_any(codec, &motion->sink_speed);
+    code_any(codec, &motion->jump_start_speed);
+    code_ground(codec, &motion->ground);
+    code_base(codec, &motion->base);
     code_medium(codec, &motion->medium);
 }
 
 /* The ids are only hints: in a world that numbers its characters otherwise, a jam clears a tick later. */
-static void code_jam(blob_codec *codec, amb_jam *jam) {
-    jam->urgency = (int)code_choice(codec, (unsigned)jam->urgency, UINT8_MAX);
-    if (jam->urgency > 0) {
-        code_direction(codec, &jam->retreat, true);
-        code_any(codec, &jam->distance_left);
+static void code_jam(blob_codec *codec, amb_saved *state) {
+    amb_detour *detour = &state->detour;
+    detour->urgency = (int)code_choice(codec, (unsigned)detour->urgency, UINT8_MAX);
+    if (detour->urgency > 0) {
+        code_direction(codec, &detour->direction, true);
+        code_any(codec, &detour->distance_left);
     }
-    jam->blocker_count = (int)code_choice(codec, (unsigned)jam->blocker_count, AMB_MAX_JAM_BLOCKERS);
-    for (amble_character_id *id = jam->blockers; id < jam->blockers + jam->blocker_count; id++) {
+    state->blocker_count = (int)code_choice(codec, (unsigned)state->blocker_count, AMB_MAX_BLOCKERS);
+    for (amble_character_id *id = state->blockers; id < state->blockers + state->blocker_count; id++) {
         uint32_t low = code_index(codec, (uint32_t)*id);
         *id = (uint64_t)code_index(codec, (uint32_t)(*id >> 32)) << 32 | low;
     }
 }
 
-typedef struct saved_state {
-    amb_input input;
-    amb_motion motion;
-    amb_jam jam;
-    double wanted_height;
-} saved_state;
-
-static void code_state(blob_codec *codec, saved_state *state) {
+static void code_state(blob_codec *codec, amb_saved *state, double *wanted_height) {
     code_input(codec, &state->input);
     code_motion(codec, &state->motion);
-    code_jam(codec, &state->jam);
-    code_number(codec, &state->wanted_height, state->motion.height, AMBLE_MAX_MAGNITUDE);
+    code_jam(codec, state);
+    code_number(codec, wanted_height, state->motion.height, AMBLE_MAX_MAGNITUDE);
 }
 
 /* FNV-1a. */
@@ -239,10 +236,11 @@ amble_result amble_character_save(const amble_world *world, amble_character_id i
     AMB_REQUIRE_SET(size);
     unsigned char bytes[AMBLE_MAX_BLOB_SIZE];
     blob_codec codec = {.out = bytes, .size = sizeof bytes, .valid = true};
-    saved_state state = {character->input, character->motion, character->jam, character->settings.height};
+    amb_saved state = character->saved;
+    double wanted_height = character->config.settings.height;
     code_word(&codec, blob_mark);
     code_word(&codec, blob_version);
-    code_state(&codec, &state);
+    code_state(&codec, &state, &wanted_height);
     code_word(&codec, checksum(bytes, codec.position));
     if (!codec.valid) return amb_fail(AMBLE_UNSUPPORTED, "the character has a position or speed beyond 1e12");
     AMB_REQUIRE(codec.position <= capacity, "capacity is too small; AMBLE_MAX_BLOB_SIZE is always enough");
@@ -251,14 +249,15 @@ amble_result amble_character_save(const amble_world *world, amble_character_id i
     return amb_ok();
 }
 
-static amble_result read_blob(const unsigned char *bytes, size_t size, saved_state *state) {
+static amble_result read_blob(const unsigned char *bytes, size_t size, amb_saved *state,
+                              double *wanted_height) {
     blob_codec codec = {.in = bytes, .size = size, .valid = true};
     AMB_REQUIRE(size >= header_size + checksum_size, "blob is truncated");
     AMB_REQUIRE(code_word(&codec, 0) == blob_mark, "blob is not a saved Amble character");
     uint32_t version = code_word(&codec, 0);
     if (version > blob_version) return amb_fail(AMBLE_MISMATCH, "blob is from a newer release");
     AMB_REQUIRE(size <= AMBLE_MAX_BLOB_SIZE, "blob is longer than AMBLE_MAX_BLOB_SIZE");
-    code_state(&codec, state);
+    code_state(&codec, state, wanted_height);
     uint32_t expected = checksum(bytes, codec.position);
     AMB_REQUIRE(version > 0 && code_word(&codec, 0) == expected && codec.valid && codec.position == size,
                 "blob is truncated or damaged");
@@ -269,40 +268,43 @@ static amble_result read_blob(const unsigned char *bytes, size_t size, saved_sta
  */
 typedef enum likeness { UNLIKE, SAME_RANK, NEAR_POSE, SAME_POSE, SAME_POSE_AND_RANK } likeness;
 
-static likeness likeness_of(const amb_object *object, const amb_support *support, double tolerance) {
-    const double near_axis = 0.999;
-    const amb_pose *pose = &object->pose, *saved = &support->pose;
-    if (object->flags != support->flags) return UNLIKE;
-    if (same_pose(pose, saved)) return object->rank == support->rank ? SAME_POSE_AND_RANK : SAME_POSE;
+static likeness likeness_of(const amb_object *object, const amb_base *base, double tolerance) {
+    const amb_pose *pose = &object->pose, *saved = &base->pose;
+    if (object->flags != base->flags) return UNLIKE;
+    if (same_pose(pose, saved)) return object->rank == base->rank ? SAME_POSE_AND_RANK : SAME_POSE;
     /* A host may put a platform back roughly, or not at all. */
     if (!(object->flags & AMB_OBJECT_MOVABLE)) return UNLIKE;
-    if (length(sub(pose->origin, saved->origin)) <= tolerance && dot(pose->x, saved->x) > near_axis &&
-        dot(pose->y, saved->y) > near_axis)
+    if (length(sub(pose->origin, saved->origin)) <= tolerance &&
+        dot(pose->x, saved->x) > AMB_RESTORED_POSE_COSINE &&
+        dot(pose->y, saved->y) > AMB_RESTORED_POSE_COSINE)
         return NEAR_POSE;
-    return object->rank == support->rank ? SAME_RANK : UNLIKE;
+    return object->rank == base->rank ? SAME_RANK : UNLIKE;
 }
 
-static void find_support(amb_character *character) {
-    const amb_nearby *nearby = &character->nearby;
-    amb_support *support = &character->motion.support;
+static void find_saved_base(amb_character *character) {
+    const amb_nearby *nearby = &character->cache.nearby;
+    amb_base *base = &character->saved.motion.base;
     likeness best = UNLIKE;
-    for (size_t i = 0; i < nearby->sources.count && support->rank != no_rank; i++) {
+    for (size_t i = 0; i < nearby->sources.count && base->rank != no_rank; i++) {
         const amb_object *object = &nearby->sources.items[i].object;
-        likeness found = likeness_of(object, support, character->settings.radius / 10);
+        likeness found =
+            likeness_of(object, base, AMB_RESTORED_POSE_RADII * character->config.settings.radius);
         if (found <= best) continue;
         best = found;
-        support->object = object->id;
-        support->serial = object->serial;
+        base->object = object->id;
+        base->serial = object->serial;
     }
 }
 
 /* The host has rolled its own objects back too, so their motion is measured afresh from where they are. */
 static void look_around(amble_world *world, amb_character *character) {
-    if (world->backend.object_teleported) world->backend.object_teleported(world->self, 0);
-    amb_refresh_gravity(world);
-    amb_unsettle(character);
-    if (character->enabled && amb_gather_for(world, character, AMB_ZERO)) find_support(character);
-    amb_unsettle(character);
+    if (world->environment.backend.object_teleported)
+        world->environment.backend.object_teleported(world->environment.engine, 0);
+    amb_begin_backend(world, 0);
+    amb_invalidate_nearby(character);
+    if (character->enabled && amb_gather_for_attempt(character, &character->cache.nearby, 0, NULL))
+        find_saved_base(character);
+    amb_invalidate_nearby(character);
 }
 
 amble_result amble_character_restore(amble_world *world, amble_character_id id, const void *blob,
@@ -310,31 +312,29 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SET(blob);
-    saved_state state = {0};
-    AMB_TRY(read_blob(blob, size, &state));
-    amble_settings settings = character->settings;
-    settings.height = state.wanted_height;
-    AMB_TRY(amb_check_mode(state.input.mode, character->can_be_dynamic));
-    AMB_REQUIRE(state.motion.height >= 2 * character->settings.radius,
+    amb_saved state = {0};
+    amble_settings settings = character->config.settings;
+    AMB_TRY(read_blob(blob, size, &state, &settings.height));
+    AMB_TRY(amb_check_mode(state.input.mode, character->config.can_be_dynamic));
+    AMB_REQUIRE(state.motion.height >= 2 * character->config.settings.radius,
                 "blob has a height under two of this character's radii");
     AMB_TRY(amb_check_settings(world, &settings));
-    amb_begin_change(world, character);
-    bool switches = state.input.mode != character->input.mode;
-    character->settings.height = settings.height;
-    character->input = state.input;
-    character->motion = state.motion;
-    character->jam = state.jam;
-    character->plan.gravity = AMB_ZERO; /* so that up follows whatever gravity the next tick has */
-    character->before = amb_sample_pose(character);
-    character->touch_count = character->near_count = 0;
-    world->crowd.current = world->in_lone_round = false;
+    amb_begin_change(character);
+    bool switches = state.input.mode != character->saved.input.mode;
+    character->config.settings.height = settings.height;
+    character->saved = state;
+    character->cache.gravity = AMB_ZERO; /* so that up follows whatever gravity the next tick has */
+    character->cache.previous_pose = amb_sample_pose(character);
+    character->cache.touch_count = character->cache.near_count = 0;
+    amb_roster_changed(&world->crowd);
+    world->in_lone_round = false;
     world->busy = true;
     look_around(world, character);
-    amb_write_body(world, character);
+    amb_write_body(character);
     if (switches)
         amb_queue_event(
-            world, character,
-            &(amb_note){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), state.motion.up, state.input.mode});
+            character, &world->events,
+            (amb_event){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), state.motion.up, state.input.mode});
     amb_end_work(world);
     return amb_ok();
 }

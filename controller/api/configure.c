@@ -1,29 +1,34 @@
 /* The calls that change what a character is. */
-#include "controller/api/change.h"
+#include "controller/api/checks.h"
+#include "controller/character/placement.h"
+#include "controller/character/report.h"
 
 amble_result amble_character_get_settings(const amble_world *world, amble_character_id id,
                                           amble_settings *settings) {
     amb_character *character;
     AMB_TRY(amb_find(world, id, &character));
     AMB_REQUIRE_SIZED(amble_settings, settings);
-    *settings = character->settings;
+    AMB_WRITE_SIZED(settings, &character->config.settings);
     return amb_ok();
 }
 
 static amble_result change_settings(amble_world *world, amb_character *character,
                                     const amble_settings *settings, amble_anchor anchor) {
     AMB_TRY(amb_check_settings(world, settings));
-    amb_begin_change(world, character);
-    character->input.anchor = anchor;
+    amb_begin_change(character);
+    character->saved.input.anchor = anchor;
     amb_apply_settings(character, settings);
-    return amb_end_change(world, character);
+    return amb_end_change(character);
 }
 
 amble_result amble_character_set_settings(amble_world *world, amble_character_id id,
                                           const amble_settings *settings) {
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
-    return change_settings(world, character, settings, character->input.anchor);
+    AMB_REQUIRE_SIZED(amble_settings, settings);
+    amble_settings whole = character->config.settings;
+    AMB_READ_SIZED(&whole, settings);
+    return change_settings(world, character, &whole, character->saved.input.anchor);
 }
 
 amble_result amble_character_resize(amble_world *world, amble_character_id id, double height,
@@ -31,8 +36,9 @@ amble_result amble_character_resize(amble_world *world, amble_character_id id, d
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE((unsigned)anchor <= AMBLE_ANCHOR_HEAD_IN_AIR, "anchor is not an amble_anchor");
-    if (height == character->settings.height && anchor == character->input.anchor) return amb_ok();
-    amble_settings settings = character->settings;
+    if (height == character->config.settings.height && anchor == character->saved.input.anchor)
+        return amb_ok();
+    amble_settings settings = character->config.settings;
     settings.height = height;
     return change_settings(world, character, &settings, anchor);
 }
@@ -40,14 +46,14 @@ amble_result amble_character_resize(amble_world *world, amble_character_id id, d
 amble_result amble_character_set_mode(amble_world *world, amble_character_id id, amble_mode mode) {
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
-    AMB_TRY(amb_check_mode(mode, character->can_be_dynamic));
-    if (mode == character->input.mode) return amb_ok();
-    amb_read_body(world, character);
-    character->input.mode = mode;
+    AMB_TRY(amb_check_mode(mode, character->config.can_be_dynamic));
+    if (mode == character->saved.input.mode) return amb_ok();
+    amb_read_body(character, false);
+    character->saved.input.mode = mode;
     amb_queue_event(
-        world, character,
-        &(amb_note){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), character->motion.up, mode});
-    return amb_end_change(world, character);
+        character, &world->events,
+        (amb_event){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), character->saved.motion.up, mode});
+    return amb_end_change(character);
 }
 
 amble_result amble_character_set_locomotion(amble_world *world, amble_character_id id,
@@ -55,10 +61,10 @@ amble_result amble_character_set_locomotion(amble_world *world, amble_character_
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE((unsigned)locomotion <= AMBLE_NO_CLIP, "locomotion must be walking, flying or no-clip");
-    if (locomotion == character->input.locomotion) return amb_ok();
-    amb_begin_change(world, character);
-    character->input.locomotion = locomotion;
-    return amb_end_change(world, character);
+    if (locomotion == character->saved.input.locomotion) return amb_ok();
+    amb_begin_change(character);
+    character->saved.input.locomotion = locomotion;
+    return amb_end_change(character);
 }
 
 amble_result amble_character_set_gravity(amble_world *world, amble_character_id id,
@@ -66,8 +72,8 @@ amble_result amble_character_set_gravity(amble_world *world, amble_character_id 
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE(!gravity || is_sane_vec(*gravity), "gravity" AMB_SANE_RULE);
-    character->input.own_gravity = gravity != NULL;
-    if (gravity) character->input.gravity = *gravity;
+    character->saved.input.own_gravity = gravity != NULL;
+    if (gravity) character->saved.input.gravity = *gravity;
     return amb_ok();
 }
 
@@ -75,24 +81,24 @@ amble_result amble_character_set_up(amble_world *world, amble_character_id id, c
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     if (up) AMB_REQUIRE_DIRECTION(*up, "up");
-    amb_read_body(world, character);
-    character->input.fixed_up = up != NULL;
-    amb_turn_up(world, character,
-                up ? unit_or(*up, character->motion.up)
-                   : amb_up_against(amb_gravity_of(world, character), character->motion.up));
-    return amb_end_change(world, character);
+    amb_read_body(character, false);
+    character->saved.input.fixed_up = up != NULL;
+    amb_turn_up(character, up ? unit_or(*up, character->saved.motion.up)
+                              : amb_up_against(amb_gravity_of(character), character->saved.motion.up));
+    return amb_end_change(character);
 }
 
 static amble_result teleport(amble_world *world, amb_character *character, vec feet) {
-    amb_place(world, character, along(feet, character->motion.up, character->settings.radius));
-    return amb_end_change(world, character);
+    amb_roster_changed(&world->crowd);
+    amb_place(character, along(feet, character->saved.motion.up, character->config.settings.radius));
+    return amb_end_change(character);
 }
 
 amble_result amble_character_teleport(amble_world *world, amble_character_id id, amble_vec3 position) {
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SANE_VEC(position);
-    amb_begin_change(world, character);
+    amb_begin_change(character);
     return teleport(world, character, position);
 }
 
@@ -100,22 +106,23 @@ amble_result amble_character_teleport_origin(amble_world *world, amble_character
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SANE_VEC(origin);
-    amb_begin_change(world, character);
+    amb_begin_change(character);
     return teleport(world, character, sub(origin, amb_origin_offset(character)));
 }
 
 amble_result amble_character_reset(amble_world *world, amble_character_id id) {
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
-    amb_begin_change(world, character);
-    amb_input *input = &character->input;
-    amb_motion *motion = &character->motion;
+    amb_begin_change(character);
+    amb_input *input = &character->saved.input;
+    amb_motion *motion = &character->saved.motion;
     input->drive = AMB_BY_VELOCITY;
     input->velocity = input->parent_velocity = AMB_ZERO;
     input->forward = input->turn = input->seconds_left = 0;
     input->jump = (amb_jump){0};
-    motion->walk = motion->resisted = motion->knock = motion->fall = motion->kick = AMB_ZERO;
-    motion->wanted = motion->velocity = AMB_ZERO;
+    motion->own_velocity = motion->resisted_velocity = motion->knockback = motion->fall_velocity =
+        motion->external_change = AMB_ZERO;
+    motion->wanted_velocity = motion->velocity = AMB_ZERO;
     motion->jumping = false;
-    return amb_end_change(world, character);
+    return amb_end_change(character);
 }

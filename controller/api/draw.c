@@ -1,5 +1,5 @@
 /* Debug drawing. */
-#include "controller/world/world.h"
+#include "controller/api/checks.h"
 
 enum { circle_segments = 24 };
 
@@ -26,11 +26,11 @@ static void draw_arc(const line_pen *pen, vec centre, vec from, vec toward, doub
 }
 
 static void draw_capsule(const line_pen *pen, const amb_character *character) {
-    const amb_motion *motion = &character->motion;
-    double radius = character->settings.radius;
+    const amb_motion *motion = &character->saved.motion;
+    double radius = character->config.settings.radius;
     vec low = motion->centre, high = add(low, amb_span(character)), up = scale(motion->up, radius);
     vec sides[2] = {scale(motion->facing, radius), cross(up, motion->facing)};
-    vec colour = character->input.mode == AMBLE_DYNAMIC ? dynamic_colour : kinematic_colour;
+    vec colour = character->saved.input.mode == AMBLE_DYNAMIC ? dynamic_colour : kinematic_colour;
     draw_arc(pen, low, sides[0], sides[1], 1, colour);
     draw_arc(pen, high, sides[0], sides[1], 1, colour);
     for (int i = 0; i < 2; i++) {
@@ -40,32 +40,31 @@ static void draw_capsule(const line_pen *pen, const amb_character *character) {
         pen->draw(pen->user, sub(low, sides[i]), sub(high, sides[i]), colour);
     }
     pen->draw(pen->user, high, along(high, sides[0], 2), colour);
-    double rim = sqrt(1 - square(character->min_up));
-    draw_arc(pen, along(low, up, -character->min_up), scale(sides[0], rim), scale(sides[1], rim), 1,
-             zone_colours[motion->ground_state]);
+    double rim = sqrt(1 - square(character->config.slope_cosine));
+    draw_arc(pen, along(low, up, -character->config.slope_cosine), scale(sides[0], rim), scale(sides[1], rim),
+             1, zone_colours[motion->ground_state]);
 }
 
 static void draw_findings(const line_pen *pen, const amb_character *character) {
-    const amb_footing *footing = &character->motion.footing;
-    double size = character->settings.radius;
-    for (const amb_touch *touch = character->touches; touch < character->touches + character->touch_count;
-         touch++)
+    const amb_ground *ground = &character->saved.motion.ground;
+    double size = character->config.settings.radius;
+    for (const amb_touch *touch = character->cache.touches;
+         touch < character->cache.touches + character->cache.touch_count; touch++)
         pen->draw(pen->user, touch->point, along(touch->point, touch->normal, size), contact_colour);
-    if (character->motion.ground_found) {
-        pen->draw(pen->user, footing->point, along(footing->point, footing->near_normal, size / 2),
-                  face_colour);
-        pen->draw(pen->user, footing->point, along(footing->point, footing->far_normal, size / 2),
-                  face_colour);
+    if (character->saved.motion.ground_found) {
+        pen->draw(pen->user, ground->point, along(ground->point, ground->near_normal, size / 2), face_colour);
+        pen->draw(pen->user, ground->point, along(ground->point, ground->far_normal, size / 2), face_colour);
     }
-    if (character->probed) pen->draw(pen->user, character->probe_from, character->probe_to, probe_colour);
+    if (character->cache.probed)
+        pen->draw(pen->user, character->cache.probe_from, character->cache.probe_to, probe_colour);
 }
 
 amble_result amble_world_debug_draw(const amble_world *world, amble_draw_line *draw, void *user) {
     AMB_REQUIRE_SET(world);
     AMB_REQUIRE_SET(draw);
     const line_pen pen = {draw, user};
-    for (size_t slot = 0; slot < world->slots.count; slot++) {
-        const amb_character *character = amb_active_at(world, slot);
+    for (size_t slot = 0; slot < world->crowd.slots.count; slot++) {
+        const amb_character *character = amb_active_at(&world->crowd, slot);
         if (!character) continue;
         draw_capsule(&pen, character);
         draw_findings(&pen, character);

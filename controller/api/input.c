@@ -1,18 +1,18 @@
 /* The calls that drive a character. A callback may make them too, but for the parent velocity, which
  * a tick has planned with by then. */
-#include "controller/api/change.h"
+#include "controller/api/checks.h"
 
 /* A dynamic body gets its new velocity at once, so that the solver does not lag the input by a tick. */
 static amble_result input_changed(amble_world *world, amb_character *character) {
-    amb_wake(character);
-    if (character->input.mode != AMBLE_DYNAMIC || world->busy) return amb_ok();
-    amb_begin_change(world, character);
-    return amb_end_change(world, character);
+    amb_mark_changed(character);
+    if (character->saved.input.mode != AMBLE_DYNAMIC || world->busy) return amb_ok();
+    amb_begin_change(character);
+    return amb_end_change(character);
 }
 
 static amble_result set_drive(amble_world *world, amb_character *character, amb_drive drive, vec velocity,
                               double forward, double turn) {
-    amb_input *input = &character->input;
+    amb_input *input = &character->saved.input;
     /* A host that repeats its input on every frame must not keep a standing character awake. */
     if (drive != AMB_BY_DISPLACEMENT && input->drive == drive && same(input->velocity, velocity) &&
         input->forward == forward && input->turn == turn)
@@ -46,7 +46,7 @@ amble_result amble_character_displace(amble_world *world, amble_character_id id,
     AMB_REQUIRE_SANE_VEC(displacement);
     AMB_REQUIRE(seconds > 0 && is_sane(seconds) && is_sane_vec(scale(displacement, 1 / seconds)),
                 "seconds must be above 0, and long enough for the displacement");
-    character->input.seconds_left = seconds;
+    character->saved.input.seconds_left = seconds;
     return set_drive(world, character, AMB_BY_DISPLACEMENT, scale(displacement, 1 / seconds), 0, 0);
 }
 
@@ -54,9 +54,9 @@ amble_result amble_character_set_facing(amble_world *world, amble_character_id i
     amb_character *character;
     AMB_TRY(amb_find(world, id, &character));
     AMB_REQUIRE_DIRECTION(facing, "facing");
-    facing = square_to(facing, character->motion.up);
-    if (same(facing, character->motion.facing)) return amb_ok();
-    character->motion.facing = character->before.facing = facing;
+    facing = square_to(facing, character->saved.motion.up);
+    if (same(facing, character->saved.motion.facing)) return amb_ok();
+    character->saved.motion.facing = character->cache.previous_pose.facing = facing;
     return input_changed(world, character);
 }
 
@@ -65,8 +65,8 @@ amble_result amble_character_set_parent_velocity(amble_world *world, amble_chara
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SANE_VEC(velocity);
-    if (same(velocity, character->input.parent_velocity)) return amb_ok();
-    character->input.parent_velocity = velocity;
+    if (same(velocity, character->saved.input.parent_velocity)) return amb_ok();
+    character->saved.input.parent_velocity = velocity;
     return input_changed(world, character);
 }
 
@@ -76,7 +76,7 @@ amble_result amble_character_jump(amble_world *world, amble_character_id id, dou
     AMB_TRY(amb_find(world, id, &character));
     AMB_REQUIRE(speed >= 0 && is_sane(speed), "speed must be a number from 0 to 1e12");
     if (direction) AMB_REQUIRE_DIRECTION(*direction, "direction");
-    character->input.jump = (amb_jump){
+    character->saved.input.jump = (amb_jump){
         .queued = true, .amount = speed, .direction = direction ? unit_or(*direction, AMB_ZERO) : AMB_ZERO};
     return amb_ok();
 }
@@ -85,19 +85,19 @@ amble_result amble_character_jump_to_height(amble_world *world, amble_character_
     amb_character *character;
     AMB_TRY(amb_find(world, id, &character));
     AMB_REQUIRE(height >= 0 && is_sane(height), "height must be a number from 0 to 1e12");
-    character->input.jump = (amb_jump){.queued = true, .by_height = true, .amount = height};
+    character->saved.input.jump = (amb_jump){.queued = true, .by_height = true, .amount = height};
     return amb_ok();
 }
 
 amble_result amble_character_release_jump(amble_world *world, amble_character_id id) {
     amb_character *character;
     AMB_TRY(amb_find(world, id, &character));
-    amb_motion *motion = &character->motion;
-    character->input.jump.released = true;
+    amb_motion *motion = &character->saved.motion;
+    character->saved.input.jump.released = true;
     if (!motion->jumping) return amb_ok();
-    double rise = dot(motion->fall, motion->up) - motion->jump_base;
-    motion->fall =
-        along(motion->fall, motion->up, -greater(rise, 0) * (1 - character->settings.jump_release));
+    double rise = dot(motion->fall_velocity, motion->up) - motion->jump_start_speed;
+    motion->fall_velocity = along(motion->fall_velocity, motion->up,
+                                  -greater(rise, 0) * (1 - character->config.settings.jump_release));
     motion->jumping = false;
     return input_changed(world, character);
 }
@@ -107,12 +107,13 @@ amble_result amble_character_launch(amble_world *world, amble_character_id id, a
     AMB_TRY(amb_find(world, id, &character));
     AMB_REQUIRE_SANE_VEC(velocity);
     /* Unlike a kick from the solver, this is a knock-back in full, even against the walk. */
-    amb_motion *motion = &character->motion;
-    vec lift = character->input.locomotion == AMBLE_WALKING ? scale(motion->up, dot(velocity, motion->up))
-                                                            : AMB_ZERO;
-    vec kick = add(motion->kick, lift), knock = add(motion->knock, sub(velocity, lift));
+    amb_motion *motion = &character->saved.motion;
+    vec lift = character->saved.input.locomotion == AMBLE_WALKING
+                   ? scale(motion->up, dot(velocity, motion->up))
+                   : AMB_ZERO;
+    vec kick = add(motion->external_change, lift), knock = add(motion->knockback, sub(velocity, lift));
     AMB_REQUIRE(is_sane_vec(kick) && is_sane_vec(knock), "velocity, with earlier launches," AMB_SANE_RULE);
-    motion->kick = kick;
-    motion->knock = knock;
+    motion->external_change = kick;
+    motion->knockback = knock;
     return input_changed(world, character);
 }

@@ -1,5 +1,7 @@
 /* Questions put to the mover between ticks. */
-#include "controller/api/change.h"
+#include "controller/api/checks.h"
+#include "controller/character/base.h"
+#include "controller/character/gather.h"
 
 /* The search for a free spot tries 26 directions on shells, each this much further out than the last. */
 static const double shell_growth = 1.4;
@@ -9,17 +11,27 @@ typedef struct mover_question {
     vec move;
     double height;
     bool free;
-    bool grounded; /* then, on this footing and support, with this hover */
-    amb_footing footing;
-    amb_support support;
-    double hover;
+    bool grounded; /* then, on this ground and base, with the foot lifted so */
+    amb_ground ground;
+    amb_base base;
+    double foot_lift;
 } mover_question;
 
-static amble_result ask(amble_world *world, amb_character *character, amb_job *job,
+/* Gathers more until the mover can answer. */
+static amble_result ask(amble_world *world, amb_character *character,
+                        void (*answer)(amb_mover *, const amb_character *, mover_question *),
                         mover_question *question) {
+    amb_nearby *nearby = &world->environment.scratch;
+    amb_mover mover;
+    bool answered = false;
     world->busy = true;
-    amb_refresh_gravity(world);
-    bool answered = amb_run_job(world, character, &world->scratch, job, question);
+    amb_begin_backend(world, 0);
+    for (int attempt = 0; !answered && amb_gather_for_attempt(character, nearby, attempt, &mover.probe);
+         attempt++) {
+        amb_begin_mover(character, nearby, &mover);
+        answer(&mover, character, question);
+        answered = !mover.probe.out_of_region;
+    }
     world->busy = false;
     return answered ? amb_ok() : amb_no_memory();
 }
@@ -38,63 +50,59 @@ static void stand_at(amb_mover *mover, const mover_question *question) {
 }
 
 static bool is_free(amb_mover *mover) {
-    mover->probe.excuse_count = 0;
+    mover->probe.tolerated_count = 0;
     amb_probe_contacts(&mover->probe, mover->centre, 0, &mover->around);
     return !amb_deepest(&mover->around, mover->probe.tolerance.skin + mover->probe.tolerance.slop);
 }
 
-static void test_fit(amb_mover *mover, amb_character *character, void *context) {
+static void test_fit(amb_mover *mover, const amb_character *character, mover_question *question) {
     (void)character;
-    mover_question *question = context;
     stand_at(mover, question);
     question->free = is_free(mover);
 }
 
 /* Gets out of any overlap, then comes as near to the end of the move as it can. */
-static void push_free(amb_mover *mover, amb_character *character, void *context) {
+static void push_free(amb_mover *mover, const amb_character *character, mover_question *question) {
     (void)character;
-    mover_question *question = context;
     amb_contact crush;
     stand_at(mover, question);
-    amb_recover(mover, &crush);
+    amb_depenetrate(mover, &crush);
     if (!is_zero(question->move) && is_free(mover))
         amb_move_in_air(mover, sub(add(question->centre, question->move), mover->centre), AMB_ZERO, NULL);
     question->free = is_free(mover);
-    if (!mover->probe.escaped) question->centre = mover->centre;
+    if (!mover->probe.out_of_region) question->centre = mover->centre;
 }
 
 static void move_with_collision(amb_mover *mover, const amb_character *character, mover_question *question) {
-    const amb_motion *motion = &character->motion;
+    const amb_motion *motion = &character->saved.motion;
     vec up = mover->probe.up, rest = question->move;
     amb_contact crush;
-    amb_recover(mover, &crush);
-    if (character->input.locomotion != AMBLE_WALKING || dot(rest, up) > mover->probe.tolerance.touch)
+    amb_depenetrate(mover, &crush);
+    if (character->saved.input.locomotion != AMBLE_WALKING || dot(rest, up) > mover->probe.tolerance.touch)
         mover->grounded = false;
     else if (motion->placed)
         amb_land(mover, AMB_ZERO);
     if (mover->grounded) {
-        mover->centre = along(mover->centre, up, -motion->hover);
+        mover->centre = along(mover->centre, up, -motion->foot_lift);
         rest = scale(flatten(rest, up), amb_walk(mover, flatten(rest, up)));
-        question->hover = mover->grounded ? amb_hover(mover) : 0;
+        question->foot_lift = amb_lift_flat_foot(mover);
     }
     if (!is_zero(rest)) amb_move_in_air(mover, rest, AMB_ZERO, NULL);
 }
 
-static void try_move(amb_mover *mover, amb_character *character, void *context) {
-    mover_question *question = context;
+static void try_move(amb_mover *mover, const amb_character *character, mover_question *question) {
     mover->probe.seconds = 0;
-    if (character->input.locomotion == AMBLE_NO_CLIP) {
+    if (character->saved.input.locomotion == AMBLE_NO_CLIP) {
         mover->centre = add(mover->centre, question->move);
         mover->grounded = false;
     } else {
         move_with_collision(mover, character, question);
     }
     question->centre = mover->centre;
-    question->footing = mover->footing;
+    question->ground = mover->ground;
     question->grounded = mover->grounded;
-    question->support = character->motion.support;
-    if (mover->grounded && mover->footing.source != AMB_NO_SOURCE)
-        amb_take_support(mover, &question->support);
+    question->base = character->saved.motion.base;
+    if (mover->grounded) amb_take_base(mover, &question->base);
 }
 
 amble_result amble_character_fits(amble_world *world, amble_character_id id, const amble_vec3 *position,
@@ -103,12 +111,12 @@ amble_result amble_character_fits(amble_world *world, amble_character_id id, con
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SET(fits);
     AMB_REQUIRE(!position || is_sane_vec(*position), "position" AMB_SANE_RULE);
-    AMB_REQUIRE(is_sane(height) && height >= 2 * character->settings.radius,
+    AMB_REQUIRE(is_sane(height) && height >= 2 * character->config.settings.radius,
                 "height must be finite, and at least two radii");
-    const amb_motion *motion = &character->motion;
-    mover_question question = {.centre = position ? along(*position, motion->up, character->settings.radius)
-                                                  : motion->centre,
-                               .height = height};
+    const amb_motion *motion = &character->saved.motion;
+    mover_question question = {
+        .centre = position ? along(*position, motion->up, character->config.settings.radius) : motion->centre,
+        .height = height};
     amble_result result = ask(world, character, test_fit, &question);
     if (result.code == AMBLE_OK) *fits = question.free;
     return finish(world, result);
@@ -118,7 +126,7 @@ amble_result amble_character_fits(amble_world *world, amble_character_id id, con
 static amble_result try_spot(amble_world *world, amb_character *character, vec wanted, vec start,
                              double *range, vec *best) {
     mover_question question = {
-        .centre = start, .move = sub(wanted, start), .height = character->motion.height};
+        .centre = start, .move = sub(wanted, start), .height = character->saved.motion.height};
     AMB_TRY(ask(world, character, push_free, &question));
     double distance = length(sub(question.centre, wanted));
     if (!question.free || distance > *range) return amb_fail(AMBLE_NOT_FOUND, "no free spot is within range");
@@ -129,12 +137,12 @@ static amble_result try_spot(amble_world *world, amb_character *character, vec w
 
 static amble_result search_spot(amble_world *world, amb_character *character, vec wanted, double range,
                                 vec *best) {
-    const amb_motion *motion = &character->motion;
+    const amb_motion *motion = &character->saved.motion;
     const amb_pose frame = amb_axes_of(motion);
     amble_result found = try_spot(world, character, wanted, wanted, &range, best);
     if (found.code == AMBLE_OUT_OF_MEMORY) return found;
     for (double distance = 0; distance < range;) {
-        distance = lesser(greater(distance * shell_growth, character->settings.radius), range);
+        distance = lesser(greater(distance * shell_growth, character->config.settings.radius), range);
         for (int i = 0; i < 27; i++) {
             int sideways = i / 3 % 3, upward = i / 9;
             vec direction =
@@ -156,7 +164,7 @@ amble_result amble_character_find_free_spot(amble_world *world, amble_character_
     AMB_REQUIRE_SET(spot);
     AMB_REQUIRE_SANE_VEC(position);
     AMB_REQUIRE(range >= 0 && is_sane(range), "range must be a number from 0 to 1e12");
-    vec lift = scale(character->motion.up, character->settings.radius), best;
+    vec lift = scale(character->saved.motion.up, character->config.settings.radius), best;
     amble_result result = search_spot(world, character, add(position, lift), range, &best);
     if (result.code == AMBLE_OK) *spot = sub(best, lift);
     return finish(world, result);
@@ -171,14 +179,14 @@ amble_result amble_character_predict_move(amble_world *world, amble_character_id
     mover_question question = {.move = displacement};
     amble_result result = ask(world, character, try_move, &question);
     if (result.code == AMBLE_OK)
-        *end = along(question.centre, character->motion.up, -character->settings.radius);
+        *end = along(question.centre, character->saved.motion.up, -character->config.settings.radius);
     return finish(world, result);
 }
 
-/* A walk's length is measured along the ground, and a correction's in plan. */
+/* A walk's length is measured along the ground, and a correction's in the horizontal plane. */
 static vec walk_covering(const amb_motion *motion, vec offset) {
-    vec level = flatten(offset, motion->up), face = motion->footing.face;
-    double rise = dot(face, level) / greater(dot(face, motion->up), AMB_LEVEL);
+    vec level = flatten(offset, motion->up), face = motion->ground.face;
+    double rise = dot(face, level) / greater(dot(face, motion->up), AMB_WALL_TILT);
     return rise == 0 ? level : scale(unit_or(level, AMB_ZERO), sqrt(dot(level, level) + square(rise)));
 }
 
@@ -186,21 +194,22 @@ amble_result amble_character_correct(amble_world *world, amble_character_id id, 
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SANE_VEC(offset);
-    amb_begin_change(world, character);
-    amb_motion *motion = &character->motion;
-    bool grounded = amb_is_grounded(motion) && character->input.locomotion == AMBLE_WALKING;
+    amb_begin_change(character);
+    amb_motion *motion = &character->saved.motion;
+    bool grounded = amb_is_grounded(motion) && character->saved.input.locomotion == AMBLE_WALKING;
     mover_question question = {.move = grounded ? walk_covering(motion, offset) : offset};
     amble_result result = ask(world, character, try_move, &question);
     if (result.code != AMBLE_OK) return finish(world, result);
-    character->before.feet = add(character->before.feet, sub(question.centre, motion->centre));
+    character->cache.previous_pose.feet =
+        add(character->cache.previous_pose.feet, sub(question.centre, motion->centre));
     motion->centre = question.centre;
-    motion->hover = question.hover;
+    motion->foot_lift = question.foot_lift;
     if (grounded && question.grounded) {
-        motion->footing = question.footing;
+        motion->ground = question.ground;
         /* The same ground keeps its old pose, as the host may have moved it for the coming tick already. */
-        if (question.support.object != motion->support.object) motion->support = question.support;
+        if (question.base.object != motion->base.object) motion->base = question.base;
     }
-    world->crowd.current = false;
-    amb_unsettle(character);
-    return finish(world, amb_end_change(world, character));
+    amb_roster_changed(&world->crowd);
+    amb_invalidate_nearby(character);
+    return finish(world, amb_end_change(character));
 }

@@ -1,5 +1,5 @@
 /* One table gives each setting's default, range and unit. */
-#include "controller/world/world.h"
+#include "controller/api/checks.h"
 
 typedef struct setting_field {
     amble_setting_info info;
@@ -129,22 +129,25 @@ amble_result amble_settings_init(amble_settings *settings, amble_preset preset, 
     AMB_REQUIRE_SIZED(amble_settings, settings);
     AMB_REQUIRE((unsigned)preset <= AMBLE_PRESET_PEDESTRIAN, "preset is not an amble_preset");
     AMB_TRY(amb_check_units(units_per_metre));
-    fill_defaults(settings);
-    apply_preset(settings, preset);
+    amble_settings whole = {.size = sizeof whole};
+    fill_defaults(&whole);
+    apply_preset(&whole, preset);
     for (const setting_field *field = fields; field < fields + field_count; field++) {
         if (!field->info.scales) continue;
-        double *number = number_in(settings, field);
+        double *number = number_in(&whole, field);
         if (*number > 0 && *number < AMBLE_UNLIMITED) *number *= units_per_metre;
     }
+    AMB_WRITE_SIZED(settings, &whole);
     return amb_ok();
 }
 
 amble_result amble_settings_check(const amble_settings *settings) {
     AMB_REQUIRE_SIZED(amble_settings, settings);
-    amble_settings copy = *settings;
+    amble_settings whole = amble_default_settings(1);
+    AMB_READ_SIZED(&whole, settings);
     for (const setting_field *field = fields; field < fields + field_count; field++) {
         if (field->info.type != AMBLE_SETTING_DOUBLE) continue;
-        double number = *number_in(&copy, field);
+        double number = *number_in(&whole, field);
         AMB_REQUIRE(number >= field->info.low && number <= field->info.high, field->complaint);
         AMB_REQUIRE(field->info.low != AMBLE_SAME_AS_GROUND || number >= 0 || number == AMBLE_SAME_AS_GROUND,
                     field->complaint);

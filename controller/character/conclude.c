@@ -1,112 +1,134 @@
-/* Makes the outcome of a move the character's state. */
-#include "controller/character/stages.h"
+#include "controller/character/conclude.h"
 
-/* Bullet makes contacts with loose bodies from about this far, in metres. */
-static const double loose_range = 0.05;
-/* An eye that lags by less than this share of the skin has arrived. */
-static const double eye_arrived = 0.01;
+#include "controller/character/base.h"
+#include "controller/character/clip.h"
+#include "controller/character/jump.h"
 
 static void land(amb_character *character, const amb_travel *travel) {
-    amb_motion *motion = &character->motion;
-    vec impact = sub(travel->impact, motion->support.velocity);
+    amb_motion *motion = &character->saved.motion;
+    vec impact = sub(travel->impact, motion->base.velocity);
     if (!motion->placed)
         amb_note_ground_event(character, AMBLE_EVENT_LANDED, greater(-dot(impact, motion->up), 0));
     /* Braking, if it is limited, has to take up whatever the fall had sideways. */
-    motion->walk = add(motion->walk, flatten(impact, motion->up));
-    motion->sink = dot(travel->impact, motion->up);
-    motion->fall = AMB_ZERO;
+    motion->own_velocity = add(motion->own_velocity, flatten(impact, motion->up));
+    motion->sink_speed = dot(travel->impact, motion->up);
+    motion->fall_velocity = AMB_ZERO;
     motion->air_jumps_used = 0;
     motion->air_time = 0;
     motion->jumping = motion->stepped_off = false;
 }
 
-static void update_ground(const amb_mover *mover, amb_character *character, const amb_travel *travel,
-                          amb_below under) {
-    amb_motion *motion = &character->motion;
+static void update_ground(amb_character *character, const amb_outcome *outcome) {
+    const amb_mover *mover = &outcome->mover;
+    const amb_travel *travel = &outcome->travel;
+    amb_motion *motion = &character->saved.motion;
     if (travel->left_ground) {
         amb_leave_ground(character);
         motion->stepped_off = true;
     } else if (!mover->grounded) {
-        motion->air_time += character->plan.seconds;
+        motion->air_time += character->tick.seconds;
     }
-    motion->fall = travel->fall;
-    motion->ground_state = under.state;
-    motion->ground_found = under.found;
-    motion->ground_distance = under.distance;
-    motion->hover = travel->hover;
-    character->landed = travel->landed;
-    if (!mover->grounded || travel->landed) motion->support.object = 0;
-    if (under.found) {
-        motion->footing = mover->footing;
-        /* Where no stride could be taken the footing is the old one, and its source is an old index. */
-        if (mover->footing.source != AMB_NO_SOURCE) amb_take_support(mover, &motion->support);
+    motion->fall_velocity = travel->fall_velocity;
+    motion->ground_state = outcome->ground_state;
+    motion->ground_found = outcome->ground_found;
+    motion->ground_distance = outcome->ground_distance;
+    motion->foot_lift = travel->foot_lift;
+    character->tick.landed = travel->landed;
+    if (!mover->grounded || travel->landed) motion->base.object = 0;
+    if (outcome->ground_found) {
+        motion->ground = mover->ground;
+        amb_take_base(mover, &motion->base);
     }
     if (travel->landed) land(character, travel);
     if (mover->stair != 0) amb_note_ground_event(character, AMBLE_EVENT_STEPPED, mover->stair);
 }
 
-static void smooth_eye(const amb_mover *mover, amb_character *character, const amb_travel *travel) {
-    amb_motion *motion = &character->motion;
-    double lag = motion->eye_lag - mover->risen - travel->eye_jump,
-           smoothing = character->settings.eye_smoothing;
-    if (lag != 0) lag = smoothing > 0 ? lag * exp(-character->plan.seconds / smoothing) : 0;
-    double most = character->settings.height;
-    motion->eye_lag = fabs(lag) > eye_arrived * mover->probe.tolerance.skin ? clamp(lag, -most, most) : 0;
+static void smooth_eye(amb_character *character, const amb_outcome *outcome) {
+    amb_motion *motion = &character->saved.motion;
+    double lag = motion->eye_lag - outcome->mover.risen - outcome->eye_jump,
+           smoothing = character->config.settings.eye_smoothing;
+    if (lag != 0) lag = smoothing > 0 ? lag * exp(-character->tick.seconds / smoothing) : 0;
+    double most = character->config.settings.height;
+    motion->eye_lag =
+        fabs(lag) > AMB_EYE_ARRIVED_SKINS * outcome->mover.probe.tolerance.skin ? clamp(lag, -most, most) : 0;
 }
 
-static void note_crush(const amb_mover *mover, amb_character *character, const amb_travel *travel) {
-    const amb_contact *crush = &travel->crush;
-    if (travel->crushed && !character->motion.crushed)
-        amb_note_event(character, (amb_note){AMBLE_EVENT_CRUSHED, amb_object_of(&mover->probe, crush)->id,
-                                             crush->point, crush->normal, -crush->gap});
-    character->motion.crushed = travel->crushed;
+static void note_crush(amb_character *character, const amb_outcome *outcome) {
+    const amb_contact *crush = &outcome->crush;
+    if (outcome->crushed && !character->saved.motion.crushed)
+        amb_note_event(character,
+                       (amb_event){AMBLE_EVENT_CRUSHED, amb_object_of(&outcome->mover.probe, crush)->id,
+                                   crush->point, crush->normal, -crush->gap});
+    character->saved.motion.crushed = outcome->crushed;
 }
 
-/* The step probe starts from the last footing, so a footing may go on changing under a still capsule. */
-static bool same_footing(const amb_footing *a, const amb_footing *b) {
-    return same(a->normal, b->normal) && same(a->tread, b->tread) && same(a->face, b->face);
+static void add_touch(const amb_mover *mover, amb_cache *cache, const amb_contact *contact) {
+    if (cache->near_count == AMB_MAX_TOUCHES) return;
+    const amb_separation_plane *separation =
+        amb_is_separation(contact) ? amb_separation_of(&mover->probe, contact) : NULL;
+    if (separation && !separation->close) return;
+    cache->touches[cache->near_count++] = (amb_touch){
+        amb_object_met(&mover->probe, contact),
+        separation ? separation->character : mover->probe.nearby->sources.items[contact->source].character,
+        contact->sub_shape,
+        contact->flags,
+        contact->point,
+        contact->normal,
+        amb_contact_velocity(&mover->probe, contact),
+        contact->gap};
 }
 
-void amb_conclude(amb_mover *mover, amb_character *character, const amb_travel *travel) {
-    amb_motion *motion = &character->motion;
-    amb_probe *probe = &mover->probe;
-    amb_look_around(mover);
-    amb_below under =
-        mover->grounded ? (amb_below){AMBLE_WALKABLE, true, 0} : amb_look_below(mover, motion->locomotion);
-    amb_contacts near;
-    near.count = 0;
-    amb_medium medium = {0};
-    character->sensors.count = 0;
-    if (motion->locomotion != AMBLE_NO_CLIP) {
-        if (probe->nearby->flags & AMB_OBJECT_LOOSE)
-            amb_probe_contacts(probe, mover->centre, loose_range * probe->tolerance.metre, &near);
-        if (probe->nearby->flags & AMB_OBJECT_SENSOR)
-            amb_sense_medium(mover, character, &medium, &character->sensors);
-    }
-    if (probe->escaped) return;
+static void list_touches(const amb_mover *mover, amb_cache *cache, const amb_contacts *near) {
+    const amb_contacts *around = &mover->around;
+    const amb_tolerances *tolerance = &mover->probe.tolerance;
+    cache->near_count = 0;
+    for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++)
+        if (contact->gap <= tolerance->touch && !amb_is_hidden(around, contact, tolerance->slop))
+            add_touch(mover, cache, contact);
+    cache->touch_count = cache->near_count;
+    for (const amb_contact *contact = near->items; contact < near->items + near->count; contact++)
+        if (amb_is_loose(contact) && contact->gap > tolerance->touch) add_touch(mover, cache, contact);
+}
 
-    bool stayed = same(mover->centre, motion->centre) && mover->height == motion->height &&
-                  same_footing(&mover->footing, &motion->footing) && travel->hover == motion->hover;
-    update_ground(mover, character, travel, under);
+/* The step probe starts from the last ground, so the ground may go on changing under a still capsule. */
+static bool stood_still(const amb_motion *motion, const amb_outcome *outcome) {
+    const amb_mover *mover = &outcome->mover;
+    const amb_ground *now = &mover->ground, *before = &motion->ground;
+    return mover->grounded && same(mover->centre, motion->centre) && mover->height == motion->height &&
+           outcome->travel.foot_lift == motion->foot_lift && same(now->normal, before->normal) &&
+           same(now->tread, before->tread) && same(now->face, before->face);
+}
+
+static void update_cache(amb_character *character, const amb_outcome *outcome) {
+    const amb_mover *mover = &outcome->mover;
+    amb_cache *cache = &character->cache;
+    cache->surroundings_changed = false;
+    cache->may_overlap = mover->probe.tolerated_count > 0;
+    cache->unchanged_ticks = stood_still(&character->saved.motion, outcome) ? cache->unchanged_ticks + 1 : 0;
+    list_touches(mover, cache, &outcome->near);
+    cache->probed = mover->probed;
+    if (!mover->probed) return;
+    cache->probe_from = mover->probe_from;
+    cache->probe_to = mover->probe_to;
+}
+
+void amb_conclude(amb_character *character, const amb_outcome *outcome) {
+    const amb_mover *mover = &outcome->mover;
+    amb_motion *motion = &character->saved.motion;
+    AMB_ASSERT(!mover->probe.out_of_region);
+    AMB_ASSERT(!mover->grounded || amb_mode_of(motion)->on_foot);
+    update_cache(character, outcome);
+    update_ground(character, outcome);
     motion->centre = mover->centre;
     motion->height = mover->height;
-    motion->medium = medium;
+    motion->medium = outcome->medium;
     motion->placed = false;
-    motion->cramped = probe->excuse_count > 0;
-    motion->calm_ticks =
-        stayed && mover->grounded ? motion->calm_ticks + (motion->calm_ticks < AMB_CALM_TICKS) : 0;
-    character->struck = 0;
-    if (mover->blockers.count) amb_clip_velocity(mover, character);
-    if (dot(motion->fall, motion->up) <= motion->jump_base) motion->jumping = false;
-    if (mover->ledges.count) motion->walk = amb_slide(&mover->ledges, motion->walk, 0);
+    amb_copy_set(&character->tick.triggers, &outcome->triggers);
+    if (mover->blockers.count) amb_clip_velocity(character, mover);
+    if (dot(motion->fall_velocity, motion->up) <= motion->jump_start_speed) motion->jumping = false;
+    if (mover->ledges.count) motion->own_velocity = amb_slide(&mover->ledges, motion->own_velocity, 0);
     motion->velocity =
-        sub(amb_real_velocity(mover, character), mover->grounded ? travel->held_back : AMB_ZERO);
-    smooth_eye(mover, character, travel);
-    note_crush(mover, character, travel);
-    amb_list_touches(mover, character, &near);
-    amb_note_jam(mover, character);
-    character->probed = mover->probed;
-    if (!mover->probed) return;
-    character->probe_from = mover->probe_from;
-    character->probe_to = mover->probe_to;
+        sub(amb_real_velocity(character, mover), mover->grounded ? outcome->held_back : AMB_ZERO);
+    smooth_eye(character, outcome);
+    note_crush(character, outcome);
 }

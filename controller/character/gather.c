@@ -1,5 +1,4 @@
-/* Chooses the region to copy. It is a guess: a move that asks beyond it is run again on a larger one. */
-#include "controller/character/stages.h"
+#include "controller/character/gather.h"
 
 /* As shares of the radius: room for probes around the capsule, and more when gathering, to last a while. */
 static const double probe_room = 0.5, spare_room = 0.5;
@@ -9,111 +8,112 @@ static const double lead_ticks = 16, longest_lead = 4;
 static const double upright_lead = 2;
 /* A region this many times the size that is needed, as a dash leaves behind, is given up. */
 static const double oversize = 4;
-enum { max_regathers = 24 };
+enum { max_attempts_at_move = 24 };
 
 static amb_aabb capsule_bounds(const amb_character *character, double margin) {
-    const amb_motion *motion = &character->motion;
-    const amble_settings *settings = &character->settings;
+    const amb_motion *motion = &character->saved.motion;
+    const amble_settings *settings = &character->config.settings;
     double below = greater(settings->step_height, settings->ground_range);
     return box_around(along(motion->centre, motion->up, -below),
                       along(add(motion->centre, amb_span(character)), motion->up, settings->step_height),
                       settings->radius * (1 + margin));
 }
 
-static bool gather(amble_world *world, amb_character *character, amb_nearby *nearby, amb_aabb region) {
-    bool own = nearby == &character->nearby;
-    if (own) {
-        vec size = sub(region.high, region.low);
-        world->crowd.widest_region = greater(world->crowd.widest_region, largest_part(size));
-        character->motion.cramped |= !nearby->valid;
+static bool copy_region(amb_character *character, amb_nearby *nearby, amb_aabb region) {
+    amb_environment *environment = character->environment;
+    if (nearby == &character->cache.nearby) {
+        environment->widest_region =
+            greater(environment->widest_region, largest_part(sub(region.high, region.low)));
+        character->cache.surroundings_changed |= !nearby->valid;
     }
-    return amb_nearby_gather(nearby, world, character, region);
+    const amb_gather_request request = {character->id, character->body, &character->config.ignored, region};
+    return amb_nearby_gather(nearby, environment, &request);
 }
 
 static vec within_strides(const amb_character *character, vec move) {
-    return limit_length(move, AMB_MAX_STRIDES * character->settings.radius / 2);
+    return limit_length(move, AMB_MAX_STRIDES * character->config.settings.radius / 2);
 }
 
-bool amb_is_gathered_for(const amb_character *character, vec move) {
+static bool is_gathered_for(const amb_character *character, vec move) {
     amb_aabb needed = box_swept(capsule_bounds(character, probe_room), within_strides(character, move));
-    const amb_aabb *region = &character->nearby.region;
-    return character->nearby.valid && box_holds(region, &needed) &&
+    const amb_aabb *region = &character->cache.nearby.region;
+    return character->cache.nearby.valid && box_holds(region, &needed) &&
            largest_part(sub(region->high, region->low)) <
                oversize * largest_part(sub(needed.high, needed.low));
 }
 
-bool amb_gather_for(amble_world *world, amb_character *character, vec move) {
-    if (amb_is_gathered_for(character, move)) return true;
-    double radius = character->settings.radius;
+static bool gather_for(amb_character *character, vec move) {
+    double radius = character->config.settings.radius;
     move = within_strides(character, move);
     /* What has just changed is likely to again, so then there is no point in looking ahead. */
-    vec up = character->motion.up, lead = AMB_ZERO;
+    vec up = character->saved.motion.up, lead = AMB_ZERO;
     amb_aabb wanted = box_swept(capsule_bounds(character, probe_room + spare_room), move);
-    if (character->nearby.valid) {
+    if (character->cache.nearby.valid) {
         lead = limit_length(scale(flatten(move, up), lead_ticks), longest_lead * radius);
         wanted =
             box_swept(box_swept(wanted, scale(up, -upright_lead * radius)), scale(up, upright_lead * radius));
     }
-    return gather(world, character, &character->nearby, box_swept(wanted, lead));
+    return copy_region(character, &character->cache.nearby, box_swept(wanted, lead));
 }
 
-void amb_begin_mover(const amble_world *world, const amb_character *character, const amb_nearby *nearby,
-                     amb_mover *mover) {
-    const amb_motion *motion = &character->motion;
+bool amb_needs_gather(const amb_character *character) {
+    return !is_gathered_for(character, amb_planned_move(character));
+}
+
+void amb_gather_for_plan(amb_character *character) {
+    if (amb_needs_gather(character)) gather_for(character, amb_planned_move(character));
+}
+
+void amb_refresh_nearby(amb_character *character) {
+    if (!character->cache.nearby.valid)
+        gather_for(character, scale(character->saved.motion.velocity, character->tick.seconds));
+}
+
+bool amb_gather_for_attempt(amb_character *character, amb_nearby *nearby, int attempt,
+                            const amb_probe *last) {
+    const bool own = nearby == &character->cache.nearby;
+    if (attempt == 0)
+        return own ? nearby->valid || gather_for(character, AMB_ZERO)
+                   : copy_region(character, nearby, capsule_bounds(character, probe_room));
+    AMB_ASSERT(last->out_of_region);
+    amb_aabb needed = last->needed;
+    if (attempt == max_attempts_at_move || !is_sane_vec(sub(needed.high, needed.low))) return false;
+    /* A query that starts elsewhere has no use for what is here. Otherwise the margin doubles each time. */
+    bool elsewhere = attempt == 1 && !own && !boxes_meet(&needed, &nearby->region);
+    needed = box_around(needed.low, needed.high,
+                        ldexp(character->config.settings.radius * spare_room, attempt - 1));
+    return copy_region(character, nearby, elsewhere ? needed : box_union(nearby->region, needed));
+}
+
+void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, amb_mover *mover) {
+    AMB_ASSERT(nearby->valid);
+    const amb_motion *motion = &character->saved.motion;
     amb_probe *probe = &mover->probe;
-    probe->world = world;
+    probe->environment = character->environment;
     probe->nearby = nearby;
-    probe->tolerance = world->tolerance;
+    probe->tolerance = character->environment->tolerance;
     probe->up = motion->up;
     probe->span = amb_span(character);
-    probe->radius = character->settings.radius + world->tolerance.skin;
-    probe->min_up = character->min_up;
-    probe->dynamic = character->input.mode == AMBLE_DYNAMIC;
-    probe->fences = character->fences.memory;
-    probe->fence_count = nearby == &character->nearby ? character->fence_count : 0;
+    probe->radius = character->config.settings.radius + probe->tolerance.skin;
+    probe->slope_cosine = character->config.slope_cosine;
+    probe->dynamic = character->saved.input.mode == AMBLE_DYNAMIC;
+    probe->separations = character->tick.separations.memory;
+    probe->separation_count = nearby == &character->cache.nearby ? character->tick.separation_count : 0;
     probe->only_source = probe->skipped_source = AMB_NO_SOURCE;
     probe->came_from = motion->placed ? NULL : &motion->centre;
-    probe->seconds = character->plan.seconds;
+    probe->seconds = character->tick.seconds;
     probe->start = motion->centre;
-    probe->excuse_count = 0;
-    probe->escaped = false;
-    probe->wear = (amb_wear){{0}};
-    mover->settings = &character->settings;
+    probe->tolerated_count = 0;
+    probe->out_of_region = false;
+    mover->settings = &character->config.settings;
     mover->height = motion->height;
-    mover->max_slope = character->max_slope;
+    mover->slope_tangent = character->config.slope_tangent;
     mover->centre = motion->centre;
     mover->grounded = amb_is_grounded(motion);
-    mover->world_changed = motion->cramped || nearby != &character->nearby;
-    mover->footing = motion->footing;
-    mover->footing.source = AMB_NO_SOURCE;
+    mover->ground = motion->ground;
+    mover->ground.source = AMB_NO_SOURCE;
     mover->pace = AMB_ZERO;
     mover->risen = mover->stair = 0;
     mover->probed = mover->around_known = false;
     mover->blockers.count = mover->ledges.count = 0;
-}
-
-bool amb_run_job(amble_world *world, amb_character *character, amb_nearby *nearby, amb_job *job,
-                 void *context) {
-    bool own = nearby == &character->nearby;
-    bool gathered = own ? nearby->valid || amb_gather_for(world, character, AMB_ZERO)
-                        : gather(world, character, nearby, capsule_bounds(character, probe_room));
-    for (int attempt = 0; gathered && attempt < max_regathers; attempt++) {
-        amb_mover mover;
-        amb_begin_mover(world, character, nearby, &mover);
-        job(&mover, character, context);
-        if (!mover.probe.escaped) return true;
-        amb_aabb needed = mover.probe.needed;
-        if (!is_sane_vec(sub(needed.high, needed.low))) break;
-        /* A job that starts elsewhere has no use for what is here. Otherwise the margin doubles each time. */
-        bool elsewhere = attempt == 0 && !own && !boxes_meet(&needed, &nearby->region);
-        needed = box_around(needed.low, needed.high, ldexp(character->settings.radius * spare_room, attempt));
-        gathered = gather(world, character, nearby, elsewhere ? needed : box_union(nearby->region, needed));
-    }
-    return false;
-}
-
-void amb_move_here(amble_world *world, amb_character *character, amb_nearby *nearby) {
-    if (amb_run_job(world, character, nearby, amb_move, NULL)) return;
-    world->stats.starved_moves++;
-    character->near_count = character->touch_count = 0;
 }

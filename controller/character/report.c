@@ -1,5 +1,9 @@
-/* Queues a tick's events. */
-#include "controller/character/stages.h"
+#include "controller/character/report.h"
+
+void amb_queue_event(const amb_character *character, amb_event_queue *events, amb_event event) {
+    if (character->config.settings.event_mask >> event.type & 1U)
+        amb_push_event(events, &(amb_queued_event){character->id, character->environment->ticks, event});
+}
 
 static bool holds(const amb_object_set *set, amble_object object) {
     for (int i = 0; i < set->count; i++)
@@ -7,58 +11,60 @@ static bool holds(const amb_object_set *set, amble_object object) {
     return false;
 }
 
-static void report_missing(amble_world *world, const amb_character *character, const amb_object_set *set,
+static void report_missing(const amb_character *character, amb_event_queue *events, const amb_object_set *set,
                            const amb_object_set *from, amble_event_type type) {
     for (int i = 0; i < set->count; i++)
         if (!holds(from, set->items[i]))
-            amb_queue_event(world, character,
-                            &(amb_note){type, set->items[i], amb_feet(character), AMB_ZERO, 0});
+            amb_queue_event(character, events,
+                            (amb_event){type, set->items[i], amb_feet(character), AMB_ZERO, 0});
 }
 
-static void copy_set(amb_object_set *to, const amb_object_set *from) {
-    for (to->count = 0; to->count < from->count; to->count++) to->items[to->count] = from->items[to->count];
-}
-
-static void report_contacts(amble_world *world, amb_character *character) {
-    const amb_motion *motion = &character->motion;
+static void report_contacts(amb_character *character, amb_event_queue *events) {
+    const amb_motion *motion = &character->saved.motion;
     amb_object_set touched;
     touched.count = 0;
-    for (int i = 0; i < character->touch_count; i++) {
-        const amb_touch *touch = &character->touches[i];
+    for (int i = 0; i < character->cache.touch_count; i++) {
+        const amb_touch *touch = &character->cache.touches[i];
         if (holds(&touched, touch->object)) continue;
         touched.items[touched.count++] = touch->object;
-        if (!holds(&character->touched, touch->object))
+        if (!holds(&character->cache.reported_touches, touch->object))
             amb_queue_event(
-                world, character,
-                &(amb_note){AMBLE_EVENT_CONTACT_BEGAN, touch->object, touch->point, touch->normal, 0});
+                character, events,
+                (amb_event){AMBLE_EVENT_CONTACT_BEGAN, touch->object, touch->point, touch->normal, 0});
     }
     /* A flat foot stands on an edge that the capsule itself is clear of. */
-    if (motion->hover > 0 && holds(&character->touched, motion->support.object) &&
-        !holds(&touched, motion->support.object) && touched.count < AMB_MAX_TOUCHES)
-        touched.items[touched.count++] = motion->support.object;
-    report_missing(world, character, &character->touched, &touched, AMBLE_EVENT_CONTACT_ENDED);
-    copy_set(&character->touched, &touched);
+    if (motion->foot_lift > 0 && holds(&character->cache.reported_touches, motion->base.object) &&
+        !holds(&touched, motion->base.object) && touched.count < AMB_MAX_TOUCHES)
+        touched.items[touched.count++] = motion->base.object;
+    report_missing(character, events, &character->cache.reported_touches, &touched,
+                   AMBLE_EVENT_CONTACT_ENDED);
+    amb_copy_set(&character->cache.reported_touches, &touched);
 }
 
 bool amb_has_events(const amb_character *character) {
-    if (character->note_count || character->inside.count || character->sensors.count) return true;
+    if (character->tick.event_count || character->cache.reported_triggers.count ||
+        character->tick.triggers.count)
+        return true;
     /* Nothing has changed if the same objects are touched, first in the same order. */
-    const amb_object_set *known = &character->touched;
+    const amb_object_set *known = &character->cache.reported_touches;
     int matched = 0;
-    for (int i = 0; i < character->touch_count; i++) {
+    for (int i = 0; i < character->cache.touch_count; i++) {
         int place = 0;
-        while (place < known->count && known->items[place] != character->touches[i].object) place++;
+        while (place < known->count && known->items[place] != character->cache.touches[i].object) place++;
         if (place == known->count || place > matched) return true;
         matched += place == matched;
     }
     return matched < known->count;
 }
 
-void amb_report(amble_world *world, amb_character *character) {
-    for (int i = 0; i < character->note_count; i++) amb_queue_event(world, character, &character->notes[i]);
-    character->note_count = 0;
-    report_contacts(world, character);
-    report_missing(world, character, &character->inside, &character->sensors, AMBLE_EVENT_TRIGGER_LEFT);
-    report_missing(world, character, &character->sensors, &character->inside, AMBLE_EVENT_TRIGGER_ENTERED);
-    copy_set(&character->inside, &character->sensors);
+void amb_report(amb_character *character, amb_event_queue *events) {
+    for (int i = 0; i < character->tick.event_count; i++)
+        amb_queue_event(character, events, character->tick.events[i]);
+    character->tick.event_count = 0;
+    report_contacts(character, events);
+    report_missing(character, events, &character->cache.reported_triggers, &character->tick.triggers,
+                   AMBLE_EVENT_TRIGGER_LEFT);
+    report_missing(character, events, &character->tick.triggers, &character->cache.reported_triggers,
+                   AMBLE_EVENT_TRIGGER_ENTERED);
+    amb_copy_set(&character->cache.reported_triggers, &character->tick.triggers);
 }

@@ -1,77 +1,62 @@
-/* A tick's beginning and end, for a whole world or for one character. */
-#include "controller/character/stages.h"
+#include "controller/character/tick.h"
 
-#include <float.h>
+#include "controller/character/base.h"
+#include "controller/character/body.h"
+#include "controller/character/conclude.h"
+#include "controller/character/gather.h"
+#include "controller/character/placement.h"
+#include "controller/character/push.h"
+#include "controller/character/report.h"
+#include "controller/character/velocity.h"
 
-static const double longest_tick_seconds = 10;
+void amb_tick(amb_character *character, double seconds, amb_event_queue *events) {
+    amb_read_body(character, false);    /* body.c: impulses and teleports from outside */
+    amb_follow_gravity(character);      /* placement.c: which way is up */
+    amb_begin_tick(character, seconds); /* below */
+    amb_follow_base(character);         /* base.c: how far a platform carries it */
+    amb_decide_velocity(character);     /* velocity.c: the jump, the movement mode, input and gravity */
+    amb_gather_for_plan(character);     /* gather.c: copy the geometry along the way */
 
-static void begin_backend(amble_world *world, double seconds) {
-    vec gravity = world->backend.begin(world->self, world, seconds);
-    if (!world->own_gravity && is_sane_vec(gravity)) world->gravity = gravity;
+    amb_outcome outcome;
+    if (amb_move_and_sense(character, &character->environment->scratch, &outcome)) /* move.c, sense.c */
+        amb_conclude(character, &outcome); /* conclude.c: the new position, ground and velocity */
+    if (character->destroy_pending) return;
+
+    amb_push(character);           /* push.c: weight and pushes on loose bodies */
+    amb_write_body(character);     /* body.c */
+    amb_report(character, events); /* report.c: landings, contacts and triggers */
 }
 
-void amb_refresh_gravity(amble_world *world) { begin_backend(world, 0); }
-
-static void begin_tick(amble_world *world, double seconds, bool objects_move) {
-    world->busy = true;
-    world->seconds = seconds;
-    world->crowd.unindexed_changes = 0;
-    begin_backend(world, objects_move ? seconds : 0);
-    if (world->filter) amb_world_changed(world, NULL);
+void amb_begin_tick(amb_character *character, double seconds) {
+    character->tick.plan = (amb_plan){0};
+    character->tick.seconds = 0;
+    character->tick.separation_count = 0;
+    /* A move of no length finds the ground after a teleport, so that a jump or a walk can start at once. */
+    amb_outcome outcome;
+    if (character->saved.motion.placed && character->saved.input.locomotion == AMBLE_WALKING &&
+        amb_move_and_sense(character, &character->cache.nearby, &outcome))
+        amb_conclude(character, &outcome);
+    character->tick.seconds = seconds;
+    character->cache.previous_pose = amb_sample_pose(character);
 }
 
-void amb_end_work(amble_world *world) {
-    for (size_t slot = 0; world->doomed_count > 0 && slot < world->slots.count; slot++) {
-        const amb_character *character = world->slots.items[slot].character;
-        if (!character || !character->doomed) continue;
-        amb_free_character(world, slot);
-        world->doomed_count--;
-    }
-    world->busy = false;
+bool amb_plan_needs_backend(const amb_character *character) {
+    return !character->cache.nearby.valid || character->cache.surroundings_changed ||
+           character->saved.motion.placed;
 }
 
-void amb_world_tick(amble_world *world, double seconds, bool stepped) {
-    if (world->busy || !(seconds > 0) || seconds > longest_tick_seconds) return;
-    world->stats.ticks++;
-
-    world->in_lone_round = false;
-    begin_tick(world, seconds, true);
-    amb_take_turns(world, seconds, stepped);
-    amb_end_work(world);
+bool amb_try_move_and_sense(const amb_character *character, const amb_nearby *nearby, amb_outcome *outcome) {
+    amb_begin_mover(character, nearby, &outcome->mover);
+    amb_move(character, outcome);
+    amb_sense(character, outcome);
+    return !outcome->mover.probe.out_of_region;
 }
 
-static amble_result check_seconds(double seconds) {
-    AMB_REQUIRE(seconds > 0 && seconds <= longest_tick_seconds, "seconds must be above 0, and at most 10");
-    return amb_ok();
-}
-
-amble_result amble_world_step(amble_world *world, double seconds) {
-    AMB_REQUIRE_IDLE(world);
-    AMB_TRY(check_seconds(seconds));
-    amb_world_tick(world, seconds, false);
-    return amb_ok();
-}
-
-amble_result amble_character_step(amble_world *world, amble_character_id id, double seconds) {
-    amb_character *character;
-    AMB_TRY(amb_find_idle(world, id, &character));
-    AMB_TRY(check_seconds(seconds));
-    if (!character->enabled) return amb_fail(AMBLE_UNSUPPORTED, "the character is disabled");
-    /* To replay the engine's tick bit for bit, this one is rounded as that was. */
-    if (world->backend.is_action && world->backend.single_precision)
-        seconds = (float)greater(seconds, FLT_MIN);
-    bool opens_round = !world->in_lone_round || character->lone_round == world->lone_round;
-    character->lone_round = world->lone_round += opens_round;
-    world->in_lone_round = true;
-    begin_tick(world, seconds, opens_round);
-    world->crowd.current = false;
-    amb_unsettle(character);
-    amb_take_news(world, character, false);
-    amb_prepare(world, character, seconds);
-    amb_gather_for(world, character, amb_planned_move(character));
-    amb_move_here(world, character, &world->scratch);
-    amb_commit(world, character);
-    if (!character->doomed) amb_report(world, character);
-    amb_end_work(world);
-    return amb_ok();
+bool amb_move_and_sense(amb_character *character, amb_nearby *nearby, amb_outcome *outcome) {
+    for (int attempt = 0; amb_gather_for_attempt(character, nearby, attempt, &outcome->mover.probe);
+         attempt++)
+        if (amb_try_move_and_sense(character, nearby, outcome)) return true;
+    character->environment->starved_moves++;
+    character->cache.near_count = character->cache.touch_count = 0;
+    return false;
 }

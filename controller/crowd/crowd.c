@@ -1,170 +1,154 @@
-/* Finds characters that are near each other, or near a change, by keeping them sorted along one axis. */
-#include "controller/character/stages.h"
-#include "controller/prefetch.h"
+/* What concerns one character alone may run on any thread. All else runs on the stepping thread, in order of
+ * slot, so that any number of threads gives the same bits. Turns go by index wherever a filter may be asked,
+ * as one that creates a character may move the array. */
+#include "controller/crowd/crowd.h"
 
-#include <float.h>
+#include "controller/character/base.h"
+#include "controller/character/body.h"
+#include "controller/character/conclude.h"
+#include "controller/character/gather.h"
+#include "controller/character/placement.h"
+#include "controller/character/push.h"
+#include "controller/character/report.h"
+#include "controller/character/tick.h"
+#include "controller/character/velocity.h"
+#include "controller/crowd/jam.h"
+#include "controller/crowd/neighbours.h"
+#include "controller/crowd/prefetch.h"
+#include "controller/crowd/rest.h"
+#include "controller/crowd/roster.h"
+#include "controller/crowd/strike.h"
 
-/* Another axis is taken when the crowd has spread this many times as far along it. */
-static const double better_spread = 1.5;
-enum { ticks_between_axis_checks = 256, reaches_ahead = 8 };
-/* While the order is out of date each change costs a pass over the crowd, so past this many all gather again.
- */
-enum { most_unindexed_changes = 32 };
+/* Fewer characters than this are not worth waking other threads for. */
+enum { least_parallel_turns = 32 };
 
-static void narrow_corner(const amb_crowd *crowd, vec point, float sign, float values[3]) {
-    vec offset = sub(point, crowd->origin);
-    const double parts[5] = {offset.x, offset.y, offset.z, offset.x, offset.y};
-    for (int i = 0; i < 3; i++) {
-        float value = (float)parts[crowd->axis + i];
-        values[i] = value + sign * fabsf(value) * FLT_EPSILON;
+typedef struct crowd_pass {
+    amb_crowd *crowd;
+    double seconds;
+    bool stepped;
+} crowd_pass;
+
+static void run_pass(crowd_pass *pass, bool may_share, void (*work)(void *job, size_t begin, size_t end)) {
+    const amb_crowd *crowd = pass->crowd;
+    if (may_share && crowd->parallel_for && crowd->turns.count >= crowd->resting_count + least_parallel_turns)
+        crowd->parallel_for(crowd->parallel_user, crowd->turns.count, work, pass);
+    else
+        work(pass, 0, crowd->turns.count);
+}
+
+static void plan_turn(const crowd_pass *pass, size_t index) {
+    amb_character *character = pass->crowd->turns.items[index].character;
+    amb_begin_tick(character, pass->seconds);
+    amb_follow_base(character);
+    amb_decide_velocity(character);
+    amb_turn *turn = &pass->crowd->turns.items[index];
+    turn->progress = amb_needs_gather(character) ? AMB_PLANNED : AMB_GATHERED;
+    turn->reach = amb_reach_of(turn);
+}
+
+static void plan_some(void *job, size_t begin, size_t end) {
+    const crowd_pass *pass = job;
+    amb_turn *turns = pass->crowd->turns.items;
+    for (size_t i = begin; i < end; i++) {
+        amb_prefetch_to_plan(&turns[i], &turns[end]);
+        amb_read_body(turns[i].character, pass->stepped);
+        amb_follow_gravity(turns[i].character);
+        if (amb_try_rest(&turns[i])) continue;
+        turns[i].progress = AMB_BODY_READ;
+        if (!amb_plan_needs_backend(turns[i].character)) plan_turn(pass, i);
     }
 }
 
-amb_aabb amb_reach_of(const amble_world *world, const amb_character *character) {
-    const amb_motion *motion = &character->motion;
-    double travel = length(amb_planned_move(character)),
-           step = character->awake ? character->settings.step_height : 0;
-    vec top = along(add(motion->centre, amb_span(character)), motion->up,
-                    greater(step, character->settings.height - motion->height));
-    return box_around(along(motion->centre, motion->up, -step), top,
-                      character->settings.radius + travel + 2 * world->tolerance.touch);
+static void plan_all(crowd_pass *pass) {
+    const amb_crowd *crowd = pass->crowd;
+    run_pass(pass, crowd->environment->backend.write_body_alone, plan_some);
+    for (size_t i = 0; i < crowd->turns.count; i++)
+        if (crowd->turns.items[i].progress == AMB_BODY_READ) plan_turn(pass, i);
 }
 
-/* A Shell sort. Its last pass alone serves a list that is nearly in order. */
-static void sort(amb_crowd *crowd, bool nearly_sorted) {
-    amb_reach *items = crowd->reaches.items;
-    size_t count = crowd->reaches.count, gap = 1;
-    while (!nearly_sorted && gap < count / 3) gap = 3 * gap + 1;
-    for (; gap > 0; gap /= 3) {
-        for (size_t i = gap; i < count; i++) {
-            if (items[i - gap].low[0] <= items[i].low[0]) continue;
-            amb_reach item = items[i];
-            size_t place = i;
-            for (; place >= gap && items[place - gap].low[0] > item.low[0]; place -= gap)
-                items[place] = items[place - gap];
-            items[place] = item;
-        }
-    }
-}
-
-static void relist(amble_world *world) {
-    amb_crowd *crowd = &world->crowd;
-    vec sum = AMB_ZERO, spread = AMB_ZERO;
-    const amb_turn *turns = world->turns.items;
-    crowd->reaches.count = world->turns.count;
-    crowd->widest_region = 0;
-    for (size_t i = 0; i < world->turns.count; i++) {
-        const amb_aabb *region = &turns[i].character->nearby.region;
-        crowd->reaches.items[i].turn = (uint32_t)i;
-        crowd->widest_region = greater(crowd->widest_region, largest_part(sub(region->high, region->low)));
-        sum = add(sum, turns[i].reach.low);
-    }
-    crowd->origin = scale(sum, 1 / greater((double)world->turns.count, 1));
-    for (size_t i = 0; i < world->turns.count; i++)
-        spread = add(spread, absolute(sub(turns[i].reach.low, crowd->origin)));
-    const double spreads[3] = {spread.x, spread.y, spread.z};
-    for (int axis = 0; axis < 3; axis++)
-        if (spreads[axis] > better_spread * spreads[crowd->axis]) crowd->axis = axis;
-}
-
-static void meet(amble_world *world, uint32_t first, uint32_t second) {
-    if (!amb_fence_pair(world, world->turns.items[first].character, world->turns.items[second].character))
-        return;
-    amb_turn *a = &world->turns.items[first], *b = &world->turns.items[second];
-    a->disturbed = a->disturbed || b->awake || a->character->motion.cramped;
-    b->disturbed = b->disturbed || a->awake || b->character->motion.cramped;
-}
-
-/* The first reach from `first` on that meets this one, or the count. */
-static size_t next_beside(const amb_crowd *crowd, const amb_reach *a, size_t first) {
-    const amb_reach *items = crowd->reaches.items, *end = items + crowd->reaches.count;
-    for (const amb_reach *b = items + first; b < end && b->low[0] <= a->high[0]; b++) {
-        /* One test that nearly always fails, rather than two that go either way. */
-        float low = b->low[1] > a->low[1] ? b->low[1] : a->low[1],
-              high = b->high[1] < a->high[1] ? b->high[1] : a->high[1];
-        if (low <= high && a->low[2] <= b->high[2] && b->low[2] <= a->high[2]) return (size_t)(b - items);
-    }
-    return crowd->reaches.count;
-}
-
-static void prefetch_for_fencing(const amb_character *character) {
-    amb_prefetch_part(character, offsetof(amb_character, id), offsetof(amb_character, jam));
-    amb_prefetch_part(character, offsetof(amb_character, plan),
-                      offsetof(amb_character, settings.step_height));
-    amb_prefetch_part(character, offsetof(amb_character, motion),
-                      offsetof(amb_character, motion.ground_distance));
-    amb_prefetch_line(character, offsetof(amb_character, fences));
-}
-
-/* Each pair waits until the next is found, while its memory arrives. By index: a filter that creates a
- * character may move the arrays. */
-static void meet_neighbours(amble_world *world) {
-    const amb_crowd *crowd = &world->crowd;
-    const size_t count = crowd->reaches.count;
-    uint32_t first = 0, second = 0;
-    for (size_t i = 0; i < count; i++) {
-        const amb_reach a = crowd->reaches.items[i];
-        for (size_t k = next_beside(crowd, &a, i + 1); k < count; k = next_beside(crowd, &a, k + 1)) {
-            if (first != second) meet(world, first, second);
-            first = a.turn;
-            second = crowd->reaches.items[k].turn;
-            prefetch_for_fencing(world->turns.items[first].character);
-            prefetch_for_fencing(world->turns.items[second].character);
-        }
-    }
-    if (first != second) meet(world, first, second);
-}
-
-void amb_fence_crowd(amble_world *world) {
-    amb_crowd *crowd = &world->crowd;
-    bool relisted = !crowd->current || world->stats.ticks % ticks_between_axis_checks == 0;
-    if (relisted) relist(world);
-    crowd->current = true;
-    size_t count = crowd->reaches.count;
-    float widest = 0;
-    for (amb_reach *reach = crowd->reaches.items; reach < crowd->reaches.items + count; reach++) {
-        if (reach + reaches_ahead < crowd->reaches.items + count)
-            amb_prefetch_part(&world->turns.items[reach[reaches_ahead].turn].reach, 0, sizeof(amb_aabb));
-        const amb_aabb *box = &world->turns.items[reach->turn].reach;
-        narrow_corner(crowd, box->low, -1, reach->low);
-        narrow_corner(crowd, box->high, 1, reach->high);
-        widest = reach->high[0] - reach->low[0] > widest ? reach->high[0] - reach->low[0] : widest;
-    }
-    crowd->widest_reach = widest;
-    sort(crowd, !relisted);
-    meet_neighbours(world);
-}
-
-static void unsettle_within(amb_character *character, const amb_aabb *bounds) {
-    if (character && (!bounds || boxes_meet(bounds, &character->nearby.region))) amb_unsettle(character);
-}
-
-void amb_world_changed(amble_world *world, const amb_aabb *bounds) {
-    amb_crowd *crowd = &world->crowd;
-    if (!crowd->current && bounds && ++crowd->unindexed_changes > most_unindexed_changes) {
-        if (crowd->unindexed_changes > most_unindexed_changes + 1) return;
-        bounds = NULL;
-    }
-    if (bounds && (isnan(bounds->low.x + bounds->low.y + bounds->low.z) ||
-                   isnan(bounds->high.x + bounds->high.y + bounds->high.z)))
-        bounds = NULL;
-    if (!bounds || !crowd->current) {
-        for (size_t slot = 0; slot < world->slots.count; slot++)
-            unsettle_within(world->slots.items[slot].character, bounds);
-        return;
-    }
-    /* A reach and a region both held the character. */
-    amb_reach wide;
-    narrow_corner(crowd, sub(bounds->low, splat(crowd->widest_region)), -1, wide.low);
-    narrow_corner(crowd, add(bounds->high, splat(crowd->widest_region)), 1, wide.high);
-    size_t first = 0, count = crowd->reaches.count;
-    for (size_t end = count; first < end;) {
-        size_t middle = first + (end - first) / 2;
-        if ((double)crowd->reaches.items[middle].low[0] + crowd->widest_reach < wide.low[0])
-            first = middle + 1;
+static void gather_all(const crowd_pass *pass) {
+    amb_crowd *crowd = pass->crowd;
+    crowd->resting_count = 0;
+    for (size_t i = 0; i < crowd->turns.count; i++) {
+        const amb_progress progress = crowd->turns.items[i].progress;
+        if (progress == AMB_DISTURBED) crowd->turns.items[i].character->tick.seconds = pass->seconds;
+        if (progress == AMB_PLANNED) amb_gather_for_plan(crowd->turns.items[i].character);
+        if (progress == AMB_RESTING)
+            crowd->resting_count++;
         else
-            end = middle;
+            crowd->turns.items[i].progress = AMB_GATHERED;
     }
-    for (size_t i = next_beside(crowd, &wide, first); i < count; i = next_beside(crowd, &wide, i + 1))
-        unsettle_within(world->turns.items[crowd->reaches.items[i].turn].character, bounds);
+}
+
+static void conclude_turn(amb_turn *turn, const amb_outcome *outcome) {
+    amb_note_strike(turn, &outcome->mover);
+    amb_conclude(turn->character, outcome);
+    amb_note_jam(turn->character, &outcome->mover);
+}
+
+/* A character that pushes nothing changes nothing that another reads, so it goes on while it is in cache. */
+static void finish_early(amb_turn *turn) {
+    const amb_character *character = turn->character;
+    if (turn->struck || character->destroy_pending || amb_is_near_loose_body(character)) return;
+    if (amb_try_write_body(character))
+        turn->progress = amb_has_events(character) ? AMB_COMMITTED : AMB_REPORTED;
+}
+
+static void move_some(void *job, size_t begin, size_t end) {
+    amb_turn *turns = ((const crowd_pass *)job)->crowd->turns.items;
+    for (amb_turn *turn = turns + begin; turn < turns + end; turn++) {
+        if (turn->progress == AMB_RESTING) continue;
+        const amb_nearby *nearby = &turn->character->cache.nearby;
+        amb_outcome outcome;
+        amb_prefetch_geometry(turn, &turns[end]);
+        if (!nearby->valid || nearby->has_queried ||
+            !amb_try_move_and_sense(turn->character, nearby, &outcome))
+            continue;
+        amb_prefetch_to_move(turn, &turns[end]);
+        conclude_turn(turn, &outcome);
+        turn->progress = AMB_MOVED;
+        finish_early(turn);
+    }
+}
+
+static void move_all(crowd_pass *pass) {
+    const amb_crowd *crowd = pass->crowd;
+    run_pass(pass, true, move_some);
+    for (size_t i = 0; i < crowd->turns.count; i++) {
+        if (crowd->turns.items[i].progress != AMB_GATHERED) continue;
+        amb_character *character = crowd->turns.items[i].character;
+        amb_outcome outcome;
+        if (amb_move_and_sense(character, &character->cache.nearby, &outcome))
+            conclude_turn(&crowd->turns.items[i], &outcome);
+        crowd->turns.items[i].progress = AMB_MOVED;
+    }
+}
+
+static void commit_all(const amb_crowd *crowd) {
+    for (amb_turn *turn = crowd->turns.items; turn < crowd->turns.items + crowd->turns.count; turn++) {
+        AMB_ASSERT(turn->progress == AMB_RESTING || turn->progress >= AMB_MOVED);
+        if (turn->progress != AMB_MOVED || turn->character->destroy_pending) continue;
+        if (turn->struck) amb_pass_on_strike(crowd, turn);
+        amb_push(turn->character);
+        amb_write_body(turn->character);
+        turn->progress = AMB_COMMITTED;
+    }
+}
+
+static void report_all(const amb_crowd *crowd, amb_event_queue *events) {
+    for (const amb_turn *turn = crowd->turns.items; turn < crowd->turns.items + crowd->turns.count; turn++)
+        if (turn->progress == AMB_COMMITTED && !turn->character->destroy_pending)
+            amb_report(turn->character, events);
+}
+
+void amb_tick_crowd(amb_crowd *crowd, double seconds, bool stepped, amb_event_queue *events) {
+    crowd_pass pass = {crowd, seconds, stepped};
+    if (!crowd->turns_current) amb_list_turns(crowd);
+    if (crowd->turns.count == 0) return;
+    plan_all(&pass);
+    amb_separate_all(crowd);
+    gather_all(&pass);
+    move_all(&pass);
+    commit_all(crowd);
+    report_all(crowd, events);
 }

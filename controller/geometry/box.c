@@ -1,8 +1,5 @@
 #include "controller/geometry/shapes.h"
 
-/* Nearer than this share of its length, the segment counts as inside, where there is no nearest direction. */
-static const double inside_share = 10 * AMB_TIE;
-
 static vec excess(vec point, vec half) { return sub(point, lowest(highest(point, negate(half)), half)); }
 
 /* Half the derivative of the squared distance along the segment. It never falls, and is linear between the
@@ -65,7 +62,7 @@ bool amb_nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, do
     vec outside = excess(along(local.from, local.span, t), box->half);
     double squared = dot(outside, outside);
     if (squared > square(reach)) return false;
-    if (squared <= square(inside_share) * dot(local.span, local.span)) {
+    if (squared <= square(AMB_INSIDE_SHARE) * dot(local.span, local.span)) {
         shortest_way_out(axis, box, nearest);
         return true;
     }

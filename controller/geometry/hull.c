@@ -1,8 +1,5 @@
 #include "controller/geometry/shapes.h"
 
-/* A point this share of the reach outside a neighbouring face still lies on its own. */
-static const double face_overlap = 1e-7;
-
 static bool lies_on_face(const amb_hull *hull, int face, vec point, double tolerance) {
     for (int i = 0; i < hull->face_count; i++)
         if (i != face && dot(hull->faces[i].normal, point) - hull->faces[i].offset > tolerance) return false;
@@ -55,7 +52,7 @@ bool amb_nearest_on_hull(const amb_segment *axis, const amb_hull *hull, double r
     amb_nearest_on_plane(axis, hull->faces[best_face], nearest);
     /* Further behind every other face than it is in front of this one, the segment must be over this one. */
     if (separation >= 0 ? nearest_other <= -separation ||
-                              lies_on_face(hull, best_face, nearest->point, face_overlap * reach)
+                              lies_on_face(hull, best_face, nearest->point, AMB_FACE_OVERLAP * reach)
                         : passes_through(axis, hull))
         return true;
     amb_pair best = {.score = INFINITY};

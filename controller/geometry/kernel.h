@@ -1,7 +1,7 @@
 /* Vector kernels that choose which triangles get the exact test. They may pass one that is too far off, and
  * never hold back one that is near, so no result depends on them. */
-#ifndef AMBLE_KERNEL_H
-#define AMBLE_KERNEL_H
+#ifndef AMBLE_GEOMETRY_KERNEL_H
+#define AMBLE_GEOMETRY_KERNEL_H
 
 #include <stdbool.h>
 #include <stdint.h>

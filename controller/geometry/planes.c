@@ -1,11 +1,6 @@
 /* The answer lies on each plane that the answer so far violates, so every violation drops a dimension. */
 #include "controller/geometry/planes.h"
 
-/* Planes nearer to parallel than this sine have no crease. */
-static const double parallel_sine = 1e-6;
-/* Violations under this share of the problem's size are rounding. */
-static const double rounding = 1e-9;
-
 static double shortfall(const amb_plane *face, vec point) { return face->offset - dot(face->normal, point); }
 
 /* On the crease of planes `first` and `second`, with all the planes before `second`. */
@@ -13,16 +8,16 @@ static bool project_on_crease(const amb_plane *faces, int first, int second, vec
                               vec *nearest) {
     vec line = cross(faces[first].normal, faces[second].normal);
     double sine_squared = dot(line, line);
-    if (sine_squared < square(parallel_sine)) return false;
+    if (sine_squared < square(AMB_PARALLEL_SINE)) return false;
     vec point =
         along(on_first, cross(line, faces[first].normal), shortfall(&faces[second], on_first) / sine_squared);
     line = scale(line, 1 / sqrt(sine_squared));
     double low = -INFINITY, high = INFINITY;
     for (int i = 0; i < second; i++) {
         double missing = shortfall(&faces[i], point) - tolerance, rate = dot(faces[i].normal, line);
-        if (rate > parallel_sine)
+        if (rate > AMB_PARALLEL_SINE)
             low = greater(low, missing / rate);
-        else if (rate < -parallel_sine)
+        else if (rate < -AMB_PARALLEL_SINE)
             high = lesser(high, missing / rate);
         else if (missing > 0)
             return false;
@@ -35,7 +30,7 @@ bool amb_project(const amb_planes *planes, vec wanted, vec *nearest) {
     const amb_plane *faces = planes->faces;
     double size = fabs(wanted.x) + fabs(wanted.y) + fabs(wanted.z);
     for (int i = 0; i < planes->count; i++) size = greater(size, faces[i].offset);
-    double tolerance = rounding * size;
+    double tolerance = AMB_PLANE_ROUNDING * size;
     vec point = wanted;
     for (int i = 0; i < planes->count; i++) {
         if (shortfall(&faces[i], point) <= tolerance) continue;

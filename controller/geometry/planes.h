@@ -1,6 +1,6 @@
 /* The nearest point that satisfies a few half-spaces. */
-#ifndef AMBLE_PLANES_H
-#define AMBLE_PLANES_H
+#ifndef AMBLE_GEOMETRY_PLANES_H
+#define AMBLE_GEOMETRY_PLANES_H
 
 #include "controller/vec.h"
 

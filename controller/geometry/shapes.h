@@ -1,6 +1,6 @@
 /* Exact distances from a segment, and rays, to convex shapes. */
-#ifndef AMBLE_SHAPES_H
-#define AMBLE_SHAPES_H
+#ifndef AMBLE_GEOMETRY_SHAPES_H
+#define AMBLE_GEOMETRY_SHAPES_H
 
 #include "controller/vec.h"
 
@@ -18,9 +18,6 @@ typedef struct amb_nearest {
     bool flat;       /* the point is within a face */
     bool pierced;    /* the segment passes through a triangle, so it could leave by either side */
 } amb_nearest;
-
-/* Distances within this share of the segment's length count as equal. */
-#define AMB_TIE 1e-6
 
 typedef struct amb_ray_hit {
     double share; /* of the ray; on the way in, the most that is of interest */

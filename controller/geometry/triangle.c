@@ -1,12 +1,5 @@
 #include "controller/geometry/shapes.h"
 
-/* A triangle thinner than this share of its length is only its edges. */
-static const double sliver = 1e-9;
-/* A corner blunter than this sine leaves barycentric coordinates exact enough. */
-static const double plump_sine = 1e-2;
-/* Rays hit this share of a triangle beyond its edges, so that none slips between neighbours. */
-static const double ray_overlap = 1e-9;
-
 static void edge_vectors(const vec corners[3], vec edges[3]) {
     edges[0] = sub(corners[1], corners[0]);
     edges[1] = sub(corners[2], corners[1]);
@@ -29,7 +22,7 @@ static finding nearest_to_point(vec point, const vec corners[3], double reach, a
     double aa = dot(first, first), ab = dot(first, second), bb = dot(second, second);
     double ar = dot(first, offset), br = dot(second, offset);
     double area_squared = aa * bb - ab * ab, u = bb * ar - ab * br, v = aa * br - ab * ar;
-    if (!(area_squared > square(plump_sine) * aa * bb)) return UNDECIDED;
+    if (!(area_squared > square(AMB_BLUNT_SINE) * aa * bb)) return UNDECIDED;
     if (u >= 0 && v >= 0 && u + v <= area_squared) {
         vec normal = unit_or(cross(first, second), AMB_ZERO);
         double height = dot(normal, offset);
@@ -52,7 +45,7 @@ static bool nearest_to_segment(const amb_segment *axis, const vec corners[3], do
     edge_vectors(corners, edges);
     vec normal = cross(edges[0], edges[1]);
     double area_squared = dot(normal, normal);
-    bool has_face = area_squared > square(sliver * (dot(edges[0], edges[0]) + dot(edges[1], edges[1])));
+    bool has_face = area_squared > square(AMB_SLIVER * (dot(edges[0], edges[0]) + dot(edges[1], edges[1])));
     bool may_be_nearest[3] = {true, true, true};
     if (has_face) {
         normal = scale(normal, 1 / sqrt(area_squared));
@@ -129,7 +122,8 @@ bool amb_ray_to_triangle(const amb_segment *ray, const vec corners[3], double ma
     if (gap < 0 || gap >= approach * hit->share || area_squared <= AMB_TINY) return false;
     vec point = along(ray->from, ray->span, gap / approach);
     for (int i = 0; i < 3; i++)
-        if (dot(area, cross(edges[i], sub(point, corners[i]))) < -ray_overlap * area_squared) return false;
+        if (dot(area, cross(edges[i], sub(point, corners[i]))) < -AMB_RAY_OVERLAP * area_squared)
+            return false;
     *hit = (amb_ray_hit){gap / approach, scale(area, side / sqrt(area_squared))};
     return true;
 }

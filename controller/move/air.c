@@ -3,18 +3,14 @@
 
 enum { max_air_attempts = 8, max_cuts = 3 };
 
-/* Slower than this, in metres a second, is not rising. */
-static const double rising_speed = 1e-3;
-static const double stuck_in_air_share = 1e-3;
-
 static bool is_rising(const amb_mover *mover, const amb_contact *contact, vec velocity) {
     vec relative = sub(velocity, amb_contact_velocity(&mover->probe, contact));
-    return amb_level_of(mover, relative) > rising_speed * mover->probe.tolerance.metre;
+    return amb_along_up(mover, relative) > AMB_RISING_SPEED * mover->probe.tolerance.metre;
 }
 
-static bool can_land_on(amb_mover *mover, const amb_contact *contact, vec velocity, amb_footing *footing) {
-    return amb_level_of(mover, contact->normal) >= AMB_LEVEL && !is_rising(mover, contact, velocity) &&
-           amb_judge(mover, contact, mover->centre, AMB_ZERO, footing);
+static bool can_land_on(amb_mover *mover, const amb_contact *contact, vec velocity, amb_ground *ground) {
+    return amb_along_up(mover, contact->normal) >= AMB_WALL_TILT && !is_rising(mover, contact, velocity) &&
+           amb_is_ground(mover, contact, mover->centre, AMB_ZERO, ground);
 }
 
 bool amb_land(amb_mover *mover, vec velocity) {
@@ -22,7 +18,7 @@ bool amb_land(amb_mover *mover, vec velocity) {
     const amb_contacts *around = &mover->around;
     const amb_contact *best = NULL;
     bool rising = false;
-    amb_footing footing;
+    amb_ground ground;
     for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
         if (contact->gap > mover->probe.tolerance.skin) continue;
         rising = rising || is_rising(mover, contact, velocity);
@@ -30,13 +26,13 @@ bool amb_land(amb_mover *mover, vec velocity) {
             continue;
         /* A seam in steep ground has a gentler normal than the faces beside it. */
         if ((!contact->flat && amb_is_hidden(around, contact, mover->probe.tolerance.slop)) ||
-            !can_land_on(mover, contact, velocity, &footing))
+            !can_land_on(mover, contact, velocity, &ground))
             continue;
         best = contact;
-        mover->footing = footing;
+        mover->ground = ground;
     }
-    mover->grounded = best || (!rising && amb_is_wedged(mover, &mover->footing));
-    if (mover->grounded) amb_find_faces(mover, &mover->footing);
+    mover->grounded = best || (!rising && amb_is_wedged(mover, &mover->ground));
+    if (mover->grounded) amb_find_faces(mover, &mover->ground);
     return mover->grounded;
 }
 
@@ -54,7 +50,7 @@ static vec slide_both(const amb_mover *mover, const amb_contacts *blockers, vec 
         planes.faces[i].offset = lesser(planes.faces[i].offset - dot(blocker->normal, drift), 0);
         vec level = flatten(blocker->normal, mover->probe.up);
         double size = length(level);
-        if (amb_level_of(mover, blocker->normal) > AMB_LEVEL * AMB_LEVEL && size > AMB_LEVEL &&
+        if (amb_along_up(mover, blocker->normal) > AMB_NO_TILT && size > AMB_WALL_TILT &&
             !amb_in_zone(mover, blocker))
             amb_add_plane(&planes, scale(level, 1 / size), planes.faces[i].offset / size);
     }
@@ -78,7 +74,7 @@ static double take_air_stride(amb_mover *mover, vec passive, vec input, const ve
             /* An edge looks steeper from the end of the stride than it is where the foot comes down on it. */
             amb_contact first_touch;
             if (landing_velocity && !plane->flat && !amb_in_zone(mover, plane) &&
-                amb_level_of(mover, plane->normal) > plane->min_up / 2 &&
+                amb_along_up(mover, plane->normal) > plane->slope_cosine / 2 &&
                 amb_probe_sweep(&mover->probe, mover->centre, stride, deepest, &first_touch) < 1 &&
                 amb_in_zone(mover, &first_touch))
                 *plane = first_touch;
@@ -89,8 +85,8 @@ static double take_air_stride(amb_mover *mover, vec passive, vec input, const ve
         }
         if (planes.count++ == 0) mover->blockers.count = 0;
         amb_contacts_add(&mover->blockers, plane, mover->probe.up);
-        amb_footing footing;
-        if (landing_velocity && can_land_on(mover, plane, *landing_velocity, &footing))
+        amb_ground ground;
+        if (landing_velocity && can_land_on(mover, plane, *landing_velocity, &ground))
             used *= clamp(plane->gap / greater(-dot(plane->normal, stride), AMB_TINY), 0, 1);
         stride = slide_both(mover, &planes, scale(passive, used), scale(input, used));
     }
@@ -100,7 +96,7 @@ static double take_air_stride(amb_mover *mover, vec passive, vec input, const ve
 double amb_move_in_air(amb_mover *mover, vec passive, vec input, const vec *velocity) {
     double distance = greater(length(passive) + length(input), AMB_TINY), left = 1;
     int cuts = 0;
-    for (int taken = 0; taken < AMB_MAX_STRIDES && left > 0 && !mover->probe.escaped; taken++) {
+    for (int taken = 0; taken < AMB_MAX_STRIDES && left > 0 && !mover->probe.out_of_region; taken++) {
         double share = left / greater(ceil(left * distance / amb_longest_stride(mover)), 1);
         vec start = mover->centre;
         double used = take_air_stride(mover, scale(passive, share), scale(input, share),
@@ -109,7 +105,7 @@ double amb_move_in_air(amb_mover *mover, vec passive, vec input, const vec *velo
         cuts += used < 1;
         if (velocity && amb_land(mover, *velocity)) return left;
         if (used == 1 &&
-            length(sub(mover->centre, start)) <= stuck_in_air_share * share * length(add(passive, input)))
+            length(sub(mover->centre, start)) <= AMB_STUCK_SHARE * share * length(add(passive, input)))
             break;
     }
     return 0;

@@ -1,88 +1,82 @@
 /* Which contacts are ground. */
 #include "controller/move/mover.h"
 
-/* A step this much over the limit is still climbed. */
-static const double step_tolerance_metres = 0.001;
-/* Bullet rounds edges by up to this, so a contact on one reads a little below the tread. */
-static const double edge_rounding_metres = 0.04;
-/* Faces within this cosine of each other make no edge. */
-static const double smooth_cosine = 0.9994;
-
 static double step_limit(const amb_mover *mover) {
-    return mover->settings->step_height + step_tolerance_metres * mover->probe.tolerance.metre;
+    return mover->settings->step_height + AMB_STEP_TOLERANCE_METRES * mover->probe.tolerance.metre;
 }
 
 /* The level of the ground underfoot, if it went on as far as `point`. */
 static double ground_level(const amb_mover *mover, vec point) {
-    const amb_footing *footing = &mover->footing;
-    return amb_level_of(mover, footing->tread) + amb_rise(mover, footing->face, sub(point, footing->tread));
+    const amb_ground *ground = &mover->ground;
+    return amb_along_up(mover, ground->tread) + amb_rise(mover, ground->face, sub(point, ground->tread));
 }
 
 bool amb_is_tall(const amb_mover *mover, const amb_contact *contact) {
-    if (contact->min_up > 1) return true;
-    return !amb_in_zone(mover, contact) && amb_level_of(mover, contact->point) + contact->face_above >
+    if (contact->slope_cosine > 1) return true;
+    return !amb_in_zone(mover, contact) && amb_along_up(mover, contact->point) + contact->face_above >
                                                ground_level(mover, contact->point) + step_limit(mover);
 }
 
-void amb_footing_from(const amb_contact *contact, amb_footing *footing) {
-    *footing = (amb_footing){.point = contact->point,
-                             .normal = contact->normal,
-                             .tread = contact->point,
-                             .face = contact->normal,
-                             .near_normal = contact->normal,
-                             .far_normal = contact->normal,
-                             .min_up = contact->min_up,
-                             .sub_shape = contact->sub_shape,
-                             .source = contact->source,
-                             .on_edge = !contact->flat};
+void amb_ground_from(const amb_contact *contact, amb_ground *ground) {
+    *ground = (amb_ground){.point = contact->point,
+                           .normal = contact->normal,
+                           .tread = contact->point,
+                           .face = contact->normal,
+                           .near_normal = contact->normal,
+                           .far_normal = contact->normal,
+                           .slope_cosine = contact->slope_cosine,
+                           .sub_shape = contact->sub_shape,
+                           .source = contact->source,
+                           .on_edge = !contact->flat};
 }
 
 /* Where a walker's step is measured from. A ramp may end before the step, so uphill this is checked. */
 static double step_base(amb_mover *mover, vec edge, vec outward) {
-    double level = amb_level_of(mover, mover->footing.tread), onward = ground_level(mover, edge), floor;
+    double level = amb_along_up(mover, mover->ground.tread), onward = ground_level(mover, edge), floor;
     if (onward <= level + mover->probe.tolerance.slop) return onward;
     return amb_find_floor(mover, edge, outward, level, &floor) ? lesser(floor, onward) : level;
 }
 
 /* A large capsule with a low limit can have an edge in its ground zone that is too high to step on. */
 static bool is_low_enough(amb_mover *mover, const amb_contact *contact, vec position) {
-    double level = amb_level_of(mover, contact->point), floor;
-    double steepness = 1 - amb_level_of(mover, contact->normal);
-    double base = lesser(ground_level(mover, contact->point), amb_level_of(mover, mover->footing.tread));
-    if (level + steepness * edge_rounding_metres * mover->probe.tolerance.metre <= base + step_limit(mover))
+    double level = amb_along_up(mover, contact->point), floor;
+    double steepness = 1 - amb_along_up(mover, contact->normal);
+    double base = lesser(ground_level(mover, contact->point), amb_along_up(mover, mover->ground.tread));
+    if (level + steepness * AMB_EDGE_ROUNDING_METRES * mover->probe.tolerance.metre <=
+        base + step_limit(mover))
         return true;
     vec outward = square_to(contact->normal, mover->probe.up);
     if (amb_find_floor(mover, contact->point, outward, base - step_limit(mover), &floor))
         base = greater(base, floor);
-    amb_footing top;
+    amb_ground top;
     return level <= base + mover->probe.tolerance.skin ||
            amb_find_tread(mover, contact, position, base + step_limit(mover), &top);
 }
 
 static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
-                    amb_footing *footing) {
+                    amb_ground *ground) {
     double limit = step_limit(mover), base;
     if (!mover->grounded && contact->face_above > limit) return false;
     vec outward = square_to(contact->normal, mover->probe.up);
     if (mover->grounded)
         base = step_base(mover, contact->point, outward);
-    else if (!amb_find_floor(mover, contact->point, outward, amb_level_of(mover, contact->point) - limit,
+    else if (!amb_find_floor(mover, contact->point, outward, amb_along_up(mover, contact->point) - limit,
                              &base))
         return false;
-    if (!amb_find_tread(mover, contact, position, base + limit, footing)) return false;
+    if (!amb_find_tread(mover, contact, position, base + limit, ground)) return false;
     /* On the way down, only a floor below tells a step from a ledge. */
     return dot(heading, outward) <= 0 ||
-           amb_find_floor(mover, contact->point, outward, amb_level_of(mover, footing->tread) - limit, &base);
+           amb_find_floor(mover, contact->point, outward, amb_along_up(mover, ground->tread) - limit, &base);
 }
 
-bool amb_judge(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
-               amb_footing *footing) {
-    if (contact->min_up > 1) return false;
-    amb_footing_from(contact, footing);
+bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
+                   amb_ground *ground) {
+    if (contact->slope_cosine > 1) return false;
+    amb_ground_from(contact, ground);
     if (amb_in_zone(mover, contact))
         return contact->flat || !mover->grounded || is_low_enough(mover, contact, position);
-    footing->on_edge = true;
-    return is_step(mover, contact, position, heading, footing);
+    ground->on_edge = true;
+    return is_step(mover, contact, position, heading, ground);
 }
 
 bool amb_planes_support(const amb_mover *mover, const amb_planes *planes, vec *normal) {
@@ -91,33 +85,33 @@ bool amb_planes_support(const amb_mover *mover, const amb_planes *planes, vec *n
     *normal = unit_or(add(amb_slide(planes, negate(up), 0), up), AMB_ZERO);
     /* If one of them could do this alone, it is a surface that may not be stood on. */
     for (int i = 0; i < planes->count; i++)
-        if (dot(*normal, planes->faces[i].normal) > smooth_cosine) return false;
-    return dot(*normal, up) >= mover->probe.min_up;
+        if (dot(*normal, planes->faces[i].normal) > AMB_SMOOTH_COSINE) return false;
+    return dot(*normal, up) >= mover->probe.slope_cosine;
 }
 
 /* A loose body is the last choice: as ground it would carry the capsule, and the solver would not stop it. */
 static bool bears_more(const amb_mover *mover, const amb_contact *contact, const amb_contact *other) {
     if (amb_is_loose(contact) != amb_is_loose(other)) return amb_is_loose(other);
-    return amb_level_of(mover, contact->normal) > amb_level_of(mover, other->normal);
+    return amb_along_up(mover, contact->normal) > amb_along_up(mover, other->normal);
 }
 
-bool amb_is_wedged(const amb_mover *mover, amb_footing *footing) {
+bool amb_is_wedged(const amb_mover *mover, amb_ground *ground) {
     const amb_contacts *around = &mover->around;
     const amb_contact *lowest = NULL;
     amb_planes planes;
     planes.count = 0;
     for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
         if (contact->gap > mover->probe.tolerance.skin) continue;
-        if (amb_is_fence(contact) && !amb_fence_of(&mover->probe, contact)->close) continue;
+        if (amb_is_separation(contact) && !amb_separation_of(&mover->probe, contact)->close) continue;
         amb_add_plane(&planes, contact->normal, 0);
         if (!lowest || bears_more(mover, contact, lowest)) lowest = contact;
     }
     vec normal;
     if (!lowest || !amb_planes_support(mover, &planes, &normal)) return false;
-    amb_footing_from(lowest, footing);
-    footing->normal = footing->face = normal;
-    footing->min_up = mover->probe.min_up;
-    footing->on_edge = false;
+    amb_ground_from(lowest, ground);
+    ground->normal = ground->face = normal;
+    ground->slope_cosine = mover->probe.slope_cosine;
+    ground->on_edge = false;
     return true;
 }
 
@@ -126,10 +120,10 @@ static bool look_down(amb_mover *mover, vec spot, double inset, amb_contact *hit
     return amb_probe_ray(&mover->probe, along(spot, up, 2 * inset), scale(up, -4 * inset), hit);
 }
 
-void amb_find_faces(amb_mover *mover, amb_footing *footing) {
-    if (!footing->on_edge) return;
-    vec up = mover->probe.up, point = footing->point, outward = square_to(footing->normal, up);
-    double inset = amb_edge_inset(mover), level = amb_level_of(mover, point),
+void amb_find_faces(amb_mover *mover, amb_ground *ground) {
+    if (!ground->on_edge) return;
+    vec up = mover->probe.up, point = ground->point, outward = square_to(ground->normal, up);
+    double inset = amb_edge_inset(mover), level = amb_along_up(mover, point),
            skin = mover->probe.tolerance.skin;
     amb_contact inner, outer;
     bool has_far = look_down(mover, along(point, outward, -inset), inset, &inner);
@@ -140,13 +134,33 @@ void amb_find_faces(amb_mover *mover, amb_footing *footing) {
     if (riser > skin)
         has_near = amb_probe_ray(&mover->probe, along(along(point, outward, inset), up, -riser / 2),
                                  scale(outward, -2 * inset), &outer);
-    if (has_far) footing->far_normal = inner.normal;
-    if (has_near) footing->near_normal = outer.normal;
-    if (dot(footing->normal, up) < footing->min_up) return; /* the step probe has found the tread */
-    footing->on_edge = !has_near || !has_far || dot(outer.normal, inner.normal) < smooth_cosine;
+    if (has_far) ground->far_normal = inner.normal;
+    if (has_near) ground->near_normal = outer.normal;
+    if (dot(ground->normal, up) < ground->slope_cosine) return; /* the step probe has found the tread */
+    ground->on_edge = !has_near || !has_far || dot(outer.normal, inner.normal) < AMB_SMOOTH_COSINE;
     if (has_near && amb_in_zone(mover, &outer)) return; /* a crest is walked as it comes */
     bool has_tread = has_far && amb_in_zone(mover, &inner);
-    footing->face = has_tread ? inner.normal : up;
+    ground->face = has_tread ? inner.normal : up;
     if (has_tread)
-        footing->tread = along(point, up, clamp(amb_level_on(mover, &inner, point) - level, 0, inset));
+        ground->tread = along(point, up, clamp(amb_level_on(mover, &inner, point) - level, 0, inset));
+}
+
+vec amb_ground_velocity(const amb_mover *mover) {
+    AMB_ASSERT(mover->ground.source != AMB_NO_SOURCE);
+    if (mover->ground.source < 0) return AMB_ZERO;
+    const amb_object *object = &mover->probe.nearby->sources.items[mover->ground.source].object;
+    const amble_surface *surface =
+        amb_surface_of(&mover->probe.environment->surfaces, object->id, mover->ground.sub_shape);
+    return add(velocity_at(object, mover->centre), direction_to_world(&object->pose, surface->velocity));
+}
+
+double amb_lift_flat_foot(amb_mover *mover) {
+    const amb_ground *ground = &mover->ground;
+    if (!mover->grounded || !mover->settings->flat_foot || !ground->on_edge) return 0;
+    double clearance = dot(ground->face, sub(mover->centre, ground->tread));
+    double sunk =
+        (mover->probe.radius - clearance) / greater(amb_along_up(mover, ground->face), AMB_WALL_TILT);
+    /* A top that falls away from its edge does not go on rising past it. */
+    sunk = lesser(sunk, mover->probe.radius + amb_along_up(mover, sub(ground->tread, mover->centre)));
+    return sunk > mover->probe.tolerance.slop ? amb_shift_along_up(mover, sunk) : 0;
 }

@@ -1,32 +1,32 @@
 /* The mover, which serves both modes. It tries where a short stride would end, and when that overlaps
  * something, adds a plane and tries again. Most strides so cost one contact query and no sweep. */
-#ifndef AMBLE_MOVER_H
-#define AMBLE_MOVER_H
+#ifndef AMBLE_MOVE_MOVER_H
+#define AMBLE_MOVE_MOVER_H
 
 #include "controller/geometry/planes.h"
+#include "controller/invariant.h"
 #include "controller/query/probe.h"
 
 /* What the capsule stands on. */
-typedef struct amb_footing {
+typedef struct amb_ground {
     vec point, normal; /* of the contact; in a crevice, the normal of the whole support */
     vec tread, face;   /* a point on the real surface that is walked, and its normal */
     vec near_normal, far_normal;
-    double min_up;
+    double slope_cosine;
     amble_sub_shape sub_shape;
     int32_t source;
     bool on_edge;
-} amb_footing;
+} amb_ground;
 
 typedef struct amb_mover {
     amb_probe probe;
     const amble_settings *settings;
     double height;
-    double max_slope; /* the tangent of the slope limit */
+    double slope_tangent; /* the tangent of the slope limit */
 
     vec centre; /* of the lower sphere */
     bool grounded;
-    bool world_changed; /* or may have, since the last move */
-    amb_footing footing;
+    amb_ground ground;
 
     vec pace;     /* the last stride over the ground, for each unit of the time asked */
     double risen; /* by steps, beyond what the slope explains */
@@ -37,34 +37,29 @@ typedef struct amb_mover {
     bool around_known;
     amb_contacts around;   /* at `centre` */
     amb_contacts blockers; /* of the last stride that was blocked */
-    amb_planes ledges;     /* in plan, that held back a walker who stays on them */
+    amb_planes ledges;     /* in the horizontal plane, that held back a walker who stays on them */
 } amb_mover;
-
-/* Normals within this of level belong to walls. */
-#define AMB_LEVEL 0.01
 
 /* No tick takes more strides than this. A longer move is cut short, and so cannot tunnel. */
 enum { AMB_MAX_STRIDES = 2048 };
 
-static inline double amb_level_of(const amb_mover *mover, vec point) { return dot(mover->probe.up, point); }
+static inline double amb_along_up(const amb_mover *mover, vec point) { return dot(mover->probe.up, point); }
 
 static inline bool amb_in_zone(const amb_mover *mover, const amb_contact *contact) {
-    return amb_level_of(mover, contact->normal) >= contact->min_up;
+    return amb_along_up(mover, contact->normal) >= contact->slope_cosine;
 }
 
 /* The rise over a level move, on the plane with this normal. */
 static inline double amb_rise(const amb_mover *mover, vec normal, vec move) {
-    /* Single-precision poses leave a level floor tilted by about this much, which is not worth following. */
-    const double rounding = 1e-6;
     vec tilt = flatten(normal, mover->probe.up);
-    return dot(tilt, tilt) < square(rounding)
+    return dot(tilt, tilt) < square(AMB_POSE_ROUNDING)
                ? 0
-               : -dot(tilt, move) / greater(amb_level_of(mover, normal), AMB_LEVEL);
+               : -dot(tilt, move) / greater(amb_along_up(mover, normal), AMB_WALL_TILT);
 }
 
 /* The level at `point` of the face that a ray hit. A contact on a rounded edge would read low. */
 static inline double amb_level_on(const amb_mover *mover, const amb_contact *hit, vec point) {
-    return amb_level_of(mover, hit->point) + amb_rise(mover, hit->normal, sub(point, hit->point));
+    return amb_along_up(mover, hit->point) + amb_rise(mover, hit->normal, sub(point, hit->point));
 }
 
 /* ---- stride.c ---- */
@@ -82,27 +77,40 @@ amb_contact amb_stopping_plane(amb_mover *mover, vec end, const amb_contact *con
 /* Whether the stride cut through something that its end is clear of. A walker's foot may do that. */
 bool amb_grazes(amb_mover *mover, vec end, bool walking, amb_contact *plane);
 
+/* How far the capsule can go along up, or down, of `distance`. */
+double amb_room_along_up(amb_mover *mover, double distance);
+
+/* Goes that far, as it does on a step, and returns it. */
+double amb_shift_along_up(amb_mover *mover, double distance);
+
 /* Makes `around` true of `centre`. */
 void amb_look_around(amb_mover *mover);
 
-/* ---- footing.c ---- */
+/* ---- ground.c ---- */
 
 /* Whether a contact is too high to be a step for a walker. */
 bool amb_is_tall(const amb_mover *mover, const amb_contact *contact);
 
 /* Whether a contact, found at `position` while heading that way, is ground. */
-bool amb_judge(amb_mover *mover, const amb_contact *contact, vec position, vec heading, amb_footing *footing);
+bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
+                   amb_ground *ground);
 
 /* Whether the touched contacts in `around`, none of them ground, hold the capsule up together. */
-bool amb_is_wedged(const amb_mover *mover, amb_footing *footing);
+bool amb_is_wedged(const amb_mover *mover, amb_ground *ground);
 
 /* Whether these planes, all through the origin, hold the capsule up together; if so, with this normal. */
 bool amb_planes_support(const amb_mover *mover, const amb_planes *planes, vec *normal);
 
-void amb_footing_from(const amb_contact *contact, amb_footing *footing);
+void amb_ground_from(const amb_contact *contact, amb_ground *ground);
 
 /* Finds the real faces beside a contact that may be on an edge. */
-void amb_find_faces(amb_mover *mover, amb_footing *footing);
+void amb_find_faces(amb_mover *mover, amb_ground *ground);
+
+/* Of the ground under the capsule, with a conveyor's belt. */
+vec amb_ground_velocity(const amb_mover *mover);
+
+/* Holds a flat foot up, level with the edge that the round one sinks around. Returns by how much. */
+double amb_lift_flat_foot(amb_mover *mover);
 
 /* ---- step.c ---- */
 
@@ -111,24 +119,24 @@ double amb_edge_inset(const amb_mover *mover);
 
 /* Whether what was met has a top, no higher than `ceiling`, that can be stepped on or over. */
 bool amb_find_tread(amb_mover *mover, const amb_contact *contact, vec position, double ceiling,
-                    amb_footing *footing);
+                    amb_ground *ground);
 
 /* The level, at the edge, of walkable ground outside it and no lower than `lowest`. */
 bool amb_find_floor(amb_mover *mover, vec edge, vec outward, double lowest, double *level);
 
-/* ---- settle.c ---- */
+/* ---- snap.c ---- */
 
-typedef enum amb_outcome { AMB_STANDING, AMB_BLOCKED, AMB_UNSUPPORTED } amb_outcome;
+typedef enum amb_snap_result { AMB_STANDING, AMB_BLOCKED, AMB_UNSUPPORTED } amb_snap_result;
 
 typedef struct amb_trial {
     vec end;
     vec support; /* the normal of what the end rests on, as far as is known */
-    amb_footing footing;
+    amb_ground ground;
     amb_contact blocker; /* with its gap at `end` */
 } amb_trial;
 
 /* Raises or lowers the end of a level stride onto the ground. */
-amb_outcome amb_settle(amb_mover *mover, vec stride, amb_trial *trial);
+amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *trial);
 
 /* ---- walk.c, air.c. Each returns the share of the move left when the ground was lost, or found. ---- */
 
@@ -140,11 +148,11 @@ double amb_move_in_air(amb_mover *mover, vec passive, vec input, const vec *velo
 /* Takes to ground that is touched, unless `velocity` is rising from it. */
 bool amb_land(amb_mover *mover, vec velocity);
 
-/* ---- recover.c ---- */
+/* ---- overlaps.c ---- */
 
-/* Pushes the capsule out of overlaps, and excuses those that remain. Returns the one that crushes it, if any.
+/* Pushes the capsule out of overlaps, and tolerates those that remain. Returns whether one crushes it.
  */
-bool amb_recover(amb_mover *mover, amb_contact *crush);
+bool amb_depenetrate(amb_mover *mover, amb_contact *crush);
 
 /* Lets objects that moved too far in one tick to be found overlapping take the capsule along. */
 void amb_yield_to_fast_movers(amb_mover *mover, int32_t ridden);

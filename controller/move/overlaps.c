@@ -9,10 +9,6 @@ static const double longest_way_out = 3;
 /* Overlaps that crush, as shares of the radius. Loose bodies dip in further before the solver stops them. */
 static const double crush_share = 0.1, loose_crush_share = 0.4;
 
-/* An excused overlap has used this much of the slop already, or it could deepen by that much on every tick.
- */
-static const double spent_slop = 0.999;
-
 /* How far the contact asks the capsule to go, or, if negative, lets it come. */
 static double need(const amb_mover *mover, const amb_contact *contact) {
     /* Bullet rests loose bodies on the capsule itself, inside the skin. */
@@ -29,7 +25,7 @@ static bool pierces(const amb_contacts *contacts, int32_t source) {
 /* A loose body that leans on a walker shoves it along the ground, and does not prise it up. */
 static vec way_from(const amb_mover *mover, const amb_contact *contact) {
     bool leans = mover->grounded && amb_is_loose(contact) && !amb_in_zone(mover, contact) &&
-                 amb_level_of(mover, contact->normal) > 0;
+                 amb_along_up(mover, contact->normal) > 0;
     return leans ? square_to(contact->normal, mover->probe.up) : contact->normal;
 }
 
@@ -40,11 +36,11 @@ static bool is_misleading(const amb_mover *mover, const amb_contact *contact) {
 }
 
 /* Where needs conflict, the lower rank is met first. */
-typedef enum rank { CLEAR, FIXED, DRIVEN, LOOSE, OVERLAPPED_FENCE, CLEAR_FENCE, IGNORED } rank;
+typedef enum rank { CLEAR, FIXED, DRIVEN, LOOSE, OVERLAPPED_SEPARATION, CLEAR_SEPARATION, IGNORED } rank;
 
 static rank rank_of(const amb_mover *mover, const amb_contact *contact) {
-
-    if (amb_is_fence(contact)) return need(mover, contact) > 0 ? OVERLAPPED_FENCE : CLEAR_FENCE;
+    if (amb_is_separation(contact))
+        return need(mover, contact) > 0 ? OVERLAPPED_SEPARATION : CLEAR_SEPARATION;
     if (need(mover, contact) <= 0) return CLEAR;
     if (is_misleading(mover, contact)) return IGNORED;
     return amb_is_loose(contact) ? LOOSE : contact->flags & AMB_OBJECT_MOVABLE ? DRIVEN : FIXED;
@@ -59,7 +55,6 @@ static vec compromise(const amb_mover *mover, const rank *ranks) {
     for (rank turn = CLEAR; turn < IGNORED; turn++) {
         /* No overlap is deepened for the sake of its equal. */
         int first = planes.count;
-
         for (int i = 0; i < around->count; i++) {
             if (ranks[i] != turn) continue;
             vec normal = way_from(mover, &around->items[i]);
@@ -103,17 +98,17 @@ static double greatest_need(const amb_mover *mover) {
     return depth;
 }
 
-static bool excuse_the_rest(amb_mover *mover, amb_contact *crush) {
+static bool tolerate_the_rest(amb_mover *mover, amb_contact *crush) {
     amb_probe *probe = &mover->probe;
     const amb_contacts *around = &mover->around;
     bool crushed = false;
     for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
         if (contact->gap >= -probe->tolerance.slop) continue;
-        if (probe->excuse_count < AMB_MAX_EXCUSES)
-            probe->excuses[probe->excuse_count++] = (amb_excuse){
-                contact->source, contact->normal, -contact->gap - spent_slop * probe->tolerance.slop};
+        if (probe->tolerated_count < AMB_MAX_TOLERATED)
+            probe->tolerated[probe->tolerated_count++] = (amb_tolerated_overlap){
+                contact->source, contact->normal, -contact->gap - AMB_SPENT_SLOP * probe->tolerance.slop};
         double bearable = probe->radius * (amb_is_loose(contact) ? loose_crush_share : crush_share);
-        if (amb_is_fence(contact) || contact->gap > -bearable || (crushed && contact->gap >= crush->gap))
+        if (amb_is_separation(contact) || contact->gap > -bearable || (crushed && contact->gap >= crush->gap))
             continue;
         *crush = *contact;
         crushed = true;
@@ -121,9 +116,9 @@ static bool excuse_the_rest(amb_mover *mover, amb_contact *crush) {
     return crushed;
 }
 
-bool amb_recover(amb_mover *mover, amb_contact *crush) {
+bool amb_depenetrate(amb_mover *mover, amb_contact *crush) {
     amb_probe *probe = &mover->probe;
-    probe->excuse_count = 0;
+    probe->tolerated_count = 0;
     mover->around_known = false;
     amb_probe_contacts(probe, mover->centre, 0, &mover->around);
     for (int pass = 0, compromises = 0; pass < max_passes && compromises < max_compromises; pass++) {
@@ -137,7 +132,7 @@ bool amb_recover(amb_mover *mover, amb_contact *crush) {
         mover->centre = add(mover->centre, limit_length(push, range));
         amb_probe_contacts(probe, mover->centre, 0, &mover->around);
     }
-    return excuse_the_rest(mover, crush);
+    return tolerate_the_rest(mover, crush);
 }
 
 void amb_yield_to_fast_movers(amb_mover *mover, int32_t ridden) {

@@ -4,24 +4,21 @@
 
 enum { max_settling_passes = 12, max_deflections = 3 };
 
-/* A contact whose normal rises less than this is on the capsule's side, not under its foot. */
-static const double side_contact = 0.1;
-
 /* How far up the capsule must go to touch, or down if negative. Too little rather than too much. */
 static double lift_for(const amb_mover *mover, const amb_contact *contact, vec position, vec top) {
-    double rise = amb_level_of(mover, contact->normal), radius = mover->probe.radius;
+    double rise = amb_along_up(mover, contact->normal), radius = mover->probe.radius;
     if (contact->gap >= -mover->probe.tolerance.slop || (contact->flat && amb_in_zone(mover, contact)))
         return -contact->gap / rise;
     double distance = greater(radius + contact->gap, 0);
     double over_point = sqrt(greater(square(radius) - square(distance) * (1 - square(rise)), 0));
-    return over_point + (rise < side_contact ? amb_level_of(mover, sub(top, position)) : -distance * rise);
+    return over_point + (rise < AMB_SIDE_TILT ? amb_along_up(mover, sub(top, position)) : -distance * rise);
 }
 
 /* Orders candidates: what overlaps comes first, and what is merely touched defers to the ground zone. */
 static double urgency(const amb_mover *mover, const amb_contact *contact, vec position, double range) {
-    double slop = mover->probe.tolerance.slop, rise = amb_level_of(mover, contact->normal);
+    double slop = mover->probe.tolerance.slop, rise = amb_along_up(mover, contact->normal);
     if (contact->gap < -slop) return range + greater(lift_for(mover, contact, position, contact->point), 0);
-    if (rise < AMB_LEVEL || amb_is_tall(mover, contact)) return -INFINITY;
+    if (rise < AMB_WALL_TILT || amb_is_tall(mover, contact)) return -INFINITY;
     return amb_in_zone(mover, contact) ? -contact->gap / rise : -(greater(contact->gap, 0) + slop) / rise;
 }
 
@@ -51,7 +48,7 @@ static const amb_contact *deciding_contact(amb_mover *mover, vec stride, double 
             if (urgencies[i] > (best < 0 ? -range : urgencies[best])) best = i;
         if (best < 0) return NULL;
         const amb_contact *contact = &around->items[best];
-        *is_ground = amb_judge(mover, contact, trial->end, stride, &trial->footing);
+        *is_ground = amb_is_ground(mover, contact, trial->end, stride, &trial->ground);
         if (*is_ground || contact->gap < -mover->probe.tolerance.slop) return contact;
         urgencies[best] = -INFINITY;
     }
@@ -63,8 +60,8 @@ static bool descend(amb_mover *mover, vec stride, amb_trial *trial) {
     amb_probe *probe = &mover->probe;
     double run = length(stride), slip = run + probe->tolerance.touch;
     double depth = mover->settings->step_height +
-                   greater(amb_level_of(mover, sub(trial->end, mover->centre)), 0) +
-                   run * lesser(mover->max_slope, 2) + probe->tolerance.touch;
+                   greater(amb_along_up(mover, sub(trial->end, mover->centre)), 0) +
+                   run * lesser(mover->slope_tangent, 2) + probe->tolerance.touch;
     vec end = trial->end, move = scale(probe->up, -depth), normal;
     amb_planes planes;
     planes.count = 0;
@@ -76,13 +73,13 @@ static bool descend(amb_mover *mover, vec stride, amb_trial *trial) {
         slip -= share * length(flatten(move, probe->up));
         amb_add_plane(&planes, hit.normal, 0);
         if (amb_planes_support(mover, &planes, &normal) ||
-            (!amb_is_tall(mover, &hit) && amb_judge(mover, &hit, end, stride, &trial->footing))) {
+            (!amb_is_tall(mover, &hit) && amb_is_ground(mover, &hit, end, stride, &trial->ground))) {
             trial->end = end;
             return true;
         }
         vec way = amb_slide(&planes, negate(probe->up), 0);
-        double fall = -amb_level_of(mover, way),
-               depth_left = depth - amb_level_of(mover, sub(trial->end, end));
+        double fall = -amb_along_up(mover, way),
+               depth_left = depth - amb_along_up(mover, sub(trial->end, end));
         move = scale(
             way, lesser(depth_left / (fall + AMB_TINY), slip / (length(flatten(way, probe->up)) + AMB_TINY)));
     }
@@ -90,27 +87,27 @@ static bool descend(amb_mover *mover, vec stride, amb_trial *trial) {
 }
 
 static double steepness(const amb_mover *mover, vec normal) {
-    return length(flatten(normal, mover->probe.up)) / greater(amb_level_of(mover, normal), AMB_LEVEL);
+    return length(flatten(normal, mover->probe.up)) / greater(amb_along_up(mover, normal), AMB_WALL_TILT);
 }
 
 /* Whether more than a step and the slopes lie between the two treads. */
-static bool is_real_drop(const amb_mover *mover, const amb_footing *below) {
-    vec way = sub(below->tread, mover->footing.tread);
-    double slope = greater(steepness(mover, below->face), steepness(mover, mover->footing.face));
-    return -amb_level_of(mover, way) > mover->settings->step_height + mover->probe.tolerance.skin +
+static bool is_real_drop(const amb_mover *mover, const amb_ground *below) {
+    vec way = sub(below->tread, mover->ground.tread);
+    double slope = greater(steepness(mover, below->face), steepness(mover, mover->ground.face));
+    return -amb_along_up(mover, way) > mover->settings->step_height + mover->probe.tolerance.skin +
                                            slope * length(flatten(way, mover->probe.up));
 }
 
 /* After a small lift onto a face, the planes that are known answer as well as a new query would. */
-static bool lift_in_place(amb_mover *mover, double lift, amb_footing *footing) {
+static bool lift_in_place(amb_mover *mover, double lift, amb_ground *ground) {
     amb_contacts *around = &mover->around;
     for (amb_contact *contact = around->items; contact < around->items + around->count; contact++)
-        contact->gap += lift * amb_level_of(mover, contact->normal);
-    footing->point = footing->tread = along(footing->point, flatten(mover->probe.up, footing->normal), lift);
+        contact->gap += lift * amb_along_up(mover, contact->normal);
+    ground->point = ground->tread = along(ground->point, flatten(mover->probe.up, ground->normal), lift);
     return !amb_deepest(around, mover->probe.tolerance.slop);
 }
 
-amb_outcome amb_settle(amb_mover *mover, vec stride, amb_trial *trial) {
+amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *trial) {
     amb_probe *probe = &mover->probe;
     double range = amb_stride_range(mover, stride);
     bool descended = false, is_ground;
@@ -125,21 +122,21 @@ amb_outcome amb_settle(amb_mover *mover, vec stride, amb_trial *trial) {
             if (!is_ground) return AMB_BLOCKED;
         }
         if (contact && fabs(contact->gap) > probe->tolerance.slop) {
-            double lift = lift_for(mover, contact, trial->end, trial->footing.tread);
-            double climb = amb_level_of(mover, sub(trial->end, mover->centre)) + lift;
+            double lift = lift_for(mover, contact, trial->end, trial->ground.tread);
+            double climb = amb_along_up(mover, sub(trial->end, mover->centre)) + lift;
             if (lift > 0 && !amb_in_zone(mover, contact) &&
-                climb >
-                    mover->settings->step_height + length(stride) * mover->max_slope + probe->tolerance.touch)
+                climb > mover->settings->step_height + length(stride) * mover->slope_tangent +
+                            probe->tolerance.touch)
                 return AMB_BLOCKED;
             trial->end = along(trial->end, probe->up, lift);
             trial->support = contact->normal;
-            if (trial->footing.on_edge || fabs(lift) > range / 2 ||
-                !lift_in_place(mover, lift, &trial->footing))
+            if (trial->ground.on_edge || fabs(lift) > range / 2 ||
+                !lift_in_place(mover, lift, &trial->ground))
                 continue;
         }
-        if (contact || amb_is_wedged(mover, &trial->footing)) {
-            amb_find_faces(mover, &trial->footing);
-            if (!descended || !is_real_drop(mover, &trial->footing)) return AMB_STANDING;
+        if (contact || amb_is_wedged(mover, &trial->ground)) {
+            amb_find_faces(mover, &trial->ground);
+            if (!descended || !is_real_drop(mover, &trial->ground)) return AMB_STANDING;
         } else if (!descended) {
             before_descent = trial->end;
             descended = mover->settings->clamp_to_ground && descend(mover, stride, trial);

@@ -1,4 +1,4 @@
-/* What walking and flying share: turning the contacts at the end of a stride into planes. */
+/* What moves on the ground and in the air share: turning the contacts at the end of a stride into planes. */
 #include "controller/move/mover.h"
 
 double amb_stride_range(const amb_mover *mover, vec stride) {
@@ -38,4 +38,18 @@ void amb_look_around(amb_mover *mover) {
     if (!mover->around_known)
         amb_probe_contacts(&mover->probe, mover->centre, amb_stride_range(mover, AMB_ZERO), &mover->around);
     mover->around_known = true;
+}
+
+double amb_room_along_up(amb_mover *mover, double distance) {
+    amb_contact hit;
+    return distance *
+           amb_probe_sweep(&mover->probe, mover->centre, scale(mover->probe.up, distance), NULL, &hit);
+}
+
+double amb_shift_along_up(amb_mover *mover, double distance) {
+    distance = amb_room_along_up(mover, distance);
+    mover->centre = along(mover->centre, mover->probe.up, distance);
+    mover->risen += distance;
+    mover->around_known = false;
+    return distance;
 }

@@ -1,12 +1,9 @@
-/* Walking is solved in plan. The ground decides the height, and each blocker becomes a line not to cross. */
+/* Walking is solved in the horizontal plane. The ground decides the height, and each blocker becomes a line
+ * not to cross. */
 #include "controller/move/mover.h"
 
 enum { max_attempts = 8 };
 
-/* A stride that gains under this share of what it wanted is stuck, and so are those after it. */
-static const double stuck_share = 1e-3;
-/* A stride onto a steeper face is shortened if it comes out this much longer than was asked. */
-static const double overrun = 1.05;
 /* Smaller changes of level are not reported as steps. */
 static const double least_stair_metres = 0.02;
 
@@ -19,22 +16,22 @@ static double stride_length(const amb_mover *mover) {
 /* Without clamping, the foot rolls up onto a step, but not over the top of a ramp. */
 static bool is_rolling_on(const amb_mover *mover) {
     return mover->settings->clamp_to_ground ||
-           amb_level_of(mover, mover->footing.near_normal) < mover->footing.min_up;
+           amb_along_up(mover, mover->ground.near_normal) < mover->ground.slope_cosine;
 }
 
 /* Where the stride would end if the ground went on as it is. */
 static void guess_end(const amb_mover *mover, vec stride, amb_trial *trial) {
-    const amb_footing *footing = &mover->footing;
+    const amb_ground *ground = &mover->ground;
     vec up = mover->probe.up;
-    trial->support = amb_level_of(mover, footing->normal) >= footing->min_up ? footing->normal : up;
+    trial->support = amb_along_up(mover, ground->normal) >= ground->slope_cosine ? ground->normal : up;
     double rise = amb_rise(mover, trial->support, stride);
-    if (footing->on_edge && dot(stride, footing->normal) < 0 && is_rolling_on(mover)) {
-        vec offset = scale(footing->normal, mover->probe.radius), out = flatten(offset, up);
+    if (ground->on_edge && dot(stride, ground->normal) < 0 && is_rolling_on(mover)) {
+        vec offset = scale(ground->normal, mover->probe.radius), out = flatten(offset, up);
         double overhang = greater(length(out) + dot(stride, unit_or(out, AMB_ZERO)), 0);
         double over_edge =
-            sqrt(greater(square(mover->probe.radius) - square(overhang), 0)) - amb_level_of(mover, offset);
+            sqrt(greater(square(mover->probe.radius) - square(overhang), 0)) - amb_along_up(mover, offset);
         rise = overhang > 0 ? over_edge
-                            : greater(over_edge, lesser(rise, amb_rise(mover, footing->face, stride)));
+                            : greater(over_edge, lesser(rise, amb_rise(mover, ground->face, stride)));
     }
     trial->end = along(add(mover->centre, stride), up, rise);
 }
@@ -44,8 +41,8 @@ static bool add_line(const amb_mover *mover, const amb_contact *plane, const amb
                      amb_planes *lines) {
     vec up = mover->probe.up, way = sub(trial->end, mover->centre), stride = flatten(way, up);
     vec uphill =
-        scale(flatten(trial->support, up), -1 / greater(amb_level_of(mover, trial->support), AMB_LEVEL));
-    vec gradient = along(flatten(plane->normal, up), uphill, amb_level_of(mover, plane->normal));
+        scale(flatten(trial->support, up), -1 / greater(amb_along_up(mover, trial->support), AMB_WALL_TILT));
+    vec gradient = along(flatten(plane->normal, up), uphill, amb_along_up(mover, plane->normal));
     double gap_at_end = plane->gap + dot(plane->normal, way), room = gap_at_end - dot(gradient, stride);
     if (room < -2 * mover->probe.tolerance.slop) {
         /* The ground is not one plane, and this line would forbid the start. Draw it through both ends. */
@@ -54,7 +51,7 @@ static bool add_line(const amb_mover *mover, const amb_contact *plane, const amb
         room = start;
     }
     double size = length(gradient);
-    if (size < AMB_LEVEL * AMB_LEVEL) return false;
+    if (size < AMB_NO_TILT) return false;
     amb_add_plane(lines, scale(gradient, 1 / size), -room / size);
     return true;
 }
@@ -62,38 +59,37 @@ static bool add_line(const amb_mover *mover, const amb_contact *plane, const amb
 /* Where ground steepens smoothly, a stride can end on the steep part without ever overlapping it. The
  * walker would slide back and try again for ever, so it is kept from going further up instead. */
 static bool add_contour_line(const amb_mover *mover, vec stride, amb_planes *lines) {
-    const double uphill_cosine = 0.05;
     const amb_contacts *around = &mover->around;
     for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
-        if (contact->gap > mover->probe.tolerance.touch || contact->min_up > 1 ||
-            amb_level_of(mover, contact->normal) < AMB_LEVEL)
+        if (contact->gap > mover->probe.tolerance.touch || contact->slope_cosine > 1 ||
+            amb_along_up(mover, contact->normal) < AMB_WALL_TILT)
             continue;
         vec downhill = square_to(contact->normal, mover->probe.up);
-        if (dot(stride, downhill) >= -uphill_cosine * length(stride)) continue;
+        if (dot(stride, downhill) >= -AMB_UPHILL_COSINE * length(stride)) continue;
         amb_add_plane(lines, downhill, 0);
         return true;
     }
     return false;
 }
 
-/* In plan, the way that leads off the edge under a footing, or zero. `beyond` is how far off the foot is. */
-static vec way_off(const amb_mover *mover, const amb_footing *footing, double *beyond) {
-    vec up = mover->probe.up, lean = flatten(footing->normal, footing->face),
-        across = unit_or(lean, AMB_ZERO);
-    *beyond = footing->on_edge ? mover->probe.radius * length(lean) : 0;
+/* In the horizontal plane, the way that leads off the edge under a ground, or zero. `beyond` is how far off
+ * the foot is. */
+static vec way_off(const amb_mover *mover, const amb_ground *ground, double *beyond) {
+    vec up = mover->probe.up, lean = flatten(ground->normal, ground->face), across = unit_or(lean, AMB_ZERO);
+    *beyond = ground->on_edge ? mover->probe.radius * length(lean) : 0;
     if (*beyond <= mover->probe.tolerance.slop) return AMB_ZERO;
-    double uphill = amb_level_of(mover, across) / greater(amb_level_of(mover, footing->face), AMB_LEVEL);
-    vec gradient = flatten(along(across, footing->face, -uphill), up);
+    double uphill = amb_along_up(mover, across) / greater(amb_along_up(mover, ground->face), AMB_WALL_TILT);
+    vec gradient = flatten(along(across, ground->face, -uphill), up);
     *beyond /= length(gradient);
     return unit_or(gradient, AMB_ZERO);
 }
 
 /* For a walker that stays on ledges: adds the line that keeps its foot from going out over a drop. */
-static bool add_ledge_line(amb_mover *mover, amb_outcome outcome, const amb_trial *trial, vec stride,
+static bool add_ledge_line(amb_mover *mover, amb_snap_result outcome, const amb_trial *trial, vec stride,
                            amb_planes *lines) {
-    const amb_footing *footing = outcome == AMB_STANDING ? &trial->footing : &mover->footing;
-    double least = mover->probe.tolerance.slop / 100, beyond, floor;
-    vec outward = way_off(mover, footing, &beyond);
+    const amb_ground *ground = outcome == AMB_STANDING ? &trial->ground : &mover->ground;
+    double least = AMB_NEGLIGIBLE_SLOPS * mover->probe.tolerance.slop, beyond, floor;
+    vec outward = way_off(mover, ground, &beyond);
     double advance = dot(stride, outward), run = length(stride);
     if (outcome == AMB_UNSUPPORTED) {
         if (run <= least) return false;
@@ -105,28 +101,28 @@ static bool add_ledge_line(amb_mover *mover, amb_outcome outcome, const amb_tria
         return true;
     }
     double lowest =
-        amb_level_of(mover, footing->tread) - mover->settings->step_height - mover->probe.tolerance.skin;
-    if (advance <= least || amb_find_floor(mover, footing->point, outward, lowest, &floor)) return false;
+        amb_along_up(mover, ground->tread) - mover->settings->step_height - mover->probe.tolerance.skin;
+    if (advance <= least || amb_find_floor(mover, ground->point, outward, lowest, &floor)) return false;
     amb_add_plane(lines, negate(outward), -greater(advance - beyond, 0));
     return true;
 }
 
 /* Notes a step between two footings. At a mere crease, the two faces disagree about its sign. */
 static void note_stair(amb_mover *mover, const amb_trial *trial) {
-    const amb_footing *from = &mover->footing, *to = &trial->footing;
+    const amb_ground *from = &mover->ground, *to = &trial->ground;
     vec way = sub(to->tread, from->tread), moved = sub(trial->end, mover->centre);
-    double climb = amb_level_of(mover, way);
+    double climb = amb_along_up(mover, way);
     double by_old = climb - amb_rise(mover, from->face, way), by_new = climb - amb_rise(mover, to->face, way);
     double stair = by_old * by_new <= 0 ? 0 : fabs(by_old) < fabs(by_new) ? by_old : by_new;
     bool is_stair = fabs(stair) > least_stair_metres * mover->probe.tolerance.metre;
     if (is_stair) mover->stair += stair;
     if (is_stair || from->on_edge || to->on_edge)
-        mover->risen += amb_level_of(mover, moved) - amb_rise(mover, to->face, moved);
+        mover->risen += amb_along_up(mover, moved) - amb_rise(mover, to->face, moved);
 }
 
-/* Takes a stride of `wanted`'s length along the ground, and returns it in plan. */
+/* Takes a stride of `wanted`'s length along the ground, and returns it in the horizontal plane. */
 static vec take_stride(amb_mover *mover, vec wanted) {
-    double asked = length(wanted), rise = amb_rise(mover, mover->footing.face, wanted);
+    double asked = length(wanted), rise = amb_rise(mover, mover->ground.face, wanted);
     if (rise != 0) wanted = scale(wanted, asked / (sqrt(square(asked) + square(rise)) + AMB_TINY));
     amb_planes lines;
     lines.count = 0;
@@ -136,7 +132,7 @@ static vec take_stride(amb_mover *mover, vec wanted) {
         vec stride = amb_slide(&lines, wanted, mover->probe.tolerance.skin);
         amb_trial trial;
         guess_end(mover, stride, &trial);
-        amb_outcome outcome = amb_settle(mover, stride, &trial);
+        amb_snap_result outcome = amb_snap_to_ground(mover, stride, &trial);
         amb_contact plane;
         if (outcome == AMB_BLOCKED) plane = amb_stopping_plane(mover, trial.end, &trial.blocker);
         if (outcome == AMB_BLOCKED || amb_grazes(mover, trial.end, true, &plane)) {
@@ -153,15 +149,15 @@ static vec take_stride(amb_mover *mover, vec wanted) {
         mover->grounded = outcome == AMB_STANDING;
         if (mover->grounded) {
             vec way = sub(trial.end, mover->centre);
-            double climb = fabs(amb_level_of(mover, way)), run = dot(stride, stride);
-            if (!shortened && run + square(climb) > square(overrun * asked) &&
-                climb <= fabs(amb_rise(mover, trial.footing.face, stride))) {
+            double climb = fabs(amb_along_up(mover, way)), run = dot(stride, stride);
+            if (!shortened && run + square(climb) > square(AMB_STRIDE_OVERRUN * asked) &&
+                climb <= fabs(amb_rise(mover, trial.ground.face, stride))) {
                 wanted = scale(wanted, asked / sqrt(run + square(climb)));
                 shortened = true;
                 continue;
             }
             note_stair(mover, &trial);
-            mover->footing = trial.footing;
+            mover->ground = trial.ground;
         }
         mover->centre = trial.end;
         mover->around_known = true;
@@ -171,16 +167,17 @@ static vec take_stride(amb_mover *mover, vec wanted) {
 }
 
 double amb_walk(amb_mover *mover, vec move) {
+    AMB_ASSERT(mover->grounded);
     double distance = length(move), strides = greater(ceil(distance / stride_length(mover)), 1);
     vec wanted = scale(move, 1 / strides);
     int count = (int)lesser(strides, AMB_MAX_STRIDES);
-    for (int taken = 1; taken <= count && !mover->probe.escaped; taken++) {
+    for (int taken = 1; taken <= count && !mover->probe.out_of_region; taken++) {
         vec stride = take_stride(mover, wanted);
         if (!mover->around_known && !is_zero(wanted))
             take_stride(mover, AMB_ZERO); /* the ground may be gone */
         mover->pace = scale(stride, strides);
         if (!mover->grounded) return 1 - taken / strides;
-        if (dot(stride, stride) <= square(stuck_share) * dot(wanted, wanted)) break;
+        if (dot(stride, stride) <= square(AMB_STUCK_SHARE) * dot(wanted, wanted)) break;
     }
     return 0;
 }

@@ -2,14 +2,9 @@
 
 #include "controller/geometry/shapes.h"
 
-/* Contacts with one object whose normals are this close are one contact. */
-static const double same_direction = 1 - 1e-10;
-/* In a full list, those this close are. */
-static const double similar_direction = 0.95;
-
 void amb_contacts_add(amb_contacts *contacts, const amb_contact *contact, vec up) {
     bool full = contacts->count == AMB_MAX_CONTACTS;
-    double closest = full ? similar_direction : same_direction;
+    double closest = full ? AMB_SIMILAR_NORMAL_COSINE : AMB_SAME_NORMAL_COSINE;
     amb_contact *rival = NULL;
     for (int i = 0; i < contacts->count; i++) {
         amb_contact *other = &contacts->items[i];
@@ -38,10 +33,10 @@ const amb_contact *amb_deepest(const amb_contacts *contacts, double slop) {
 }
 
 bool amb_is_hidden(const amb_contacts *contacts, const amb_contact *contact, double tolerance) {
-    if (amb_is_fence(contact)) return false;
+    if (amb_is_separation(contact)) return false;
     for (const amb_contact *other = contacts->items; other < contacts->items + contacts->count; other++) {
         bool nearer = other->gap < contact->gap || (other->gap == contact->gap && other < contact);
-        if (nearer && !amb_is_fence(other) &&
+        if (nearer && !amb_is_separation(other) &&
             dot(other->normal, sub(contact->point, other->point)) <= tolerance)
             return true;
     }

@@ -1,14 +1,11 @@
-#include "controller/query/nearby.h"
-
-#include "controller/prefetch.h"
-#include "controller/world/world.h"
+#include "controller/query/environment.h"
 
 struct amb_gather {
     amb_nearby *nearby;
-    amble_world *world;
-    const amb_character *character;
+    amb_environment *environment;
+    const amb_gather_request *request;
     amb_packer packer;
-    bool aside, starved;
+    bool aside, out_of_memory;
 };
 
 static int32_t current_source(const amb_gather *gather) { return (int32_t)gather->nearby->sources.count - 1; }
@@ -20,24 +17,25 @@ bool amb_gather_is_solid(const amb_gather *gather) {
 }
 
 static bool has_room(amb_gather *gather, bool reserved) {
-    gather->starved = gather->starved || !reserved;
+    gather->out_of_memory = gather->out_of_memory || !reserved;
     return reserved;
 }
 
 bool amb_gather_object(amb_gather *gather, const amb_object *object) {
     amb_nearby *nearby = gather->nearby;
     /* A body that has blown up in the host's simulation must not take characters with it. */
-    if (!is_sane_pose(&object->pose) || !amb_may_meet(gather->world, gather->character, object->id))
+    if (!is_sane_pose(&object->pose) ||
+        !amb_may_meet(gather->environment, gather->request->character, gather->request->ignored, object->id))
         return false;
-    if (!has_room(gather, AMB_ROOM(&gather->world->memory, nearby->sources, 1))) return false;
+    if (!has_room(gather, AMB_ROOM(&gather->environment->memory, nearby->sources, 1))) return false;
     amb_source *source = &nearby->sources.items[nearby->sources.count++];
     source->object = *object;
     source->character = 0;
     if (!is_sane_vec(object->velocity) || !is_sane_vec(object->spin))
         source->object.velocity = source->object.spin = AMB_ZERO;
-    source->has_surfaces = amb_has_surfaces(gather->world, object->id);
+    source->has_surfaces = amb_has_surfaces(&gather->environment->surfaces, object->id);
     if (source->has_surfaces &&
-        amb_surface_of(gather->world, object->id, AMB_WHOLE_OBJECT)->medium != AMBLE_SOLID)
+        amb_surface_of(&gather->environment->surfaces, object->id, AMB_WHOLE_OBJECT)->medium != AMBLE_SOLID)
         source->object.flags |= AMB_OBJECT_SENSOR;
     nearby->flags |= source->object.flags;
     return true;
@@ -48,7 +46,7 @@ static amb_solid *add_solid(amb_gather *gather, amb_solid_kind kind, amb_aabb bo
                             int32_t child) {
     amb_nearby *nearby = gather->nearby;
     if (!boxes_meet(&bounds, &nearby->region)) return NULL;
-    if (!has_room(gather, AMB_ROOM(&gather->world->memory, nearby->solids, 1))) return NULL;
+    if (!has_room(gather, AMB_ROOM(&gather->environment->memory, nearby->solids, 1))) return NULL;
     amb_solid *solid = &nearby->solids.items[nearby->solids.count++];
     solid->bounds = bounds;
     solid->kind = kind;
@@ -96,12 +94,12 @@ void amb_gather_plane(amb_gather *gather, amb_plane plane, int32_t child) {
 void amb_gather_hull(amb_gather *gather, const amb_pose *pose, const amb_hull *hull, double margin,
                      int32_t child) {
     amb_nearby *nearby = gather->nearby;
-    amble_world *world = gather->world;
+    amb_memory *memory = &gather->environment->memory;
     size_t vertices = (size_t)hull->vertex_count, faces = (size_t)hull->face_count,
            edges = (size_t)hull->edge_count;
-    if (!is_sane_pose(pose) || !has_room(gather, AMB_ROOM(&world->memory, nearby->hull_vertices, vertices) &&
-                                                     AMB_ROOM(&world->memory, nearby->hull_faces, faces) &&
-                                                     AMB_ROOM(&world->memory, nearby->hull_edges, edges)))
+    if (!is_sane_pose(pose) || !has_room(gather, AMB_ROOM(memory, nearby->hull_vertices, vertices) &&
+                                                     AMB_ROOM(memory, nearby->hull_faces, faces) &&
+                                                     AMB_ROOM(memory, nearby->hull_edges, edges)))
         return;
     vec low = splat(INFINITY), high = splat(-INFINITY);
     for (size_t i = 0; i < vertices; i++) {
@@ -133,38 +131,29 @@ void amb_gather_queried(amb_gather *gather, amb_aabb bounds) {
     if (add_solid(gather, AMB_QUERIED, bounds, 0, -1)) gather->nearby->has_queried = true;
 }
 
-static void gather_characters(amb_gather *gather) {
-    for (size_t slot = 0; slot < gather->world->slots.count; slot++) {
-        const amb_character *other = amb_active_at(gather->world, slot);
-        if (!other || other == gather->character) continue;
-        amb_capsule capsule = {other->motion.centre, add(other->motion.centre, amb_span(other)),
-                               other->settings.radius};
-        amb_aabb bounds = box_around(capsule.low, capsule.high, capsule.radius);
-        amb_object object = {.id = other->object, .rank = UINT32_MAX, .flags = AMB_OBJECT_CHARACTER};
-        if (boxes_meet(&bounds, &gather->nearby->region) &&
-            amb_characters_meet(gather->world, gather->character, other) &&
-            amb_gather_object(gather, &object)) {
-            gather->nearby->sources.items[current_source(gather)].character = other->id;
-            amb_gather_capsule(gather, &capsule, -1);
-        }
-    }
+void amb_gather_character(amb_gather *gather, amble_character_id id, amble_object body,
+                          const amb_capsule *capsule) {
+    if (!amb_gather_object(gather,
+                           &(amb_object){.id = body, .rank = UINT32_MAX, .flags = AMB_OBJECT_CHARACTER}))
+        return;
+    gather->nearby->sources.items[current_source(gather)].character = id;
+    amb_gather_capsule(gather, capsule, -1);
 }
 
-static bool gather_into_scratch(amble_world *world, const amb_character *character, amb_aabb region,
-                                bool aside) {
-    amb_nearby *nearby = &world->scratch;
+static bool gather_into_scratch(amb_environment *environment, const amb_gather_request *request, bool aside) {
+    amb_nearby *nearby = &environment->scratch;
+    const amb_aabb region = request->region;
     nearby->region = region;
     nearby->has_queried = false;
     nearby->flags = 0;
     nearby->solids.count = nearby->sources.count = 0;
     nearby->hull_vertices.count = nearby->hull_faces.count = nearby->hull_edges.count = 0;
-    amb_gather gather = {
-        nearby,    world,
-        character, amb_triangles_begin(&nearby->triangles, world, region, world->tolerance.metre),
-        aside,     false};
-    bool complete = world->backend.gather(world->self, character->body, region, &gather);
-    if (aside) gather_characters(&gather);
-    nearby->valid = complete && !gather.starved;
+    amb_packer packer =
+        amb_triangles_begin(&nearby->triangles, &environment->memory, region, environment->tolerance.metre);
+    amb_gather gather = {nearby, environment, request, packer, aside, false};
+    bool complete = environment->backend.gather(environment->engine, request->body, region, &gather);
+    if (aside) environment->gather_characters(environment->crowd, request->character, region, &gather);
+    nearby->valid = complete && !gather.out_of_memory;
     return nearby->valid;
 }
 
@@ -179,8 +168,8 @@ static void *pack(char **cursor, const void *items, size_t size) {
     return place;
 }
 
-static bool pack_scratch(amb_nearby *nearby, amble_world *world) {
-    const amb_nearby *scratch = &world->scratch;
+static bool pack_scratch(amb_nearby *nearby, amb_environment *environment) {
+    const amb_nearby *scratch = &environment->scratch;
     size_t size = 1;
 #define ADD_SIZE(array) size += scratch->array.count * sizeof *scratch->array.items;
     EACH_ARRAY(ADD_SIZE)
@@ -188,9 +177,9 @@ static bool pack_scratch(amb_nearby *nearby, amble_world *world) {
     if (!nearby->packed.memory) size *= 2;
     amb_block block = nearby->packed;
     if (!block.memory || !amb_pool_suits(block, size)) {
-        block = amb_pool_take(world, size);
+        block = amb_pool_take(&environment->pool, size);
         if (!block.memory) return false;
-        amb_pool_return(world, nearby->packed);
+        amb_pool_return(&environment->pool, nearby->packed);
     }
     *nearby = *scratch;
     nearby->packed = block;
@@ -203,32 +192,18 @@ static bool pack_scratch(amb_nearby *nearby, amble_world *world) {
     return true;
 }
 
-bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const amb_character *character,
-                       amb_aabb region) {
-    bool aside = nearby == &world->scratch;
+bool amb_nearby_gather(amb_nearby *nearby, amb_environment *environment, const amb_gather_request *request) {
+    bool aside = nearby == &environment->scratch;
     nearby->valid =
-        gather_into_scratch(world, character, region, aside) && (aside || pack_scratch(nearby, world));
+        gather_into_scratch(environment, request, aside) && (aside || pack_scratch(nearby, environment));
     return nearby->valid;
 }
 
-void amb_nearby_prefetch(const amb_nearby *nearby) {
-    const size_t most_solids = 8, most_faces = 24;
-    for (size_t i = 0; i < nearby->sources.count && i < most_solids; i++)
-        amb_prefetch_part(&nearby->sources.items[i], 0, offsetof(amb_source, object.pose));
-    amb_prefetch(nearby->solids.items,
-                 (nearby->solids.count < most_solids ? nearby->solids.count : most_solids) *
-                     sizeof(amb_solid));
-    amb_prefetch(nearby->hull_faces.items,
-                 (nearby->hull_faces.count < most_faces ? nearby->hull_faces.count : most_faces) *
-                     sizeof(amb_plane));
-    amb_triangles_prefetch(&nearby->triangles);
-}
-
-void amb_nearby_free(amb_nearby *nearby, amble_world *world) {
+void amb_nearby_free(amb_nearby *nearby, amb_environment *environment) {
 #define FREE_ARRAY(array)                                                                                    \
-    if (nearby->array.capacity) AMB_FREE(&world->memory, nearby->array);
+    if (nearby->array.capacity) AMB_FREE(&environment->memory, nearby->array);
     EACH_ARRAY(FREE_ARRAY)
-    amb_pool_return(world, nearby->packed);
+    amb_pool_return(&environment->pool, nearby->packed);
 }
 
 int amb_nearby_find(const amb_nearby *nearby, amble_object id, uint32_t serial) {

@@ -1,7 +1,7 @@
-/* The local-geometry provider: a copy of what lies in a region, kept while nothing there changes.
+/* A copy of what lies in a region, kept while nothing there changes.
  * No answer depends on the region's bounds, so a replay that gathers at other times gives the same bits. */
-#ifndef AMBLE_NEARBY_H
-#define AMBLE_NEARBY_H
+#ifndef AMBLE_QUERY_NEARBY_H
+#define AMBLE_QUERY_NEARBY_H
 
 #include "controller/pool.h"
 #include "controller/query/triangles.h"
@@ -55,16 +55,33 @@ typedef struct amb_nearby {
     amb_block packed; /* holds all those arrays, in a character's own copy */
 } amb_nearby;
 
-struct amb_character;
+typedef struct amb_environment amb_environment;
+typedef AMB_ARRAY(amble_object) amb_object_list;
 
-/* Copies what the character may meet in `region`, into its own copy or into the world's scratch, which gets
- * the other characters too, as standing capsules. Returns false, leaving it invalid, for want of memory. */
-bool amb_nearby_gather(amb_nearby *nearby, amble_world *world, const struct amb_character *character,
-                       amb_aabb region);
+/* The count, if it is not there. */
+static inline size_t amb_place_in_list(const amb_object_list *list, amble_object object) {
+    size_t place = 0;
+    while (place < list->count && list->items[place] != object) place++;
+    return place;
+}
 
-void amb_nearby_prefetch(const amb_nearby *nearby);
+/* Whose surroundings are copied, and where. */
+typedef struct amb_gather_request {
+    amble_character_id character;
+    amb_body *body;
+    const amb_object_list *ignored;
+    amb_aabb region;
+} amb_gather_request;
 
-void amb_nearby_free(amb_nearby *nearby, amble_world *world);
+/* Copies into a character's own `nearby`, or into the environment's scratch. Returns false, leaving it
+ * invalid, for want of memory. */
+bool amb_nearby_gather(amb_nearby *nearby, amb_environment *environment, const amb_gather_request *request);
+
+/* For the environment's `gather_characters`. */
+void amb_gather_character(amb_gather *gather, amble_character_id id, amble_object body,
+                          const amb_capsule *capsule);
+
+void amb_nearby_free(amb_nearby *nearby, amb_environment *environment);
 
 /* The index of an object among the sources, or -1. */
 int amb_nearby_find(const amb_nearby *nearby, amble_object id, uint32_t serial);

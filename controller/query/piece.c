@@ -2,8 +2,6 @@
 #include "controller/query/search.h"
 
 static const double never_walkable = 2;
-/* An excuse covers its object's contacts within this cosine of its own normal. */
-static const double excused_cosine = 0.5;
 /* A one-way surface blocks with the faces that are within this cosine of its direction. */
 static const double one_way_cosine = 0.5;
 
@@ -30,11 +28,12 @@ static amble_sub_shape sub_shape_of(const amb_piece *piece) {
 static bool describe(const amb_probe *probe, amb_contact *contact, bool behind) {
     const amb_source *source = &probe->nearby->sources.items[contact->source];
     contact->flags = source->object.flags;
-    contact->min_up = contact->flags & AMB_OBJECT_CHARACTER ? never_walkable : probe->min_up;
+    contact->slope_cosine = contact->flags & AMB_OBJECT_CHARACTER ? never_walkable : probe->slope_cosine;
     if (!source->has_surfaces) return true;
-    const amble_surface *surface = amb_surface_of(probe->world, source->object.id, contact->sub_shape);
-    if (surface->slope_limit >= 0) contact->min_up = amb_min_up(surface->slope_limit);
-    if (!surface->standable) contact->min_up = never_walkable;
+    const amble_surface *surface =
+        amb_surface_of(&probe->environment->surfaces, source->object.id, contact->sub_shape);
+    if (surface->slope_limit >= 0) contact->slope_cosine = amb_slope_cosine(surface->slope_limit);
+    if (!surface->standable) contact->slope_cosine = never_walkable;
     if (is_zero(surface->one_way)) return true;
     vec way = unit_or(direction_to_world(&source->object.pose, surface->one_way), AMB_ZERO);
     return !behind && dot(contact->normal, way) > one_way_cosine;
@@ -47,23 +46,22 @@ static bool began_behind(const amb_contact_sink *sink, const amb_contact *contac
     if (!source->has_surfaces) return false;
     vec start = along(probe->start, velocity_at(&source->object, contact->point), probe->seconds);
     double gap = contact->gap + dot(contact->normal, sub(start, sink->position));
-    /* At an edge, the plane turns as the capsule rolls over it. */
-    return gap < -(contact->flat ? probe->tolerance.touch : probe->radius / 4);
+    return gap < -(contact->flat ? probe->tolerance.touch : AMB_ONE_WAY_EDGE_RADII * probe->radius);
 }
 
 static void take(amb_contact_sink *sink, amb_contact *contact) {
     const amb_probe *probe = sink->probe;
-    if (!amb_is_fence(contact) && !describe(probe, contact, began_behind(sink, contact))) return;
+    if (!amb_is_separation(contact) && !describe(probe, contact, began_behind(sink, contact))) return;
     /* The solver lets a body close any gap before it pushes, so a skin would cost its width in every tick. */
-    if (probe->dynamic && amb_is_loose(contact) && dot(contact->normal, probe->up) < contact->min_up)
+    if (probe->dynamic && amb_is_loose(contact) && dot(contact->normal, probe->up) < contact->slope_cosine)
         contact->gap += probe->tolerance.skin;
-    double excused = 0;
-    for (int i = 0; i < probe->excuse_count; i++) {
-        const amb_excuse *excuse = &probe->excuses[i];
-        if (excuse->source == contact->source && dot(excuse->normal, contact->normal) > excused_cosine)
-            excused = greater(excused, excuse->depth);
-    }
-    contact->gap += excused;
+    double depth = 0;
+    for (const amb_tolerated_overlap *overlap = probe->tolerated;
+         overlap < probe->tolerated + probe->tolerated_count; overlap++)
+        if (overlap->source == contact->source &&
+            dot(overlap->normal, contact->normal) > AMB_TOLERATED_COSINE)
+            depth = greater(depth, overlap->depth);
+    contact->gap += depth;
     if (contact->gap <= sink->range) amb_contacts_add(sink->contacts, contact, probe->up);
 }
 
@@ -119,7 +117,7 @@ static bool nearest_on_solid(const amb_probe *probe, const amb_segment *axis, co
 }
 
 static double face_above(const amb_probe *probe, const amb_piece *piece, vec point, vec normal) {
-    if (!piece->triangle || dot(normal, probe->up) >= probe->min_up) return 0;
+    if (!piece->triangle || dot(normal, probe->up) >= probe->slope_cosine) return 0;
     return amb_triangle_above(piece->triangle->corners, point, normal, probe->up);
 }
 
@@ -152,12 +150,12 @@ static void take_local(amb_contact_sink *sink, const amb_piece *piece) {
                  sub_shape_of(piece));
 }
 
-static void take_fence(amb_contact_sink *sink) {
-    const amb_fence *fence = &sink->probe->fences[-1 - sink->source];
-    amb_contact contact = {.point = fence->point,
-                           .normal = fence->plane.normal,
-                           .gap = dot(fence->plane.normal, sink->position) - fence->plane.offset,
-                           .min_up = never_walkable,
+static void take_separation(amb_contact_sink *sink) {
+    const amb_separation_plane *separation = &sink->probe->separations[-1 - sink->source];
+    amb_contact contact = {.point = separation->point,
+                           .normal = separation->plane.normal,
+                           .gap = dot(separation->plane.normal, sink->position) - separation->plane.offset,
+                           .slope_cosine = never_walkable,
                            .sub_shape = AMB_WHOLE_OBJECT,
                            .source = sink->source,
                            .flags = AMB_OBJECT_CHARACTER};
@@ -169,8 +167,8 @@ static void take_pierced(amb_contact_sink *sink, const amb_piece *piece) {
     const amb_probe *probe = sink->probe;
     amb_hit hit;
     if (is_zero(probe->span) ||
-        !probe->world->backend.ray(probe->world->self, object_of(probe, piece),
-                                   add(sink->position, probe->span), sink->position, &hit) ||
+        !probe->environment->backend.ray(probe->environment->engine, object_of(probe, piece),
+                                         add(sink->position, probe->span), sink->position, &hit) ||
         !is_sane_vec(hit.normal))
         return;
     vec normal = unit_or(hit.normal, probe->up);
@@ -184,21 +182,22 @@ void amb_piece_contacts(const amb_probe *probe, const amb_piece *piece, vec posi
     amb_contact_sink sink = {probe, contacts, position, range, piece->source, false};
     if (is_queried(piece)) {
         amb_capsule capsule = capsule_at(probe, position);
-        probe->world->backend.contacts(probe->world->self, object_of(probe, piece), &capsule,
-                                       range + probe->tolerance.skin, &sink);
+        probe->environment->backend.contacts(probe->environment->engine, object_of(probe, piece), &capsule,
+                                             range + probe->tolerance.skin, &sink);
         if (sink.axis_meets_triangle) take_pierced(&sink, piece);
     } else if (piece->solid || piece->triangle) {
         take_local(&sink, piece);
     } else {
-        take_fence(&sink);
+        take_separation(&sink);
     }
 }
 
 static bool ray_to_queried(const amb_probe *probe, const amb_segment *ray, int32_t source, amb_ray_hit *hit,
                            amble_sub_shape *sub_shape) {
     amb_hit found;
-    if (!probe->world->backend.ray(probe->world->self, &probe->nearby->sources.items[source].object,
-                                   ray->from, add(ray->from, ray->span), &found))
+    if (!probe->environment->backend.ray(probe->environment->engine,
+                                         &probe->nearby->sources.items[source].object, ray->from,
+                                         add(ray->from, ray->span), &found))
         return false;
     double share = found.distance / length(ray->span);
     if (!(share < hit->share) || !is_sane_vec(found.normal)) return false;
@@ -240,7 +239,8 @@ void amb_piece_ray(const amb_probe *probe, const amb_piece *piece, const amb_seg
 }
 
 double amb_piece_head_start(const amb_probe *probe, const amb_piece *piece, vec position, vec move) {
-    if (!is_queried(piece) || !probe->world->backend.sweep) return 0;
+    if (!is_queried(piece) || !probe->environment->backend.sweep) return 0;
     amb_capsule capsule = capsule_at(probe, position);
-    return probe->world->backend.sweep(probe->world->self, object_of(probe, piece), &capsule, move);
+    return probe->environment->backend.sweep(probe->environment->engine, object_of(probe, piece), &capsule,
+                                             move);
 }

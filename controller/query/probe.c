@@ -2,12 +2,6 @@
 
 enum { max_advances = 24 };
 
-/* Over one stride, the normal of a contact turns by less than this cosine's angle. */
-static const double same_side = 0.7;
-/* A sweep aims this many slops into the skin, and has hit at the second depth. Both are deeper than the
- * capsule ever rests, so a seam that it slides along is never hit. */
-static const double aimed_slops = 2, hit_slops = 1.5;
-
 /* A triangle that lies wholly on or behind a face already found is further off than that, and can add
  * nothing. */
 static bool is_behind(const amb_probe *probe, const amb_triangle *triangle, const amb_contact *face) {
@@ -15,7 +9,8 @@ static bool is_behind(const amb_probe *probe, const amb_triangle *triangle, cons
     double furthest =
         greater(greater(dot(face->normal, triangle->corners[0]), dot(face->normal, triangle->corners[1])),
                 dot(face->normal, triangle->corners[2]));
-    return furthest + triangle->margin <= dot(face->normal, face->point) + probe->tolerance.slop / 100;
+    return furthest + triangle->margin <=
+           dot(face->normal, face->point) + AMB_NEGLIGIBLE_SLOPS * probe->tolerance.slop;
 }
 
 static bool is_behind_any(const amb_probe *probe, const amb_triangle *triangle,
@@ -56,9 +51,9 @@ typedef struct sweep_state {
     amb_contact *hit;
 } sweep_state;
 
-/* A backend's own sweep skips the free part of a long move. It can be late, so contacts take over early. */
+/* A backend's own sweep skips the free part of a long move. */
 static double skip_free_part(const sweep_state *sweep, const amb_piece *piece) {
-    double caution = sweep->probe->radius / 4;
+    double caution = AMB_ENGINE_SWEEP_RADII * sweep->probe->radius;
     if (sweep->distance <= 2 * caution) return 0;
     return greater(0, amb_piece_head_start(sweep->probe, piece, sweep->position, sweep->move) -
                           caution / sweep->distance);
@@ -76,14 +71,15 @@ static void sweep_piece(sweep_state *sweep, const amb_piece *piece) {
         double step = 1 - share;
         for (const amb_contact *contact = contacts.items; contact < contacts.items + contacts.count;
              contact++) {
-            double approach = -dot(contact->normal, sweep->move), room = contact->gap + aimed_slops * slop;
+            double approach = -dot(contact->normal, sweep->move),
+                   room = contact->gap + AMB_SWEEP_AIM_SLOPS * slop;
             if (approach <= 0 || room >= approach * step) continue;
-            if (sweep->only && dot(sweep->only->normal, contact->normal) < same_side) continue;
+            if (sweep->only && dot(sweep->only->normal, contact->normal) < AMB_SAME_SIDE_COSINE) continue;
             step = greater(room, 0) / approach;
             first = contact;
         }
         if (!first) return;
-        if (first->gap < -hit_slops * slop || advance == max_advances) {
+        if (first->gap < -AMB_SWEEP_HIT_SLOPS * slop || advance == max_advances) {
             *sweep->hit = *first;
             sweep->hit->gap -= dot(first->normal, sweep->move) * share;
             sweep->share = share;

@@ -1,51 +1,50 @@
-/* The seam: all that the mover may ask about the world. A position is the centre of the lower sphere. */
-#ifndef AMBLE_PROBE_H
-#define AMBLE_PROBE_H
+/* All that the mover may ask about the world. A position is the centre of the lower sphere. */
+#ifndef AMBLE_QUERY_PROBE_H
+#define AMBLE_QUERY_PROBE_H
 
 #include "controller/query/contacts.h"
-#include "controller/query/nearby.h"
+#include "controller/query/environment.h"
 
 /* Stands for another character during one tick: a plane that neither of the two crosses. */
-typedef struct amb_fence {
+typedef struct amb_separation_plane {
     amb_plane plane; /* on positions */
     vec point;       /* on the other, at the start of the tick */
-    bool close;      /* the other really was at hand, so reaching the fence is touching it */
+    bool close;      /* the other really was at hand, so reaching the plane is touching it */
     int urgency;     /* with which the other asks this character to step back, or 0 */
     amble_object object;
     amble_character_id character;
-} amb_fence;
+} amb_separation_plane;
 
-enum { AMB_MAX_EXCUSES = 8, AMB_NO_SOURCE = INT32_MAX };
+enum { AMB_MAX_TOLERATED = 8, AMB_NO_SOURCE = INT32_MAX };
 
 /* An overlap that could not be resolved. Until the tick ends it is taken as touching. */
-typedef struct amb_excuse {
+typedef struct amb_tolerated_overlap {
     int32_t source;
     vec normal;
     double depth;
-} amb_excuse;
+} amb_tolerated_overlap;
 
 typedef struct amb_probe {
-    const amble_world *world;
+    const amb_environment *environment;
     const amb_nearby *nearby;
     amb_tolerances tolerance;
     vec up;
-    vec span;      /* of the axis */
-    double radius; /* with the skin */
-    double min_up; /* the cosine of the character's slope limit */
+    vec span;            /* of the axis */
+    double radius;       /* with the skin */
+    double slope_cosine; /* the cosine of the character's slope limit */
     bool dynamic;
-    const amb_fence *fences;
-    int fence_count;
+    const amb_separation_plane *separations;
+    int separation_count;
 
     int32_t only_source, skipped_source; /* or AMB_NO_SOURCE. Sensors are met only as the only source */
     const vec *came_from;                /* the last tick's position, if the character moved here from it */
     double seconds;                      /* since then */
     vec start;                           /* one-way surfaces hold only what began above them */
-    int excuse_count;
-    amb_excuse excuses[AMB_MAX_EXCUSES];
+    int tolerated_count;
+    amb_tolerated_overlap tolerated[AMB_MAX_TOLERATED];
 
-    amb_wear wear;
-    bool escaped;    /* a question went outside the gathered region, so the answers are void */
-    amb_aabb needed; /* then, a region that would have held it */
+    bool out_of_region; /* a question went outside the gathered region, so the answers are void */
+    amb_aabb needed;    /* then, a region that would have held it */
 } amb_probe;
 
 void amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts);
@@ -57,8 +56,9 @@ bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit);
  * `position`. With `only`, nothing but that side of that contact's object is met. */
 double amb_probe_sweep(amb_probe *probe, vec position, vec move, const amb_contact *only, amb_contact *hit);
 
-static inline const amb_fence *amb_fence_of(const amb_probe *probe, const amb_contact *contact) {
-    return &probe->fences[-1 - contact->source];
+static inline const amb_separation_plane *amb_separation_of(const amb_probe *probe,
+                                                            const amb_contact *contact) {
+    return &probe->separations[-1 - contact->source];
 }
 
 static inline const amb_object *amb_object_of(const amb_probe *probe, const amb_contact *contact) {
@@ -66,10 +66,11 @@ static inline const amb_object *amb_object_of(const amb_probe *probe, const amb_
 }
 
 static inline amble_object amb_object_met(const amb_probe *probe, const amb_contact *contact) {
-    return amb_is_fence(contact) ? amb_fence_of(probe, contact)->object : amb_object_of(probe, contact)->id;
+    return amb_is_separation(contact) ? amb_separation_of(probe, contact)->object
+                                      : amb_object_of(probe, contact)->id;
 }
 
-/* Of the object at the contact; a fence has none. */
+/* Of the object at the contact; a separation plane has none. */
 static inline vec amb_contact_velocity(const amb_probe *probe, const amb_contact *contact) {
     return contact->flags & AMB_OBJECT_MOVABLE ? velocity_at(amb_object_of(probe, contact), contact->point)
                                                : AMB_ZERO;

@@ -1,11 +1,11 @@
 /* Walks the nearby pieces that may lie within a reach of a segment. */
-#ifndef AMBLE_SEARCH_H
-#define AMBLE_SEARCH_H
+#ifndef AMBLE_QUERY_SEARCH_H
+#define AMBLE_QUERY_SEARCH_H
 
+#include "controller/query/probe.h"
 #include "controller/query/triangle_search.h"
-#include "controller/world/world.h"
 
-/* A solid or a triangle; with neither, the fence that `source` names. */
+/* A solid or a triangle; with neither, the separation plane that `source` names. */
 typedef struct amb_piece {
     const amb_solid *solid;
     const amb_triangle *triangle;
@@ -17,27 +17,27 @@ typedef struct amb_search {
     amb_aabb bounds;
     size_t next_solid;
     bool has_triangles; /* still */
-    int next_fence;
+    int next_separation;
     amb_triangle_search among;
 } amb_search;
 
-/* Returns false, and marks the probe as escaped, where the gathered region does not hold the search. */
+/* Returns false, and marks the probe as out of its region, where the gathered region does not hold the
+ * search. */
 static inline bool amb_search_begin(amb_search *search, amb_probe *probe, amb_aabb bounds) {
-    if (probe->escaped) return false;
+    if (probe->out_of_region) return false;
     if (!box_holds(&probe->nearby->region, &bounds)) {
         probe->needed = bounds;
-        probe->escaped = true;
+        probe->out_of_region = true;
         return false;
     }
     search->probe = probe;
     search->bounds = bounds;
     search->next_solid = 0;
-    search->next_fence = 0;
+    search->next_separation = 0;
     search->has_triangles = probe->nearby->triangles.packed.count > 0;
     if (!search->has_triangles) return true;
     search->among.triangles = &probe->nearby->triangles;
-    search->among.kernels = &probe->world->kernels;
-    search->among.wear = &probe->wear;
+    search->among.kernels = &probe->environment->kernels;
     amb_triangle_search_begin(&search->among, &search->bounds);
     return true;
 }
@@ -77,8 +77,8 @@ static inline bool amb_search_next(amb_search *search, double share, amb_piece *
         *piece = (amb_piece){NULL, triangle, triangle->source};
         return true;
     }
-    while (search->next_fence < probe->fence_count) {
-        *piece = (amb_piece){NULL, NULL, -1 - search->next_fence++};
+    while (search->next_separation < probe->separation_count) {
+        *piece = (amb_piece){NULL, NULL, -1 - search->next_separation++};
         if (amb_is_wanted(probe, piece->source)) return true;
     }
     return false;

@@ -1,8 +1,5 @@
 #include "controller/query/triangle_search.h"
 
-/* Bounds the kernel's rounding, as a share of the largest coordinate. */
-static const double kernel_rounding = 2e-6;
-
 void amb_triangle_search_begin(amb_triangle_search *search, const amb_aabb *bounds) {
     /* The region holds the bounds, with the overlap to spare, so no cell is out of range. */
     const amb_triangles *triangles = search->triangles;
@@ -38,7 +35,8 @@ void amb_triangle_search_near(amb_triangle_search *search, const amb_segment *se
     narrow(search->query.span, span);
     narrow(search->query.move, move);
     search->query.cell = (float)cell;
-    search->query.reach = (float)((reach + triangles->widest_margin) * per_unit + kernel_rounding * extent);
+    search->query.reach =
+        (float)((reach + triangles->widest_margin) * per_unit + AMB_KERNEL_ROUNDING * extent);
     search->measures = true;
 }
 
@@ -46,7 +44,6 @@ static uint32_t screen_next_boxes(amb_triangle_search *search) {
     size_t index = search->next_boxes++, left = search->triangles->packed.count - index * AMB_SCREEN_LANES;
     uint32_t lanes = search->kernels->screen(&search->triangles->boxes.items[index], &search->box);
     if (left < AMB_SCREEN_LANES) lanes &= (1U << left) - 1;
-    if (index < AMB_NOTED_SCREENS) search->wear->lanes[index] |= lanes;
     return lanes;
 }
 

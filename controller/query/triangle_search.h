@@ -1,13 +1,12 @@
 /* Picks out the packed triangles that may lie near a segment. */
-#ifndef AMBLE_TRIANGLE_SEARCH_H
-#define AMBLE_TRIANGLE_SEARCH_H
+#ifndef AMBLE_QUERY_TRIANGLE_SEARCH_H
+#define AMBLE_QUERY_TRIANGLE_SEARCH_H
 
 #include "controller/query/triangles.h"
 
 typedef struct amb_triangle_search {
     const amb_triangles *triangles;
     const amb_kernels *kernels;
-    amb_wear *wear;
     amb_coarse_box box;
     bool measures;
     amb_kernel_query query;
@@ -19,7 +18,7 @@ typedef struct amb_triangle_search {
     amb_triangle unpacked; /* the last that was given */
 } amb_triangle_search;
 
-/* For those within `bounds`. The caller has set the first three fields. */
+/* For those within `bounds`. The caller has set the first two fields. */
 void amb_triangle_search_begin(amb_triangle_search *search, const amb_aabb *bounds);
 
 /* Narrows it to those that may come within `reach` of a segment as that moves. */

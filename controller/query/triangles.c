@@ -1,8 +1,5 @@
 #include "controller/query/triangles.h"
 
-#include "controller/prefetch.h"
-#include "controller/world/world.h"
-
 #include <string.h>
 
 enum { coarse_cells = 256 };
@@ -21,16 +18,15 @@ static int64_t whole_cells(double cells) {
     return (int64_t)(bits - zero);
 }
 
-amb_packer amb_triangles_begin(amb_triangles *triangles, amble_world *world, amb_aabb region, double metre) {
+amb_packer amb_triangles_begin(amb_triangles *triangles, amb_memory *memory, amb_aabb region, double metre) {
     triangles->packed.count = triangles->boxes.count = triangles->meshes.count = 0;
     triangles->widest_margin = 0;
-    triangles->wear = (amb_wear){{0}};
     triangles->cell = ldexp(1, ilogb(metre) - AMB_CELL_BITS);
     triangles->cells_per_unit = 1 / triangles->cell;
     vec low = scale(region.low, triangles->cells_per_unit),
         high = scale(region.high, triangles->cells_per_unit);
     amb_packer packer = {.triangles = triangles,
-                         .world = world,
+                         .memory = memory,
                          .in_range = at_most(highest(absolute(low), absolute(high)), splat(furthest_region))};
     if (!packer.in_range) return packer;
     const double lows[3] = {low.x, low.y, low.z}, highs[3] = {high.x, high.y, high.z};
@@ -50,22 +46,21 @@ amb_packer amb_triangles_begin(amb_triangles *triangles, amble_world *world, amb
 static int64_t fewer(int64_t a, int64_t b) { return a < b ? a : b; }
 static int64_t more(int64_t a, int64_t b) { return a > b ? a : b; }
 
-static bool join_mesh(amb_triangles *triangles, amble_world *world, const amb_mesh *mesh) {
+static bool join_mesh(amb_triangles *triangles, amb_memory *memory, const amb_mesh *mesh) {
     if (triangles->meshes.count) {
         const amb_mesh *last = &triangles->meshes.items[triangles->meshes.count - 1];
         if (last->source == mesh->source && last->child == mesh->child && last->margin == mesh->margin)
             return true;
     }
-    if (!AMB_ROOM(&world->memory, triangles->meshes, 1)) return false;
+    if (!AMB_ROOM(memory, triangles->meshes, 1)) return false;
     triangles->meshes.items[triangles->meshes.count++] = *mesh;
     triangles->widest_margin = greater(triangles->widest_margin, mesh->margin);
     return true;
 }
 
-static bool make_room_for_triangle(amb_triangles *triangles, amble_world *world) {
+static bool make_room_for_triangle(amb_triangles *triangles, amb_memory *memory) {
     if (triangles->packed.count < triangles->boxes.count * AMB_SCREEN_LANES) return true;
-    if (!AMB_ROOM(&world->memory, triangles->boxes, 1) ||
-        !AMB_ROOM(&world->memory, triangles->packed, AMB_SCREEN_LANES))
+    if (!AMB_ROOM(memory, triangles->boxes, 1) || !AMB_ROOM(memory, triangles->packed, AMB_SCREEN_LANES))
         return false;
     memset(&triangles->boxes.items[triangles->boxes.count++], 0, sizeof(amb_coarse_boxes));
     return true;
@@ -99,27 +94,17 @@ amb_packing amb_pack_triangle(const amb_packer *packer, const vec corners[3], co
     amb_triangles *triangles = packer->triangles;
     const double margin_cells = mesh->margin * triangles->cells_per_unit;
     if (!packer->in_range || !(fabs(margin_cells) < furthest_region)) return AMB_TOO_LARGE;
-    if (!make_room_for_triangle(triangles, packer->world)) return AMB_NO_ROOM;
+    if (!make_room_for_triangle(triangles, packer->memory)) return AMB_NO_ROOM;
     const int64_t margin = more((int64_t)margin_cells, 0);
     const vec *a = &corners[0], *b = &corners[1], *c = &corners[2];
     amb_packing packing = pack_axis(packer, 0, make_vec(a->x, b->x, c->x), margin);
     if (packing == AMB_PACKED) packing = pack_axis(packer, 1, make_vec(a->y, b->y, c->y), margin);
     if (packing == AMB_PACKED) packing = pack_axis(packer, 2, make_vec(a->z, b->z, c->z), margin);
     if (packing != AMB_PACKED) return packing;
-    if (!join_mesh(triangles, packer->world, mesh)) return AMB_NO_ROOM;
+    if (!join_mesh(triangles, packer->memory, mesh)) return AMB_NO_ROOM;
     amb_packed_triangle *packed = &triangles->packed.items[triangles->packed.count++];
     packed->part = sub_shape.part;
     packed->index = sub_shape.triangle;
     packed->mesh = (int32_t)triangles->meshes.count - 1;
     return AMB_PACKED;
-}
-
-void amb_triangles_prefetch(const amb_triangles *triangles) {
-    if (triangles->meshes.count) amb_prefetch_line(triangles->meshes.items, 0);
-    for (size_t i = 0; i * AMB_SCREEN_LANES < triangles->packed.count && i < AMB_NOTED_SCREENS; i++) {
-        amb_prefetch_part(&triangles->boxes.items[i], 0, sizeof(amb_coarse_boxes));
-        const amb_packed_triangle *first = &triangles->packed.items[i * AMB_SCREEN_LANES];
-        for (uint32_t lanes = triangles->wear.lanes[i]; lanes; lanes &= lanes - 1)
-            amb_prefetch_part(first + amb_first_lane(lanes), 0, sizeof *first);
-    }
 }

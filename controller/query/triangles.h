@@ -1,6 +1,6 @@
 /* The triangles of a copied region, packed small. */
-#ifndef AMBLE_TRIANGLES_H
-#define AMBLE_TRIANGLES_H
+#ifndef AMBLE_QUERY_TRIANGLES_H
+#define AMBLE_QUERY_TRIANGLES_H
 
 #include "controller/geometry/kernel.h"
 #include "controller/geometry/shapes.h"
@@ -22,12 +22,6 @@ typedef struct amb_mesh {
 enum { AMB_CELL_BITS = 22 }; /* of a metre */
 /* Packing moves a corner, and a ray hits beyond an edge, by less than this many cells. */
 enum { AMB_CELLS_OF_OVERLAP = 8 };
-enum { AMB_NOTED_SCREENS = 8 };
-
-/* Which of the first triangles a move read. The next will read much the same, so those are prefetched. */
-typedef struct amb_wear {
-    uint32_t lanes[AMB_NOTED_SCREENS];
-} amb_wear;
 
 /* All corners are rounded to one grid, of about a quarter of a micrometre, so the region that they are
  * counted from changes no bit of them. */
@@ -39,8 +33,6 @@ typedef struct amb_triangles {
     double cell, cells_per_unit;
     double widest_margin;
     int coarse_shift; /* from a cell to a coarse one */
-
-    amb_wear wear;
 } amb_triangles;
 
 static inline int8_t amb_coarse_cell(int64_t cells, int shift) {
@@ -50,19 +42,17 @@ static inline int8_t amb_coarse_cell(int64_t cells, int shift) {
 /* What packing needs to know of the region. */
 typedef struct amb_packer {
     amb_triangles *triangles;
-    amble_world *world;
+    amb_memory *memory;
     int64_t origin[3], size[3]; /* in cells */
     bool in_range;              /* of the grid */
 } amb_packer;
 
 /* Empties them, and lays the grids over a region. */
-amb_packer amb_triangles_begin(amb_triangles *triangles, amble_world *world, amb_aabb region, double metre);
+amb_packer amb_triangles_begin(amb_triangles *triangles, amb_memory *memory, amb_aabb region, double metre);
 
 typedef enum amb_packing { AMB_PACKED, AMB_OUTSIDE, AMB_TOO_LARGE, AMB_NO_ROOM } amb_packing;
 
 amb_packing amb_pack_triangle(const amb_packer *packer, const vec corners[3], const amb_mesh *mesh,
                               amble_sub_shape sub_shape);
-
-void amb_triangles_prefetch(const amb_triangles *triangles);
 
 #endif

@@ -1,36 +1,7 @@
-/* Triggers, water and ladders. Swimming and climbing only change what the input means. */
-#include "controller/character/stages.h"
+#include "controller/character/volumes.h"
 
-/* Deeper than this share of its height, a character swims. */
-static const double swimming_depth = 0.6;
 /* A wall behind a ladder leans no further from upright than this sine. */
 static const double ladder_lean = 0.95;
-
-bool amb_floats(const amb_medium *medium) { return medium->buoyancy * medium->submerged > 1; }
-
-vec amb_climbing_velocity(const amb_motion *motion, vec wanted) {
-    /* Toward the wall is up, and away from it is down. Leaning on it gets the climber over the top. */
-    vec normal = motion->medium.ladder_normal;
-    double toward = -dot(wanted, normal);
-    return along(along(wanted, normal, lesser(toward, 0)), motion->up, toward);
-}
-
-amble_locomotion amb_choose_locomotion(const amb_character *character, vec wanted) {
-    const amb_motion *motion = &character->motion;
-    if (character->input.locomotion != AMBLE_WALKING) return character->input.locomotion;
-    if (!is_zero(motion->medium.ladder_normal) && !motion->jumping) {
-        double rise = dot(amb_climbing_velocity(motion, wanted), motion->up);
-        bool at_foot = amb_is_grounded(motion) ||
-                       (motion->ground_found && motion->ground_distance <= character->settings.radius / 100 &&
-                        dot(motion->footing.normal, motion->up) >= motion->footing.min_up);
-        if (rise > 0 || !at_foot) return AMBLE_CLIMBING;
-    }
-    if (motion->medium.submerged < swimming_depth) return AMBLE_WALKING;
-    /* What does not float walks on the bottom until it swims up. */
-    bool sunk = motion->ground_found && motion->ground_distance <= character->settings.radius / 100 &&
-                !amb_floats(&motion->medium) && dot(wanted, motion->up) <= 0;
-    return sunk ? AMBLE_WALKING : AMBLE_SWIMMING;
-}
 
 static double submerged_share(amb_mover *mover, const amb_contact *water) {
     amb_probe *probe = &mover->probe;
@@ -51,8 +22,8 @@ static vec wall_normal(amb_mover *mover, vec known) {
     amb_probe_contacts(probe, mover->centre, mover->grounded ? probe->tolerance.touch : probe->radius, &near);
     for (const amb_contact *contact = near.items; contact < near.items + near.count; contact++)
         if ((!wall || contact->gap < wall->gap) && !(contact->flags & AMB_OBJECT_CHARACTER) &&
-            !amb_is_fence(contact) && !amb_in_zone(mover, contact) &&
-            fabs(amb_level_of(mover, contact->normal)) < ladder_lean)
+            !amb_is_separation(contact) && !amb_in_zone(mover, contact) &&
+            fabs(amb_along_up(mover, contact->normal)) < ladder_lean)
             wall = contact;
     if (!wall) return AMB_ZERO;
     return is_zero(known) ? square_to(wall->normal, probe->up) : known;
@@ -69,8 +40,10 @@ static bool passed_through(amb_mover *mover) {
     return !amb_deepest(&contacts, 0) && amb_probe_sweep(probe, probe->start, move, NULL, &hit) < 1;
 }
 
-void amb_sense_medium(amb_mover *mover, const amb_character *character, amb_medium *medium,
-                      amb_object_set *sensors) {
+void amb_sense_volumes(const amb_character *character, amb_outcome *outcome) {
+    amb_mover *mover = &outcome->mover;
+    amb_medium *medium = &outcome->medium;
+    amb_object_set *triggers = &outcome->triggers;
     amb_probe *probe = &mover->probe;
     for (int32_t source = 0; source < (int32_t)probe->nearby->sources.count; source++) {
         const amb_object *object = &probe->nearby->sources.items[source].object;
@@ -80,11 +53,12 @@ void amb_sense_medium(amb_mover *mover, const amb_character *character, amb_medi
         amb_probe_contacts(probe, mover->centre, 0, &contacts);
         const amb_contact *overlap = amb_deepest(&contacts, probe->tolerance.skin);
         if (!overlap && !passed_through(mover)) continue;
-        if (sensors->count < AMB_MAX_TOUCHES) sensors->items[sensors->count++] = object->id;
+        if (triggers->count < AMB_MAX_TOUCHES) triggers->items[triggers->count++] = object->id;
         if (!overlap) continue;
-        const amble_surface *surface = amb_surface_of(probe->world, object->id, AMB_WHOLE_OBJECT);
+        const amble_surface *surface =
+            amb_surface_of(&probe->environment->surfaces, object->id, AMB_WHOLE_OBJECT);
         if (surface->medium == AMBLE_LADDER)
-            medium->ladder_normal = wall_normal(mover, character->motion.medium.ladder_normal);
+            medium->ladder_normal = wall_normal(mover, character->saved.motion.medium.ladder_normal);
         double submerged = surface->medium == AMBLE_WATER ? submerged_share(mover, overlap) : 0;
         if (submerged > medium->submerged)
             *medium =

@@ -1,0 +1,13 @@
+/* Decides a tick's velocity. The movement mode steers; this adds what comes from outside. */
+#ifndef AMBLE_CHARACTER_VELOCITY_H
+#define AMBLE_CHARACTER_VELOCITY_H
+
+#include "controller/character/character.h"
+
+/* Chooses the movement mode, and fills in the plan's velocities. */
+void amb_decide_velocity(amb_character *character);
+
+/* The mean velocity of the coming tick, if nothing interferes. */
+vec amb_coming_velocity(const amb_character *character);
+
+#endif

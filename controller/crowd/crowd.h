@@ -1,0 +1,67 @@
+/* Many characters. A crowd runs the stages of one character's tick, each over all of them, and adds what
+ * only many need: keeping them apart, letting them rest, and threads. */
+#ifndef AMBLE_CROWD_CROWD_H
+#define AMBLE_CROWD_CROWD_H
+
+#include "controller/character/character.h"
+
+/* An id is a slot and that slot's generation. */
+typedef struct amb_slot {
+    amb_character *character;
+    uint32_t generation;
+    uint64_t lone_round; /* the last in which it was stepped alone */
+} amb_slot;
+
+/* How far a character has come in this tick. */
+typedef enum amb_progress {
+    AMB_RESTING,   /* it sits the tick out */
+    AMB_DISTURBED, /* it would have, but a neighbour is coming */
+    AMB_BODY_READ,
+    AMB_PLANNED,
+    AMB_GATHERED,
+    AMB_MOVED,
+    AMB_COMMITTED,
+    AMB_REPORTED
+} amb_progress;
+
+/* A character's part in a tick, kept apart from it so that a pass over the crowd reads little memory. */
+typedef struct amb_turn {
+    amb_character *character;
+    amb_progress progress;
+    amb_aabb reach;            /* where it may be during the tick */
+    amble_character_id struck; /* the character that stopped its knock-back, or 0 */
+    vec strike;                /* the velocity that it lost to that one */
+} amb_turn;
+
+/* A reach in single precision, from the index's origin, with the sorted axis first. */
+typedef struct amb_interval {
+    float low[3], high[3];
+    uint32_t turn;
+} amb_interval;
+
+/* For sweep and prune. */
+typedef struct amb_neighbour_index {
+    AMB_ARRAY(amb_interval) intervals;
+    vec origin;
+    int axis;
+    float widest;             /* interval, along the axis */
+    size_t unindexed_changes; /* in this tick */
+} amb_neighbour_index;
+
+typedef struct amb_crowd {
+    amb_environment *environment;
+    amble_parallel_for *parallel_for;
+    void *parallel_user;
+    AMB_ARRAY(amb_slot) slots;
+    size_t first_free_slot; /* none before it is free */
+    size_t count, resting_count;
+    AMB_ARRAY(amb_turn) turns; /* every enabled character, in order of slot */
+    amb_neighbour_index index;
+    bool turns_current; /* no character has come or gone since they were listed */
+    bool index_current; /* nor moved, other than in the crowd's own tick */
+} amb_crowd;
+
+/* `stepped` says that the engine has just integrated its bodies over `seconds`. */
+void amb_tick_crowd(amb_crowd *crowd, double seconds, bool stepped, amb_event_queue *events);
+
+#endif

@@ -1,0 +1,169 @@
+#include "controller/crowd/neighbours.h"
+
+#include "controller/crowd/prefetch.h"
+#include "controller/crowd/separation.h"
+
+#include <float.h>
+
+/* Another axis is taken when the crowd has spread this many times as far along it. */
+static const double better_spread = 1.5;
+enum { ticks_between_axis_checks = 256 };
+/* While the order is out of date each change costs a pass over the crowd, so past this many all gather again.
+ */
+enum { most_unindexed_changes = 32 };
+
+static void narrow_corner(const amb_neighbour_index *index, vec point, float sign, float values[3]) {
+    vec offset = sub(point, index->origin);
+    const double parts[5] = {offset.x, offset.y, offset.z, offset.x, offset.y};
+    for (int i = 0; i < 3; i++) {
+        float value = (float)parts[index->axis + i];
+        values[i] = value + sign * fabsf(value) * FLT_EPSILON;
+    }
+}
+
+amb_aabb amb_reach_of(const amb_turn *turn) {
+    const amb_character *character = turn->character;
+    const amb_motion *motion = &character->saved.motion;
+    double travel = length(amb_planned_move(character)),
+           step = turn->progress != AMB_RESTING ? character->config.settings.step_height : 0;
+    vec top = along(add(motion->centre, amb_span(character)), motion->up,
+                    greater(step, character->config.settings.height - motion->height));
+    return box_around(along(motion->centre, motion->up, -step), top,
+                      character->config.settings.radius + travel +
+                          2 * character->environment->tolerance.touch);
+}
+
+/* A Shell sort. Its last pass alone serves a list that is nearly in order. */
+static void sort(amb_neighbour_index *index, bool nearly_sorted) {
+    amb_interval *items = index->intervals.items;
+    size_t count = index->intervals.count, gap = 1;
+    while (!nearly_sorted && gap < count / 3) gap = 3 * gap + 1;
+    for (; gap > 0; gap /= 3) {
+        for (size_t i = gap; i < count; i++) {
+            if (items[i - gap].low[0] <= items[i].low[0]) continue;
+            amb_interval item = items[i];
+            size_t place = i;
+            for (; place >= gap && items[place - gap].low[0] > item.low[0]; place -= gap)
+                items[place] = items[place - gap];
+            items[place] = item;
+        }
+    }
+}
+
+static void relist(amb_crowd *crowd) {
+    amb_neighbour_index *index = &crowd->index;
+    vec sum = AMB_ZERO, spread = AMB_ZERO;
+    const amb_turn *turns = crowd->turns.items;
+    index->intervals.count = crowd->turns.count;
+    crowd->environment->widest_region = 0;
+    for (size_t i = 0; i < crowd->turns.count; i++) {
+        const amb_aabb *region = &turns[i].character->cache.nearby.region;
+        index->intervals.items[i].turn = (uint32_t)i;
+        crowd->environment->widest_region =
+            greater(crowd->environment->widest_region, largest_part(sub(region->high, region->low)));
+        sum = add(sum, turns[i].reach.low);
+    }
+    index->origin = scale(sum, 1 / greater((double)crowd->turns.count, 1));
+    for (size_t i = 0; i < crowd->turns.count; i++)
+        spread = add(spread, absolute(sub(turns[i].reach.low, index->origin)));
+    const double spreads[3] = {spread.x, spread.y, spread.z};
+    for (int axis = 0; axis < 3; axis++)
+        if (spreads[axis] > better_spread * spreads[index->axis]) index->axis = axis;
+}
+
+static void disturb(amb_turn *turn, const amb_turn *by) {
+    if (turn->progress == AMB_RESTING && (by->progress > AMB_DISTURBED || turn->character->cache.may_overlap))
+        turn->progress = AMB_DISTURBED;
+}
+
+static void meet(amb_crowd *crowd, uint32_t first, uint32_t second) {
+    if (!amb_separate_pair(crowd->turns.items[first].character, crowd->turns.items[second].character)) return;
+    disturb(&crowd->turns.items[first], &crowd->turns.items[second]);
+    disturb(&crowd->turns.items[second], &crowd->turns.items[first]);
+}
+
+/* The first interval from `first` on that meets this one, or the count. */
+static size_t next_beside(const amb_neighbour_index *index, const amb_interval *a, size_t first) {
+    const amb_interval *items = index->intervals.items, *end = items + index->intervals.count;
+    for (const amb_interval *b = items + first; b < end && b->low[0] <= a->high[0]; b++) {
+        /* One test that nearly always fails, rather than two that go either way. */
+        float low = b->low[1] > a->low[1] ? b->low[1] : a->low[1],
+              high = b->high[1] < a->high[1] ? b->high[1] : a->high[1];
+        if (low <= high && a->low[2] <= b->high[2] && b->low[2] <= a->high[2]) return (size_t)(b - items);
+    }
+    return index->intervals.count;
+}
+
+/* Each pair waits until the next is found, while its memory arrives. By index: a filter that creates a
+ * character may move the arrays. */
+static void meet_neighbours(amb_crowd *crowd) {
+    const amb_neighbour_index *index = &crowd->index;
+    const size_t count = index->intervals.count;
+    uint32_t first = 0, second = 0;
+    for (size_t i = 0; i < count; i++) {
+        const amb_interval a = index->intervals.items[i];
+        for (size_t k = next_beside(index, &a, i + 1); k < count; k = next_beside(index, &a, k + 1)) {
+            if (first != second) meet(crowd, first, second);
+            first = a.turn;
+            second = index->intervals.items[k].turn;
+            amb_prefetch_to_separate(crowd->turns.items[first].character);
+            amb_prefetch_to_separate(crowd->turns.items[second].character);
+        }
+    }
+    if (first != second) meet(crowd, first, second);
+}
+
+void amb_separate_all(amb_crowd *crowd) {
+    amb_neighbour_index *index = &crowd->index;
+    bool relisted = !crowd->index_current || crowd->environment->ticks % ticks_between_axis_checks == 0;
+    if (relisted) relist(crowd);
+    crowd->index_current = crowd->turns_current;
+    size_t count = index->intervals.count;
+    float widest = 0;
+    for (amb_interval *interval = index->intervals.items; interval < index->intervals.items + count;
+         interval++) {
+        const amb_aabb *box = &crowd->turns.items[interval->turn].reach;
+        narrow_corner(index, box->low, -1, interval->low);
+        narrow_corner(index, box->high, 1, interval->high);
+        widest =
+            interval->high[0] - interval->low[0] > widest ? interval->high[0] - interval->low[0] : widest;
+    }
+    index->widest = widest;
+    sort(index, !relisted);
+    meet_neighbours(crowd);
+}
+
+static void invalidate_if_within(amb_character *character, const amb_aabb *bounds) {
+    if (character && (!bounds || boxes_meet(bounds, &character->cache.nearby.region)))
+        amb_invalidate_nearby(character);
+}
+
+void amb_invalidate_within(amb_crowd *crowd, const amb_aabb *bounds) {
+    amb_neighbour_index *index = &crowd->index;
+    if (!crowd->index_current && bounds && ++index->unindexed_changes > most_unindexed_changes) {
+        if (index->unindexed_changes > most_unindexed_changes + 1) return;
+        bounds = NULL;
+    }
+    if (bounds && (isnan(bounds->low.x + bounds->low.y + bounds->low.z) ||
+                   isnan(bounds->high.x + bounds->high.y + bounds->high.z)))
+        bounds = NULL;
+    if (!bounds || !crowd->index_current) {
+        for (size_t slot = 0; slot < crowd->slots.count; slot++)
+            invalidate_if_within(crowd->slots.items[slot].character, bounds);
+        return;
+    }
+    /* A reach and a region both held the character. */
+    amb_interval wide;
+    narrow_corner(index, sub(bounds->low, splat(crowd->environment->widest_region)), -1, wide.low);
+    narrow_corner(index, add(bounds->high, splat(crowd->environment->widest_region)), 1, wide.high);
+    size_t first = 0, count = index->intervals.count;
+    for (size_t end = count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if ((double)index->intervals.items[middle].low[0] + index->widest < wide.low[0])
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = next_beside(index, &wide, first); i < count; i = next_beside(index, &wide, i + 1))
+        invalidate_if_within(crowd->turns.items[index->intervals.items[i].turn].character, bounds);
+}

@@ -1,0 +1,66 @@
+#include "controller/crowd/prefetch.h"
+
+/* A processor takes only a few dozen requests at a time, so more of a copy than this is left to be missed. */
+enum { most_geometry_bytes = 2048 };
+
+static inline void fetch(const void *memory, size_t size) {
+#if defined(__GNUC__)
+    enum { for_reading = 0, into_second_level = 2 };
+    const char *first = memory;
+    for (size_t offset = 0; offset < size; offset += AMB_CACHE_LINE)
+        __builtin_prefetch(first + offset, for_reading, into_second_level);
+    if (size) __builtin_prefetch(first + size - 1, for_reading, into_second_level);
+    __asm__ volatile(""); /* or GCC drops a function that only prefetches, as having no effect */
+#else
+    (void)memory;
+    (void)size;
+#endif
+}
+
+#define FETCH(object) fetch(&(object), sizeof(object))
+
+/* Null where there is no such turn, or it rests. */
+static const amb_character *ahead(const amb_turn *turn, const amb_turn *end, ptrdiff_t count) {
+    return end - turn > count && turn[count].progress != AMB_RESTING ? turn[count].character : NULL;
+}
+
+static void fetch_state(const amb_character *character) {
+    FETCH(character->body_memory);
+    FETCH(character->config.settings);
+    FETCH(character->saved);
+    FETCH(character->cache.unchanged_ticks);
+    FETCH(character->cache.nearby);
+    FETCH(character->tick.plan);
+}
+
+void amb_prefetch_to_plan(const amb_turn *turn, const amb_turn *end) {
+    const amb_character *next = ahead(turn, end, 1), *later = ahead(turn, end, 2);
+    if (next) fetch(next->body_memory, next->body_memory_size);
+    if (later) fetch_state(later);
+}
+
+void amb_prefetch_to_move(const amb_turn *turn, const amb_turn *end) {
+    const amb_character *next = ahead(turn, end, 1), *later = ahead(turn, end, 2);
+    if (next) fetch(next->body_memory, next->body_memory_size);
+    if (!later) return;
+    fetch_state(later);
+    FETCH(later->cache.touches[0]);
+    FETCH(later->cache.reported_touches);
+}
+
+void amb_prefetch_geometry(const amb_turn *turn, const amb_turn *end) {
+    const amb_character *next = ahead(turn, end, 1);
+    if (!next) return;
+    const amb_block *copy = &next->cache.nearby.packed;
+    fetch(copy->memory, copy->size < most_geometry_bytes ? copy->size : most_geometry_bytes);
+    if (next->tick.separation_count) fetch(next->tick.separations.memory, sizeof(amb_separation_plane));
+}
+
+void amb_prefetch_to_separate(const amb_character *character) {
+    FETCH(character->id);
+    FETCH(character->config.settings.radius);
+    FETCH(character->saved.motion.centre);
+    FETCH(character->saved.motion.ground_state);
+    FETCH(character->tick.plan);
+    FETCH(character->tick.separations);
+}

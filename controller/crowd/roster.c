@@ -1,0 +1,94 @@
+#include "controller/crowd/roster.h"
+
+enum { generation_shift = 32 };
+
+amb_character *amb_character_by_id(const amb_crowd *crowd, amble_character_id id) {
+    size_t slot = (uint32_t)id;
+    amb_character *character = slot < crowd->slots.count ? crowd->slots.items[slot].character : NULL;
+    return character && character->id == id && !character->destroy_pending ? character : NULL;
+}
+
+bool amb_reserve_slot(amb_crowd *crowd) {
+    amb_memory *memory = &crowd->environment->memory;
+    for (; crowd->first_free_slot < crowd->slots.count; crowd->first_free_slot++) {
+        const amb_slot *slot = &crowd->slots.items[crowd->first_free_slot];
+        if (!slot->character && slot->generation < UINT32_MAX) return true;
+    }
+    size_t slots = crowd->slots.count + 1;
+    if (!AMB_ROOM(memory, crowd->slots, 1) || !AMB_ROOM(memory, crowd->turns, slots - crowd->turns.count) ||
+        !AMB_ROOM(memory, crowd->index.intervals, slots - crowd->index.intervals.count))
+        return false;
+    crowd->slots.items[crowd->slots.count++] = (amb_slot){0};
+    return true;
+}
+
+void amb_enrol(amb_crowd *crowd, amb_character *character) {
+    amb_slot *slot = &crowd->slots.items[crowd->first_free_slot];
+    AMB_ASSERT(!slot->character);
+    slot->character = character;
+    slot->lone_round = 0;
+    character->id = (uint64_t)++slot->generation << generation_shift | crowd->first_free_slot;
+    crowd->count++;
+    amb_roster_changed(crowd);
+}
+
+static void forget_touch(const amb_crowd *crowd, amble_character_id toucher, amble_character_id gone) {
+    amb_character *character = amb_character_by_id(crowd, toucher);
+    if (!character) return;
+    amb_cache *cache = &character->cache;
+    for (int i = cache->touch_count; i-- > 0;) {
+        amb_touch *touch = &cache->touches[i];
+        if (touch->character != gone) continue;
+        memmove(touch, touch + 1, (size_t)(--cache->near_count - i) * sizeof *touch);
+        cache->touch_count--;
+        amb_mark_changed(character);
+    }
+}
+
+void amb_withdraw(amb_crowd *crowd, const amb_character *character) {
+    size_t slot = (uint32_t)character->id;
+    crowd->slots.items[slot].character = NULL;
+    if (slot < crowd->first_free_slot) crowd->first_free_slot = slot;
+    crowd->count--;
+    amb_roster_changed(crowd);
+    /* So that no other character's contacts name a body that has been freed. */
+    const amb_separation_plane *planes = character->tick.separations.memory;
+    for (int i = 0; i < character->tick.separation_count; i++)
+        forget_touch(crowd, planes[i].character, character->id);
+    for (int i = 0; i < character->cache.touch_count; i++)
+        forget_touch(crowd, character->cache.touches[i].character, character->id);
+}
+
+void amb_list_turns(amb_crowd *crowd) {
+    crowd->turns.count = crowd->resting_count = 0;
+    for (size_t slot = 0; slot < crowd->slots.count; slot++) {
+        amb_character *character = amb_active_at(crowd, slot);
+        if (character)
+            crowd->turns.items[crowd->turns.count++] =
+                (amb_turn){.character = character, .progress = AMB_REPORTED};
+    }
+    crowd->turns_current = true;
+}
+
+bool amb_characters_meet(const amb_character *a, const amb_character *b) {
+    const amb_environment *environment = a->environment;
+    const amb_backend *backend = &environment->backend;
+    return a->saved.input.locomotion != AMBLE_NO_CLIP && b->saved.input.locomotion != AMBLE_NO_CLIP &&
+           (!backend->bodies_meet || backend->bodies_meet(environment->engine, a->body, b->body)) &&
+           amb_may_meet(environment, a->id, &a->config.ignored, b->object) &&
+           amb_may_meet(environment, b->id, &b->config.ignored, a->object);
+}
+
+void amb_gather_from_crowd(void *characters, amble_character_id asker, amb_aabb region, amb_gather *gather) {
+    const amb_crowd *crowd = characters;
+    const amb_character *character = crowd->slots.items[(uint32_t)asker].character;
+    for (size_t slot = 0; slot < crowd->slots.count; slot++) {
+        const amb_character *other = amb_active_at(crowd, slot);
+        if (!other || other == character) continue;
+        const vec centre = other->saved.motion.centre;
+        const amb_capsule capsule = {centre, add(centre, amb_span(other)), other->config.settings.radius};
+        const amb_aabb bounds = box_around(capsule.low, capsule.high, capsule.radius);
+        if (boxes_meet(&bounds, &region) && amb_characters_meet(character, other))
+            amb_gather_character(gather, other->id, other->object, &capsule);
+    }
+}

@@ -1,0 +1,39 @@
+/* What all the characters of one world have in common, and each one's tick may use. */
+#ifndef AMBLE_QUERY_ENVIRONMENT_H
+#define AMBLE_QUERY_ENVIRONMENT_H
+
+#include "controller/query/nearby.h"
+#include "controller/query/surfaces.h"
+
+struct amb_environment {
+    amb_backend backend;
+    void *engine; /* the backend's `self` */
+    amb_tolerances tolerance;
+    amb_kernels kernels;
+    amb_memory memory;
+    amb_pool pool;
+
+    uint64_t ticks;
+    vec gravity;
+    double seconds; /* the last tick's length */
+    amb_surfaces surfaces;
+    amble_filter *filter;
+    void *filter_user;
+
+    /* Where all gathering is done. Left there, a copy holds the other characters too, standing still. */
+    amb_nearby scratch;
+    void (*gather_characters)(void *crowd, amble_character_id asker, amb_aabb region, amb_gather *gather);
+    void *crowd;
+
+    double widest_region; /* that a character has copied */
+    uint64_t starved_moves;
+};
+
+/* By a character's ignore list and the world's filter. The backend applies the engine's own filters. */
+static inline bool amb_may_meet(const amb_environment *environment, amble_character_id character,
+                                const amb_object_list *ignored, amble_object object) {
+    return amb_place_in_list(ignored, object) == ignored->count &&
+           (!environment->filter || environment->filter(environment->filter_user, character, object));
+}
+
+#endif
