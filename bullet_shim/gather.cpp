@@ -1,6 +1,6 @@
 // Copies the true surfaces of Bullet's shapes out to the controller.
-#include "amble/capsule_fit.hpp"
 #include "bullet_shim/body.hpp"
+#include "bullet_shim/compat/capsule_fit.hpp"
 #include "bullet_shim/leaves.hpp"
 
 #include <BulletDynamics/Dynamics/btRigidBody.h>

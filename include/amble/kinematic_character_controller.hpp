@@ -3,10 +3,19 @@
 #ifndef AMBLE_KINEMATIC_CHARACTER_CONTROLLER_HPP
 #define AMBLE_KINEMATIC_CHARACTER_CONTROLLER_HPP
 
-#include "amble/ghost_walker.hpp"
+#include "amble/bullet.hpp"
 
+#include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
+#include <BulletCollision/CollisionDispatch/btGhostObject.h>
+#include <BulletCollision/CollisionShapes/btConvexShape.h>
+#include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
 #include <BulletDynamics/Character/btCharacterControllerInterface.h>
 #include <LinearMath/btIDebugDraw.h>
+
+// What the class calls. `controller` is read only if the next three match the library. 0 seconds only checks.
+AMBLE_API amble_result amble_drop_in_step(void *controller, size_t layout, size_t scalar_size, int version,
+                                          void *collision_world, double seconds);
+AMBLE_API void amble_drop_in_release(void *walker);
 
 namespace amble {
 
@@ -21,7 +30,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         : m_ghostObject(ghostObject), m_convexShape(convexShape), m_stepHeight(stepHeight),
           ghost_shape(ghostObject ? ghostObject->getCollisionShape() : nullptr) {
         setUp(up);
-        last_status = check_parts();
+        last_status = step_in_library(nullptr, 0);
     }
 
     void updateAction(btCollisionWorld *collisionWorld, btScalar deltaTime) override {
@@ -34,12 +43,11 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     // The ghost has moved when this returns, unless getAmbleStatus() tells why not.
     void playerStep(btCollisionWorld *collisionWorld, btScalar dt) override {
         if (dt == 0) return;
-        const amble_result result = try_step(collisionWorld, dt);
-        const bool is_news = result.code != AMBLE_OK && result.message != reported_message;
-        last_status = result;
-        reported_message = result.message;
+        last_status = step_in_library(collisionWorld, dt);
+        const bool is_news = last_status.code != AMBLE_OK && last_status.message != reported_message;
+        reported_message = last_status.message;
         if (is_news && collisionWorld && collisionWorld->getDebugDrawer())
-            collisionWorld->getDebugDrawer()->reportErrorWarning(result.message);
+            collisionWorld->getDebugDrawer()->reportErrorWarning(last_status.message);
     }
 
     void debugDraw(btIDebugDraw *debugDrawer) override {
@@ -98,7 +106,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         set_walk(btVector3(0, 0, 0));
         m_verticalVelocity = m_verticalOffset = m_velocityTimeInterval = 0;
         m_wasOnGround = m_wasJumping = false;
-        ghost_walker.stop();
+        reset_is_pending = true;
     }
 
     // ---- Settings. ----
@@ -216,7 +224,11 @@ class KinematicCharacterController : public btCharacterControllerInterface {
   private:
     // These names are long so as not to hide any that a host's subclass uses.
     static bool is_within_range(const btVector3 &v) { return v.length() <= btScalar(AMBLE_MAX_MAGNITUDE); }
-    static amble_result bad_argument(const char *message) { return {AMBLE_INVALID_ARGUMENT, message}; }
+
+    size_t layout_of_fields() const { return uintptr_t(&own_settings) - uintptr_t(this); }
+    amble_result step_in_library(btCollisionWorld *world, btScalar dt) {
+        return amble_drop_in_step(this, layout_of_fields(), sizeof(btScalar), BT_BULLET_VERSION, world, dt);
+    }
 
     void set_walk(const btVector3 &walk) {
         m_walkDirection = walk;
@@ -241,160 +253,33 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         m_targetOrientation = m_currentOrientation = m_ghostObject->getWorldTransform().getRotation();
     }
 
-    detail::CapsuleFit fitted_capsule() const {
-        return detail::fit_capsule(*m_convexShape, m_ghostObject->getWorldTransform().getBasis(), m_up);
-    }
-
-    // A height that is no creature's in metres is taken to be a person's in some other unit.
-    double units_for(const detail::CapsuleFit &capsule) const {
-        const double person = 1.8, leeway = 4;
-        if (units_per_metre != 0) return units_per_metre;
-        const double ratio = capsule.height / person;
-        return ratio >= 1 / leeway && ratio <= leeway ? 1 : ratio;
-    }
-
-    amble_result check_parts() const {
-        if (!m_ghostObject) return bad_argument("amble: the ghost object is null");
-        if (!m_convexShape)
-            return bad_argument("amble: the shape is null, or was replaced by one that is not convex");
-        if (!m_convexShape->isConvex()) return {AMBLE_UNSUPPORTED, "amble: the shape is not convex"};
-        if (!is_within_range(m_up) || m_up.fuzzyZero())
-            return bad_argument("amble: up and gravity must be finite");
-        if (!(m_stepHeight >= 0)) return bad_argument("amble: the step height must be 0 or more");
-        const double thinnest_metres = 0.01;
-        const detail::CapsuleFit capsule = fitted_capsule();
-        if (!(capsule.radius > 0 && capsule.radius >= thinnest_metres * units_for(capsule)))
-            return {AMBLE_UNSUPPORTED, "amble: the shape is under 2 cm thick, so no capsule fits it"};
-        return detail::no_error();
-    }
-
-    amble_result check_step(const btCollisionWorld *world, btScalar dt) const {
-        if (!world) return bad_argument("amble: the world is null");
-        const btCollisionObjectArray &objects = world->getCollisionObjectArray();
-        const int index = m_ghostObject->getWorldArrayIndex();
-        if (!m_ghostObject->getBroadphaseHandle() || index < 0 || index >= objects.size() ||
-            objects[index] != m_ghostObject)
-            return {AMBLE_NOT_FOUND, "amble: the ghost is not in the world; call addCollisionObject"};
-        if (!(dt > 0 && dt <= 10)) return bad_argument("amble: the time step must be from 0 to 10 seconds");
-        if (!is_within_range(m_ghostObject->getWorldTransform().getOrigin()))
-            return bad_argument("amble: the ghost's position must be finite");
-        if (!is_within_range(m_walkDirection))
-            return bad_argument("amble: the walk direction must be finite");
-        if (!is_within_range(m_AngVel)) return bad_argument("amble: the angular velocity must be finite");
-        if (!is_within_range(m_up * m_verticalVelocity))
-            return bad_argument("amble: the vertical velocity must be finite");
-        if (!is_within_range(getGravity())) return bad_argument("amble: up and gravity must be finite");
-        return detail::no_error();
-    }
-
-    // The old shape may have been deleted.
-    void follow_ghost_shape() {
-        btCollisionShape *shape = m_ghostObject ? m_ghostObject->getCollisionShape() : nullptr;
-        if (shape == ghost_shape) return;
-        if (m_convexShape == ghost_shape || !m_convexShape)
-            m_convexShape = shape && shape->isConvex() ? static_cast<btConvexShape *>(shape) : nullptr;
-        ghost_shape = shape;
-    }
-
-    amble_settings settings_in(double units) const {
-        const double steepest = 89;
-        amble_settings settings = has_own_settings ? own_settings : amble_default_settings(units);
-        settings.step_height = m_stepHeight;
-        // In this order, btMin passes a NaN on to be refused.
-        settings.slope_limit = btMin(steepest, double(btDegrees(m_maxSlopeRadians)));
-        settings.terminal_speed = btMin(AMBLE_UNLIMITED, double(btFabs(m_fallSpeed)));
-        return settings;
-    }
-
-    detail::Stride plan_stride(btScalar dt, btScalar kept) const {
-        detail::Stride stride = {};
-        stride.fit = fitted_capsule();
-        stride.up = m_up;
-        stride.walk = m_walkDirection * kept;
-        if (!m_useWalkDirection) stride.walk *= btClamped(m_velocityTimeInterval, btScalar(0), dt);
-        const btScalar speed = m_verticalVelocity * kept;
-        const bool is_new = jump_is_new || m_verticalVelocity != known_vertical_velocity;
-        stride.launch = is_new && speed > 0 ? m_jumpAxis * btMin(speed, m_jumpSpeed) : m_up * speed;
-        stride.launches = is_new || speed != m_verticalVelocity;
-        stride.gravity = m_gravity;
-        stride.seconds = dt;
-        return stride;
-    }
-
-    amble_result walk_ghost(btCollisionWorld &world, detail::Stride &stride) {
-        const bool joined = ghost_walker.has_joined(world, *m_ghostObject);
-        const double units = joined ? ghost_walker.metre : units_for(stride.fit);
-        stride.settings = settings_in(units);
-        if (!joined) {
-            const auto filter = [](void *user, amble_character_id, amble_object object) {
-                auto *self = static_cast<KinematicCharacterController *>(user);
-                return self->needsCollision(self->m_ghostObject, object_of(object));
-            };
-            const amble_result result = ghost_walker.join(world, *m_ghostObject, stride, units, filter, this);
-            if (result.code != AMBLE_OK) return result;
+    // Owns the library's working state. A copy has none, and joins a world by itself at its first step.
+    struct GhostWalkerHandle {
+        GhostWalkerHandle() = default;
+        GhostWalkerHandle(const GhostWalkerHandle &) {}
+        GhostWalkerHandle &operator=(const GhostWalkerHandle &other) {
+            if (this != &other) leave();
+            return *this;
         }
-        return ghost_walker.step(world, *m_ghostObject, stride);
-    }
+        ~GhostWalkerHandle() { amble_drop_in_release(walker); }
+        void leave() { world = nullptr, id = 0; }
 
-    // A ghost without contact response passes through everything, the floor included.
-    void drift_ghost(btCollisionWorld &world, const detail::Stride &stride) {
-        const btScalar dt = btScalar(stride.seconds);
-        ghost_walker.leave();
-        ghost_walker.grounded = false;
-        ghost_walker.rise = btMax(stride.launch.dot(m_up) - m_gravity * dt, -btFabs(m_fallSpeed));
-        m_ghostObject->getWorldTransform().getOrigin() += stride.walk + m_up * (ghost_walker.rise * dt);
-        world.updateSingleAabb(m_ghostObject);
-    }
+        void *walker = nullptr;
+        const amble_world *world = nullptr;
+        amble_character_id id = 0;
+    };
 
-    void note_stride(const detail::Stride &stride, btScalar dt) {
-        m_wasOnGround = onGround();
-        found_ground = ghost_walker.grounded;
-        m_verticalVelocity = ghost_walker.rise;
-        // Amble's flyer has no vertical velocity apart from its walk. It lasts until something stops it.
-        if (m_gravity == 0) {
-            const btScalar asked = stride.launch.dot(m_up);
-            const btScalar achieved = ghost_walker.rise - stride.walk.dot(m_up) / dt;
-            m_verticalVelocity = achieved * asked > asked * asked / 2 ? asked : 0;
-        }
-        known_vertical_velocity = m_verticalVelocity;
-        m_verticalOffset = m_verticalVelocity * dt;
-        jump_is_new = false;
-        if (onGround()) {
-            m_wasJumping = false;
-            m_jumpAxis = m_up;
-        }
-        if (!m_useWalkDirection) m_velocityTimeInterval = btMax(m_velocityTimeInterval - dt, btScalar(0));
-    }
-
-    amble_result try_step(btCollisionWorld *world, btScalar dt) {
-        follow_ghost_shape();
-        amble_result result = check_parts();
-        if (result.code == AMBLE_OK) result = check_step(world, dt);
-        if (result.code != AMBLE_OK) return result;
-        const btScalar kept = btPow(1 - m_linearDamping, dt);
-        detail::Stride stride = plan_stride(dt, kept);
-        if (m_ghostObject->hasContactResponse())
-            result = walk_ghost(*world, stride);
-        else
-            drift_ghost(*world, stride);
-        if (result.code != AMBLE_OK) return result;
-        m_walkDirection *= kept;
-        m_AngVel *= btPow(1 - m_angularDamping, dt);
-        if (!m_AngVel.fuzzyZero()) turn_ghost(btQuaternion(m_AngVel, m_AngVel.length() * dt));
-        note_stride(stride, dt);
-        note_pose();
-        ghost_walker.update_pairs(*world, *m_ghostObject, stride.walk);
-        return result;
-    }
-
-    detail::GhostWalker ghost_walker;
+    // The library uses the fields and virtual methods in place, so their order is ABI. New state belongs in
+    // the walker, which only the library sees.
+    friend class GhostWalker;
+    GhostWalkerHandle ghost_walker;
     const btCollisionShape *ghost_shape; // compared, and never followed
-    amble_result last_status = detail::no_error();
+    amble_result last_status = {AMBLE_OK, ""};
     const char *reported_message = nullptr;
     double units_per_metre = 0;
-    amble_settings own_settings = {};
     btScalar known_vertical_velocity = 0; // as the last step left it
-    bool has_own_settings = false, found_ground = false, jump_is_new = false;
+    bool has_own_settings = false, found_ground = false, jump_is_new = false, reset_is_pending = false;
+    amble_settings own_settings = {}; // last, as it may grow
 };
 
 } // namespace amble

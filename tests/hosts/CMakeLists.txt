@@ -1,6 +1,16 @@
 find_package(Threads REQUIRED)
 amble_add_test(hosts SOURCES main.cpp LIBRARIES test_host Threads::Threads)
 
+# The library has RTTI and exceptions, and this host has neither.
+if(TARGET amble_shared)
+    add_executable(test_lean_host lean_host.cpp)
+    amble_set_options(test_lean_host)
+    set_target_properties(test_lean_host PROPERTIES CXX_STANDARD 11)
+    target_compile_options(test_lean_host PRIVATE -fno-rtti -fno-exceptions)
+    target_link_libraries(test_lean_host PRIVATE amble::amble_shared)
+    add_test(NAME lean_host COMMAND test_lean_host)
+endif()
+
 # This one names its libraries itself, as Amble's target would bring BulletDynamics along.
 pkg_check_modules(BARE QUIET ${AMBLE_BULLET_PACKAGE})
 if(AMBLE_BULLET_TARGETS OR NOT BARE_FOUND)

@@ -185,6 +185,26 @@ inline void a_ghost_outside_the_world_stays_outside() {
     CHECK_EQUAL(host.bullet->getNumCollisionObjects(), 0);
 }
 
+inline void another_build_is_refused_untouched() {
+    char controller = 0; // a sanitizer sees any read of a field
+    const auto step = [&](size_t layout, size_t scalar_size, int version) {
+        return amble_drop_in_step(&controller, layout, scalar_size, version, nullptr, 1);
+    };
+    CHECK_REFUSED(step(0, 12 - sizeof(btScalar), BT_BULLET_VERSION), AMBLE_MISMATCH, "precision");
+    CHECK_REFUSED(step(0, sizeof(btScalar), BT_BULLET_VERSION + 1), AMBLE_MISMATCH, "version");
+    GhostHost host;
+    CHECK_REFUSED(
+        amble_drop_in_step(host.make_player(bt(0, 0, 0)), 0, sizeof(btScalar), BT_BULLET_VERSION, nullptr, 1),
+        AMBLE_MISMATCH, "layout");
+}
+
+// The library refuses a program that was built with other fields.
+inline void the_fields_are_as_released() {
+#if defined(__linux__) && defined(__LP64__)
+    CHECK_EQUAL(sizeof(DropIn) - sizeof(amble_settings), sizeof(btScalar) == sizeof(float) ? 328 : 560);
+#endif
+}
+
 inline void a_guest_needs_a_ghost() {
     GhostHost host;
     amble_world *guest = nullptr;
@@ -206,6 +226,8 @@ const test_case tests[] = {ONCE(parts_are_deleted_in_any_order),
                            ONCE(a_bad_step_is_reported_once_and_moves_nothing),
                            ONCE(a_replacement_that_is_not_convex_is_refused),
                            ONCE(a_ghost_outside_the_world_stays_outside),
+                           ONCE(another_build_is_refused_untouched),
+                           ONCE(the_fields_are_as_released),
                            ONCE(a_guest_needs_a_ghost),
                            END_OF_TESTS};
 

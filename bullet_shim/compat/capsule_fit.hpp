@@ -1,11 +1,10 @@
-// The capsule that amble::KinematicCharacterController gives a shape. Nothing here is public API.
-#ifndef AMBLE_CAPSULE_FIT_HPP
-#define AMBLE_CAPSULE_FIT_HPP
+// The capsule that amble::KinematicCharacterController gives a shape.
+#ifndef AMBLE_COMPAT_CAPSULE_FIT_HPP
+#define AMBLE_COMPAT_CAPSULE_FIT_HPP
 
 #include <BulletCollision/CollisionShapes/btConvexShape.h>
 
-namespace amble {
-namespace detail {
+namespace amble::detail {
 
 // Amble keeps 2 mm clear of surfaces. A capsule this much thinner than its ghost lets that dip into them, as
 // it must for Bullet to report contact points with meshes, and at a negative distance.
@@ -32,7 +31,6 @@ inline CapsuleFit fit_capsule(const btConvexShape &shape, const btMatrix3x3 &bas
     return {size[size.minAxis()] / 2.0, size[axis], local_up[axis] < 0 ? -middle : middle};
 }
 
-} // namespace detail
-} // namespace amble
+} // namespace amble::detail
 
 #endif

@@ -1,0 +1,346 @@
+// The step of amble::KinematicCharacterController. That class's vtable and type information are the host's:
+// nothing here may construct or derive from it, as the two may differ in RTTI and exceptions.
+#include "amble/kinematic_character_controller.hpp"
+#include "bullet_shim/compat/capsule_fit.hpp"
+#include "controller/sized.h"
+#include "controller/vec.h"
+
+#include <new>
+#include <utility>
+
+namespace amble {
+
+// Moves one controller's ghost in an Amble world of its own, where other ghosts are obstacles like any other.
+// So controllers share nothing, and the ghost and Bullet's world are touched only during a step.
+class GhostWalker {
+  public:
+    using Controller = KinematicCharacterController;
+    explicit GhostWalker(Controller &controller) : self(controller) {}
+    ~GhostWalker() { amble_world_destroy(world); }
+
+    static amble_result run(Controller &controller, size_t layout, btCollisionWorld *bullet, btScalar dt) {
+        if (layout != controller.layout_of_fields())
+            return {AMBLE_MISMATCH, "layout: the host's header or packing differs from Amble's"};
+        void *&walker = controller.ghost_walker.walker;
+        if (!walker && (walker = btAlignedAlloc(sizeof(GhostWalker), 16)))
+            ::new (walker) GhostWalker(controller);
+        return walker ? static_cast<GhostWalker *>(walker)->step(bullet, dt) : amb_no_memory();
+    }
+
+  private:
+    static constexpr auto in_range = Controller::is_within_range;
+    btPairCachingGhostObject &ghost() const { return *self.m_ghostObject; }
+    btVector3 &origin() const { return ghost().getWorldTransform().getOrigin(); }
+
+    amble_result step(btCollisionWorld *bullet, btScalar dt) {
+        follow_ghost_shape();
+        AMB_TRY(fit_shape());
+        if (dt == 0) return amb_ok();
+        AMB_TRY(check_input(bullet, dt));
+        const btScalar damping = btPow(1 - self.m_linearDamping, dt);
+        read_input(dt, damping);
+        AMB_TRY(ghost().hasContactResponse() ? walk(*bullet, dt) : drift(*bullet, dt));
+        self.m_walkDirection *= damping;
+        btVector3 &spin = self.m_AngVel *= btPow(1 - self.m_angularDamping, dt);
+        if (!spin.fuzzyZero()) self.turn_ghost(btQuaternion(spin, spin.length() * dt));
+        report(dt);
+        update_pairs(*bullet);
+        return amb_ok();
+    }
+
+    // The old shape may have been deleted.
+    void follow_ghost_shape() {
+        btCollisionShape *shape = self.m_ghostObject ? self.m_ghostObject->getCollisionShape() : nullptr;
+        if (shape == self.ghost_shape) return;
+        if (self.m_convexShape == self.ghost_shape || !self.m_convexShape)
+            self.m_convexShape = shape && shape->isConvex() ? static_cast<btConvexShape *>(shape) : nullptr;
+        self.ghost_shape = shape;
+    }
+
+    amble_result fit_shape() {
+        AMB_REQUIRE(self.m_ghostObject, "amble: the ghost object is null");
+        AMB_REQUIRE(self.m_convexShape,
+                    "amble: the shape is null, or was replaced by one that is not convex");
+        if (!self.m_convexShape->isConvex()) return {AMBLE_UNSUPPORTED, "amble: the shape is not convex"};
+        AMB_REQUIRE(in_range(self.m_up) && !self.m_up.fuzzyZero(), "amble: up and gravity must be finite");
+        AMB_REQUIRE(self.m_stepHeight >= 0, "amble: the step height must be 0 or more");
+        fit = detail::fit_capsule(*self.m_convexShape, ghost().getWorldTransform().getBasis(), self.m_up);
+        const double thinnest_metres = 0.01;
+        if (fit.radius > 0 && fit.radius >= thinnest_metres * units()) return amb_ok();
+        return {AMBLE_UNSUPPORTED, "amble: the shape is under 2 cm thick, so no capsule fits it"};
+    }
+
+    // A height that is no creature's in metres is taken to be a person's in some other unit.
+    double units() const {
+        const double person = 1.8, leeway = 4, ratio = fit.height / person;
+        if (self.units_per_metre != 0) return self.units_per_metre;
+        return ratio >= 1 / leeway && ratio <= leeway ? 1 : ratio;
+    }
+
+    amble_result check_input(const btCollisionWorld *bullet, btScalar dt) const {
+        AMB_REQUIRE(bullet, "amble: the world is null");
+        const btCollisionObjectArray &objects = bullet->getCollisionObjectArray();
+        const int index = ghost().getWorldArrayIndex();
+        if (!ghost().getBroadphaseHandle() || index < 0 || index >= objects.size() ||
+            objects[index] != &ghost())
+            return {AMBLE_NOT_FOUND, "amble: the ghost is not in the world; call addCollisionObject"};
+        AMB_REQUIRE(dt > 0 && dt <= 10, "amble: the time step must be from 0 to 10 seconds");
+        AMB_REQUIRE(in_range(origin()), "amble: the ghost's position must be finite");
+        AMB_REQUIRE(in_range(self.m_walkDirection), "amble: the walk direction must be finite");
+        AMB_REQUIRE(in_range(self.m_AngVel), "amble: the angular velocity must be finite");
+        AMB_REQUIRE(in_range(self.m_up * self.m_verticalVelocity),
+                    "amble: the vertical velocity must be finite");
+        AMB_REQUIRE(in_range(self.getGravity()), "amble: up and gravity must be finite");
+        return amb_ok();
+    }
+
+    void read_input(btScalar dt, btScalar damping) {
+        displacement = self.m_walkDirection * damping;
+        if (!self.m_useWalkDirection) displacement *= btClamped(self.m_velocityTimeInterval, btScalar(0), dt);
+        const btScalar speed = self.m_verticalVelocity * damping;
+        const bool is_new = self.jump_is_new || self.m_verticalVelocity != self.known_vertical_velocity;
+        launch = is_new && speed > 0 ? self.m_jumpAxis * btMin(speed, self.m_jumpSpeed) : self.m_up * speed;
+        launches = is_new || speed != self.m_verticalVelocity;
+    }
+
+    amble_result read_settings(amble_settings &whole) const {
+        const double steepest = 89, thinning = detail::thinning_metres * metre;
+        whole = amble_default_settings(metre);
+        if (const amble_settings *settings = self.has_own_settings ? &self.own_settings : nullptr) {
+            AMB_REQUIRE_SIZED(amble_settings, settings);
+            AMB_READ_SIZED(&whole, settings);
+        }
+        whole.radius = fit.radius - thinning;
+        whole.height = fit.height - 2 * thinning;
+        whole.step_height = self.m_stepHeight;
+        // In this order, btMin passes a NaN on to be refused.
+        whole.slope_limit = btMin(steepest, double(btDegrees(self.m_maxSlopeRadians)));
+        whole.terminal_speed = btMin(AMBLE_UNLIMITED, double(btFabs(self.m_fallSpeed)));
+        whole.keep_static_contacts = true;
+        return amb_ok();
+    }
+
+    // A ghost without contact response passes through everything, the floor included.
+    amble_result drift(btCollisionWorld &bullet, btScalar dt) {
+        self.ghost_walker.leave();
+        grounded = false;
+        vertical_speed = btMax(launch.dot(self.m_up) - self.m_gravity * dt, -btFabs(self.m_fallSpeed));
+        origin() += displacement + self.m_up * (vertical_speed * dt);
+        bullet.updateSingleAabb(&ghost());
+        return amb_ok();
+    }
+
+    // Amble keeps its body at the capsule's centre, so the ghost is there meanwhile.
+    amble_result walk(btCollisionWorld &bullet, btScalar dt) {
+        // A ghost that was taken out of the world and put back has a new proxy.
+        const bool joined = self.ghost_walker.world && host == &bullet && body == &ghost() &&
+                            proxy == ghost().getBroadphaseHandle() && proxy_id == proxy->getUid();
+        if (!joined) AMB_TRY(join(bullet));
+        const btVector3 start = origin();
+        origin() = centre;
+        const amble_result result = move(start, dt);
+        centre = origin();
+        origin() = start;
+        if (result.code == AMBLE_OK) read_state();
+        if (origin() != centre) bullet.updateSingleAabb(&ghost());
+        return result;
+    }
+
+    amble_result join(btCollisionWorld &bullet) {
+        self.ghost_walker.leave();
+        amble_world_destroy(std::exchange(world, nullptr));
+        host = &bullet;
+        body = &ghost();
+        proxy = ghost().getBroadphaseHandle();
+        proxy_id = proxy->getUid();
+        amble_world_def world_def = amble_default_world_def();
+        world_def.units_per_metre = metre = units();
+        world_def.event_capacity = 0;
+        world_def.allocator = {[](void *, size_t size) { return btAlignedAlloc(size, 16); },
+                               [](void *, void *memory, size_t) { btAlignedFree(memory); }, nullptr};
+        AMB_TRY(read_settings(applied));
+        amble_character_def def = amble_default_character_def();
+        def.settings = &applied;
+        def.up = from_bullet(up = self.m_up);
+        def.up_follows_gravity = false;
+        def.body = &ghost();
+        def.keep_body_shape = true;
+        def.group = proxy->m_collisionFilterGroup;
+        def.mask = proxy->m_collisionFilterMask;
+        AMB_TRY(adopt_as_guest(&bullet, &world, &world_def));
+        const auto filter = [](void *controller, amble_character_id, amble_object object) {
+            auto &asked = *static_cast<Controller *>(controller);
+            return asked.needsCollision(asked.m_ghostObject, object_of(object));
+        };
+        AMB_TRY(amble_world_set_filter(world, filter, &self));
+        AMB_TRY(amble_character_create(world, &def, &id));
+        self.ghost_walker.world = world;
+        self.ghost_walker.id = id;
+        last_origin = centre = origin();
+        placed = false;
+        self.reset_is_pending = true;
+        return amb_ok();
+    }
+
+    amble_result move(const btVector3 &start, btScalar dt) {
+        amble_settings settings;
+        AMB_TRY(read_settings(settings));
+        // Bytes cover any field that is added. Padding can only cause a needless call.
+        if (memcmp(&settings, &applied, sizeof applied) != 0) // NOLINT(*-memory-comparison)
+            AMB_TRY(amble_character_set_settings(world, id, &settings));
+        applied = settings;
+        AMB_TRY(place(start));
+        AMB_TRY(steer(dt));
+        return amble_world_step(world, dt);
+    }
+
+    amble_result place(const btVector3 &start) {
+        // A host that passes the pose through its scene graph writes it back rounded: that is no teleport.
+        const btScalar rounding = 4 * FLT_EPSILON * (start.length() + btScalar(metre));
+        // Past this cosine, turning about the feet could swing the capsule through the floor.
+        const btScalar gentle_turn = btScalar(0.9);
+        const bool stays =
+            placed && start.distance(last_origin) <= rounding && up.dot(self.m_up) >= gentle_turn;
+        if (up != self.m_up) {
+            const amble_vec3 new_up = from_bullet(self.m_up);
+            AMB_TRY(amble_character_set_up(world, id, &new_up));
+            up = self.m_up;
+        }
+        if (stays) return amb_ok();
+        const double drop = applied.height / 2 - fit.middle;
+        const amble_result result =
+            amble_character_teleport(world, id, along(from_bullet(start), from_bullet(up), -drop));
+        placed = result.code == AMBLE_OK;
+        return result;
+    }
+
+    // Without gravity, Bullet's controller goes wherever it is walked, up and down included.
+    amble_result steer(btScalar dt) {
+        const bool flies = self.m_gravity == 0, restarts = self.reset_is_pending || flies != flying;
+        if (restarts) AMB_TRY(amble_character_reset(world, id));
+        self.reset_is_pending = false;
+        flying = flies;
+        const amble_vec3 gravity = from_bullet(up * -self.m_gravity);
+        const btVector3 flight = flies ? launch * dt : btVector3(0, 0, 0);
+        AMB_TRY(amble_character_set_locomotion(world, id, flies ? AMBLE_FLYING : AMBLE_WALKING));
+        AMB_TRY(amble_character_set_gravity(world, id, &gravity));
+        AMB_TRY(amble_character_displace(world, id, from_bullet(displacement + flight), dt));
+        if (flies || !(launches || restarts)) return amb_ok();
+        const btVector3 change = launch - up * (restarts ? 0 : vertical_speed);
+        return amble_character_launch(world, id, from_bullet(change));
+    }
+
+    void read_state() {
+        AMBLE_SIZED(amble_state, now);
+        amble_character_get_state(world, id, &now);
+        const bool touches_floor =
+            now.ground.found && now.ground.distance <= AMB_TOUCH_METRES * metre &&
+            to_bullet(now.ground.normal).dot(up) >= btCos(btRadians(btScalar(applied.slope_limit)));
+        grounded = flying ? touches_floor : now.ground.state == AMBLE_WALKABLE;
+        ground = grounded ? now.ground.object : 0;
+        vertical_speed = grounded && !flying ? 0 : to_bullet(now.velocity).dot(up);
+        const double missing_height = applied.height - now.height; // while there is no room to grow
+        origin() = last_origin = centre + up * btScalar(missing_height / 2 - fit.middle);
+    }
+
+    void report(btScalar dt) {
+        self.m_wasOnGround = self.onGround();
+        self.found_ground = grounded;
+        self.m_verticalVelocity = vertical_speed;
+        // Amble's flyer has no vertical velocity apart from its walk. It lasts until something stops it.
+        if (self.m_gravity == 0) {
+            const btScalar asked = launch.dot(self.m_up);
+            const btScalar achieved = vertical_speed - displacement.dot(self.m_up) / dt;
+            self.m_verticalVelocity = achieved * asked > asked * asked / 2 ? asked : 0;
+        }
+        self.known_vertical_velocity = self.m_verticalVelocity;
+        self.m_verticalOffset = self.m_verticalVelocity * dt;
+        self.jump_is_new = false;
+        if (self.onGround()) {
+            self.m_wasJumping = false;
+            self.m_jumpAxis = self.m_up;
+        }
+        if (!self.m_useWalkDirection)
+            self.m_velocityTimeInterval = btMax(self.m_velocityTimeInterval - dt, btScalar(0));
+        self.note_pose();
+    }
+
+    // Hosts read contacts from the ghost's own pairs, which only its controller updates.
+    void update_pairs(btCollisionWorld &bullet) {
+        btHashedOverlappingPairCache &pairs = *ghost().getOverlappingPairCache();
+        btDispatcher *dispatcher = bullet.getDispatcher();
+        if (shape && shape != ghost().getCollisionShape())
+            pairs.cleanProxyFromPairs(ghost().getBroadphaseHandle(), dispatcher);
+        shape = ghost().getCollisionShape();
+        dispatcher->dispatchAllCollisionPairs(&pairs, bullet.getDispatchInfo(), dispatcher);
+        for (int i = 0; i < pairs.getNumOverlappingPairs(); i++)
+            yield_in_solver(bullet, pairs.getOverlappingPairArray()[i]);
+    }
+
+    // To Bullet's solver a ghost is immovable, which is right for a crate that hits it. But it must not hold
+    // down what it stands on, nor add to the bounded force with which Amble pushes.
+    void yield_in_solver(btCollisionWorld &bullet, const btBroadphasePair &own) {
+        const btBroadphaseProxy *theirs =
+            own.m_pProxy0->m_clientObject == &ghost() ? own.m_pProxy1 : own.m_pProxy0;
+        const auto *other = static_cast<const btCollisionObject *>(theirs->m_clientObject);
+        if (!own.m_algorithm || other->isStaticOrKinematicObject() || btGhostObject::upcast(other)) return;
+        manifolds.resize(0);
+        own.m_algorithm->getAllContactManifolds(manifolds);
+        const btBroadphasePair *shared = bullet.getPairCache()->findPair(own.m_pProxy0, own.m_pProxy1);
+        if (shared && shared->m_algorithm) shared->m_algorithm->getAllContactManifolds(manifolds);
+        for (int i = 0; i < manifolds.size(); i++) {
+            btPersistentManifold &manifold = *manifolds[i];
+            const btVector3 away = manifold.getBody0() == &ghost() ? displacement : -displacement;
+            btScalar threshold =
+                btMin(ghost().getContactProcessingThreshold(), other->getContactProcessingThreshold());
+            if (manifold.getNumContacts() > 0 && manifold.getContactPoint(0).m_normalWorldOnB.dot(away) < 0)
+                threshold = btScalar(-detail::thinning_metres * metre);
+            manifold.setContactProcessingThreshold(object_id(other) == ground ? -BT_LARGE_FLOAT : threshold);
+        }
+    }
+
+    Controller &self;
+    amble_world *world = nullptr;
+    amble_character_id id = 0;
+    double metre = 1;
+
+    // What this step asks for.
+    detail::CapsuleFit fit = {};
+    btVector3 displacement{0, 0, 0};
+    btVector3 launch{0, 0, 0}; // a velocity, whose part along up replaces the character's
+    bool launches = false;
+
+    // Compared, and followed only when the host has just shown them again.
+    const btCollisionWorld *host = nullptr;
+    const btCollisionObject *body = nullptr;
+    const btBroadphaseProxy *proxy = nullptr;
+    int proxy_id = 0;
+    const btCollisionShape *shape = nullptr;
+    amble_object ground = 0;
+
+    btVector3 centre{0, 0, 0};      // where Amble left the ghost
+    btVector3 last_origin{0, 0, 0}; // where the host last saw it
+    btVector3 up{0, 0, 1};
+    amble_settings applied = {};
+    btManifoldArray manifolds;
+    btScalar vertical_speed = 0; // 0 on the ground
+    bool placed = false, flying = false, grounded = false;
+};
+
+} // namespace amble
+
+amble_result amble_drop_in_step(void *controller, size_t layout, size_t scalar_size, int version,
+                                void *collision_world, double seconds) {
+    AMB_REQUIRE_SET(controller);
+    if (scalar_size != sizeof(btScalar))
+        return {AMBLE_MISMATCH, "precision: the host's Bullet differs from Amble's"};
+    if (version != BT_BULLET_VERSION)
+        return {AMBLE_MISMATCH, "version: the host's Bullet differs from Amble's"};
+    return amble::GhostWalker::run(*static_cast<amble::KinematicCharacterController *>(controller), layout,
+                                   static_cast<btCollisionWorld *>(collision_world), btScalar(seconds));
+}
+
+void amble_drop_in_release(void *walker) {
+    if (walker) static_cast<amble::GhostWalker *>(walker)->~GhostWalker();
+    btAlignedFree(walker);
+}
