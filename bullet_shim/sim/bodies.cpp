@@ -9,27 +9,28 @@ constexpr amble_result STALE_BODY = {AMBLE_STALE_ID, "body was destroyed or disa
 amble_result find_own_body(const amble_sim *sim, amble_object id, Body **body) {
     Body *const *found = sim->bodies.find({id});
     if (!found) return STALE_BODY;
-    SIM_REQUIRE(*found, AMBLE_UNSUPPORTED, "body is a character's: use the amble_character functions");
+    if (!*found)
+        return amb_fail(AMBLE_UNSUPPORTED, "body is a character's: use the amble_character functions");
     *body = *found;
-    return OK;
+    return amb_ok();
 }
 
 amble_result check(const amble_body_def &def) {
-    SIM_CHECK(within(def.type, AMBLE_BODY_STATIC, AMBLE_BODY_DYNAMIC), "type is not an amble_body_type");
-    SIM_SANE(def.position, "position");
-    SIM_DIRECTION(def.rotation, "rotation");
-    SIM_SANE(def.velocity, "velocity");
-    SIM_SANE(def.spin, "spin");
-    if (def.type == AMBLE_BODY_DYNAMIC) SIM_POSITIVE(def.mass, "mass");
+    AMB_REQUIRE(within(def.type, AMBLE_BODY_STATIC, AMBLE_BODY_DYNAMIC), "type is not an amble_body_type");
+    AMB_REQUIRE(is_sane_vec(def.position), "position" AMB_SANE_RULE);
+    AMB_REQUIRE(is_positive(norm(def.rotation)), "rotation" AMB_NONZERO_RULE);
+    AMB_REQUIRE(is_sane_vec(def.velocity), "velocity" AMB_SANE_RULE);
+    AMB_REQUIRE(is_sane_vec(def.spin), "spin" AMB_SANE_RULE);
+    if (def.type == AMBLE_BODY_DYNAMIC) AMB_REQUIRE(is_positive(def.mass), "mass" AMB_POSITIVE_RULE);
     if (def.type == AMBLE_BODY_STATIC) {
-        SIM_CHECK(length(def.velocity) + length(def.spin) == 0,
-                  "velocity and spin of a static body must be 0");
+        AMB_REQUIRE(length(def.velocity) + length(def.spin) == 0,
+                    "velocity and spin of a static body must be 0");
     }
-    SIM_CHECK(within(def.friction, 0, AMBLE_MAX_MAGNITUDE), "friction must be from 0 to 1e12");
-    SIM_CHECK(within(def.restitution, 0, 1), "restitution must be from 0 to 1");
-    SIM_CHECK(within(def.damping, 0, 1), "damping must be from 0 to 1");
-    SIM_CHECK(within(def.spin_damping, 0, 1), "spin_damping must be from 0 to 1");
-    return OK;
+    AMB_REQUIRE(within(def.friction, 0, AMBLE_MAX_MAGNITUDE), "friction must be from 0 to 1e12");
+    AMB_REQUIRE(within(def.restitution, 0, 1), "restitution must be from 0 to 1");
+    AMB_REQUIRE(within(def.damping, 0, 1), "damping must be from 0 to 1");
+    AMB_REQUIRE(within(def.spin_damping, 0, 1), "spin_damping must be from 0 to 1");
+    return amb_ok();
 }
 
 btRigidBody::btRigidBodyConstructionInfo describe(const amble_sim *sim, const amble_body_def &def,
@@ -58,7 +59,7 @@ void set_velocity(Body *body, const amble_vec3 *velocity, const amble_vec3 *spin
         body->setLinearVelocity(amble::to_bullet(*velocity));
     }
     if (spin) {
-        body->spin = scaled(*spin, RADIANS_PER_DEGREE);
+        body->spin = scale(*spin, AMB_RADIANS_PER_DEGREE);
         body->setAngularVelocity(amble::to_bullet(body->spin));
     }
     body->activate();
@@ -67,7 +68,7 @@ void set_velocity(Body *body, const amble_vec3 *velocity, const amble_vec3 *spin
 amble_quat turned(const amble_quat &q, const amble_vec3 &turn) {
     const double angle = length(turn);
     if (angle == 0) return q;
-    const amble_vec3 v = scaled(turn, std::sin(angle / 2) / angle);
+    const amble_vec3 v = scale(turn, std::sin(angle / 2) / angle);
     const double w = std::cos(angle / 2);
     return {w * q.x + v.x * q.w + v.y * q.z - v.z * q.y, w * q.y - v.x * q.z + v.y * q.w + v.z * q.x,
             w * q.z + v.x * q.y - v.y * q.x + v.z * q.w, w * q.w - v.x * q.x - v.y * q.y - v.z * q.z};
@@ -101,14 +102,14 @@ void wake_neighbours(amble_sim *sim, const Body *body) {
 using Push = void (btRigidBody::*)(const btVector3 &amount, const btVector3 &offset);
 
 amble_result apply(amble_sim *sim, amble_object id, Push push, amble_vec3 amount, const amble_vec3 *point) {
-    SIM_IDLE(sim);
-    if (point) SIM_SANE(*point, "point");
+    AMB_TRY(check_idle(sim));
+    if (point) AMB_REQUIRE(is_sane_vec(*point), "point" AMB_SANE_RULE);
     btRigidBody *body = nullptr;
-    SIM_TRY(find_rigid_body(sim, id, &body));
+    AMB_TRY(find_rigid_body(sim, id, &body));
     const btVector3 &centre = body->getCenterOfMassPosition();
     (body->*push)(amble::to_bullet(amount), (point ? amble::to_bullet(*point) : centre) - centre);
     body->activate();
-    return OK;
+    return amb_ok();
 }
 
 } // namespace
@@ -118,8 +119,8 @@ namespace amble_sim_detail {
 amble_result find_rigid_body(const amble_sim *sim, amble_object id, btRigidBody **body) {
     if (!sim->bodies.find({id})) return STALE_BODY;
     *body = btRigidBody::upcast(amble::object_of(id));
-    SIM_REQUIRE(*body, AMBLE_UNSUPPORTED, "body is not a rigid body");
-    return OK;
+    if (!*body) return amb_fail(AMBLE_UNSUPPORTED, "body is not a rigid body");
+    return amb_ok();
 }
 
 void free_body(amble_sim *sim, Body *body) {
@@ -132,75 +133,76 @@ void free_body(amble_sim *sim, Body *body) {
 void move_kinematic_bodies(amble_sim *sim, double seconds) {
     for (int i = 0; i < sim->kinematic_bodies.size(); i++) {
         Body *body = sim->kinematic_bodies[i];
-        const amble_vec3 &from = body->position;
-        const amble_vec3 move = scaled(body->velocity, seconds);
-        aim(body, {from.x + move.x, from.y + move.y, from.z + move.z},
-            turned(body->rotation, scaled(body->spin, seconds)));
+        aim(body, along(body->position, body->velocity, seconds),
+            turned(body->rotation, scale(body->spin, seconds)));
     }
 }
 
 } // namespace amble_sim_detail
 
 amble_result amble_body_def_init(amble_body_def *def) {
-    SIM_SIZED(def);
-    *def = {};
-    def->size = sizeof *def;
-    def->rotation.w = 1;
-    def->mass = 1;
-    def->friction = 0.5;
-    def->can_sleep = true;
-    def->mask = btBroadphaseProxy::AllFilter;
-    return OK;
+    AMB_REQUIRE_SIZED(amble_body_def, def);
+    amble_body_def whole = {};
+    whole.rotation.w = 1;
+    whole.mass = 1;
+    whole.friction = 0.5;
+    whole.can_sleep = true;
+    whole.mask = btBroadphaseProxy::AllFilter;
+    AMB_WRITE_SIZED(def, &whole);
+    return amb_ok();
 }
 
 amble_result amble_sim_create_body(amble_sim *sim, const amble_body_def *def, amble_object *body) {
-    SIM_IDLE(sim);
-    SIM_SIZED(def);
-    SIM_NOT_NULL(body);
-    SIM_TRY(check(*def));
+    AMB_TRY(check_idle(sim));
+    AMB_REQUIRE_SIZED(amble_body_def, def);
+    AMB_REQUIRE_SET(body);
+    const amble_body_def whole = with_defaults(def, amble_default_body_def());
+    AMB_TRY(check(whole));
     Shape *shape = nullptr;
-    SIM_TRY(find_shape(sim, def->shape, &shape));
-    SIM_REQUIRE(def->type != AMBLE_BODY_DYNAMIC || shape->has_volume, AMBLE_UNSUPPORTED,
-                "shape of a dynamic body cannot be or hold a plane, a mesh or a heightfield: use hulls");
-    Body *made = sim->heap.make<Body>(describe(sim, *def, shape->bullet));
-    if (!made) return NO_MEMORY;
+    AMB_TRY(find_shape(sim, whole.shape, &shape));
+    if (whole.type == AMBLE_BODY_DYNAMIC && !shape->has_volume)
+        return amb_fail(
+            AMBLE_UNSUPPORTED,
+            "shape of a dynamic body cannot be or hold a plane, a mesh or a heightfield: use hulls");
+    Body *made = sim->heap.make<Body>(describe(sim, whole, shape->bullet));
+    if (!made) return amb_no_memory();
 
-    if (def->type == AMBLE_BODY_KINEMATIC) {
-        aim(made, def->position, def->rotation);
+    if (whole.type == AMBLE_BODY_KINEMATIC) {
+        aim(made, whole.position, whole.rotation);
         made->setMotionState(&made->target);
         made->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
         sim->kinematic_bodies.push_back(made);
     }
-    if (def->type == AMBLE_BODY_KINEMATIC || (def->type == AMBLE_BODY_DYNAMIC && !def->can_sleep)) {
+    if (whole.type == AMBLE_BODY_KINEMATIC || (whole.type == AMBLE_BODY_DYNAMIC && !whole.can_sleep)) {
         made->setActivationState(DISABLE_DEACTIVATION);
     }
-    if (def->sensor) {
+    if (whole.sensor) {
         made->setCollisionFlags(made->getCollisionFlags() | btCollisionObject::CF_NO_CONTACT_RESPONSE);
     }
-    set_velocity(made, &def->velocity, &def->spin);
-    made->setUserPointer(def->user);
+    set_velocity(made, &whole.velocity, &whole.spin);
+    made->setUserPointer(whole.user);
     shape->users++;
-    add_to_world(sim, made, *def);
+    add_to_world(sim, made, whole);
     *body = amble::object_id(made);
-    return OK;
+    return amb_ok();
 }
 
 amble_result amble_sim_destroy_body(amble_sim *sim, amble_object body) {
-    SIM_IDLE(sim);
+    AMB_TRY(check_idle(sim));
     Body *found = nullptr;
-    SIM_TRY(find_own_body(sim, body, &found));
-    if (sim->characters) SIM_TRY(amble_world_forget_object(sim->characters, body));
+    AMB_TRY(find_own_body(sim, body, &found));
+    if (sim->characters) AMB_TRY(amble_world_forget_object(sim->characters, body));
     wake_neighbours(sim, found);
     free_body(sim, found);
-    return OK;
+    return amb_ok();
 }
 
 amble_result amble_sim_set_pose(amble_sim *sim, amble_object body, amble_vec3 position, amble_quat rotation) {
-    SIM_IDLE(sim);
-    SIM_SANE(position, "position");
-    SIM_DIRECTION(rotation, "rotation");
+    AMB_TRY(check_idle(sim));
+    AMB_REQUIRE_SANE_VEC(position);
+    AMB_REQUIRE(is_positive(norm(rotation)), "rotation" AMB_NONZERO_RULE);
     Body *found = nullptr;
-    SIM_TRY(find_own_body(sim, body, &found));
+    AMB_TRY(find_own_body(sim, body, &found));
     wake_neighbours(sim, found);
     if (found->isKinematicObject()) {
         // Its interpolation pose stays behind, so that Bullet finds the velocity of this move.
@@ -211,61 +213,63 @@ amble_result amble_sim_set_pose(amble_sim *sim, amble_object body, amble_vec3 po
     }
     sim->world.updateSingleAabb(found);
     wake_neighbours(sim, found);
-    return OK;
+    return amb_ok();
 }
 
 amble_result amble_sim_set_velocity(amble_sim *sim, amble_object body, const amble_vec3 *velocity,
                                     const amble_vec3 *spin) {
-    SIM_IDLE(sim);
-    if (velocity) SIM_SANE(*velocity, "velocity");
-    if (spin) SIM_SANE(*spin, "spin");
+    AMB_TRY(check_idle(sim));
+    if (velocity) AMB_REQUIRE(is_sane_vec(*velocity), "velocity" AMB_SANE_RULE);
+    if (spin) AMB_REQUIRE(is_sane_vec(*spin), "spin" AMB_SANE_RULE);
     Body *found = nullptr;
-    SIM_TRY(find_own_body(sim, body, &found));
-    SIM_REQUIRE(!found->isStaticObject(), AMBLE_UNSUPPORTED, "body is static");
+    AMB_TRY(find_own_body(sim, body, &found));
+    if (found->isStaticObject()) return amb_fail(AMBLE_UNSUPPORTED, "body is static");
     set_velocity(found, velocity, spin);
-    return OK;
+    return amb_ok();
 }
 
 amble_result amble_sim_set_body_gravity(amble_sim *sim, amble_object body, const amble_vec3 *gravity) {
-    SIM_IDLE(sim);
-    if (gravity) SIM_SANE(*gravity, "gravity");
+    AMB_TRY(check_idle(sim));
+    if (gravity) AMB_REQUIRE(is_sane_vec(*gravity), "gravity" AMB_SANE_RULE);
     Body *found = nullptr;
-    SIM_TRY(find_own_body(sim, body, &found));
-    SIM_REQUIRE(!found->isStaticOrKinematicObject(), AMBLE_UNSUPPORTED, "body is not dynamic");
+    AMB_TRY(find_own_body(sim, body, &found));
+    if (found->isStaticOrKinematicObject()) return amb_fail(AMBLE_UNSUPPORTED, "body is not dynamic");
     const int others = found->getFlags() & ~BT_DISABLE_WORLD_GRAVITY;
     found->setFlags(gravity ? others | BT_DISABLE_WORLD_GRAVITY : others);
     const btVector3 pull = gravity ? amble::to_bullet(*gravity) : sim->world.getGravity();
     if (!found->isActive() && pull != found->getGravity()) found->activate();
     found->setGravity(pull);
-    return OK;
+    return amb_ok();
 }
 
 amble_result amble_sim_get_body(const amble_sim *sim, amble_object body, amble_body_state *state) {
-    SIM_NOT_NULL(sim);
-    SIM_SIZED(state);
+    AMB_REQUIRE_SET(sim);
+    AMB_REQUIRE_SIZED(amble_body_state, state);
     btRigidBody *found = nullptr;
-    SIM_TRY(find_rigid_body(sim, body, &found));
+    AMB_TRY(find_rigid_body(sim, body, &found));
     const btQuaternion rotation = found->getOrientation();
     const amble_body_type fixed = found->isKinematicObject() ? AMBLE_BODY_KINEMATIC : AMBLE_BODY_STATIC;
-    state->type = found->isStaticOrKinematicObject() ? fixed : AMBLE_BODY_DYNAMIC;
-    state->asleep = !found->isActive();
-    state->position = amble::from_bullet(found->getCenterOfMassPosition());
-    state->rotation = {rotation.x(), rotation.y(), rotation.z(), rotation.w()};
-    state->velocity = amble::from_bullet(found->getLinearVelocity());
-    state->spin = scaled(amble::from_bullet(found->getAngularVelocity()), 1 / RADIANS_PER_DEGREE);
-    state->mass = found->getInvMass() > 0 ? 1 / found->getInvMass() : 0;
-    state->user = found->getUserPointer();
-    return OK;
+    amble_body_state whole = {};
+    whole.type = found->isStaticOrKinematicObject() ? fixed : AMBLE_BODY_DYNAMIC;
+    whole.asleep = !found->isActive();
+    whole.position = amble::from_bullet(found->getCenterOfMassPosition());
+    whole.rotation = {rotation.x(), rotation.y(), rotation.z(), rotation.w()};
+    whole.velocity = amble::from_bullet(found->getLinearVelocity());
+    whole.spin = scale(amble::from_bullet(found->getAngularVelocity()), 1 / AMB_RADIANS_PER_DEGREE);
+    whole.mass = found->getInvMass() > 0 ? 1 / found->getInvMass() : 0;
+    whole.user = found->getUserPointer();
+    AMB_WRITE_SIZED(state, &whole);
+    return amb_ok();
 }
 
 amble_result amble_sim_apply_impulse(amble_sim *sim, amble_object body, amble_vec3 impulse,
                                      const amble_vec3 *point) {
-    SIM_SANE(impulse, "impulse");
+    AMB_REQUIRE_SANE_VEC(impulse);
     return apply(sim, body, &btRigidBody::applyImpulse, impulse, point);
 }
 
 amble_result amble_sim_apply_force(amble_sim *sim, amble_object body, amble_vec3 force,
                                    const amble_vec3 *point) {
-    SIM_SANE(force, "force");
+    AMB_REQUIRE_SANE_VEC(force);
     return apply(sim, body, &btRigidBody::applyForce, force, point);
 }

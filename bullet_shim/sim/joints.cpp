@@ -16,7 +16,8 @@ btTypedConstraint *make_joint(const Heap &heap, const amble_joint_def &def, btRi
     const btTransform frame(shortestArcQuat({0, 0, 1}, to_direction(def.axis)), pivot);
     auto *hinge = heap.make<btHingeConstraint>(a, b, into_a * frame, into_b * frame);
     if (hinge && def.high - def.low < 2 * HALF_TURN) {
-        hinge->setLimit(btScalar(def.low * RADIANS_PER_DEGREE), btScalar(def.high * RADIANS_PER_DEGREE));
+        hinge->setLimit(btScalar(def.low * AMB_RADIANS_PER_DEGREE),
+                        btScalar(def.high * AMB_RADIANS_PER_DEGREE));
     }
     return hinge;
 }
@@ -42,43 +43,44 @@ void amble_sim_detail::end_joints_of(amble_sim *sim, const btCollisionObject *bo
 }
 
 amble_result amble_joint_def_init(amble_joint_def *def) {
-    SIM_SIZED(def);
-    *def = {};
-    def->size = sizeof *def;
-    def->axis.z = 1;
-    def->low = -HALF_TURN;
-    def->high = HALF_TURN;
-    return OK;
+    AMB_REQUIRE_SIZED(amble_joint_def, def);
+    amble_joint_def whole = {};
+    whole.axis.z = 1;
+    whole.low = -HALF_TURN;
+    whole.high = HALF_TURN;
+    AMB_WRITE_SIZED(def, &whole);
+    return amb_ok();
 }
 
 amble_result amble_sim_create_joint(amble_sim *sim, const amble_joint_def *def, amble_joint_id *joint) {
-    SIM_IDLE(sim);
-    SIM_SIZED(def);
-    SIM_NOT_NULL(joint);
-    SIM_CHECK(within(def->type, AMBLE_JOINT_POINT, AMBLE_JOINT_HINGE), "type is not an amble_joint_type");
-    SIM_SANE(def->pivot, "pivot");
-    SIM_DIRECTION(def->axis, "axis");
-    SIM_CHECK(within(def->low, -HALF_TURN, HALF_TURN), "low must be from -180 to 180");
-    SIM_CHECK(within(def->high, def->low, HALF_TURN), "high must be from low to 180");
-    SIM_CHECK(def->a != def->b, "a and b must be two bodies");
+    AMB_TRY(check_idle(sim));
+    AMB_REQUIRE_SIZED(amble_joint_def, def);
+    AMB_REQUIRE_SET(joint);
+    const amble_joint_def whole = with_defaults(def, amble_default_joint_def());
+    AMB_REQUIRE(within(whole.type, AMBLE_JOINT_POINT, AMBLE_JOINT_HINGE), "type is not an amble_joint_type");
+    AMB_REQUIRE(is_sane_vec(whole.pivot), "pivot" AMB_SANE_RULE);
+    AMB_REQUIRE(is_positive(length(whole.axis)), "axis" AMB_NONZERO_RULE);
+    AMB_REQUIRE(within(whole.low, -HALF_TURN, HALF_TURN), "low must be from -180 to 180");
+    AMB_REQUIRE(within(whole.high, whole.low, HALF_TURN), "high must be from low to 180");
+    AMB_REQUIRE(whole.a != whole.b, "a and b must be two bodies");
     btRigidBody *a = nullptr;
     btRigidBody *b = &sim->anchor;
-    SIM_TRY(find_rigid_body(sim, def->a, &a));
-    if (def->b) SIM_TRY(find_rigid_body(sim, def->b, &b));
-    btTypedConstraint *made = make_joint(sim->heap, *def, *a, *b);
-    if (!made) return NO_MEMORY;
-    sim->world.addConstraint(made, !def->collide);
+    AMB_TRY(find_rigid_body(sim, whole.a, &a));
+    if (whole.b) AMB_TRY(find_rigid_body(sim, whole.b, &b));
+    btTypedConstraint *made = make_joint(sim->heap, whole, *a, *b);
+    if (!made) return amb_no_memory();
+    sim->world.addConstraint(made, !whole.collide);
     a->activate();
     b->activate();
     *joint = ++sim->last_id;
     sim->joints.insert({*joint}, made);
-    return OK;
+    return amb_ok();
 }
 
 amble_result amble_sim_destroy_joint(amble_sim *sim, amble_joint_id joint) {
-    SIM_IDLE(sim);
+    AMB_TRY(check_idle(sim));
     btTypedConstraint **found = sim->joints.find({joint});
-    SIM_REQUIRE(found, AMBLE_STALE_ID, "joint has ended, or never existed");
+    if (!found) return amb_fail(AMBLE_STALE_ID, "joint has ended, or never existed");
     end_joint(sim, {joint}, *found);
-    return OK;
+    return amb_ok();
 }

@@ -10,7 +10,7 @@ constexpr amble_result MISSED = {AMBLE_NOT_FOUND, "nothing was hit"};
 template <class Callback> struct Filtered : Callback {
     template <class... Arguments>
     explicit Filtered(const amble_query_filter *given, const Arguments &...arguments)
-        : Callback(arguments...), filter(given ? *given : amble_default_query_filter()) {
+        : Callback(arguments...), filter(with_defaults(given, amble_default_query_filter())) {
         this->m_collisionFilterGroup = filter.group;
         this->m_collisionFilterMask = filter.mask;
     }
@@ -77,84 +77,91 @@ struct LineDrawer : btIDebugDraw {
 
 amble_result check_cast(amble_sim *sim, const amble_vec3 &from, const amble_vec3 &to,
                         const amble_query_filter *filter, const amble_hit *hit) {
-    SIM_IDLE(sim);
-    SIM_SANE(from, "from");
-    SIM_SANE(to, "to");
-    if (filter) SIM_SIZED(filter);
-    SIM_SIZED(hit);
+    AMB_TRY(check_idle(sim));
+    AMB_REQUIRE_SANE_VEC(from);
+    AMB_REQUIRE_SANE_VEC(to);
+    if (filter) AMB_REQUIRE_SIZED(amble_query_filter, filter);
+    AMB_REQUIRE_SIZED(amble_hit, hit);
     // Bullet would divide by the length.
-    return amble::to_bullet(from).distance2(amble::to_bullet(to)) > 0 ? OK : MISSED;
+    return amble::to_bullet(from).distance2(amble::to_bullet(to)) > 0 ? amb_ok() : MISSED;
 }
 
 } // namespace
 
 amble_result amble_query_filter_init(amble_query_filter *filter) {
-    SIM_SIZED(filter);
-    *filter = {sizeof *filter, btBroadphaseProxy::DefaultFilter, btBroadphaseProxy::AllFilter, 0, false};
-    return OK;
+    AMB_REQUIRE_SIZED(amble_query_filter, filter);
+    amble_query_filter whole = {};
+    whole.group = btBroadphaseProxy::DefaultFilter;
+    whole.mask = btBroadphaseProxy::AllFilter;
+    AMB_WRITE_SIZED(filter, &whole);
+    return amb_ok();
 }
 
 amble_result amble_sim_ray(amble_sim *sim, amble_vec3 from, amble_vec3 to, const amble_query_filter *filter,
                            amble_hit *hit) {
-    SIM_TRY(check_cast(sim, from, to, filter, hit));
+    AMB_TRY(check_cast(sim, from, to, filter, hit));
     const btVector3 start = amble::to_bullet(from);
     const btVector3 end = amble::to_bullet(to);
     Filtered<btCollisionWorld::ClosestRayResultCallback> closest(filter, start, end);
     sim->world.rayTest(start, end, closest);
     if (!closest.hasHit()) return MISSED;
-    *hit = make_hit(closest.m_collisionObject, closest.m_hitPointWorld, closest.m_hitNormalWorld,
-                    closest.m_closestHitFraction * start.distance(end));
-    return OK;
+    const amble_hit whole =
+        make_hit(closest.m_collisionObject, closest.m_hitPointWorld, closest.m_hitNormalWorld,
+                 closest.m_closestHitFraction * start.distance(end));
+    AMB_WRITE_SIZED(hit, &whole);
+    return amb_ok();
 }
 
 amble_result amble_sim_sweep(amble_sim *sim, amble_shape_id shape, amble_quat rotation, amble_vec3 from,
                              amble_vec3 to, const amble_query_filter *filter, amble_hit *hit) {
-    SIM_NOT_NULL(sim);
-    SIM_DIRECTION(rotation, "rotation");
+    AMB_REQUIRE_SET(sim);
+    AMB_REQUIRE(is_positive(norm(rotation)), "rotation" AMB_NONZERO_RULE);
     Shape *found = nullptr;
-    SIM_TRY(find_shape(sim, shape, &found));
-    SIM_REQUIRE(found->bullet->isConvex(), AMBLE_UNSUPPORTED, "shape must be convex");
-    SIM_TRY(check_cast(sim, from, to, filter, hit));
+    AMB_TRY(find_shape(sim, shape, &found));
+    if (!found->bullet->isConvex()) return amb_fail(AMBLE_UNSUPPORTED, "shape must be convex");
+    AMB_TRY(check_cast(sim, from, to, filter, hit));
     const btTransform start = to_transform(from, rotation);
     const btTransform end = to_transform(to, rotation);
     Filtered<btCollisionWorld::ClosestConvexResultCallback> closest(filter, start.getOrigin(),
                                                                     end.getOrigin());
     sim->world.convexSweepTest(static_cast<btConvexShape *>(found->bullet), start, end, closest);
     if (!closest.hasHit()) return MISSED;
-    *hit = make_hit(closest.m_hitCollisionObject, closest.m_hitPointWorld, closest.m_hitNormalWorld,
-                    closest.m_closestHitFraction * start.getOrigin().distance(end.getOrigin()));
-    return OK;
+    const amble_hit whole =
+        make_hit(closest.m_hitCollisionObject, closest.m_hitPointWorld, closest.m_hitNormalWorld,
+                 closest.m_closestHitFraction * start.getOrigin().distance(end.getOrigin()));
+    AMB_WRITE_SIZED(hit, &whole);
+    return amb_ok();
 }
 
 amble_result amble_sim_contact_test(amble_sim *sim, amble_shape_id shape, amble_vec3 position,
                                     amble_quat rotation, const amble_query_filter *filter,
                                     amble_on_hit *on_hit, void *user) {
-    SIM_IDLE(sim);
-    SIM_SANE(position, "position");
-    SIM_DIRECTION(rotation, "rotation");
-    if (filter) SIM_SIZED(filter);
-    SIM_NOT_NULL(on_hit);
+    AMB_TRY(check_idle(sim));
+    AMB_REQUIRE_SANE_VEC(position);
+    AMB_REQUIRE(is_positive(norm(rotation)), "rotation" AMB_NONZERO_RULE);
+    if (filter) AMB_REQUIRE_SIZED(amble_query_filter, filter);
+    AMB_REQUIRE_SET(on_hit);
     Shape *found = nullptr;
-    SIM_TRY(find_shape(sim, shape, &found));
-    SIM_REQUIRE(found->has_volume, AMBLE_UNSUPPORTED,
-                "shape cannot be or hold a plane, a mesh or a heightfield");
+    AMB_TRY(find_shape(sim, shape, &found));
+    if (!found->has_volume)
+        return amb_fail(AMBLE_UNSUPPORTED, "shape cannot be or hold a plane, a mesh or a heightfield");
     btCollisionObject probe;
     probe.setCollisionShape(found->bullet);
     probe.setWorldTransform(to_transform(position, rotation));
     Filtered<ContactReporter> reporter(filter, &probe, on_hit, user);
     const Busy busy(sim);
     sim->world.contactTest(&probe, reporter);
-    return OK;
+    return amb_ok();
 }
 
 amble_result amble_sim_debug_draw(amble_sim *sim, amble_draw_line *draw, void *user) {
-    SIM_IDLE(sim);
-    SIM_NOT_NULL(draw);
+    AMB_TRY(check_idle(sim));
+    AMB_REQUIRE_SET(draw);
     LineDrawer drawer(draw, user);
     drawer.normal_length *= btScalar(sim->units_per_metre);
     const Busy busy(sim);
     sim->world.setDebugDrawer(&drawer);
     sim->world.debugDrawWorld();
     sim->world.setDebugDrawer(nullptr);
-    return OK;
+    return amb_ok();
 }

@@ -110,11 +110,11 @@ void World::run_ticks(int count, btScalar tick_seconds) {
 } // namespace amble_sim_detail
 
 amble_result amble_sim_create(const amble_world_def *def, amble_sim **sim) {
-    SIM_NOT_NULL(sim);
-    if (def) SIM_SIZED(def);
-    amble_world_def world_def = def ? *def : amble_default_world_def();
+    AMB_REQUIRE_SET(sim);
+    if (def) AMB_REQUIRE_SIZED(amble_world_def, def);
+    amble_world_def world_def = with_defaults(def, amble_default_world_def());
     amble_allocator host = world_def.allocator;
-    SIM_CHECK(!host.allocate == !host.release, "allocator needs both functions, or neither");
+    AMB_REQUIRE(!host.allocate == !host.release, "allocator needs both functions, or neither");
     if (!host.allocate) {
         host.allocate = [](void *, size_t size) { return std::malloc(size); };
         host.release = [](void *, void *memory, size_t) { std::free(memory); };
@@ -122,7 +122,7 @@ amble_result amble_sim_create(const amble_world_def *def, amble_sim **sim) {
 
     const Heap heap(host);
     auto *made = heap.make<amble_sim>(heap);
-    if (!made) return NO_MEMORY;
+    if (!made) return amb_no_memory();
     world_def.allocator = {allocate_for_characters, release_for_characters, made};
     const amble_result adopted = amble::adopt(&made->world, &made->characters, &world_def);
     if (adopted.code != AMBLE_OK) {
@@ -132,53 +132,53 @@ amble_result amble_sim_create(const amble_world_def *def, amble_sim **sim) {
     made->units_per_metre = world_def.units_per_metre;
     made->world.setGravity({0, 0, btScalar(-STANDARD_GRAVITY * world_def.units_per_metre)});
     *sim = made;
-    return OK;
+    return amb_ok();
 }
 
 amble_result amble_sim_destroy(amble_sim *sim) {
-    if (!sim) return OK;
-    SIM_IDLE(sim);
+    if (!sim) return amb_ok();
+    AMB_TRY(check_idle(sim));
     end_joints_of(sim, nullptr);
     drop_all_pairs(sim);
-    SIM_TRY(amble_world_destroy(sim->characters));
+    AMB_TRY(amble_world_destroy(sim->characters));
     for (int i = sim->bodies.size() - 1; i >= 0; i--) {
         if (Body *body = *sim->bodies.getAtIndex(i)) free_body(sim, body);
     }
     for (int i = 0; i < sim->shapes.size(); i++) free_shape(sim, *sim->shapes.getAtIndex(i));
     const Heap heap = sim->heap;
     heap.destroy(sim);
-    return OK;
+    return amb_ok();
 }
 
 amble_world *amble_sim_world(const amble_sim *sim) { return sim ? sim->characters : nullptr; }
 
 amble_result amble_sim_set_gravity(amble_sim *sim, amble_vec3 gravity) {
-    SIM_IDLE(sim);
-    SIM_SANE(gravity, "gravity");
+    AMB_TRY(check_idle(sim));
+    AMB_REQUIRE_SANE_VEC(gravity);
     // Bullet passes the new gravity to waking bodies only.
     for (int i = 0; i < sim->bodies.size(); i++) {
         if (Body *body = *sim->bodies.getAtIndex(i)) body->activate();
     }
     sim->world.setGravity(amble::to_bullet(gravity));
-    return OK;
+    return amb_ok();
 }
 
 amble_result amble_sim_step(amble_sim *sim, double seconds, uint32_t substeps) {
-    SIM_IDLE(sim);
-    SIM_CHECK(within(substeps, 1, AMBLE_MAX_SUBSTEPS), "substeps must be from 1 to 10000");
-    SIM_CHECK(within(seconds, MIN_TICK_SECONDS * substeps, MAX_STEP_SECONDS),
-              "seconds must be from 1e-6 for each substep to 1e6");
+    AMB_TRY(check_idle(sim));
+    AMB_REQUIRE(within(substeps, 1, AMBLE_MAX_SUBSTEPS), "substeps must be from 1 to 10000");
+    AMB_REQUIRE(within(seconds, MIN_TICK_SECONDS * substeps, MAX_STEP_SECONDS),
+                "seconds must be from 1e-6 for each substep to 1e6");
     run(sim, substeps, seconds / substeps);
-    return OK;
+    return amb_ok();
 }
 
 amble_result amble_sim_advance(amble_sim *sim, double frame_seconds, double tick_seconds, uint32_t max_ticks,
                                double *blend) {
-    SIM_IDLE(sim);
-    SIM_CHECK(within(frame_seconds, 0, MAX_STEP_SECONDS), "frame_seconds must be from 0 to 1e6");
-    SIM_CHECK(within(tick_seconds, MIN_TICK_SECONDS, MAX_STEP_SECONDS),
-              "tick_seconds must be from 1e-6 to 1e6");
-    SIM_CHECK(within(max_ticks, 1, AMBLE_MAX_SUBSTEPS), "max_ticks must be from 1 to 10000");
+    AMB_TRY(check_idle(sim));
+    AMB_REQUIRE(within(frame_seconds, 0, MAX_STEP_SECONDS), "frame_seconds must be from 0 to 1e6");
+    AMB_REQUIRE(within(tick_seconds, MIN_TICK_SECONDS, MAX_STEP_SECONDS),
+                "tick_seconds must be from 1e-6 to 1e6");
+    AMB_REQUIRE(within(max_ticks, 1, AMBLE_MAX_SUBSTEPS), "max_ticks must be from 1 to 10000");
     const double in_hand = (sim->unspent_seconds + frame_seconds) / tick_seconds;
     const double due = std::floor(in_hand + TICK_ROUNDING);
     const double left = std::fmax(in_hand - due, 0);
@@ -189,5 +189,5 @@ amble_result amble_sim_advance(amble_sim *sim, double frame_seconds, double tick
         sim->world.clearForces();
     }
     if (blend) *blend = left;
-    return OK;
+    return amb_ok();
 }

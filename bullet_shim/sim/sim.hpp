@@ -14,8 +14,6 @@
 
 namespace amble_sim_detail {
 
-constexpr double RADIANS_PER_DEGREE = 3.14159265358979323846 / 180;
-
 // The host's allocator. Each block remembers its size, so that objects can be released through a base class.
 class Heap {
   public:
@@ -82,13 +80,11 @@ inline Shape *shape_of(const btCollisionShape *bullet) {
 }
 
 inline amble_quat normalized(const amble_quat &q) {
-    const double size = length(q);
+    const double size = norm(q);
     return {q.x / size, q.y / size, q.z / size, q.w / size};
 }
 
-inline amble_vec3 scaled(const amble_vec3 &v, double by) { return {v.x * by, v.y * by, v.z * by}; }
-
-inline btVector3 to_direction(const amble_vec3 &v) { return amble::to_bullet(scaled(v, 1 / length(v))); }
+inline btVector3 to_direction(const amble_vec3 &v) { return amble::to_bullet(scale(v, 1 / length(v))); }
 
 inline btTransform to_transform(const amble_vec3 &position, const amble_quat &rotation) {
     const amble_quat q = normalized(rotation);
@@ -96,6 +92,7 @@ inline btTransform to_transform(const amble_vec3 &position, const amble_quat &ro
                        amble::to_bullet(position));
 }
 
+inline amble_result check_idle(const amble_sim *sim);
 amble_result find_shape(const amble_sim *sim, amble_shape_id id, Shape **shape);
 amble_result find_rigid_body(const amble_sim *sim, amble_object id, btRigidBody **body);
 void free_shape(amble_sim *sim, Shape *shape);
@@ -143,5 +140,11 @@ struct amble_sim {
     int resting_at_rebuild = 0;
     bool busy = false;
 };
+
+// For calls that change the world or run Bullet's queries.
+inline amble_result amble_sim_detail::check_idle(const amble_sim *sim) {
+    AMB_REQUIRE_SET(sim);
+    return sim->busy ? amb_fail(AMBLE_BUSY, "not allowed during a step or a query") : amb_ok();
+}
 
 #endif
