@@ -1,5 +1,6 @@
 /* What the controller needs from a physics engine, and what it offers one. No Bullet types cross here.
- * The controller calls a backend on the stepping thread, except where a function says otherwise. */
+ * The controller calls a backend on the stepping thread, except where a function says otherwise.
+ * tests/analytic/engine.c is a whole backend on one page. */
 #ifndef AMBLE_BACKEND_H
 #define AMBLE_BACKEND_H
 
@@ -174,18 +175,20 @@ typedef struct amb_backend {
     /* Optional. The same, taking the host's body out of another world of this backend, where `from` has it.
      * After that, `from` is only destroyed. */
     amble_result (*inherit_body)(void *self, amb_body *from, amb_body_def *plan, amb_body **body);
+    /* Optional. */
     void (*enable_body)(void *self, amb_body *body, bool enabled);
     /* Optional. Whether one of the host's joints holds a body that `destroy_body` would free. */
     bool (*body_is_held)(void *self, amb_body *body);
     void (*destroy_body)(void *self, amb_body *body);
-    /* Takes what has happened to the body. `stepped` says that the engine has integrated the body since it
-     * was written. */
+    /* Optional. Takes what has happened to the body. `stepped` says that the engine has integrated the body
+     * since it was written. */
     void (*read_body)(void *self, amb_body *body, bool stepped, amb_body_changes *changes);
     void (*write_body)(void *self, amb_body *body, const amb_body_state *state);
     /* Optional. The same where that changes nothing that is shared; otherwise it returns false. A backend
      * that has this lets any thread call it and `read_body`, for different bodies. */
     bool (*write_body_alone)(void *self, amb_body *body, const amb_body_state *state);
 
+    /* Optional. */
     void (*destroy)(void *self);
 
     bool is_action;        /* the engine runs the ticks, and so bodies can be dynamic */

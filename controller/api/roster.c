@@ -51,6 +51,12 @@ static amble_result check_def(const amble_character_def *def) {
     return amb_check_mode(def->mode, true);
 }
 
+static void enable_body(const amb_character *character) {
+    const amb_environment *environment = character->environment;
+    if (environment->backend.enable_body)
+        environment->backend.enable_body(environment->engine, character->body, character->enabled);
+}
+
 /* Makes the body, and takes from it whatever the host's own body or shape decides. */
 static amble_result make_body(amble_world *world, amb_body_def *body_def, amble_settings *settings,
                               amb_body **body) {
@@ -119,7 +125,7 @@ static amble_result add_character(amble_world *world, const amble_character_def 
     world->events.limit = event_limit;
     *id = character->id;
     amb_write_body(character);
-    world->environment.backend.enable_body(world->environment.engine, character->body, true);
+    enable_body(character);
     return amb_ok();
 }
 
@@ -172,7 +178,7 @@ amble_result amble_character_set_enabled(amble_world *world, amble_character_id 
     amb_mark_changed(character);
     amb_invalidate_nearby(character);
     amb_write_body(character);
-    world->environment.backend.enable_body(world->environment.engine, character->body, enabled);
+    enable_body(character);
     return amb_ok();
 }
 

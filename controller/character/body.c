@@ -6,7 +6,8 @@
 static amb_body_changes take_changes(amb_character *character, bool stepped) {
     const amb_environment *environment = character->environment;
     amb_body_changes changes = {0};
-    environment->backend.read_body(environment->engine, character->body, stepped, &changes);
+    if (environment->backend.read_body)
+        environment->backend.read_body(environment->engine, character->body, stepped, &changes);
     if (changes.filter_changed) amb_invalidate_nearby(character);
     if (!is_zero(changes.velocity_change)) {
         vec sum = add(character->saved.motion.external_change, changes.velocity_change);

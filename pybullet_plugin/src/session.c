@@ -30,8 +30,6 @@ static amble_vec3 begin(void *self, amble_world *world, double seconds) {
     return s->gravity;
 }
 
-static void release_nothing(void *self) { (void)self; }
-
 static const amb_backend backend = {.begin = begin,
                                     .gather = query_gather,
                                     .find_by_rank = query_rank,
@@ -43,8 +41,7 @@ static const amb_backend backend = {.begin = begin,
                                     .enable_body = body_enable,
                                     .destroy_body = body_destroy,
                                     .read_body = body_read,
-                                    .write_body = body_write,
-                                    .destroy = release_nothing};
+                                    .write_body = body_write};
 
 amble_result session_start_world(session *s, double units_per_metre) {
     amble_world_def def = amble_default_world_def();

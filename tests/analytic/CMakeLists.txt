@@ -1,0 +1,11 @@
+# The controller alone, with no Bullet on the include path or the link line.
+amble_read_sources(controller_sources controller)
+add_executable(test_analytic main.c engine.c ../support/checks.c ${controller_sources})
+amble_set_options(test_analytic)
+target_compile_definitions(test_analytic PRIVATE AMBLE_ASSERTS)
+if(NOT MSVC)
+    target_compile_options(test_analytic PRIVATE -O0)
+endif()
+target_include_directories(test_analytic PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(test_analytic PRIVATE PkgConfig::CMOCKA $<$<BOOL:${UNIX}>:m>)
+add_test(NAME analytic COMMAND test_analytic)
