@@ -32,22 +32,6 @@ double height_of(const btCapsuleShape &capsule) {
     return 2 * (double(capsule.getHalfHeight()) + capsule.getRadius());
 }
 
-amb_aabb tight_bounds(const amb_body_state &state) {
-    vec half = add(scale(absolute(state.up), state.height / 2 - state.radius),
-                   splat(state.radius + gContactBreakingThreshold));
-    return {sub(state.centre, half), add(state.centre, half)};
-}
-
-// Bullet's next step stretches a dynamic body's bounds along its velocity.
-amb_aabb coming_bounds(const amb_body_state &state) {
-    const amb_aabb tight = tight_bounds(state);
-    return state.dynamic ? box_swept(tight, scale(state.velocity, state.seconds)) : tight;
-}
-
-bool needs_contacts(const amb_body_state &state) {
-    return state.near_sensor || state.near_loose_body || state.keep_static_contacts;
-}
-
 } // namespace
 
 amble_result check_body(const Host &host, const amble_character_def &def) {
@@ -79,109 +63,103 @@ amble_result check_body(const Host &host, const amble_character_def &def) {
 
 // Bullet gives a static or kinematic body a filter that meets no floor.
 bool Body::must_rejoin() const {
-    return original.group == btBroadphaseProxy::StaticFilter && original.mask == static_mask;
+    return cold.original.group == btBroadphaseProxy::StaticFilter && cold.original.mask == static_mask;
 }
 
-void Body::take_over(amb_body_def &plan) {
-    const amble_character_def &def = *plan.def;
+void Body::take_over(amb_body_def &def) {
+    const amble_character_def &character = *def.def;
     const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
-    original = {object.getCollisionShape(),
-                object.getUserPointer(),
-                object.getCollisionFlags(),
-                object.getActivationState(),
-                proxy ? proxy->m_collisionFilterGroup : 0,
-                proxy ? proxy->m_collisionFilterMask : 0,
-                proxy != nullptr,
-                false};
-    original.rejoined = proxy && must_rejoin();
-    if (original.rejoined) leave_world();
+    cold.original = {object.getCollisionShape(),
+                     object.getUserPointer(),
+                     object.getCollisionFlags(),
+                     object.getActivationState(),
+                     proxy ? proxy->m_collisionFilterGroup : 0,
+                     proxy ? proxy->m_collisionFilterMask : 0,
+                     proxy != nullptr,
+                     false};
+    cold.original.rejoined = proxy && must_rejoin();
+    if (cold.original.rejoined) leave_world();
     const bool keeps_filter = proxy && !Body::must_rejoin();
-    group = keeps_filter ? original.group : def.group;
-    mask = keeps_filter ? original.mask : def.mask;
-    keeps_shape = def.keep_body_shape;
-    host_capsule = keeps_shape ? nullptr : static_cast<btCapsuleShape *>(shape_in(def));
-    if (host_capsule) {
-        axis = host_capsule->getUpAxis();
-        plan.radius = host_capsule->getRadius();
-        plan.height = height_of(*host_capsule);
+    cold.group = keeps_filter ? cold.original.group : character.group;
+    cold.mask = keeps_filter ? cold.original.mask : character.mask;
+    keeps_shape = character.keep_body_shape;
+    cold.host_capsule = keeps_shape ? nullptr : static_cast<btCapsuleShape *>(shape_in(character));
+    if (cold.host_capsule) {
+        axis = cold.host_capsule->getUpAxis();
+        def.radius = cold.host_capsule->getRadius();
+        def.height = height_of(*cold.host_capsule);
     }
-    if (borrowed) plan.centre = from_bullet(object.getWorldTransform().getOrigin());
-    if (def.body_user) object.setUserPointer(def.body_user);
-    object.setCollisionFlags((original.flags & ~btCollisionObject::CF_STATIC_OBJECT) |
+    if (borrowed) def.centre = from_bullet(object.getWorldTransform().getOrigin());
+    if (character.body_user) object.setUserPointer(character.body_user);
+    object.setCollisionFlags((cold.original.flags & ~btCollisionObject::CF_STATIC_OBJECT) |
                              btCollisionObject::CF_CHARACTER_OBJECT |
                              (is_ghost(object) ? 0 : btCollisionObject::CF_KINEMATIC_OBJECT));
     object.forceActivationState(DISABLE_DEACTIVATION);
-    plan.id = object_id(&object);
-    count_as_pair_reader(is_ghost(object));
-}
-
-void Body::count_as_pair_reader(bool reads) {
-    host.pair_readers += int(reads) - int(std::exchange(reads_pairs, reads));
+    host.accel.set_reads_pairs(accel, is_ghost(object));
 }
 
 void Body::give_back() {
-    object.setCollisionFlags(original.flags);
-    object.setUserPointer(original.user);
-    object.forceActivationState(original.activation);
-    if (!keeps_shape) object.setCollisionShape(original.shape);
+    object.setCollisionFlags(cold.original.flags);
+    object.setUserPointer(cold.original.user);
+    object.forceActivationState(cold.original.activation);
+    if (!keeps_shape) object.setCollisionShape(cold.original.shape);
 }
 
-void Body::succeed(Body &old, amb_body_def &plan) {
+void Body::transfer_from(Body &old, amb_body_def &def) {
+    AMB_ASSERT(borrowed && &old.object == &object);
     void *user = object.getUserPointer();
-    while (old.muted.size()) old.set_muted(old.muted[0].object, false);
+    while (old.suppressed.size()) old.suppress(old.suppressed[0].object, false);
     old.enable(false);
     old.give_back();
-    old.succeeded = true;
-    take_over(plan);
+    old.cold.transferred = true;
+    take_over(def);
     object.setUserPointer(user);
-    original = old.original;
-    group = old.group;
-    mask = old.mask;
+    cold.original = old.cold.original;
+    cold.group = old.cold.group;
+    cold.mask = old.cold.mask;
 }
 
 void Body::destroy() {
-    count_as_pair_reader(false);
-    if (host.is_guest() || succeeded) return free_self();
-    while (muted.size()) set_muted(muted[0].object, false);
-    if (!borrowed || !original.in_world || original.rejoined) enable(false);
+    host.accel.set_reads_pairs(accel, false);
+    if (host.is_guest() || cold.transferred) return cold.free_storage(host.world);
+    while (suppressed.size()) suppress(suppressed[0].object, false);
+    if (!borrowed || !cold.original.in_world || cold.original.rejoined) enable(false);
     if (borrowed) {
         give_back();
-        if (original.in_world && taken_out && !object.getBroadphaseHandle())
-            join_world(original.group, original.mask);
+        if (cold.original.in_world && cold.taken_out && !object.getBroadphaseHandle())
+            join_world(cold.original.group, cold.original.mask);
         if (object.getBroadphaseHandle()) host.bullet.updateSingleAabb(&object);
     }
-    free_self();
+    cold.free_storage(host.world);
 }
 
 void Body::leave_world() {
     const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
     if (!proxy) return;
-    group = proxy->m_collisionFilterGroup;
-    mask = proxy->m_collisionFilterMask;
+    cold.group = proxy->m_collisionFilterGroup;
+    cold.mask = proxy->m_collisionFilterMask;
     host.bullet.removeCollisionObject(&object);
-    parked = false;
-    taken_out = true;
+    accel.parked = false;
+    cold.taken_out = true;
 }
 
 void Body::enable(bool enabled) {
     if (!enabled) return leave_world();
-    if (!object.getBroadphaseHandle()) join_world(group, mask);
-    taken_out = false;
-    mute_surroundings();
+    if (!object.getBroadphaseHandle()) join_world(cold.group, cold.mask);
+    cold.taken_out = false;
+    suppress_surroundings();
 }
 
-uint64_t Body::filter_digest() const {
+uint64_t Body::filter_hash() const {
     const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
-    Digest digest;
-    if (proxy)
-        digest.add(uint64_t(uint32_t(proxy->m_collisionFilterGroup)) << 32 |
-                   uint32_t(proxy->m_collisionFilterMask));
-    digest.add(uint64_t(serial_of(object)));
-    return digest.value() + (size_t(ignore_list(object).size()) - muted.size());
+    Hash hash;
+    if (proxy) hash.add(proxy->m_collisionFilterGroup, proxy->m_collisionFilterMask);
+    hash.add(uint64_t(serial_of(object)));
+    return hash.value() + (size_t(ignore_list(object).size()) - suppressed.size());
 }
 
 void Body::read(bool, amb_body_changes &changes) {
-    uint64_t filter = filter_digest();
+    uint64_t filter = filter_hash();
     changes.filter_changed = std::exchange(known_filter, filter) != filter;
     const btVector3 &origin = object.getWorldTransform().getOrigin();
     changes.moved_by_host = !equal(origin, written_origin);
@@ -189,17 +167,16 @@ void Body::read(bool, amb_body_changes &changes) {
     written_origin = origin;
 }
 
-void Body::wear_shape(const amb_body_state &state) {
+void Body::update_shape(const amb_body_state &state) {
     radius = state.radius;
     height = state.height;
     if (keeps_shape) return;
-    const double touch_metres = 0.005; // across the skin
-    own_capsule.resize(axis, radius, height);
-    own_capsule.reach =
-        keeps_contacts ? btScalar(touch_metres * amb_world_def(host.world)->units_per_metre) : 0;
-    bool fits_hosts = host_capsule && !keeps_contacts && radius == host_capsule->getRadius() &&
-                      height == height_of(*host_capsule);
-    object.setCollisionShape(fits_hosts ? host_capsule : &own_capsule);
+    cold.own_capsule.resize(axis, radius, height);
+    cold.own_capsule.reach =
+        keeps_contacts ? btScalar(AMB_TOUCH_METRES * amb_world_def(host.world)->units_per_metre) : 0;
+    bool fits_hosts = cold.host_capsule && !keeps_contacts && radius == cold.host_capsule->getRadius() &&
+                      height == height_of(*cold.host_capsule);
+    object.setCollisionShape(fits_hosts ? cold.host_capsule : &cold.own_capsule);
 }
 
 // The host's own body keeps its heading, and is only stood upright.
@@ -215,35 +192,9 @@ void Body::turn(const amb_body_state &state) {
     basis = transform_from({AMB_ZERO, columns[0], columns[1], columns[2]}).getBasis();
 }
 
-bool Body::may_park(const amb_body_state &state) const {
-    return secluded && !needs_contacts(state) && host.pair_readers == 0 && host.parking.is_open();
-}
-
-// The broadphase works whenever a body leaves its bounds, so these are the whole gathered region. Near
-// a ghost, whose pairs the host may read, or a loose body, which would cost narrowphase, they are tight.
-void Body::update_bounds(const amb_body_state &state) {
-    const double roomiest = 4; // times the height; Bullet never shrinks bounds that still hold the body
-    btBroadphaseProxy &proxy = *object.getBroadphaseHandle();
-    const amb_aabb &region = state.gathered, tight = tight_bounds(state);
-    const bool roomy = !borrowed && !needs_contacts(state) && box_holds(&region, &tight) &&
-                       largest_part(sub(region.high, region.low)) <= roomiest * height;
-    const bool was_parked = std::exchange(parked, roomy && may_park(state));
-    if (parked) {
-        if (!was_parked) host.parking.drop_static_pairs(proxy);
-        if (was_parked && Parking::keeps_covering(proxy, coming_bounds(state)))
-            return host.parking.stay(proxy);
-        return host.parking.park(proxy, region);
-    }
-    if (was_parked && host.parking.is_open()) host.parking.unpark(proxy, tight);
-    if (!roomy) return host.bullet.updateSingleAabb(&object);
-    host.bullet.getBroadphase()->setAabb(&proxy, to_bullet(region.low), to_bullet(region.high),
-                                         host.bullet.getDispatcher());
-}
-
-bool Body::stays_parked(const amb_body_state &state) {
-    return parked && may_park(state) && state.radius == radius && state.height == height &&
-           state.no_clip == no_clip && state.ridden == ridden && object.getBroadphaseHandle() &&
-           Parking::keeps_covering(*object.getBroadphaseHandle(), coming_bounds(state));
+bool Body::can_write_alone(const amb_body_state &state) {
+    return state.radius == radius && state.height == height && state.no_clip == no_clip &&
+           state.ridden == ridden && host.accel.stays_parked(object, accel, state);
 }
 
 void Body::set_pose(const amb_body_state &state) {
@@ -259,23 +210,23 @@ void Body::set_pose(const amb_body_state &state) {
 void Body::place(const amb_body_state &state) {
     const bool kept_contacts = std::exchange(keeps_contacts, state.keep_static_contacts);
     // In a dynamics world, the bodies that can be parked refuse contacts with other characters anyway.
-    count_as_pair_reader(is_ghost(object) || (keeps_contacts && !host.has_dynamics()));
+    host.accel.set_reads_pairs(accel, is_ghost(object) || (keeps_contacts && !host.has_dynamics()));
     if (kept_contacts && !keeps_contacts && object.getBroadphaseHandle())
         host.bullet.getPairCache()->cleanProxyFromPairs(object.getBroadphaseHandle(),
                                                         host.bullet.getDispatcher());
     if (state.radius != radius || state.height != height || kept_contacts != keeps_contacts)
-        wear_shape(state);
+        update_shape(state);
     if (state.no_clip != no_clip) {
         no_clip = state.no_clip;
         const int passive = btCollisionObject::CF_NO_CONTACT_RESPONSE;
         object.setCollisionFlags((object.getCollisionFlags() & ~passive) |
-                                 (no_clip ? passive : original.flags & passive));
+                                 (no_clip ? passive : cold.original.flags & passive));
     }
     bool jumped = borrowed && (to_bullet(state.centre) - written_origin).length2() > btScalar(square(radius));
     set_pose(state);
     if (!object.getBroadphaseHandle()) return;
-    update_bounds(state);
-    if (jumped && state.dynamic) mute_surroundings();
+    host.accel.update_bounds(object, accel, state);
+    if (jumped && state.dynamic) suppress_surroundings();
 }
 
 void Body::write(const amb_body_state &state) {
@@ -285,7 +236,7 @@ void Body::write(const amb_body_state &state) {
 }
 
 bool Body::write_alone(const amb_body_state &state) {
-    if (!stays_parked(state)) return false;
+    if (!can_write_alone(state)) return false;
     set_pose(state);
     object.setInterpolationWorldTransform(object.getWorldTransform());
     return true;

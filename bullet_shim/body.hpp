@@ -4,6 +4,8 @@
 
 #include "bullet_shim/host.hpp"
 
+class btRigidBody;
+
 namespace amble {
 
 class Capsule : public btCapsuleShape {
@@ -29,17 +31,34 @@ class Capsule : public btCapsuleShape {
 
 class Body {
   public:
-    Body(Host &host, btCollisionObject &object, bool borrowed)
-        : host(host), object(object), borrowed(borrowed), muted(host.world) {}
-    Body(const Body &) = delete;
-    Body &operator=(const Body &) = delete;
+    // What a tick rarely touches.
+    struct Cold {
+        virtual ~Cold() = default;
+        virtual void free_storage(amble_world *world) = 0; // the body's too
+
+        Capsule own_capsule;
+        btCapsuleShape *host_capsule = nullptr;
+        int group = 0, mask = 0;
+        bool transferred = false;
+        bool taken_out = false; // of the world, by Amble rather than by the host
+        struct {
+            btCollisionShape *shape;
+            void *user;
+            int flags, activation, group, mask;
+            bool in_world, rejoined;
+        } original = {};
+    };
+
+    Body(Host &host, Cold &cold, btCollisionObject &object, bool borrowed)
+        : host(host), object(object), cold(cold), borrowed(borrowed), accel{!borrowed},
+          suppressed(host.world) {}
     virtual ~Body() = default;
 
-    virtual void take_over(amb_body_def &plan);
+    virtual void take_over(amb_body_def &def);
     // Gives a borrowed object back as it was, and frees this.
     void destroy();
     // Takes over a borrowed object from its character in another world, and out of that world.
-    void succeed(Body &old, amb_body_def &plan);
+    void transfer_from(Body &old, amb_body_def &def);
     virtual void enable(bool enabled);
     virtual bool is_jointed() const { return false; }
     bool is_held() const { return !borrowed && is_jointed(); }
@@ -54,88 +73,82 @@ class Body {
     bool meets(const btCollisionObject &other) const;
     bool meets_character(Body &other);
 
-    // The mover deals with all but loose bodies, so Bullet is to make no contacts with the rest: they are
-    // muted. A gather sorts out each object that it finds, between a begin and an end.
-    void begin_muting();
-    bool sort_out(const btCollisionObject &other, bool blocks);
-    void end_muting();
-
-    // How much of its start a tick's `read` and `write_alone` use, roughly.
-    static constexpr size_t bytes_read = 104, bytes_written = 192;
+    // The mover deals with all but loose bodies, so Bullet's contacts with the rest are suppressed. A gather
+    // passes each object that it finds to `filter_contacts`, between a begin and an end.
+    void begin_gather();
+    bool filter_contacts(const btCollisionObject &other, bool blocks);
+    void end_gather(bool only_scenery);
 
     Host &host;
     btCollisionObject &object;
-    uint32_t watched_rank = 0;
-
-    bool secluded = false; // its last gather found only scenery
+    uint32_t tracked_rank = 0;
+    bool keeps_contacts = false;
 
   protected:
-    virtual void free_self() { unmake(host.world, this); }
     virtual void give_back();
     virtual void join_world(int group, int mask) { host.bullet.addCollisionObject(&object, group, mask); }
     // Whether the object can only work as a character if it enters the world again.
     virtual bool must_rejoin() const;
     // Whether the object itself refuses contacts with what is not loose.
-    virtual bool mutes_by_itself() const { return false; }
-    void leave_world();
-    bool set_muted(const btCollisionObject *other, bool mute);
-    void drop_contacts(const btCollisionObject &other);
-    bool stays_parked(const amb_body_state &state);
+    virtual bool filters_itself() const { return false; }
+    bool suppress(const btCollisionObject *other, bool wanted);
+    bool can_write_alone(const amb_body_state &state);
     void set_pose(const amb_body_state &state);
     void place(const amb_body_state &state);
 
+    Cold &cold;
     const bool borrowed;
-    bool keeps_contacts = false;
+    Accel::PerBody accel;
     amble_object ridden = 0;
     btVector3 written_origin{0, 0, 0};
     double radius = 0;
 
   private:
-    struct Mute {
-        const btCollisionObject *object; // never followed
-        uint64_t kept_until;             // a tick: a gather finds no characters, so their mutes run out
+    struct Suppressed {
+        const btCollisionObject *object; // may have been deleted
+        uint64_t kept_until;             // a tick: a gather finds no characters, so their entries expire
         bool current;
     };
 
-    Mute *find_mute(const btCollisionObject *other) const;
+    Suppressed *find_suppressed(const btCollisionObject *other) const;
+    void suppress_surroundings();
+    void drop_contacts(const btCollisionObject &other);
     bool ignores(const btCollisionObject &other) const;
-    uint64_t filter_digest() const;
-    void wear_shape(const amb_body_state &state);
+    uint64_t filter_hash() const;
+    void leave_world();
+    void update_shape(const amb_body_state &state);
     void turn(const amb_body_state &state);
-    void count_as_pair_reader(bool reads);
-    bool may_park(const amb_body_state &state) const;
-    void update_bounds(const amb_body_state &state);
-    void mute_surroundings();
 
-    Array<Mute> muted;
-
+    Array<Suppressed> suppressed;
     uint64_t known_filter = 0;
     double height = 0;
     vec up = AMB_ZERO, facing = AMB_ZERO;
-    int axis = 2, group = 0, mask = 0;
-    bool keeps_shape = false, no_clip = false, succeeded = false, parked = false, reads_pairs = false;
-    bool taken_out = false; // of the world, by Amble rather than by the host
-    btCapsuleShape *host_capsule = nullptr;
-    Capsule own_capsule;
-
-    struct {
-        btCollisionShape *shape;
-        void *user;
-        int flags, activation, group, mask;
-        bool in_world, rejoined;
-    } original = {};
+    int axis = 2;
+    bool keeps_shape = false, no_clip = false;
 };
 
-// A body together with the object that it wraps, in one allocation.
-template <class Object> struct Holder { Object held; };
+// A body, its object and its cold part, in one allocation. For the host's object, `Object` is a reference.
+template <class Wrapper, class Object, class... Borrowed>
+Body *allocate_body(Host &host, amb_body_def &def, Borrowed &...borrowed) {
+    struct Hot {
+        Hot(Host &host, typename Wrapper::Cold &cold, Borrowed &...own)
+            : object(own...), body(host, cold, object, std::is_reference_v<Object>) {}
+        Object object;
+        Wrapper body;
+    };
+    struct Storage final : Wrapper::Cold {
+        explicit Storage(Host &host, Borrowed &...own) : hot(host, *this, own...) {}
+        void free_storage(amble_world *world) override { unmake(world, this); }
+        Hot hot;
+    } *storage = make<Storage>(host.world, host, borrowed...);
+    if (!storage) return nullptr;
+    def.memory = &storage->hot;
+    def.memory_size = sizeof storage->hot;
+    return &storage->hot.body;
+}
 
-template <class Base, class Object> class Owning : private Holder<Object>, public Base {
-  public:
-    explicit Owning(Host &host) : Base(host, this->held, false) {}
-
-  private:
-    void free_self() override { unmake(this->host.world, this); }
-};
+// Wraps the host's own body, or, if that is null, makes one. Needs BulletDynamics.
+Body *make_rigid_body(Host &host, btRigidBody *own, amb_body_def &def);
 
 amble_result check_body(const Host &host, const amble_character_def &def);
 

@@ -1,8 +1,9 @@
 // The action, and what else needs a dynamics world.
-#include "bullet_shim/bearing.hpp"
-#include "bullet_shim/rigid_body.hpp"
+#include "bullet_shim/body.hpp"
+#include "controller/world/load.h"
 
 #include <BulletDynamics/Dynamics/btActionInterface.h>
+#include <BulletDynamics/Dynamics/btDynamicsWorld.h>
 #include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
 
 namespace amble {
@@ -35,6 +36,7 @@ class LinkResponse {
 class PushingHost : public Host {
   public:
     using Host::Host;
+    ~PushingHost() override { amb_load_history_free(&loads, amb_world_memory(world)); }
 
     double inverse_effective_mass(btCollisionObject &object, const btVector3 &point,
                                   const btVector3 &direction) override {
@@ -46,12 +48,9 @@ class PushingHost : public Host {
     void push(btCollisionObject &object, const btVector3 &point, const btVector3 &impulse) override {
         if (impulse.fuzzyZero()) return;
         if (btRigidBody *body = btRigidBody::upcast(&object)) {
-            AMBLE_SIZED(amble_world_stats, stats);
-            amble_world_get_stats(world, &stats);
-            bool borne = bearings.bears_torque(*bullet.getDispatcher(), *body, from_bullet(point),
-                                               from_bullet(impulse.normalized()), stats.ticks);
+            const bool central = acts_at_centre(*body, from_bullet(point), from_bullet(impulse.normalized()));
             return body->applyImpulse(impulse,
-                                      borne ? btVector3(0, 0, 0) : point - body->getCenterOfMassPosition());
+                                      central ? btVector3(0, 0, 0) : point - body->getCenterOfMassPosition());
         }
         auto &link = static_cast<btMultiBodyLinkCollider &>(object);
         if (response.compute(link, point, impulse.normalized()) == 0) return;
@@ -60,8 +59,28 @@ class PushingHost : public Host {
     }
 
   private:
+    bool acts_at_centre(const btRigidBody &body, vec point, vec direction) {
+        const double range = body.getCollisionShape()->getContactBreakingThreshold(gContactBreakingThreshold);
+        amb_load load = {
+            object_id(&body), from_bullet(body.getCenterOfMassPosition()), point, direction, range, 0, {}};
+        btDispatcher &dispatcher = *bullet.getDispatcher();
+        for (int i = 0; i < dispatcher.getNumManifolds(); i++) {
+            const btPersistentManifold &manifold = *dispatcher.getManifoldByIndexInternal(i);
+            const btCollisionObject *a = manifold.getBody0(), *b = manifold.getBody1();
+            if ((a != &body && b != &body) || is_sensor(a == &body ? *b : *a)) continue;
+            for (int k = 0; k < manifold.getNumContacts(); k++) {
+                const btManifoldPoint &contact = manifold.getContactPoint(k);
+                amb_load_add_contact(&load, from_bullet(contact.getPositionWorldOnB()),
+                                     scale(from_bullet(contact.m_normalWorldOnB), a == &body ? -1 : 1));
+            }
+        }
+        AMBLE_SIZED(amble_world_stats, stats);
+        amble_world_get_stats(world, &stats);
+        return amb_load_acts_at_centre(&loads, amb_world_memory(world), &load, stats.ticks);
+    }
+
     LinkResponse response;
-    Bearings bearings{world};
+    amb_load_history loads = {};
 };
 
 class GuestHost : public PushingHost {
@@ -85,14 +104,12 @@ class DynamicsHost : public PushingHost, private btActionInterface {
     }
 
     bool has_dynamics() const override { return true; }
-
     bool is_action() const override { return !amb_world_def(world)->manual_step; }
-
     btVector3 gravity() const override { return dynamics.getGravity(); }
 
-    Body *make_body(btCollisionObject *own) override {
-        if (own && !btRigidBody::upcast(own)) return Host::make_body(own);
-        return make_rigid_body(*this, static_cast<btRigidBody *>(own));
+    Body *make_body(btCollisionObject *own, amb_body_def &def) override {
+        if (own && !btRigidBody::upcast(own)) return Host::make_body(own, def);
+        return make_rigid_body(*this, static_cast<btRigidBody *>(own), def);
     }
 
   private:

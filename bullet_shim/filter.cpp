@@ -1,58 +1,52 @@
-// What a character's body meets, by the host's filters, and which of Bullet's contacts are muted.
+// What a character's body meets, by the host's filters, and which of Bullet's contacts are suppressed.
 #include "bullet_shim/body.hpp"
 
 namespace amble {
 
-Body::Mute *Body::find_mute(const btCollisionObject *other) const {
-    Mute *mute =
-        std::find_if(muted.begin(), muted.end(), [other](const Mute &each) { return each.object == other; });
-    return mute == muted.end() ? nullptr : mute;
+Body::Suppressed *Body::find_suppressed(const btCollisionObject *other) const {
+    Suppressed *entry = std::find_if(suppressed.begin(), suppressed.end(),
+                                     [other](const Suppressed &each) { return each.object == other; });
+    return entry == suppressed.end() ? nullptr : entry;
 }
 
-// Mutes share the object's ignore list with the host's own entries, which may name the same object again.
+// Suppressed objects share the ignore list with the host's own entries, which may name one of them again.
 bool Body::ignores(const btCollisionObject &other) const {
     int entries = 0;
     for (int i = 0; i < ignore_list(object).size(); i++) entries += ignore_list(object)[i] == &other;
     if (entries == 0) return borrowed && !object.checkCollideWith(&other);
-    return entries > 1 || !find_mute(&other);
-}
-
-static bool broadphase_pairs(const Host &host, btBroadphaseProxy *a, btBroadphaseProxy *b) {
-    return b && would_pair(host.bullet.getPairCache(), a, b);
+    return entries > 1 || !find_suppressed(&other);
 }
 
 bool Body::meets(const btCollisionObject &other) const {
-    btBroadphaseProxy absent(written_origin, written_origin, &object, group, mask);
+    btBroadphaseProxy absent(written_origin, written_origin, &object, cold.group, cold.mask);
     btBroadphaseProxy *own = object.getBroadphaseHandle() ? object.getBroadphaseHandle() : &absent;
-    if (!broadphase_pairs(host, own, const_cast<btBroadphaseProxy *>(other.getBroadphaseHandle())) ||
-        ignores(other))
-        return false;
-    // Another world's character mutes this one for reasons of its own.
-    return (other.getCollisionFlags() & btCollisionObject::CF_CHARACTER_OBJECT) ||
-           other.checkCollideWith(&object);
+    auto *theirs = const_cast<btBroadphaseProxy *>(other.getBroadphaseHandle());
+    if (!theirs || !would_pair(host.bullet.getPairCache(), own, theirs) || ignores(other)) return false;
+    // Another world's character suppresses contacts with this one for reasons of its own.
+    return is_character(other) || other.checkCollideWith(&object);
 }
 
 bool Body::meets_character(Body &other) {
     if (!meets(other.object) || other.ignores(object)) return false;
-    if (!mutes_by_itself() && !other.mutes_by_itself() && !keeps_contacts && !other.keeps_contacts &&
-        set_muted(&other.object, true))
-        find_mute(&other.object)->kept_until = host.ticks + 2;
+    if (!filters_itself() && !other.filters_itself() && !keeps_contacts && !other.keeps_contacts &&
+        suppress(&other.object, true))
+        find_suppressed(&other.object)->kept_until = host.ticks + 2;
     return true;
 }
 
-bool Body::set_muted(const btCollisionObject *other, bool mute) {
-    if (host.is_guest()) return true; // it could never take a mute off the host's object again
-    Mute *found = find_mute(other);
-    if (found && mute) return found->current = true;
-    if (!found && !mute) return true;
-    if (mute && !muted.push({other, 0, true})) return false;
-    if (found) muted.erase(found);
-    object.setIgnoreCollisionCheck(other, mute);
-    if (mute) drop_contacts(*other);
+bool Body::suppress(const btCollisionObject *other, bool wanted) {
+    if (host.is_guest()) return true; // it could never take the entry off the host's object again
+    Suppressed *found = find_suppressed(other);
+    if (found && wanted) return found->current = true;
+    if (!found && !wanted) return true;
+    if (wanted && !suppressed.push({other, 0, true})) return false;
+    if (found) suppressed.erase(found);
+    object.setIgnoreCollisionCheck(other, wanted);
+    if (wanted) drop_contacts(*other);
     return true;
 }
 
-// A muted pair is no longer updated, so the solver would go on using its old points.
+// A suppressed pair is no longer updated, so the solver would go on using its old points.
 void Body::drop_contacts(const btCollisionObject &other) {
     btBroadphaseProxy *own = object.getBroadphaseHandle(),
                       *theirs = const_cast<btBroadphaseProxy *>(other.getBroadphaseHandle());
@@ -61,34 +55,36 @@ void Body::drop_contacts(const btCollisionObject &other) {
     if (pair) pairs->cleanOverlappingPair(*pair, host.bullet.getDispatcher());
 }
 
-void Body::begin_muting() {
-    for (Mute &mute : muted) mute.current = false;
+void Body::begin_gather() {
+    for (Suppressed &entry : suppressed) entry.current = false;
 }
 
-bool Body::sort_out(const btCollisionObject &other, bool blocks) {
+bool Body::filter_contacts(const btCollisionObject &other, bool blocks) {
     // The solver would take a ghost that has a contact response for a wall.
-    if (is_sensor(other)) return set_muted(&other, other.hasContactResponse());
-    if (is_loose(other)) return set_muted(&other, !blocks || object_id(&other) == ridden);
+    if (is_sensor(other)) return suppress(&other, other.hasContactResponse());
+    if (is_loose(other)) return suppress(&other, !blocks || object_id(&other) == ridden);
     if (keeps_contacts) return true;
-    if (!mutes_by_itself()) return set_muted(&other, true);
+    if (!filters_itself()) return suppress(&other, true);
     if (!other.isStaticObject()) drop_contacts(other); // it may have been loose a moment ago
     return true;
 }
 
-void Body::end_muting() {
-    for (size_t i = muted.size(); i-- > 0;)
-        if (!muted[i].current && muted[i].kept_until <= host.ticks) set_muted(muted[i].object, false);
+void Body::end_gather(bool only_scenery) {
+    accel.only_scenery_near = only_scenery;
+    for (size_t i = suppressed.size(); i-- > 0;)
+        if (!suppressed[i].current && suppressed[i].kept_until <= host.ticks)
+            suppress(suppressed[i].object, false);
 }
 
 // Between a teleport and the next gather lies one step of Bullet's solver.
-void Body::mute_surroundings() {
-    if (mutes_by_itself() || keeps_contacts || amb_world_is_busy(host.world)) return;
+void Body::suppress_surroundings() {
+    if (filters_itself() || keeps_contacts || amb_world_is_busy(host.world)) return;
     amb_aabb bounds = bounds_of(*object.getCollisionShape(), object.getWorldTransform());
     if (!host.find_candidates(box_around(bounds.low, bounds.high, radius), false)) return;
     for (const btCollisionObject *other : host.candidates)
         if (other != &object && !is_soft(*other) && !is_sensor(*other) &&
             (!is_loose(*other) || host.body_of(other)))
-            set_muted(other, true);
+            suppress(other, true);
 }
 
 } // namespace amble

@@ -93,103 +93,84 @@ void copy_object(Host &host, const btCollisionObject &object, const amb_pose &po
 // Guests meet capsule to capsule, or the corner of one's box would shove another without being stopped.
 bool copy_character(const Body &guest, const btCollisionObject &object, const amb_pose &pose,
                     amb_gather *sink) {
-    if (!(object.getCollisionFlags() & btCollisionObject::CF_CHARACTER_OBJECT) || is_sensor(object) ||
-        !object.getCollisionShape()->isConvex())
-        return false;
+    if (!is_character(object) || is_sensor(object) || !object.getCollisionShape()->isConvex()) return false;
     const vec up = guest.upward();
-    // Only another guest bears being dipped into; any other character would back away.
-    const double berth =
+    // Only another guest tolerates an overlap; any other character would back away.
+    const double clearance =
         is_ghost(object) ? 0 : detail::thinning_metres * amb_world_def(guest.host.world)->units_per_metre;
     const detail::CapsuleFit fit =
         detail::fit_capsule(*static_cast<const btConvexShape *>(object.getCollisionShape()),
                             object.getWorldTransform().getBasis(), to_bullet(up));
     const double half_axis = fit.height / 2 - fit.radius;
     const amb_capsule capsule = {along(pose.origin, up, fit.middle - half_axis),
-                                 along(pose.origin, up, fit.middle + half_axis), fit.radius + berth};
+                                 along(pose.origin, up, fit.middle + half_axis), fit.radius + clearance};
     amb_gather_capsule(sink, &capsule, -1);
     return true;
-}
-
-struct CandidateFinder : btBroadphaseAabbCallback {
-    explicit CandidateFinder(Array<btCollisionObject *> &found) : found(found) {}
-
-    bool process(const btBroadphaseProxy *proxy) override {
-        complete = found.push(static_cast<btCollisionObject *>(proxy->m_clientObject)) && complete;
-        return true;
-    }
-
-    Array<btCollisionObject *> &found;
-    bool complete = true;
-};
-
-bool ask_broadphase(btCollisionWorld &bullet, const amb_aabb &region, Array<btCollisionObject *> &found) {
-    CandidateFinder finder(found);
-    btVector3 low, high;
-    local_bounds({AMB_ZERO, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, region, 0, low, high);
-    bullet.getBroadphase()->aabbTest(low, high, finder);
-    return finder.complete;
 }
 
 } // namespace
 
 amb_object Host::describe(btCollisionObject &object) {
-    amb_object description = {object_id(&object),
-                              serial_of(object),
-                              uint32_t(object.getWorldArrayIndex()),
-                              0,
-                              pose_from(object.getWorldTransform()),
-                              AMB_ZERO,
-                              AMB_ZERO};
+    amb_object description = {};
+    description.id = object_id(&object);
+    description.serial = serial_of(object);
+    description.rank = uint32_t(object.getWorldArrayIndex());
+    description.pose = pose_from(object.getWorldTransform());
     bool loose = is_loose(object), sensor = is_sensor(object),
          movable = !object.isStaticObject() || object.isKinematicObject();
-    bool character = object.getCollisionFlags() & btCollisionObject::CF_CHARACTER_OBJECT;
     if (movable) description.flags |= AMB_OBJECT_MOVABLE;
     if (loose && !sensor) description.flags |= AMB_OBJECT_LOOSE;
     if (sensor) description.flags |= AMB_OBJECT_SENSOR;
-    if (character) description.flags |= AMB_OBJECT_CHARACTER;
+    if (is_character(object)) description.flags |= AMB_OBJECT_CHARACTER;
     const btRigidBody *body = btRigidBody::upcast(&object);
     if (body && movable && body->isActive()) {
         description.velocity = from_bullet(body->getLinearVelocity());
         description.spin = from_bullet(body->getAngularVelocity());
     }
-    if (movable && !sensor && !(body && loose)) platforms.describe(object, description);
+    if (movable && !sensor && !(body && loose)) amb_platforms_describe(&platforms, &description);
     return description;
 }
 
-bool Host::find_candidates(const amb_aabb &region, bool by_watch) {
+bool Host::find_candidates(const amb_aabb &region, bool use_tracker) {
+    bool complete = true;
     candidates.truncate(0);
-    if (!by_watch || !watch.find(bullet.getCollisionObjectArray(), region, candidates)) {
+    if (!use_tracker || !tracker.find(bullet.getCollisionObjectArray(), region, candidates)) {
         candidates.truncate(0);
-        if (!ask_broadphase(bullet, region, candidates)) return false;
+        btVector3 low, high;
+        local_bounds({AMB_ZERO, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, region, 0, low, high);
+        visit_broadphase(bullet, low, high,
+                         [&](btCollisionObject &found) { complete &= candidates.push(&found); });
     }
-    if (!platforms.add_passing(bullet, region, candidates)) return false;
-    for (const btCollisionObject *object : candidates) prefetch_object(*object);
-    for (const btCollisionObject *object : candidates) prefetch_proxy_and_shape(*object);
+    for (size_t i = 0; i < platforms.sweeps.count; i++) {
+        amb_platform_sweep &sweep = platforms.sweeps.items[i];
+        if (boxes_meet(&sweep.bounds, &region) && locate(sweep.id, sweep.rank) &&
+            !candidates.holds(object_of(sweep.id)))
+            complete &= candidates.push(object_of(sweep.id));
+    }
     std::sort(candidates.begin(), candidates.end(),
               [](const btCollisionObject *a, const btCollisionObject *b) {
                   return a->getWorldArrayIndex() < b->getWorldArrayIndex();
               });
-    return true;
+    return complete;
 }
 
 bool Host::gather(Body &body, const amb_aabb &region, amb_gather *sink) {
-    bool aside = amb_gather_is_aside(sink), secluded = true;
-    if (!find_candidates(region, watch_is_current && !aside)) return false;
-    hulls.starved = false;
-    if (!aside) body.begin_muting();
+    bool is_query = amb_gather_is_aside(sink), only_scenery = true;
+    if (!find_candidates(region, tracker_is_current && !is_query)) return false;
+    hulls.out_of_memory = false;
+    if (!is_query) body.begin_gather();
     for (btCollisionObject *object : candidates) {
         if (body_of(object)) continue;
-        secluded = secluded && Parking::is_scenery(*object);
+        only_scenery = only_scenery && Accel::is_scenery(*object);
         if (is_soft(*object) || !body.meets(*object)) continue;
         const amb_object description = describe(*object);
         bool wanted = amb_gather_object(sink, &description);
         if (wanted && !(is_guest() && copy_character(body, *object, description.pose, sink)))
             copy_object(*this, *object, description.pose, region, sink);
-        if (!aside && !body.sort_out(*object, wanted && amb_gather_is_solid(sink))) return false;
+        if (!is_query && !body.filter_contacts(*object, wanted && amb_gather_is_solid(sink))) return false;
     }
-    if (!aside) body.end_muting();
-    if (!aside) body.secluded = secluded;
-    return !hulls.starved;
+    if (!is_query) body.end_gather(only_scenery);
+    return !hulls.out_of_memory;
 }
 
 } // namespace amble

@@ -1,30 +1,67 @@
 #include "bullet_shim/body.hpp"
 
+#include <BulletDynamics/Dynamics/btRigidBody.h>
+
 namespace amble {
 namespace {
 
-// With more objects than this for each character, gathering on every tick is cheaper than watching them all.
-constexpr size_t most_watched_per_character = 100;
+// With more objects than this for each character, gathering on every tick is cheaper than tracking them all.
+constexpr size_t most_tracked_per_character = 100;
 
 Host &host_of(void *self) { return *static_cast<Host *>(self); }
 Body &body_from(amb_body *body) { return *reinterpret_cast<Body *>(body); }
 
+bool sample_platform(void *self, amble_object id, uint32_t *rank, amb_platform_sample *sample) {
+    if (!host_of(self).locate(id, *rank)) return false;
+    const btRigidBody *body = btRigidBody::upcast(object_of(id));
+    *sample = {serial_of(*object_of(id)), pose_from(object_of(id)->getWorldTransform()), 0, 0};
+    if (!body || !body->isKinematicObject()) return true;
+    // Where the two poses differ, the body has moved since Bullet worked out its velocity.
+    const amb_pose measured = pose_from(body->getInterpolationWorldTransform());
+    if (!same_pose(&measured, &sample->pose)) return true;
+    sample->speed = body->getLinearVelocity().length();
+    sample->angular_speed = body->getAngularVelocity().length();
+    return true;
+}
+
+amb_aabb platform_bounds(amble_object id, const amb_pose *pose) {
+    return bounds_of(*object_of(id)->getCollisionShape(), transform_from(*pose));
+}
+
+// A crowd reaches most hulls sooner or later, so they are built as they arrive, not in some later tick.
+void build_new_hulls(Host &host) {
+    const btCollisionObjectArray &objects = host.bullet.getCollisionObjectArray();
+    for (int rank = std::exchange(host.scanned_for_hulls, objects.size()); rank < objects.size(); rank++) {
+        const btCollisionShape *shape = objects[rank]->getCollisionShape();
+        if (shape && shape->getShapeType() == CONVEX_HULL_SHAPE_PROXYTYPE)
+            host.hulls.find(static_cast<const btConvexHullShape &>(*shape));
+    }
+}
+
+// Otherwise what a character sees of a platform would depend on when it first came near.
+void track_new_platforms(Host &host) {
+    const btCollisionObjectArray &objects = host.bullet.getCollisionObjectArray();
+    for (int rank = std::exchange(host.scanned_for_platforms, objects.size()); rank < objects.size(); rank++)
+        if (objects[rank]->isKinematicObject() && !host.body_of(objects[rank])) host.describe(*objects[rank]);
+}
+
 amble_vec3 begin(void *self, amble_world *world, double seconds) {
     Host &host = host_of(self);
-    bool dense =
-        size_t(host.bullet.getNumCollisionObjects()) <= most_watched_per_character * host.bodies.size();
-    if (dense) host.meet_new_hulls();
-    host.watch_is_current = false;
+    bool tracks =
+        size_t(host.bullet.getNumCollisionObjects()) <= most_tracked_per_character * host.bodies.size();
+    if (tracks && !host.bullet_queries) build_new_hulls(host);
+    host.tracker_is_current = false;
     if (seconds > 0) {
         host.ticks++;
-        host.platforms.advance(host.bullet, seconds);
-        host.watch_is_current = dense && host.watch.report_changes(host);
-        if (!host.watch_is_current) {
-            host.watch.forget();
+        amb_platforms_advance(&host.platforms, seconds);
+        host.tracker_is_current = tracks && host.tracker.report_changes(host);
+        if (!host.tracker_is_current) {
+            host.tracker.reset();
             amb_world_changed(world, nullptr);
         }
     }
-    host.meet_new_platforms();
+    // Each guest has a world of its own, and each of those would track every platform.
+    if (!host.is_guest()) track_new_platforms(host);
     return from_bullet(host.gravity());
 }
 
@@ -35,38 +72,37 @@ bool find_by_rank(void *self, uint32_t rank, amb_object *object) {
     return true;
 }
 
-amble_result create_body(void *self, amb_body_def *plan, amb_body **made) {
-    Host &host = host_of(self);
-    auto *own = static_cast<btCollisionObject *>(plan->def->body);
-    AMB_TRY(check_body(host, *plan->def));
-    Body *body = host.bodies.reserve(host.bodies.size() + 1) ? host.make_body(own) : nullptr;
+// `from`, if not null, has the host's body in another world.
+amble_result add_body(Host &host, btCollisionObject *own, Body *from, amb_body_def &def, amb_body **made) {
+    Body *body = host.bodies.reserve(host.bodies.size() + 1) ? host.make_body(own, def) : nullptr;
     if (!body) return amb_no_memory();
-    if (own) host.watch.forget_object(*own, size_t(own->getWorldArrayIndex()));
-    body->take_over(*plan);
-    host.bodies.add_sorted({plan->id, body});
+    if (own && !from) host.tracker.forget_object(*own, size_t(own->getWorldArrayIndex()));
+    from ? body->transfer_from(*from, def) : body->take_over(def);
+    def.id = object_id(&body->object);
+    host.bodies.add_sorted({def.id, body});
     *made = reinterpret_cast<amb_body *>(body);
     return amb_ok();
 }
 
-amble_result inherit_body(void *self, amb_body *from, amb_body_def *plan, amb_body **made) {
-    Host &host = host_of(self);
+amble_result create_body(void *self, amb_body_def *def, amb_body **made) {
+    AMB_TRY(check_body(host_of(self), *def->def));
+    return add_body(host_of(self), static_cast<btCollisionObject *>(def->def->body), nullptr, *def, made);
+}
+
+amble_result inherit_body(void *self, amb_body *from, amb_body_def *def, amb_body **made) {
     Body &old = body_from(from);
-    if (host.is_guest() || old.host.is_guest())
+    if (host_of(self).is_guest() || old.host.is_guest())
         return amb_fail(AMBLE_UNSUPPORTED, "a guest's body cannot be transferred");
     if (old.is_jointed()) return amb_fail(AMBLE_BUSY, "a joint still holds the body; remove the joint first");
-    Body *body = host.bodies.reserve(host.bodies.size() + 1) ? host.make_body(&old.object) : nullptr;
-    if (!body) return amb_no_memory();
-    body->succeed(old, *plan);
-    host.bodies.add_sorted({plan->id, body});
-    *made = reinterpret_cast<amb_body *>(body);
-    return amb_ok();
+    return add_body(host_of(self), &old.object, &old, *def, made);
 }
 
 void destroy_body(void *self, amb_body *handle) {
     Host &host = host_of(self);
     Body &body = body_from(handle);
+    AMB_ASSERT(host.bodies.find(object_id(&body.object)));
     host.bodies.erase(host.bodies.find(object_id(&body.object)));
-    host.watch.forget_object(body.object, body.watched_rank);
+    host.tracker.forget_object(body.object, body.tracked_rank);
     body.destroy();
 }
 
@@ -84,7 +120,7 @@ amb_backend backend_table() {
     };
     table.find_by_rank = find_by_rank;
     table.object_teleported = [](void *self, amble_object id) {
-        host_of(self).platforms.note_teleport(host_of(self).bullet, id);
+        amb_platforms_teleported(&host_of(self).platforms, id);
     };
     table.bodies_meet = [](void *, amb_body *a, amb_body *b) {
         return body_from(a).meets_character(body_from(b));
@@ -118,41 +154,31 @@ amb_backend backend_table() {
 
 Host::Host(amble_world *world, btCollisionWorld &bullet)
     : world(world), bullet(bullet), bullet_queries(amb_world_def(world)->bullet_queries), bodies(world),
-      candidates(world), watch(world), parking(bullet), platforms(world), hulls(world, bullet) {}
+      candidates(world), tracker(world),
+      accel(bullet), platforms{world, this, sample_platform, platform_bounds, {}, {}}, hulls(world, bullet) {}
 
 void Host::attach() {
     amb_backend table = backend_table();
-    if (!is_guest()) parking.open();
+    if (!is_guest() && !amb_world_def(world)->portable_broadphase) accel.enable();
     table.is_action = is_action();
     table.single_precision = sizeof(btScalar) == sizeof(float);
     amb_world_attach(world, &table, this);
 }
 
-void Host::meet_new_hulls() {
-    const btCollisionObjectArray &objects = bullet.getCollisionObjectArray();
-    for (int rank = hulls_met; rank < objects.size() && !bullet_queries; rank++) {
-        const btCollisionShape *shape = objects[rank]->getCollisionShape();
-        if (shape && shape->getShapeType() == CONVEX_HULL_SHAPE_PROXYTYPE)
-            hulls.find(static_cast<const btConvexHullShape &>(*shape));
-    }
-    hulls_met = objects.size();
+Body *Host::make_body(btCollisionObject *own, amb_body_def &def) {
+    return own ? allocate_body<Body, btCollisionObject &>(*this, def, *own)
+               : allocate_body<Body, btCollisionObject>(*this, def);
 }
 
-void Host::meet_new_platforms() {
-    if (is_guest()) return; // one character's own world, which would follow them all for itself
+bool Host::locate(amble_object id, uint32_t &rank) const {
     const btCollisionObjectArray &objects = bullet.getCollisionObjectArray();
-    for (int rank = objects_met; rank < objects.size(); rank++)
-        if (objects[rank]->isKinematicObject() && !body_of(objects[rank])) describe(*objects[rank]);
-    objects_met = objects.size();
-}
-
-Body *Host::make_body(btCollisionObject *own) {
-    if (own) return make<Body>(world, *this, *own, true);
-    return make<Owning<Body, btCollisionObject>>(world, *this);
+    if (rank >= uint32_t(objects.size()) || objects[int(rank)] != object_of(id))
+        rank = uint32_t(objects.findLinearSearch(object_of(id)));
+    return rank < uint32_t(objects.size());
 }
 
 Body *Host::body_of(const btCollisionObject *object) const {
-    if (!(object->getCollisionFlags() & btCollisionObject::CF_CHARACTER_OBJECT)) return nullptr;
+    if (!is_character(*object)) return nullptr;
     const BodyEntry *entry = bodies.find(object_id(object));
     return entry ? entry->body : nullptr;
 }

@@ -2,10 +2,10 @@
 #ifndef AMBLE_SHIM_HOST_HPP
 #define AMBLE_SHIM_HOST_HPP
 
+#include "bullet_shim/accel/accel.hpp"
+#include "bullet_shim/change_tracker.hpp"
 #include "bullet_shim/hulls.hpp"
-#include "bullet_shim/parking.hpp"
-#include "bullet_shim/platforms.hpp"
-#include "bullet_shim/watch.hpp"
+#include "controller/world/platforms.h"
 
 namespace amble {
 
@@ -14,9 +14,7 @@ class Body;
 class Host {
   public:
     Host(amble_world *world, btCollisionWorld &bullet);
-    Host(const Host &) = delete;
-    Host &operator=(const Host &) = delete;
-    virtual ~Host() = default;
+    virtual ~Host() { amb_platforms_free(&platforms); }
 
     // Becomes the world's backend.
     void attach();
@@ -27,7 +25,7 @@ class Host {
     virtual bool has_dynamics() const { return false; }
     virtual bool is_action() const { return false; }
     virtual btVector3 gravity() const { return {0, 0, 0}; }
-    virtual Body *make_body(btCollisionObject *own);
+    virtual Body *make_body(btCollisionObject *own, amb_body_def &def);
     virtual double inverse_effective_mass(btCollisionObject &, const btVector3 & /*point*/,
                                           const btVector3 & /*direction*/) {
         return 0;
@@ -35,19 +33,11 @@ class Host {
     virtual void push(btCollisionObject &, const btVector3 & /*point*/, const btVector3 & /*impulse*/) {}
 
     Body *body_of(const btCollisionObject *object) const;
-    bool is_in_world(amble_object id) const {
-        return bullet.getCollisionObjectArray().findLinearSearch(object_of(id)) <
-               bullet.getNumCollisionObjects();
-    }
+    // Whether the object is in the world. Corrects `rank`, where it is sought first.
+    bool locate(amble_object id, uint32_t &rank) const;
     amb_object describe(btCollisionObject &object);
-    // Starts following kinematic objects that have entered the world, so that what a character sees of one
-    // does not depend on when it first came near.
-    void meet_new_platforms();
-    // A crowd will come to most hulls sooner or later, so they are built as they arrive, not in some later
-    // tick.
-    void meet_new_hulls();
-    // Fills `candidates`, in order of rank. The watch leaves characters out, and knows only a tick's world.
-    bool find_candidates(const amb_aabb &region, bool by_watch);
+    // Fills `candidates`, in order of rank. The tracker leaves characters out, and knows only a tick's world.
+    bool find_candidates(const amb_aabb &region, bool use_tracker);
     bool gather(Body &body, const amb_aabb &region, amb_gather *sink);
 
     struct BodyEntry {
@@ -60,15 +50,14 @@ class Host {
     const bool bullet_queries;
     Array<BodyEntry> bodies;
     Array<btCollisionObject *> candidates;
-    Watch watch;
-    bool watch_is_current = false;
+    ChangeTracker tracker;
+    bool tracker_is_current = false;
     uint64_t ticks = 0;
-    Parking parking;
-    int pair_readers = 0; // characters whose pairs with the others the host may read, so that none is parked
-    Platforms platforms;
-    int objects_met = 0, hulls_met = 0;
+    Accel accel;
+    amb_platforms platforms;
     Hulls hulls;
-    int brace_count = 0; // of the world's constraints, those that are not the host's
+    int scanned_for_platforms = 0, scanned_for_hulls = 0; // how many of the world's objects
+    int own_constraints = 0; // of the world's constraints, those that are not the host's
 };
 
 // Checks what the host's inline code says of its Bullet headers, and makes the controller's world.

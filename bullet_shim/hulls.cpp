@@ -39,7 +39,6 @@ void note_edges(const btConvexHullComputer &computer, int face, amb_edge *edges)
 }
 
 bool fit_box(Hull &hull) {
-    const double rounding = 1e-7;
     const amb_hull &features = hull.features;
     if (features.vertex_count != 8 || features.face_count != 6) return false;
     vec x = features.faces[0].normal, y = features.faces[1].normal, centre = AMB_ZERO;
@@ -49,7 +48,7 @@ bool fit_box(Hull &hull) {
     hull.half_extents = absolute(point_to_local(&hull.box, features.vertices[0]));
     return std::all_of(features.vertices, features.vertices + 8, [&](vec vertex) {
         vec error = sub(absolute(point_to_local(&hull.box, vertex)), hull.half_extents);
-        return length(error) <= rounding * length(hull.half_extents);
+        return length(error) <= AMB_BOX_FIT_ROUNDING * length(hull.half_extents);
     });
 }
 
@@ -105,14 +104,14 @@ bool Hulls::build(const btConvexHullShape &shape, Entry &entry) {
 
 const Hull *Hulls::find(const btConvexHullShape &shape) {
     if (shape.getNumPoints() < least_faces || shape.getNumPoints() > most_points) return nullptr;
-    Digest digest;
-    for (int i = 0; i < shape.getNumPoints(); i++) digest.add(shape.getScaledPoint(i));
-    const Entry *entry = entries.find(digest.value());
+    Hash hash;
+    for (int i = 0; i < shape.getNumPoints(); i++) hash.add(shape.getScaledPoint(i));
+    const Entry *entry = entries.find(hash.value());
     if (!entry) {
         drop_stale();
-        Entry built = {digest.value(), {}, nullptr, 0};
+        Entry built = {hash.value(), {}, nullptr, 0};
         if (!entries.reserve(entries.size() + 1) || !build(shape, built)) {
-            starved = true;
+            out_of_memory = true;
             return nullptr;
         }
         entry = entries.add_sorted(built);

@@ -22,9 +22,8 @@ class Hulls {
     // Null where the hull is flat or too detailed to copy, or there is no memory. Lasts until the next call.
     const Hull *find(const btConvexHullShape &shape);
 
-    // Set for want of memory. A later call may then succeed, so the hull must not be left to Bullet's
-    // queries.
-    bool starved = false;
+    // A later call may succeed, so such a hull must not be left to Bullet's queries.
+    bool out_of_memory = false;
 
   private:
     struct Entry {

@@ -17,11 +17,10 @@ struct Leaf {
 // The region in the frame of a pose, wide enough that rounding to btScalar loses nothing.
 inline void local_bounds(const amb_pose &pose, const amb_aabb &region, double margin, btVector3 &low,
                          btVector3 &high) {
-    const double rounding = 1e-6;
     vec centre = point_to_local(&pose, mix(region.low, region.high, 0.5)),
         half = scale(sub(region.high, region.low), 0.5);
     half = make_vec(dot(absolute(pose.x), half), dot(absolute(pose.y), half), dot(absolute(pose.z), half));
-    half = along(add(half, splat(margin)), absolute(centre), rounding);
+    half = along(add(half, splat(margin)), absolute(centre), AMB_BOUNDS_ROUNDING);
     low = to_bullet(sub(centre, half));
     high = to_bullet(add(centre, half));
 }

@@ -85,7 +85,6 @@ struct ContactReader : btCollisionWorld::ContactResultCallback {
 struct RayReader : btCollisionWorld::RayResultCallback {
     btScalar addSingleResult(btCollisionWorld::LocalRayResult &result, bool in_world) override {
         if (result.m_hitFraction <= 0) return m_closestHitFraction; // it began inside
-
         normal = in_world
                      ? result.m_hitNormalLocal
                      : result.m_collisionObject->getWorldTransform().getBasis() * result.m_hitNormalLocal;
@@ -115,7 +114,6 @@ btTransform at(vec position) { return btTransform(btMatrix3x3::getIdentity(), to
 void query_contacts(void *self, const amb_object *object, const amb_capsule *capsule, double range,
                     amb_contact_sink *sink) {
     Host &host = *static_cast<Host *>(self);
-
     visit_queried(host, *object, box_around(capsule->low, capsule->high, capsule->radius + range),
                   [&](const Leaf &leaf) {
                       // Bullet passes over a triangle until the capsule reaches it, whatever its margin.
@@ -129,7 +127,6 @@ void query_contacts(void *self, const amb_object *object, const amb_capsule *cap
 
 bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3 to, amb_hit *hit) {
     RayReader reader;
-
     vec span = sub(to, from);
     visit_queried(*static_cast<Host *>(self), *object, box_around(from, to, 0), [&](const Leaf &leaf) {
         double zoom = zoom_for(leaf, length(span));
@@ -151,10 +148,8 @@ bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3
 }
 
 double query_sweep(void *self, const amb_object *object, const amb_capsule *capsule, amble_vec3 move) {
-
     SweepReader reader;
     amb_aabb start = box_around(capsule->low, capsule->high, capsule->radius);
-
     visit_queried(*static_cast<Host *>(self), *object, box_swept(start, move), [&](const Leaf &leaf) {
         Caster caster(*capsule, 0, zoom_for(leaf, capsule->radius));
         Target target(leaf, caster.centre, caster.zoom);

@@ -1,6 +1,10 @@
-#include "bullet_shim/rigid_body.hpp"
+// A character's body in a dynamics world: one btRigidBody, dynamic or kinematic by its mass and flags.
+#include "bullet_shim/body.hpp"
+#include "bullet_shim/support_constraint.hpp"
 
-#include "bullet_shim/brace.hpp"
+#include <BulletDynamics/Dynamics/btDynamicsWorld.h>
+
+#include <optional>
 
 namespace amble {
 namespace {
@@ -44,18 +48,43 @@ struct Properties {
     }
 };
 
+// Refuses Bullet's contacts with all but loose bodies and sensors, before any narrowphase work is done.
+struct OwnBody : btRigidBody {
+    OwnBody() : btRigidBody(0, nullptr, nullptr) {
+        setIgnoreCollisionCheck(this, true); // or the override is never asked
+    }
+
+    bool checkCollideWithOverride(const btCollisionObject *other) const override {
+        const bool left_to_mover = !owner->keeps_contacts &&
+                                   (other->isStaticOrKinematicObject() || owner->host.body_of(other)) &&
+                                   !is_sensor(*other);
+        return !left_to_mover && btRigidBody::checkCollideWithOverride(other);
+    }
+
+    const Body *owner = nullptr;
+};
+
 class RigidBody : public Body {
   public:
-    RigidBody(Host &host, btRigidBody &body, bool borrowed)
-        : Body(host, body, borrowed), body(body), brace(host, body) {}
+    struct Cold : Body::Cold {
+        std::optional<SupportConstraint> constraint; // made with the body
+        Properties properties;                       // as the host had them
+        bool was_static = false;
+    };
 
-    void take_over(amb_body_def &plan) override {
-        original = Properties::of(body);
-        was_static = body.isStaticObject();
-        if (borrowed && original.mass > 0) plan.mass = original.mass;
-        if (borrowed && !body.isStaticOrKinematicObject()) kick = body.getLinearVelocity();
-        plan.can_be_dynamic = !amb_world_def(host.world)->manual_step;
-        Body::take_over(plan);
+    RigidBody(Host &host, Cold &cold, btRigidBody &body, bool borrowed)
+        : Body(host, cold, body, borrowed), body(body) {
+        cold.constraint.emplace(host, body);
+        if (!borrowed) static_cast<OwnBody &>(body).owner = this;
+    }
+
+    void take_over(amb_body_def &def) override {
+        rigid().properties = Properties::of(body);
+        rigid().was_static = body.isStaticObject();
+        if (borrowed && rigid().properties.mass > 0) def.mass = rigid().properties.mass;
+        if (borrowed && !body.isStaticOrKinematicObject()) velocity_change = body.getLinearVelocity();
+        def.can_be_dynamic = !amb_world_def(host.world)->manual_step;
+        Body::take_over(def);
         Properties().apply(body);
         body.clearForces();
         body.setAngularVelocity({0, 0, 0});
@@ -63,14 +92,15 @@ class RigidBody : public Body {
     }
 
     void enable(bool enabled) override {
-        if (!enabled) set_braced(false);
+        if (!enabled) set_constraint_added(false);
         Body::enable(enabled);
     }
 
     bool is_jointed() const override {
         for (int i = 0; i < dynamics().getNumConstraints(); i++) {
             const btTypedConstraint *joint = dynamics().getConstraint(i);
-            if (joint != &brace && (&joint->getRigidBodyA() == &body || &joint->getRigidBodyB() == &body))
+            if (joint != &constraint() &&
+                (&joint->getRigidBodyA() == &body || &joint->getRigidBodyB() == &body))
                 return true;
         }
         return false;
@@ -78,11 +108,11 @@ class RigidBody : public Body {
 
     void read(bool stepped, amb_body_changes &changes) override {
         if (mass > 0) {
-            kick += body.getLinearVelocity() - written_velocity;
+            velocity_change += body.getLinearVelocity() - written_velocity;
             written_velocity = body.getLinearVelocity();
             undo_integration(stepped);
         }
-        changes.velocity_change = from_bullet(std::exchange(kick, btVector3(0, 0, 0)));
+        changes.velocity_change = from_bullet(std::exchange(velocity_change, btVector3(0, 0, 0)));
         Body::read(stepped, changes);
     }
 
@@ -90,33 +120,31 @@ class RigidBody : public Body {
         if (mass_in(state) != mass) set_mass(mass_in(state));
         place(state);
         if (state.ridden != ridden) change_ground(state.ridden);
-        crowded = state.near_loose_body;
+        near_loose_body = state.near_loose_body;
         set_motion(state);
         if (body.getMotionState()) body.getMotionState()->setWorldTransform(body.getWorldTransform());
-        update_brace(state);
-        // Bullet spends next to nothing on a sleeping body, and none of what it skips matters to one alone.
-        bool alone =
-            !borrowed && !state.dynamic && !crowded && !state.near_sensor && !state.keep_static_contacts;
-        set_asleep(alone);
+        update_constraint(state);
+        host.accel.update_activation(body, accel, state);
     }
 
     bool write_alone(const amb_body_state &state) override {
-        if (mass_in(state) != mass || needs_brace(state) || (braced && brace.isEnabled()) ||
-            body.getMotionState() || !stays_parked(state))
+        if (mass_in(state) != mass || needs_constraint(state) ||
+            (constraint_added && constraint().isEnabled()) || body.getMotionState() ||
+            !can_write_alone(state))
             return false;
         set_pose(state);
         set_motion(state);
-        set_asleep(!state.dynamic);
+        host.accel.update_activation(body, accel, state);
         return true;
     }
 
   protected:
-    void free_self() override { unmake(host.world, this); }
-    bool must_rejoin() const override { return was_static || Body::must_rejoin(); }
+    bool filters_itself() const override { return !borrowed; }
+    bool must_rejoin() const override { return rigid().was_static || Body::must_rejoin(); }
 
     void give_back() override {
-        set_braced(false);
-        original.apply(body);
+        set_constraint_added(false);
+        rigid().properties.apply(body);
         body.setInterpolationWorldTransform(body.getWorldTransform());
         Body::give_back();
     }
@@ -128,16 +156,10 @@ class RigidBody : public Body {
     }
 
   private:
+    Cold &rigid() const { return static_cast<Cold &>(cold); }
+    SupportConstraint &constraint() const { return *rigid().constraint; }
     btDynamicsWorld &dynamics() const { return static_cast<btDynamicsWorld &>(host.bullet); }
-
     static btScalar mass_in(const amb_body_state &state) { return state.dynamic ? btScalar(state.mass) : 0; }
-
-    // Bullet reads this beside the flags many times a step, so another thread should not write it for
-    // nothing.
-    void set_asleep(bool asleep) {
-        const int wanted = asleep ? ISLAND_SLEEPING : DISABLE_DEACTIVATION;
-        if (body.getActivationState() != wanted) body.forceActivationState(wanted);
-    }
 
     void set_motion(const amb_body_state &state) {
         const btVector3 velocity = to_bullet(state.velocity);
@@ -164,14 +186,14 @@ class RigidBody : public Body {
     // Takes back the step that Bullet moved the body by. What is left over is the host's teleport. An action
     // that runs before Amble's may call in after that step, too.
     void undo_integration(bool stepped) {
-        const btScalar rounding = 8 * SIMD_EPSILON;
+        const btScalar rounding = AMB_INTEGRATION_EPSILONS * SIMD_EPSILON;
         btVector3 &origin = body.getWorldTransform().getOrigin();
         if (equal(origin, written_origin)) return;
         const btVector3 travel =
             body.getInterpolationLinearVelocity() * dynamics().getDispatchInfo().m_timeStep;
         // The solver also pushes bodies apart without giving them velocity.
         btScalar tolerance =
-            rounding * (origin.length() + travel.length()) + (crowded ? btScalar(radius) : 0);
+            rounding * (origin.length() + travel.length()) + (near_loose_body ? btScalar(radius) : 0);
         if (!((origin - travel - written_origin).length2() > tolerance * tolerance))
             origin = written_origin;
         else if (stepped)
@@ -179,77 +201,46 @@ class RigidBody : public Body {
     }
 
     void change_ground(amble_object ground) {
-        if (ridden) set_muted(object_of(ridden), false);
+        if (ridden) suppress(object_of(ridden), false);
         ridden = ground;
-        if (ridden && host.is_in_world(ridden)) set_muted(object_of(ridden), true);
+        uint32_t rank = 0;
+        if (ridden && host.locate(ridden, rank)) suppress(object_of(ridden), true);
     }
 
-    // A constraint costs the solver time, so the brace joins the world only once something may lean on it.
-    bool needs_brace(const amb_body_state &state) const {
+    // A constraint costs the solver time, so it joins the world only once something may lean on the body.
+    bool needs_constraint(const amb_body_state &state) const {
         return state.dynamic && (state.near_loose_body || state.keep_static_contacts ||
-                                 dynamics().getNumConstraints() > host.brace_count);
+                                 dynamics().getNumConstraints() > host.own_constraints);
     }
 
-    void update_brace(const amb_body_state &state) {
-        const bool needed = needs_brace(state);
-        if (!needed && !braced) return;
-        brace.set(state);
-        brace.setEnabled(needed);
-        set_braced(body.getBroadphaseHandle() != nullptr);
+    void update_constraint(const amb_body_state &state) {
+        const bool needed = needs_constraint(state);
+        if (!needed && !constraint_added) return;
+        constraint().set(state);
+        constraint().setEnabled(needed);
+        set_constraint_added(body.getBroadphaseHandle() != nullptr);
     }
 
-    void set_braced(bool wanted) {
-        if (std::exchange(braced, wanted) == wanted) return;
-        host.brace_count += wanted ? 1 : -1;
+    void set_constraint_added(bool wanted) {
+        if (std::exchange(constraint_added, wanted) == wanted) return;
+        host.own_constraints += wanted ? 1 : -1;
         if (wanted)
-            dynamics().addConstraint(&brace);
+            dynamics().addConstraint(&constraint());
         else
-            dynamics().removeConstraint(&brace);
+            dynamics().removeConstraint(&constraint());
     }
 
     btRigidBody &body;
-    btVector3 written_velocity{0, 0, 0}, kick{0, 0, 0};
+    btVector3 written_velocity{0, 0, 0}, velocity_change{0, 0, 0};
     btScalar mass = 0;
-    bool crowded = false, braced = false, was_static = false;
-    Brace brace;
-    Properties original;
-};
-
-// Refuses Bullet's contacts with all but loose bodies and sensors, before any narrowphase work is done.
-class OwnBody : public btRigidBody {
-  public:
-    OwnBody() : btRigidBody(0, nullptr, nullptr) {
-        setIgnoreCollisionCheck(this, true); /* or the override is never asked */
-    }
-
-    bool checkCollideWithOverride(const btCollisionObject *other) const override {
-        if (!*keeps_contacts && (other->isStaticOrKinematicObject() || host->body_of(other)) &&
-            !is_sensor(*other))
-            return false;
-        return btRigidBody::checkCollideWithOverride(other);
-    }
-
-    const Host *host = nullptr;
-    const bool *keeps_contacts = nullptr;
-};
-
-class OwnRigidBody : private Holder<OwnBody>, public RigidBody {
-  public:
-    explicit OwnRigidBody(Host &host) : RigidBody(host, held, false) {
-        held.host = &host;
-        held.keeps_contacts = &keeps_contacts;
-    }
-
-  private:
-    void free_self() override { unmake(host.world, this); }
-    bool mutes_by_itself() const override { return true; }
+    bool near_loose_body = false, constraint_added = false;
 };
 
 } // namespace
 
-Body *make_rigid_body(Host &host, btRigidBody *own) {
-    if (own) return make<RigidBody>(host.world, host, *own, true);
-    return make<OwnRigidBody>(host.world, host);
+Body *make_rigid_body(Host &host, btRigidBody *own, amb_body_def &def) {
+    return own ? allocate_body<RigidBody, btRigidBody &>(host, def, *own)
+               : allocate_body<RigidBody, OwnBody>(host, def);
 }
 
 } // namespace amble

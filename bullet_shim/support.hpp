@@ -4,8 +4,7 @@
 
 #include "amble/bullet.hpp"
 #include "bullet_shim/versions.hpp"
-#include "controller/backend.h"
-#include "controller/prefetch.h"
+#include "controller/invariant.h"
 #include "controller/result.h"
 #include "controller/vec.h"
 
@@ -76,7 +75,7 @@ template <class Type> void unmake(amble_world *world, Type *object) {
 }
 
 // Tells whether a few values have changed, without keeping them.
-class Digest {
+class Hash {
   public:
     void add(uint64_t bits) { sum = ((sum << 29 | sum >> 35) ^ bits) * 0x9E3779B97F4A7C15U; }
     template <class Plain> void add_bytes(const Plain &value) {
@@ -87,6 +86,7 @@ class Digest {
         for (uint64_t word : words) add(word);
     }
     void add(const void *pointer) { add(uint64_t(reinterpret_cast<uintptr_t>(pointer))); }
+    void add(int high, int low) { add(uint64_t(uint32_t(high)) << 32 | uint32_t(low)); }
     void add(const btVector3 &v) {
         add(bits_of(v.x()) * 0xC2B2AE3D27D4EB4FU + bits_of(v.y()) * 0x165667B19E3779F9U + bits_of(v.z()));
     }
@@ -126,21 +126,16 @@ inline bool equal(const btVector3 &a, const btVector3 &b) {
     return a.x() == b.x() && a.y() == b.y() && a.z() == b.z();
 }
 
-inline bool equal(const btMatrix3x3 &a, const btMatrix3x3 &b) {
-    return equal(a[0], b[0]) && equal(a[1], b[1]) && equal(a[2], b[2]);
-}
-
-inline bool equal(const btTransform &a, const btTransform &b) {
-    return equal(a.getOrigin(), b.getOrigin()) && equal(a.getBasis(), b.getBasis());
-}
-
 inline bool is_ghost(const btCollisionObject &object) {
     return object.getInternalType() == btCollisionObject::CO_GHOST_OBJECT;
 }
 
+inline bool is_character(const btCollisionObject &object) {
+    return object.getCollisionFlags() & btCollisionObject::CF_CHARACTER_OBJECT;
+}
+
 inline bool is_sensor(const btCollisionObject &object) {
-    return !object.hasContactResponse() ||
-           (is_ghost(object) && !(object.getCollisionFlags() & btCollisionObject::CF_CHARACTER_OBJECT));
+    return !object.hasContactResponse() || (is_ghost(object) && !is_character(object));
 }
 
 inline bool is_soft(const btCollisionObject &object) {
@@ -152,23 +147,21 @@ inline bool is_loose(const btCollisionObject &object) {
     return !object.isStaticOrKinematicObject() && (object.getInternalType() & solved);
 }
 
-// Roughly where an object keeps its proxy, and then its shape and flags. Good enough to prefetch by.
-constexpr size_t offset_of_proxy = 2 * sizeof(void *) + 2 * sizeof(btTransform) + 3 * sizeof(btVector3);
-
-inline void prefetch_object(const btCollisionObject &object) {
-    amb_prefetch_part(&object.getWorldTransform(), 0, sizeof(btTransform));
-    amb_prefetch_part(&object, offset_of_proxy, offset_of_proxy + 5 * sizeof(void *));
-    amb_prefetch_part(&ignore_list(object), 0, sizeof ignore_list(object) + sizeof(int)); // and the revision
-}
-
-// The same for what it points to, once it has arrived itself.
-inline void prefetch_proxy_and_shape(const btCollisionObject &object) {
-    amb_prefetch_part(object.getBroadphaseHandle(), 0, sizeof(btBroadphaseProxy));
-    amb_prefetch_part(object.getCollisionShape(), 0, sizeof(btConvexInternalShape));
-}
-
 inline uint32_t serial_of(const btCollisionObject &object) {
     return object.getBroadphaseHandle() ? uint32_t(object.getBroadphaseHandle()->getUid()) : 0;
+}
+
+template <class Visit>
+void visit_broadphase(btCollisionWorld &bullet, const btVector3 &low, const btVector3 &high, Visit visit) {
+    struct Callback : btBroadphaseAabbCallback {
+        explicit Callback(Visit &take) : take(take) {}
+        bool process(const btBroadphaseProxy *proxy) override {
+            take(*static_cast<btCollisionObject *>(proxy->m_clientObject));
+            return true;
+        }
+        Visit &take;
+    } callback(visit);
+    bullet.getBroadphase()->aabbTest(low, high, callback);
 }
 
 } // namespace amble

@@ -9,10 +9,10 @@ static_assert(BT_BULLET_VERSION >= 288, "Amble needs Bullet 2.88 or later");
 namespace amble {
 
 inline const btAlignedObjectArray<const btCollisionObject *> &ignore_list(const btCollisionObject &object) {
-    struct Heir : btCollisionObject {
-        static auto list() { return &Heir::m_objectsWithoutCollisionCheck; }
+    struct Access : btCollisionObject {
+        static auto list() { return &Access::m_objectsWithoutCollisionCheck; }
     };
-    return object.*Heir::list();
+    return object.*Access::list();
 }
 
 // By the world's overlap filter callback or, if it has none, by groups and masks.
@@ -25,15 +25,6 @@ inline bool would_pair(btOverlappingPairCache *pairs, btBroadphaseProxy *a, btBr
         return (a->m_collisionFilterGroup & b->m_collisionFilterMask) &&
                (b->m_collisionFilterGroup & a->m_collisionFilterMask);
     return static_cast<btHashedOverlappingPairCache *>(pairs)->needsBroadphaseCollision(a, b);
-#endif
-}
-
-inline bool has_overlap_filter(btOverlappingPairCache *pairs) {
-#if BT_BULLET_VERSION >= 307
-    return pairs->getOverlapFilterCallback() != nullptr;
-#else
-    return !pairs->hasDeferredRemoval() &&
-           static_cast<btHashedOverlappingPairCache *>(pairs)->getOverlapFilterCallback();
 #endif
 }
 

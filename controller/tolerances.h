@@ -29,4 +29,16 @@ static inline amb_tolerances amb_tolerances_for(double metre) {
 
 /* ---- The engine's objects ---- */
 
+/* Bounds grow by this share of their distance from the origin, or rounding to float would lose an object. */
+#define AMB_BOUNDS_ROUNDING 1e-6
+/* A hull is a box if its corners are this near a box's, as a share of its size. */
+#define AMB_BOX_FIT_ROUNDING 1e-7
+/* The error of one integration step, in the engine's epsilons. More than that is the host's teleport. */
+#define AMB_INTEGRATION_EPSILONS 8
+/* A platform with less speed than this for each radian a second is timed by its spin: its travel is noise. */
+#define AMB_LEAST_SPEED_PER_SPIN 1e-2
+/* How far a centre of mass may be outside its support polygon, as a share of the load's lever. A box often
+ * rests on three corners for a step, with its centre right on the line between two. */
+#define AMB_SUPPORT_POLYGON_SLACK 0.05
+
 #endif

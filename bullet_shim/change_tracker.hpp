@@ -1,20 +1,22 @@
 // Bullet announces no change to an object, so each tick compares them all with the last.
-#ifndef AMBLE_SHIM_WATCH_HPP
-#define AMBLE_SHIM_WATCH_HPP
+#ifndef AMBLE_SHIM_CHANGE_TRACKER_HPP
+#define AMBLE_SHIM_CHANGE_TRACKER_HPP
 
-#include "bullet_shim/atlas.hpp"
+#include "bullet_shim/support.hpp"
+#include "controller/world/object_bvh.h"
 
 namespace amble {
 
 class Host;
 
-class Watch {
+class ChangeTracker {
   public:
-    explicit Watch(amble_world *world) : seen(world), atlas(world) {}
+    explicit ChangeTracker(amble_world *world) : memory(amb_world_memory(world)), seen(world) {}
+    ~ChangeTracker() { amb_bvh_free(&bvh, memory); }
 
     // Tells the controller where things changed. Returns false for want of memory.
     bool report_changes(const Host &host);
-    void forget() { seen.truncate(0); }
+    void reset() { seen.truncate(0); }
     // For an object that becomes a character's body, or stops being one, with the rank that it was seen at.
     void forget_object(const btCollisionObject &object, size_t rank);
 
@@ -26,16 +28,16 @@ class Watch {
   private:
     struct Seen {
         const btCollisionObject *object; // compared, and never followed
-        uint64_t digest;
+        uint64_t hash;
         bool is_character;
         bool just_changed; // reported once more, so that it is seen to have stopped
     };
 
-    void look_ahead(const btCollisionObjectArray &objects, size_t rank) const;
-    void report(const Host &host, size_t rank, uint64_t digest);
+    void report(const Host &host, size_t rank, uint64_t hash);
 
-    Array<Seen> seen; // by rank
-    Atlas atlas;      // likewise
+    amb_memory *memory;
+    Array<Seen> seen;        // by rank
+    amb_object_bvh bvh = {}; // likewise
 };
 
 } // namespace amble

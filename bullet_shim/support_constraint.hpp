@@ -1,7 +1,7 @@
 // The solver sees none of a dynamic character's contacts with fixed geometry. This constraint stands in for
 // them, so that a crate on the head, or a rope, meets a floor.
-#ifndef AMBLE_SHIM_BRACE_HPP
-#define AMBLE_SHIM_BRACE_HPP
+#ifndef AMBLE_SHIM_SUPPORT_CONSTRAINT_HPP
+#define AMBLE_SHIM_SUPPORT_CONSTRAINT_HPP
 
 #include "bullet_shim/host.hpp"
 
@@ -9,22 +9,22 @@
 
 namespace amble {
 
-class Brace : public btTypedConstraint, private btBroadphaseAabbCallback {
+class SupportConstraint : public btTypedConstraint {
   public:
-    Brace(const Host &host, btRigidBody &body)
+    SupportConstraint(const Host &host, btRigidBody &body)
         : btTypedConstraint(CONTACT_CONSTRAINT_TYPE, body), host(host) {}
 
     void set(const amb_body_state &state) {
         count = state.support_count;
         std::copy(state.supports, state.supports + count, rows);
-        disarms_contacts = state.keep_static_contacts;
+        keeps_contacts = state.keep_static_contacts;
     }
 
     void getInfo1(btConstraintInfo1 *info) override {
         const bool in_world = m_rbA.getBroadphaseHandle() != nullptr; // the host may have taken its body out
         info->m_numConstraintRows = in_world ? count : 0;
         info->nub = 0;
-        if (in_world && disarms_contacts) disarm_contacts();
+        if (in_world && keeps_contacts) disable_static_contacts();
     }
 
     void getInfo2(btConstraintInfo2 *info) override {
@@ -44,30 +44,26 @@ class Brace : public btTypedConstraint, private btBroadphaseAabbCallback {
   private:
     // The solver reads its joints before its contacts: the one moment at which a manifold that the host wants
     // kept can be told to do nothing. The broadphase finds this body's without a scan of all the others.
-    void disarm_contacts() {
-        const btBroadphaseProxy &own = *m_rbA.getBroadphaseHandle();
-        host.bullet.getBroadphase()->aabbTest(own.m_aabbMin, own.m_aabbMax, *this);
-    }
-
-    bool process(const btBroadphaseProxy *proxy) override {
-        const auto &other = *static_cast<const btCollisionObject *>(proxy->m_clientObject);
-        if (&other == &m_rbA) return true;
-        const btBroadphasePair *pair = host.bullet.getPairCache()->findPair(
-            m_rbA.getBroadphaseHandle(), const_cast<btCollisionObject &>(other).getBroadphaseHandle());
-        if (!pair || !pair->m_algorithm) return true;
-        manifolds.resize(0);
-        pair->m_algorithm->getAllContactManifolds(manifolds);
-        const bool solved = is_loose(other) && !host.body_of(&other);
-        for (int i = 0; i < manifolds.size(); i++)
-            manifolds[i]->setContactProcessingThreshold(solved ? BT_LARGE_FLOAT : -BT_LARGE_FLOAT);
-        return true;
+    void disable_static_contacts() {
+        btBroadphaseProxy *own = m_rbA.getBroadphaseHandle();
+        visit_broadphase(host.bullet, own->m_aabbMin, own->m_aabbMax, [&](btCollisionObject &other) {
+            if (&other == &m_rbA) return;
+            const btBroadphasePair *pair =
+                host.bullet.getPairCache()->findPair(own, other.getBroadphaseHandle());
+            if (!pair || !pair->m_algorithm) return;
+            manifolds.resize(0);
+            pair->m_algorithm->getAllContactManifolds(manifolds);
+            const bool solved = is_loose(other) && !host.body_of(&other);
+            for (int i = 0; i < manifolds.size(); i++)
+                manifolds[i]->setContactProcessingThreshold(solved ? BT_LARGE_FLOAT : -BT_LARGE_FLOAT);
+        });
     }
 
     const Host &host;
     amb_support_constraint rows[AMB_MAX_SUPPORT_CONSTRAINTS] = {};
     btManifoldArray manifolds;
     int count = 0;
-    bool disarms_contacts = false;
+    bool keeps_contacts = false;
 };
 
 } // namespace amble

@@ -1,0 +1,126 @@
+#include "bullet_shim/accel/accel.hpp"
+
+namespace amble {
+namespace {
+
+// A leaf that is inserted anew keeps the tree tight, but in a large crowd that costs many cache misses.
+constexpr unsigned moves_between_insertions = 4;
+// In heights of the capsule. Bullet never shrinks bounds that still hold the body.
+constexpr double widest_bounds = 4;
+
+// Near a ghost the host may read pairs, and near a loose body wide bounds would cost narrowphase.
+bool needs_contacts(const amb_body_state &state) {
+    return state.near_sensor || state.near_loose_body || state.keep_static_contacts;
+}
+
+amb_aabb tight_bounds(const amb_body_state &state) {
+    vec half = add(scale(absolute(state.up), state.height / 2 - state.radius),
+                   splat(state.radius + gContactBreakingThreshold));
+    return {sub(state.centre, half), add(state.centre, half)};
+}
+
+// Bullet retires the proxies on a list that is two steps old. One that is linked to itself is on no list,
+// and Bullet can still unlink it.
+void link_to_itself(btDbvtProxy &proxy, btDbvtProxy *&list) {
+    (proxy.links[0] ? proxy.links[0]->links[1] : list) = proxy.links[1];
+    if (proxy.links[1]) proxy.links[1]->links[0] = proxy.links[0];
+    proxy.links[0] = proxy.links[1] = &proxy;
+}
+
+// Whether a parked proxy holds its body until the next tick.
+bool still_covers(btDbvtProxy &proxy, const amb_body_state &state) {
+    // Bullet sets the bounds of an active body too, or of every body, and then the leaf is all that holds.
+    if (proxy.links[0] != &proxy) {
+        proxy.m_aabbMin = proxy.leaf->volume.Mins();
+        proxy.m_aabbMax = proxy.leaf->volume.Maxs();
+    }
+    // Bullet's next step stretches a dynamic body's bounds along its velocity.
+    const amb_aabb covered = {from_bullet(proxy.m_aabbMin), from_bullet(proxy.m_aabbMax)},
+                   tight = tight_bounds(state),
+                   needed = state.dynamic ? box_swept(tight, scale(state.velocity, state.seconds)) : tight;
+    return box_holds(&covered, &needed);
+}
+
+} // namespace
+
+void Accel::enable() {
+    enabled = true;
+    // Compares the tables of virtual functions, since Bullet is often built without run-time types.
+    btNullPairCache no_pairs;
+    const btDbvtBroadphase model(&no_pairs);
+    const void *own = bullet.getBroadphase();
+    if (own && memcmp(own, static_cast<const void *>(&model), sizeof(void *)) == 0)
+        tree = static_cast<btDbvtBroadphase *>(bullet.getBroadphase());
+}
+
+// Bullet would ask about these on every step, for as long as the bounds meet.
+void Accel::drop_scenery_pairs(btDbvtProxy &proxy) {
+    const btDbvtVolume &volume = proxy.leaf->volume;
+    visit_broadphase(bullet, volume.Mins(), volume.Maxs(), [&](btCollisionObject &other) {
+        if (is_scenery(other))
+            bullet.getPairCache()->removeOverlappingPair(&proxy, other.getBroadphaseHandle(),
+                                                         bullet.getDispatcher());
+    });
+}
+
+void Accel::park(btDbvtProxy &proxy, const amb_aabb &bounds) {
+    proxy.m_aabbMin = to_bullet(bounds.low);
+    proxy.m_aabbMax = to_bullet(bounds.high);
+    btDbvtVolume volume = btDbvtVolume::FromMM(proxy.m_aabbMin, proxy.m_aabbMax);
+    btDbvt &moving = tree->m_sets[btDbvtBroadphase::DYNAMIC_SET];
+    if (proxy.stage == btDbvtBroadphase::STAGECOUNT) {
+        tree->m_sets[btDbvtBroadphase::FIXED_SET].remove(proxy.leaf);
+        proxy.leaf = moving.insert(volume, &proxy);
+    } else if (++moves % moves_between_insertions == 0 || !Intersect(proxy.leaf->volume, volume)) {
+        moving.update(proxy.leaf, volume);
+    } else {
+        proxy.leaf->volume = volume;
+        for (btDbvtNode *node = proxy.leaf->parent; node && !node->volume.Contain(volume);
+             node = node->parent)
+            Merge(node->volume, volume, node->volume);
+    }
+    link_to_itself(proxy, tree->m_stageRoots[proxy.stage]);
+    proxy.stage = tree->m_stageCurrent;
+    tree->m_needcleanup = true;
+}
+
+void Accel::update_bounds(btCollisionObject &object, PerBody &body, const amb_body_state &state) {
+    btBroadphaseProxy *proxy = object.getBroadphaseHandle();
+    AMB_ASSERT(proxy);
+    const amb_aabb &region = state.gathered, tight = tight_bounds(state);
+    const bool wide = enabled && body.eligible && !needs_contacts(state) && box_holds(&region, &tight) &&
+                      largest_part(sub(region.high, region.low)) <= widest_bounds * state.height;
+    const bool was_parked = std::exchange(body.parked, wide && may_park(body));
+    if (body.parked) {
+        auto &in_tree = static_cast<btDbvtProxy &>(*proxy);
+        if (!was_parked) drop_scenery_pairs(in_tree);
+        if (!was_parked || !still_covers(in_tree, state)) return park(in_tree, region);
+        return link_to_itself(in_tree, tree->m_stageRoots[in_tree.stage]); // Bullet may have listed it again
+    }
+    if (was_parked && has_tree()) // finds the pairs that parking left out
+        tree->setAabbForceUpdate(proxy, to_bullet(tight.low), to_bullet(tight.high), bullet.getDispatcher());
+    if (!wide) return bullet.updateSingleAabb(&object);
+    bullet.getBroadphase()->setAabb(proxy, to_bullet(region.low), to_bullet(region.high),
+                                    bullet.getDispatcher());
+}
+
+bool Accel::stays_parked(btCollisionObject &object, const PerBody &body, const amb_body_state &state) const {
+    return body.parked && may_park(body) && !needs_contacts(state) && object.getBroadphaseHandle() &&
+           still_covers(static_cast<btDbvtProxy &>(*object.getBroadphaseHandle()), state);
+}
+
+void Accel::update_activation(btCollisionObject &object, const PerBody &body,
+                              const amb_body_state &state) const {
+    const bool asleep = enabled && body.eligible && !state.dynamic && !needs_contacts(state);
+    const int wanted = asleep ? ISLAND_SLEEPING : DISABLE_DEACTIVATION;
+    // A needless write from another thread would take a cache line that Bullet reads many times a step.
+    if (object.getActivationState() != wanted) object.forceActivationState(wanted);
+}
+
+amb_aabb Accel::fat_bounds(const btCollisionObject &object, const amb_aabb &bounds) const {
+    if (is_scenery(object) || !has_tree()) return bounds;
+    const btDbvtVolume &volume = static_cast<const btDbvtProxy *>(object.getBroadphaseHandle())->leaf->volume;
+    return box_union({from_bullet(volume.Mins()), from_bullet(volume.Maxs())}, bounds);
+}
+
+} // namespace amble
