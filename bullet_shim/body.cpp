@@ -106,7 +106,7 @@ void Body::give_back() {
 }
 
 void Body::transfer_from(Body &old, amb_body_def &def) {
-    AMB_ASSERT(borrowed && &old.object == &object);
+    AMB_ASSERT(old.borrowed && &old.object == &object);
     void *user = object.getUserPointer();
     while (old.suppressed.size()) old.suppress(old.suppressed[0].object, false);
     old.enable(false);

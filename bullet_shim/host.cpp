@@ -159,7 +159,7 @@ Host::Host(amble_world *world, btCollisionWorld &bullet)
 
 void Host::attach() {
     amb_backend table = backend_table();
-    if (!is_guest() && !amb_world_def(world)->portable_broadphase) accel.enable();
+    if (!is_guest()) accel.attach(!amb_world_def(world)->portable_broadphase);
     table.is_action = is_action();
     table.single_precision = sizeof(btScalar) == sizeof(float);
     amb_world_attach(world, &table, this);

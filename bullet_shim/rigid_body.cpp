@@ -128,9 +128,8 @@ class RigidBody : public Body {
     }
 
     bool write_alone(const amb_body_state &state) override {
-        if (mass_in(state) != mass || needs_constraint(state) ||
-            (constraint_added && constraint().isEnabled()) || body.getMotionState() ||
-            !can_write_alone(state))
+        if (mass_in(state) != mass || needs_constraint(state) || (constraint_added && constraint_enabled) ||
+            body.getMotionState() || !can_write_alone(state))
             return false;
         set_pose(state);
         set_motion(state);
@@ -214,10 +213,10 @@ class RigidBody : public Body {
     }
 
     void update_constraint(const amb_body_state &state) {
-        const bool needed = needs_constraint(state);
-        if (!needed && !constraint_added) return;
+        constraint_enabled = needs_constraint(state);
+        if (!constraint_enabled && !constraint_added) return;
         constraint().set(state);
-        constraint().setEnabled(needed);
+        constraint().setEnabled(constraint_enabled);
         set_constraint_added(body.getBroadphaseHandle() != nullptr);
     }
 
@@ -233,7 +232,7 @@ class RigidBody : public Body {
     btRigidBody &body;
     btVector3 written_velocity{0, 0, 0}, velocity_change{0, 0, 0};
     btScalar mass = 0;
-    bool near_loose_body = false, constraint_added = false;
+    bool near_loose_body = false, constraint_added = false, constraint_enabled = false;
 };
 
 } // namespace

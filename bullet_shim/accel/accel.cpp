@@ -43,8 +43,8 @@ bool still_covers(btDbvtProxy &proxy, const amb_body_state &state) {
 
 } // namespace
 
-void Accel::enable() {
-    enabled = true;
+void Accel::attach(bool enable) {
+    enabled = enable;
     // Compares the tables of virtual functions, since Bullet is often built without run-time types.
     btNullPairCache no_pairs;
     const btDbvtBroadphase model(&no_pairs);

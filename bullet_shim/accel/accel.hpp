@@ -1,4 +1,4 @@
-// All that reaches into Bullet's internals for speed. Until `enable`, each call does the ordinary thing.
+// All that reaches into Bullet's internals for speed. Unless it is enabled, it writes to none of them.
 // For a body that Amble made, while no loose body or sensor is near:
 // - Its bounds are the whole gathered region, as the broadphase works whenever a body leaves its bounds.
 // - If it is kinematic it sleeps, so that Bullet skips it.
@@ -20,7 +20,7 @@ class Accel {
     };
 
     explicit Accel(btCollisionWorld &bullet) : bullet(bullet) {}
-    void enable();
+    void attach(bool enable);
 
     // In place of updateSingleAabb.
     void update_bounds(btCollisionObject &object, PerBody &body, const amb_body_state &state);
@@ -34,6 +34,7 @@ class Accel {
     }
 
     // Widens an object's bounds to where it can go without Bullet seeking its pairs. Nobody may park there.
+    // This decides what counts as near a character, so it is read even when disabled, or bits would differ.
     amb_aabb fat_bounds(const btCollisionObject &object, const amb_aabb &bounds) const;
 
     // Whether nothing would come of a pair with this object.

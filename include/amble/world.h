@@ -21,8 +21,8 @@ typedef struct amble_world_def {
     bool manual_step;      /* register no action: the host calls amble_world_step; false */
     /* Events kept until drained, besides 16 for each character. Past that the oldest go; 1024 */
     uint64_t event_capacity;
-    /* Keep characters' bodies awake, with tight bounds, and use only the broadphase's public interface, which
-     * is slower. Results are the same, but for what Bullet's solver makes of other pairs; false */
+    /* Keep characters' bodies awake, with tight bounds and all their pairs, which is slower. Results are the
+     * same, except that Bullet may wake loose bodies on other ticks and solve them in another order; false */
     bool portable_broadphase;
 } amble_world_def;
 

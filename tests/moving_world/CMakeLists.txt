@@ -1,4 +1,4 @@
 amble_add_test(moving_world
     SOURCES main.c bodies.c characters.c gravity.c platforms.c resting.c surfaces.c
-        broadphase.cpp changes.cpp hosted_platforms.cpp odd_hosts.cpp shapes.cpp
+        accel.cpp broadphase.cpp changes.cpp hosted_platforms.cpp odd_hosts.cpp shapes.cpp
     LIBRARIES test_host)

@@ -2,12 +2,12 @@
 
 extern const test_case platform_tests[], hosted_platform_tests[], body_tests[], character_tests[],
     gravity_tests[], surface_tests[], shape_tests[], change_tests[], broadphase_tests[], odd_host_tests[],
-    resting_tests[];
+    resting_tests[], accel_tests[];
 
 int main(int argc, char **argv) {
-    const test_case *const tables[] = {platform_tests,  hosted_platform_tests, body_tests,
-                                       character_tests, gravity_tests,         surface_tests,
-                                       shape_tests,     change_tests,          broadphase_tests,
-                                       odd_host_tests,  resting_tests,         NULL};
+    const test_case *const tables[] = {
+        platform_tests, hosted_platform_tests, body_tests,   character_tests,  gravity_tests,
+        surface_tests,  shape_tests,           change_tests, broadphase_tests, odd_host_tests,
+        resting_tests,  accel_tests,           NULL};
     return run_suite("moving_world", tables, argc, argv);
 }
