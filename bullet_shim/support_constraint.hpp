@@ -13,6 +13,8 @@ class SupportConstraint : public btTypedConstraint {
   public:
     SupportConstraint(const Host &host, btRigidBody &body)
         : btTypedConstraint(CONTACT_CONSTRAINT_TYPE, body), host(host) {}
+    // Bullet's own takes a non-const reference, which clang refuses inside a std::optional.
+    SupportConstraint &operator=(const SupportConstraint &) = delete;
 
     void set(const amb_body_state &state) {
         count = state.support_count;

@@ -37,10 +37,6 @@ bool amb_reserve(amb_memory *memory, void **items, size_t *capacity, size_t coun
      amb_reserve(memory, (void **)&(array).items, &(array).capacity, (array).count + (extra),                \
                  sizeof *(array).items))
 
-/* The same for `total` items in all. */
-#define AMB_RESERVE(memory, array, total)                                                                    \
-    amb_reserve(memory, (void **)&(array).items, &(array).capacity, total, sizeof *(array).items)
-
 #define AMB_FREE(memory, array) amb_release(memory, (array).items, (array).capacity * sizeof *(array).items)
 
 /* NOLINTEND(bugprone-sizeof-expression) */

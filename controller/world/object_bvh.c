@@ -71,7 +71,8 @@ void amb_bvh_move(amb_object_bvh *bvh, size_t index, const amb_aabb *bounds) {
 
 bool amb_bvh_resize(amb_object_bvh *bvh, amb_memory *memory, size_t count) {
     const amb_bvh_entry empty = {AMB_EMPTY_BOX, bvh_no_leaf};
-    if (!AMB_RESERVE(memory, bvh->entries, count)) return false;
+    if (count > bvh->entries.count && !AMB_ROOM(memory, bvh->entries, count - bvh->entries.count))
+        return false;
     while (bvh->entries.count < count) bvh->entries.items[bvh->entries.count++] = empty;
     for (size_t index = count; index < bvh->count; index++) amb_bvh_move(bvh, index, &empty.bounds);
     bvh->count = count;
@@ -128,18 +129,17 @@ bool amb_bvh_refresh(amb_object_bvh *bvh, amb_memory *memory) {
     size_t count = 0, node_count = 0;
     for (size_t i = 0; i < bvh->count; i++) count += at_most(entries[i].bounds.low, entries[i].bounds.high);
     if (bvh->leaf_limit < count + count / 4 + bvh_width) bvh->leaf_limit = count + count / 4 + bvh_width;
-    bvh->levels = 0;
+    bvh->levels = bvh->leaves.count = bvh->wasted_visits = 0;
     for (size_t below = bvh->leaf_limit; below > 1; node_count += below) {
         bvh->first_node[bvh->levels++] = node_count;
         below = (below + bvh_width - 1) / bvh_width;
     }
     bvh->overflowed =
-        !AMB_RESERVE(memory, bvh->leaves, bvh->leaf_limit) || !AMB_RESERVE(memory, bvh->nodes, node_count);
+        !AMB_ROOM(memory, bvh->leaves, bvh->leaf_limit) || !AMB_ROOM(memory, bvh->nodes, node_count);
     if (bvh->overflowed) return false;
 
     for (size_t lane = 0; lane < node_count * bvh_width; lane++) bvh_clear_lane(bvh->nodes.items, lane);
     amb_bvh_leaf *leaves = bvh->leaves.items;
-    bvh->leaves.count = bvh->wasted_visits = 0;
     for (uint32_t i = 0; i < bvh->entries.count; i++) {
         entries[i].leaf = bvh_no_leaf;
         if (at_most(entries[i].bounds.low, entries[i].bounds.high)) leaves[bvh->leaves.count++].entry = i;

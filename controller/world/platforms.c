@@ -106,8 +106,7 @@ void amb_platforms_describe(amb_platforms *platforms, amb_object *object) {
     }
     /* Its sweep is reserved here, so that a tick in which platforms only move allocates nothing. */
     amb_memory *memory = amb_world_memory(platforms->world);
-    if (!AMB_RESERVE(memory, platforms->sweeps, count + 1) || !AMB_ROOM(memory, platforms->tracked, 1))
-        return;
+    if (!AMB_ROOM(memory, platforms->sweeps, count + 1) || !AMB_ROOM(memory, platforms->tracked, 1)) return;
     amb_platform *added = &platforms->tracked.items[place];
     memmove(added + 1, added, (platforms->tracked.count++ - place) * sizeof *added);
     *added = (amb_platform){.shown = *object, .target = object->pose};

@@ -44,9 +44,9 @@ Run run_fairground(bool portable, uint64_t seed, int crate_count, bool updates_a
         crates.push_back(host.add(host.box(i % 2 ? bt(0.8, 0.8, 0.8) : bt(1.5, 1.5, 0.3)), anywhere(1), 30));
         crates.back()->forceActivationState(DISABLE_DEACTIVATION);
     }
-    std::vector<actor> crowd;
-    for (int i = 0; i < 40; i++)
-        crowd.push_back(spawn(host.world, amble_mode(i % 2), amble::from_bullet(anywhere(2)), nullptr));
+    std::vector<actor> crowd(40);
+    for (size_t i = 0; i < crowd.size(); i++)
+        crowd[i] = spawn(host.world, amble_mode(i % 2), amble::from_bullet(anywhere(2)), nullptr);
 
     Run run;
     for (int frame = 0, tick = 0; frame < 300; frame++) {
