@@ -155,7 +155,7 @@ bool Host::find_candidates(const amb_aabb &region, bool use_tracker) {
 }
 
 bool Host::gather(Body &body, const amb_aabb &region, amb_gather *sink) {
-    bool is_query = amb_gather_is_aside(sink), only_scenery = true;
+    bool is_query = amb_gather_is_query(sink), only_scenery = true;
     if (!find_candidates(region, tracker_is_current && !is_query)) return false;
     hulls.out_of_memory = false;
     if (!is_query) body.begin_gather();

@@ -186,15 +186,7 @@ Body *Host::body_of(const btCollisionObject *object) const {
 amble_result begin_adoption(const void *host, size_t scalar_size, int bullet_version,
                             const amble_world_def *def, amble_world **world) {
     AMB_REQUIRE_SET(host);
-    if (scalar_size != sizeof(btScalar))
-        return amb_fail(
-            AMBLE_MISMATCH,
-            sizeof(btScalar) == sizeof(float)
-                ? "precision: the host uses double-precision Bullet, but Amble was built for single"
-                : "precision: the host uses single-precision Bullet, but Amble was built for double");
-    if (bullet_version != BT_BULLET_VERSION)
-        return amb_fail(AMBLE_MISMATCH,
-                        "version: the host and Amble were built with different versions of Bullet");
+    AMB_TRY(check_host_bullet(scalar_size, bullet_version));
     // Naming a symbol that has btScalar in its signature makes linking the other precision's library fail.
     btVector3 inertia;
     btSphereShape(1).btSphereShape::calculateLocalInertia(1, inertia);

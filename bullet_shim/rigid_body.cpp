@@ -119,7 +119,7 @@ class RigidBody : public Body {
     void write(const amb_body_state &state) override {
         if (mass_in(state) != mass) set_mass(mass_in(state));
         place(state);
-        if (state.ridden != ridden) change_ground(state.ridden);
+        if (state.loose_ground != ridden) change_ground(state.loose_ground);
         near_loose_body = state.near_loose_body;
         set_motion(state);
         if (body.getMotionState()) body.getMotionState()->setWorldTransform(body.getWorldTransform());

@@ -1,12 +1,28 @@
-// What Bullet 2.88 and 2.89 keep out of reach, and later versions offer.
+// Which builds of Bullet will do, and what 2.88 and 2.89 keep out of reach.
 #ifndef AMBLE_SHIM_VERSIONS_HPP
 #define AMBLE_SHIM_VERSIONS_HPP
+
+#include "controller/result.h"
 
 #include <btBulletCollisionCommon.h>
 
 static_assert(BT_BULLET_VERSION >= 288, "Amble needs Bullet 2.88 or later");
 
 namespace amble {
+
+// The arguments describe the host's Bullet headers.
+inline amble_result check_host_bullet(size_t scalar_size, int bullet_version) {
+    if (scalar_size != sizeof(btScalar))
+        return amb_fail(
+            AMBLE_MISMATCH,
+            sizeof(btScalar) == sizeof(float)
+                ? "precision: the host uses double-precision Bullet, but Amble was built for single"
+                : "precision: the host uses single-precision Bullet, but Amble was built for double");
+    if (bullet_version != BT_BULLET_VERSION)
+        return amb_fail(AMBLE_MISMATCH,
+                        "version: the host and Amble were built with different versions of Bullet");
+    return amb_ok();
+}
 
 inline const btAlignedObjectArray<const btCollisionObject *> &ignore_list(const btCollisionObject &object) {
     struct Access : btCollisionObject {

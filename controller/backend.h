@@ -87,7 +87,7 @@ void amb_gather_queried(amb_gather *gather, amb_aabb bounds);
 /* Whether the last object that was wanted blocks, by its surface too. */
 bool amb_gather_is_solid(const amb_gather *gather);
 /* Whether this is for a question between ticks, which may be about anywhere. */
-bool amb_gather_is_aside(const amb_gather *gather);
+bool amb_gather_is_query(const amb_gather *gather);
 
 /* A backend's `contacts` reports each one through this. */
 typedef struct amb_contact_sink amb_contact_sink;
@@ -127,8 +127,8 @@ typedef struct amb_body_state {
     bool keep_static_contacts; /* as in the settings */
     bool near_loose_body;
     bool near_sensor;
-    amb_aabb gathered;   /* the two above are about this region */
-    amble_object ridden; /* loose ground, which the controller alone couples to the body; or 0 */
+    amb_aabb gathered;         /* the two above are about this region */
+    amble_object loose_ground; /* loose ground, which the controller alone couples to the body; or 0 */
     int support_count;
     amb_support_constraint supports[AMB_MAX_SUPPORT_CONSTRAINTS];
 } amb_body_state;
@@ -171,10 +171,10 @@ typedef struct amb_backend {
     void (*push)(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake);
 
     /* The new body is not in the world until `enable_body`. */
-    amble_result (*create_body)(void *self, amb_body_def *plan, amb_body **body);
+    amble_result (*create_body)(void *self, amb_body_def *def, amb_body **body);
     /* Optional. The same, taking the host's body out of another world of this backend, where `from` has it.
      * After that, `from` is only destroyed. */
-    amble_result (*inherit_body)(void *self, amb_body *from, amb_body_def *plan, amb_body **body);
+    amble_result (*inherit_body)(void *self, amb_body *from, amb_body_def *def, amb_body **body);
     /* Optional. */
     void (*enable_body)(void *self, amb_body *body, bool enabled);
     /* Optional. Whether one of the host's joints holds a body that `destroy_body` would free. */

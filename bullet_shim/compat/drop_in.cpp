@@ -2,6 +2,7 @@
 // nothing here may construct or derive from it, as the two may differ in RTTI and exceptions.
 #include "amble/kinematic_character_controller.hpp"
 #include "bullet_shim/compat/capsule_fit.hpp"
+#include "bullet_shim/versions.hpp"
 #include "controller/sized.h"
 #include "controller/vec.h"
 
@@ -332,10 +333,7 @@ class GhostWalker {
 amble_result amble_drop_in_step(void *controller, size_t layout, size_t scalar_size, int version,
                                 void *collision_world, double seconds) {
     AMB_REQUIRE_SET(controller);
-    if (scalar_size != sizeof(btScalar))
-        return {AMBLE_MISMATCH, "precision: the host's Bullet differs from Amble's"};
-    if (version != BT_BULLET_VERSION)
-        return {AMBLE_MISMATCH, "version: the host's Bullet differs from Amble's"};
+    AMB_TRY(amble::check_host_bullet(scalar_size, version));
     return amble::GhostWalker::run(*static_cast<amble::KinematicCharacterController *>(controller), layout,
                                    static_cast<btCollisionWorld *>(collision_world), btScalar(seconds));
 }

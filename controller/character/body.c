@@ -38,7 +38,7 @@ static void list_supports(const amb_character *character, amb_body_state *state)
     }
     for (int i = 0; i < character->cache.near_count; i++) {
         const amb_touch *touch = &character->cache.touches[i];
-        bool loose = (touch->flags & AMB_OBJECT_LOOSE) && touch->object != state->ridden;
+        bool loose = (touch->flags & AMB_OBJECT_LOOSE) && touch->object != state->loose_ground;
         double speed = dot(touch->normal, touch->velocity);
         if (loose != state->dynamic) {
             /* A kinematic body would push a loose one with no limit, so it never closes on one. */
@@ -70,7 +70,7 @@ static void describe_body(const amb_character *character, amb_body_state *state)
     state->near_loose_body = character->cache.nearby.flags & AMB_OBJECT_LOOSE;
     state->near_sensor = character->cache.nearby.flags & AMB_OBJECT_SENSOR;
     state->gathered = character->cache.nearby.region;
-    state->ridden =
+    state->loose_ground =
         amb_is_grounded(motion) && (motion->base.flags & AMB_OBJECT_LOOSE) ? motion->base.object : 0;
     state->support_count = 0;
     state->velocity = state->dynamic ? amb_coming_velocity(character) : motion->velocity;

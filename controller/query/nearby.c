@@ -5,12 +5,12 @@ struct amb_gather {
     amb_environment *environment;
     const amb_gather_request *request;
     amb_packer packer;
-    bool aside, out_of_memory;
+    bool is_query, out_of_memory;
 };
 
 static int32_t current_source(const amb_gather *gather) { return (int32_t)gather->nearby->sources.count - 1; }
 
-bool amb_gather_is_aside(const amb_gather *gather) { return gather->aside; }
+bool amb_gather_is_query(const amb_gather *gather) { return gather->is_query; }
 
 bool amb_gather_is_solid(const amb_gather *gather) {
     return !(gather->nearby->sources.items[current_source(gather)].object.flags & AMB_OBJECT_SENSOR);
@@ -140,7 +140,8 @@ void amb_gather_character(amb_gather *gather, amble_character_id id, amble_objec
     amb_gather_capsule(gather, capsule, -1);
 }
 
-static bool gather_into_scratch(amb_environment *environment, const amb_gather_request *request, bool aside) {
+static bool gather_into_scratch(amb_environment *environment, const amb_gather_request *request,
+                                bool is_query) {
     amb_nearby *nearby = &environment->scratch;
     const amb_aabb region = request->region;
     nearby->region = region;
@@ -150,9 +151,9 @@ static bool gather_into_scratch(amb_environment *environment, const amb_gather_r
     nearby->hull_vertices.count = nearby->hull_faces.count = nearby->hull_edges.count = 0;
     amb_packer packer =
         amb_triangles_begin(&nearby->triangles, &environment->memory, region, environment->tolerance.metre);
-    amb_gather gather = {nearby, environment, request, packer, aside, false};
+    amb_gather gather = {nearby, environment, request, packer, is_query, false};
     bool complete = environment->backend.gather(environment->engine, request->body, region, &gather);
-    if (aside) environment->gather_characters(environment->crowd, request->character, region, &gather);
+    if (is_query) environment->gather_characters(environment->crowd, request->character, region, &gather);
     nearby->valid = complete && !gather.out_of_memory;
     return nearby->valid;
 }
@@ -193,9 +194,9 @@ static bool pack_scratch(amb_nearby *nearby, amb_environment *environment) {
 }
 
 bool amb_nearby_gather(amb_nearby *nearby, amb_environment *environment, const amb_gather_request *request) {
-    bool aside = nearby == &environment->scratch;
-    nearby->valid =
-        gather_into_scratch(environment, request, aside) && (aside || pack_scratch(nearby, environment));
+    bool is_query = nearby == &environment->scratch;
+    nearby->valid = gather_into_scratch(environment, request, is_query) &&
+                    (is_query || pack_scratch(nearby, environment));
     return nearby->valid;
 }
 

@@ -231,6 +231,7 @@ AMBLE_API amble_result amble_sim_sweep(amble_sim *sim, amble_shape_id shape, amb
                                        amble_vec3 from, amble_vec3 to, const amble_query_filter *filter,
                                        amble_hit *hit);
 
+/* `hit` has the library's `size`, which may be more than yours: set it again if you keep a copy. */
 typedef void amble_on_hit(void *user, const amble_hit *hit);
 
 /* Reports each point at which a shape, placed there, would touch or overlap a body. */

@@ -48,10 +48,10 @@ static rule *rule_for(amb_body *body, amble_object object) {
 
 void filters_update(session *s, amb_body *body) {
     set_group(s, body, wanted_filter(body));
-    if (body->state.ridden) rule_for(body, body->state.ridden);
+    if (body->state.loose_ground) rule_for(body, body->state.loose_ground);
     for (size_t i = 0; i < body->rules.count; i++) {
         rule *r = &body->rules.items[i];
-        set_rule(s, body, r, !is_ghost(body) && !r->ignored && r->object != body->state.ridden);
+        set_rule(s, body, r, !is_ghost(body) && !r->ignored && r->object != body->state.loose_ground);
     }
 }
 
@@ -65,7 +65,7 @@ amble_result filters_ignore(session *s, amb_body *body, amble_object object, boo
 }
 
 void filters_forget(session *s, amb_body *body, int other) {
-    if (body_of(body->state.ridden) == other) body->state.ridden = 0;
+    if (body_of(body->state.loose_ground) == other) body->state.loose_ground = 0;
     for (size_t i = 0; i < body->rules.count; i++) {
         rule *r = &body->rules.items[i];
         if (other >= 0 && body_of(r->object) != other) continue;
