@@ -1,7 +1,8 @@
 #include "controller/crowd/prefetch.h"
 
-/* A processor takes only a few dozen requests at a time, so more of a copy than this is left to be missed. */
-enum { most_geometry_bytes = 2048 };
+/* A processor takes only a few dozen requests at a time, so more of an array than this is left to be missed.
+ */
+enum { most_array_bytes = 1024 };
 
 static inline void fetch(const void *memory, size_t size) {
 #if defined(__GNUC__)
@@ -18,41 +19,52 @@ static inline void fetch(const void *memory, size_t size) {
 }
 
 #define FETCH(object) fetch(&(object), sizeof(object))
+#define FETCH_ARRAY(array) fetch_start((array).items, (array).count * sizeof *(array).items)
+
+static inline void fetch_start(const void *items, size_t size) {
+    fetch(items, size < most_array_bytes ? size : most_array_bytes);
+}
 
 /* Null where there is no such turn, or it rests. */
 static const amb_character *ahead(const amb_turn *turn, const amb_turn *end, ptrdiff_t count) {
     return end - turn > count && turn[count].progress != AMB_RESTING ? turn[count].character : NULL;
 }
 
-static void fetch_state(const amb_character *character) {
-    FETCH(character->body_memory);
+static inline void fetch_common(const amb_character *character) {
+    FETCH(character->environment);
     FETCH(character->config.settings);
-    FETCH(character->saved);
-    FETCH(character->cache.unchanged_ticks);
-    FETCH(character->cache.nearby);
+    FETCH(character->saved.input);
+    FETCH(character->cache.gravity);
+    FETCH(character->cache.nearby.region);
     FETCH(character->tick.plan);
 }
 
 void amb_prefetch_to_plan(const amb_turn *turn, const amb_turn *end) {
     const amb_character *next = ahead(turn, end, 1), *later = ahead(turn, end, 2);
     if (next) fetch(next->body_memory, next->body_memory_size);
-    if (later) fetch_state(later);
+    if (!later) return;
+    fetch_common(later);
+    FETCH(later->saved.motion);
+    FETCH(later->cache.previous_pose);
 }
 
 void amb_prefetch_to_move(const amb_turn *turn, const amb_turn *end) {
     const amb_character *next = ahead(turn, end, 1), *later = ahead(turn, end, 2);
     if (next) fetch(next->body_memory, next->body_memory_size);
     if (!later) return;
-    fetch_state(later);
+    fetch_common(later);
+    FETCH(later->cache.nearby);
     FETCH(later->cache.touches[0]);
-    FETCH(later->cache.reported_touches);
+    FETCH(later->cache.reported_touches.count);
 }
 
 void amb_prefetch_geometry(const amb_turn *turn, const amb_turn *end) {
     const amb_character *next = ahead(turn, end, 1);
     if (!next) return;
-    const amb_block *copy = &next->cache.nearby.packed;
-    fetch(copy->memory, copy->size < most_geometry_bytes ? copy->size : most_geometry_bytes);
+    FETCH(next->saved.motion);
+    FETCH_ARRAY(next->cache.nearby.solids);
+    FETCH_ARRAY(next->cache.nearby.sources);
+    FETCH_ARRAY(next->cache.nearby.triangles.boxes);
     if (next->tick.separation_count) fetch(next->tick.separations.memory, sizeof(amb_separation_plane));
 }
 
