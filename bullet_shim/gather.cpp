@@ -3,8 +3,6 @@
 #include "bullet_shim/compat/capsule_fit.hpp"
 #include "bullet_shim/leaves.hpp"
 
-#include <BulletDynamics/Dynamics/btRigidBody.h>
-
 namespace amble {
 namespace {
 
@@ -109,27 +107,6 @@ bool copy_character(const Body &guest, const btCollisionObject &object, const am
 }
 
 } // namespace
-
-amb_object Host::describe(btCollisionObject &object) {
-    amb_object description = {};
-    description.id = object_id(&object);
-    description.serial = serial_of(object);
-    description.rank = uint32_t(object.getWorldArrayIndex());
-    description.pose = pose_from(object.getWorldTransform());
-    bool loose = is_loose(object), sensor = is_sensor(object),
-         movable = !object.isStaticObject() || object.isKinematicObject();
-    if (movable) description.flags |= AMB_OBJECT_MOVABLE;
-    if (loose && !sensor) description.flags |= AMB_OBJECT_LOOSE;
-    if (sensor) description.flags |= AMB_OBJECT_SENSOR;
-    if (is_character(object)) description.flags |= AMB_OBJECT_CHARACTER;
-    const btRigidBody *body = btRigidBody::upcast(&object);
-    if (body && movable && body->isActive()) {
-        description.velocity = from_bullet(body->getLinearVelocity());
-        description.spin = from_bullet(body->getAngularVelocity());
-    }
-    if (movable && !sensor && !(body && loose)) amb_platforms_describe(&platforms, &description);
-    return description;
-}
 
 bool Host::find_candidates(const amb_aabb &region, bool use_tracker) {
     bool complete = true;

@@ -170,6 +170,27 @@ Body *Host::make_body(btCollisionObject *own, amb_body_def &def) {
                : allocate_body<Body, btCollisionObject>(*this, def);
 }
 
+amb_object Host::describe(btCollisionObject &object) {
+    amb_object description = {};
+    description.id = object_id(&object);
+    description.serial = serial_of(object);
+    description.rank = uint32_t(object.getWorldArrayIndex());
+    description.pose = pose_from(object.getWorldTransform());
+    bool loose = is_loose(object), sensor = is_sensor(object),
+         movable = !object.isStaticObject() || object.isKinematicObject();
+    if (movable) description.flags |= AMB_OBJECT_MOVABLE;
+    if (loose && !sensor) description.flags |= AMB_OBJECT_LOOSE;
+    if (sensor) description.flags |= AMB_OBJECT_SENSOR;
+    if (is_character(object)) description.flags |= AMB_OBJECT_CHARACTER;
+    const btRigidBody *body = btRigidBody::upcast(&object);
+    if (body && movable && body->isActive()) {
+        description.velocity = from_bullet(body->getLinearVelocity());
+        description.spin = from_bullet(body->getAngularVelocity());
+    }
+    if (movable && !sensor && !(body && loose)) amb_platforms_describe(&platforms, &description);
+    return description;
+}
+
 bool Host::locate(amble_object id, uint32_t &rank) const {
     const btCollisionObjectArray &objects = bullet.getCollisionObjectArray();
     if (rank >= uint32_t(objects.size()) || objects[int(rank)] != object_of(id))

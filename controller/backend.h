@@ -27,10 +27,11 @@ typedef struct amb_capsule {
 } amb_capsule;
 
 enum {
-    AMB_OBJECT_MOVABLE = 1,  /* not static */
-    AMB_OBJECT_LOOSE = 2,    /* impulses move it */
-    AMB_OBJECT_SENSOR = 4,   /* never blocks */
-    AMB_OBJECT_CHARACTER = 8 /* some other controller's: blocks, but is not ground */
+    AMB_OBJECT_MOVABLE = 1,   /* not static */
+    AMB_OBJECT_LOOSE = 2,     /* impulses move it */
+    AMB_OBJECT_SENSOR = 4,    /* never blocks */
+    AMB_OBJECT_CHARACTER = 8, /* some other controller's: blocks, but is not ground */
+    AMB_OBJECT_LIGHT = 16 /* set by the controller: loose, and too small or light to carry the character */
 };
 
 /* One of the host's objects, as it is in this tick. */
@@ -39,7 +40,9 @@ typedef struct amb_object {
     uint32_t serial; /* tells a new object from an old one with the same id */
     uint32_t rank;   /* the same in any process that builds the same world; stands for the id in blobs */
     uint32_t flags;
-    amb_pose pose;             /* of the centre of mass */
+    double mass,
+        width;     /* of a loose object, with all that is linked to it: the middle of its three extents */
+    amb_pose pose; /* of the centre of mass */
     amble_vec3 velocity, spin; /* spin is in radians a second */
 } amb_object;
 

@@ -58,6 +58,9 @@ static const setting_field fields[] = {
     FLAG(turn_with_platform, true),
     FLAG(moved_by_bodies, true),
     FLAG(keep_static_contacts, false),
+    LIMIT(climb_speed, "m/s", AMBLE_UNLIMITED),
+    LIMIT(platform_grip, "m/s^2", AMBLE_UNLIMITED),
+    FLAG(gives_way, true),
 };
 
 enum { field_count = sizeof fields / sizeof fields[0] };

@@ -26,7 +26,8 @@ static bool copy_region(amb_character *character, amb_nearby *nearby, amb_aabb r
             greater(environment->widest_region, largest_part(sub(region.high, region.low)));
         character->cache.surroundings_changed |= !nearby->valid;
     }
-    const amb_gather_request request = {character->id, character->body, &character->config.ignored, region};
+    const amb_gather_request request = {character->id, character->body, &character->config.ignored, 0, 0,
+                                        region};
     return amb_nearby_gather(nearby, environment, &request);
 }
 
@@ -100,6 +101,7 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     probe->separations = character->tick.separations.memory;
     probe->separation_count = nearby == &character->cache.nearby ? character->tick.separation_count : 0;
     probe->only_source = probe->skipped_source = AMB_NO_SOURCE;
+    probe->skipped_flags = 0;
     probe->came_from = motion->placed ? NULL : &motion->centre;
     probe->seconds = character->tick.seconds;
     probe->start = motion->centre;

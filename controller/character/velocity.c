@@ -1,10 +1,8 @@
 #include "controller/character/velocity.h"
 
+#include "controller/character/detour.h"
 #include "controller/character/jump.h"
 #include "controller/modes/kinematics.h"
-
-/* A detour is walked at this share of the speed. */
-static const double detour_share = 0.5;
 
 static vec turned(vec facing, vec up, double radians) {
     return unit_or(along(scale(facing, cos(radians)), cross(up, facing), sin(radians)), facing);
@@ -86,15 +84,6 @@ static void use_up_input(amb_character *character) {
     if (input->drive == AMB_BY_DISPLACEMENT) input->seconds_left = greater(input->seconds_left - seconds, 0);
 }
 
-static void take_detour(amb_character *character) {
-    amb_detour *detour = &character->saved.detour;
-    double speed = length(character->tick.plan.steered);
-    detour->distance_left -= speed * character->tick.seconds;
-    if (speed == 0 || detour->distance_left < 0 || !amb_is_grounded(&character->saved.motion))
-        detour->urgency = 0;
-    if (detour->urgency > 0) character->tick.plan.steered = scale(detour->direction, detour_share * speed);
-}
-
 void amb_decide_velocity(amb_character *character) {
     amb_motion *motion = &character->saved.motion;
     amb_plan *plan = &character->tick.plan;
@@ -113,7 +102,7 @@ void amb_decide_velocity(amb_character *character) {
     plan->steered = add(plan->steered, motion->resisted_velocity);
     if (!is_zero(motion->resisted_velocity))
         give_up_momentum(motion, mode->airborne ? context.settings->air_control : 1);
-    if (character->saved.detour.urgency > 0) take_detour(character);
+    if (character->saved.detour.urgency > 0) amb_take_detour(character);
 
     plan->passive = mode->airborne ? motion->knockback : fade_knockback(&context, &motion->knockback);
     plan->passive = add(plan->passive, amb_drift(&context, &motion->fall_velocity));

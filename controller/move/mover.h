@@ -95,12 +95,6 @@ bool amb_is_tall(const amb_mover *mover, const amb_contact *contact);
 bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
                    amb_ground *ground);
 
-/* Whether the touched contacts in `around`, none of them ground, hold the capsule up together. */
-bool amb_is_wedged(const amb_mover *mover, amb_ground *ground);
-
-/* Whether these planes, all through the origin, hold the capsule up together; if so, with this normal. */
-bool amb_planes_support(const amb_mover *mover, const amb_planes *planes, vec *normal);
-
 void amb_ground_from(const amb_contact *contact, amb_ground *ground);
 
 /* Finds the real faces beside a contact that may be on an edge. */
@@ -111,6 +105,14 @@ vec amb_ground_velocity(const amb_mover *mover);
 
 /* Holds a flat foot up, level with the edge that the round one sinks around. Returns by how much. */
 double amb_lift_flat_foot(amb_mover *mover);
+
+/* ---- crevice.c ---- */
+
+/* Whether the touched contacts in `around`, none of them ground, hold the capsule up together. */
+bool amb_is_wedged(const amb_mover *mover, amb_ground *ground);
+
+/* Whether these planes, all through the origin, hold the capsule up together; if so, with this normal. */
+bool amb_planes_support(const amb_mover *mover, const amb_planes *planes, vec *normal);
 
 /* ---- step.c ---- */
 
@@ -153,6 +155,8 @@ bool amb_land(amb_mover *mover, vec velocity);
 /* Pushes the capsule out of overlaps, and tolerates those that remain. Returns whether one crushes it.
  */
 bool amb_depenetrate(amb_mover *mover, amb_contact *crush);
+
+/* ---- ride.c ---- */
 
 /* Lets objects that moved too far in one tick to be found overlapping take the capsule along. */
 void amb_yield_to_fast_movers(amb_mover *mover, int32_t ridden);

@@ -70,6 +70,7 @@ typedef struct amb_gather_request {
     amble_character_id character;
     amb_body *body;
     const amb_object_list *ignored;
+    double least_mass, least_width; /* of a loose object that can carry it */
     amb_aabb region;
 } amb_gather_request;
 

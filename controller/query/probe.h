@@ -37,6 +37,7 @@ typedef struct amb_probe {
     int separation_count;
 
     int32_t only_source, skipped_source; /* or AMB_NO_SOURCE. Sensors are met only as the only source */
+    uint32_t skipped_flags;              /* objects with any of these are not met either */
     const vec *came_from;                /* the last tick's position, if the character moved here from it */
     double seconds;                      /* since then */
     vec start;                           /* one-way surfaces hold only what began above them */

@@ -56,8 +56,10 @@ static inline bool amb_search_near(amb_search *search, amb_probe *probe, vec pos
 static inline bool amb_is_wanted(const amb_probe *probe, int32_t source) {
     if (probe->only_source != AMB_NO_SOURCE) return source == probe->only_source;
     if (source == probe->skipped_source) return false;
-    return source < 0 || !(probe->nearby->flags & AMB_OBJECT_SENSOR) ||
-           !(probe->nearby->sources.items[source].object.flags & AMB_OBJECT_SENSOR);
+    const uint32_t skipped = probe->skipped_flags | AMB_OBJECT_SENSOR;
+    if (source < 0) return !(skipped & AMB_OBJECT_CHARACTER);
+    return !(probe->nearby->flags & skipped) ||
+           !(probe->nearby->sources.items[source].object.flags & skipped);
 }
 
 /* Only this share of a move is still of interest. */

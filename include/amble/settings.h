@@ -56,6 +56,12 @@ typedef struct amble_settings {
     bool turn_with_platform;   /* true */
     bool moved_by_bodies;      /* loose bodies knock a kinematic character back, by their momentum; true */
     bool keep_static_contacts; /* let Bullet keep manifolds with static objects, at its usual cost; false */
+
+    double climb_speed; /* caps the speed on a ladder, m/s; AMBLE_UNLIMITED */
+    /* The most that a platform accelerates its rider, m/s^2. The rest of a sudden start or stop throws the
+     * rider. Under about 10, ordinary lifts and turntables do too; AMBLE_UNLIMITED */
+    double platform_grip;
+    bool gives_way; /* in a jam, steps aside or back against its own input. Turn it off for a player; true */
 } amble_settings;
 
 typedef enum amble_preset {

@@ -1,0 +1,38 @@
+/* Steep faces that hold the capsule up together. */
+#include "controller/move/mover.h"
+
+bool amb_planes_support(const amb_mover *mover, const amb_planes *planes, vec *normal) {
+    if (planes->count < 2) return false;
+    vec up = mover->probe.up;
+    *normal = unit_or(add(amb_slide(planes, negate(up), 0), up), AMB_ZERO);
+    /* If one of them could do this alone, it is a surface that may not be stood on. */
+    for (int i = 0; i < planes->count; i++)
+        if (dot(*normal, planes->faces[i].normal) > AMB_SMOOTH_COSINE) return false;
+    return dot(*normal, up) >= mover->probe.slope_cosine;
+}
+
+/* A loose body is the last choice: as ground it would carry the capsule, and the solver would not stop it. */
+static bool bears_more(const amb_mover *mover, const amb_contact *contact, const amb_contact *other) {
+    if (amb_is_loose(contact) != amb_is_loose(other)) return amb_is_loose(other);
+    return amb_along_up(mover, contact->normal) > amb_along_up(mover, other->normal);
+}
+
+bool amb_is_wedged(const amb_mover *mover, amb_ground *ground) {
+    const amb_contacts *around = &mover->around;
+    const amb_contact *lowest = NULL;
+    amb_planes planes;
+    planes.count = 0;
+    for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
+        if (contact->gap > mover->probe.tolerance.skin) continue;
+        if (amb_is_separation(contact) && !amb_separation_of(&mover->probe, contact)->close) continue;
+        amb_add_plane(&planes, contact->normal, 0);
+        if (!lowest || bears_more(mover, contact, lowest)) lowest = contact;
+    }
+    vec normal;
+    if (!lowest || !amb_planes_support(mover, &planes, &normal)) return false;
+    amb_ground_from(lowest, ground);
+    ground->normal = ground->face = normal;
+    ground->slope_cosine = mover->probe.slope_cosine;
+    ground->on_edge = false;
+    return true;
+}
