@@ -194,7 +194,7 @@ void Body::turn(const amb_body_state &state) {
 
 bool Body::can_write_alone(const amb_body_state &state) {
     return state.radius == radius && state.height == height && state.no_clip == no_clip &&
-           state.loose_ground == ridden && host.accel.stays_parked(object, accel, state);
+           state.loose_ground == loose_ground && host.accel.stays_parked(object, accel, state);
 }
 
 void Body::set_pose(const amb_body_state &state) {
@@ -231,7 +231,7 @@ void Body::place(const amb_body_state &state) {
 
 void Body::write(const amb_body_state &state) {
     place(state);
-    ridden = state.loose_ground;
+    loose_ground = state.loose_ground;
     object.setInterpolationWorldTransform(object.getWorldTransform());
 }
 

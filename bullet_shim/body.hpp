@@ -99,7 +99,7 @@ class Body {
     Cold &cold;
     const bool borrowed;
     Accel::PerBody accel;
-    amble_object ridden = 0;
+    amble_object loose_ground = 0;
     btVector3 written_origin{0, 0, 0};
     double radius = 0;
 

@@ -3,7 +3,7 @@
 #include "controller/world/load.h"
 
 #include <BulletDynamics/Dynamics/btActionInterface.h>
-#include <BulletDynamics/Dynamics/btDynamicsWorld.h>
+#include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 #include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
 
 namespace amble {
@@ -38,6 +38,15 @@ class PushingHost : public Host {
     using Host::Host;
     ~PushingHost() override { amb_load_history_free(&loads, amb_world_memory(world)); }
 
+    double mass_of(const btCollisionObject &object) const override {
+        const btMultiBodyLinkCollider *link = btMultiBodyLinkCollider::upcast(&object);
+        if (!link) return 1 / double(static_cast<const btRigidBody &>(object).getInvMass());
+        const btMultiBody &body = *link->m_multiBody;
+        double mass = body.hasFixedBase() ? HUGE_VAL : body.getBaseMass();
+        for (int i = 0; i < body.getNumLinks(); i++) mass += body.getLinkMass(i);
+        return mass;
+    }
+
     double inverse_effective_mass(btCollisionObject &object, const btVector3 &point,
                                   const btVector3 &direction) override {
         if (const btMultiBodyLinkCollider *link = btMultiBodyLinkCollider::upcast(&object))
@@ -58,11 +67,20 @@ class PushingHost : public Host {
         link.m_multiBody->applyDeltaVeeMultiDof(&response.change[0], impulse.length());
     }
 
+    int objects_ahead(const btCollisionObject &object, vec direction, amb_object *found, int most) override {
+        int count = 0;
+        visit_contacts(object, [&](const btCollisionObject &other, vec, vec normal) {
+            if (count < most && is_loose(other) && !is_character(other) &&
+                dot(normal, direction) > AMB_OPPOSING_COSINE &&
+                (count == 0 || found[count - 1].id != object_id(&other)))
+                found[count++] = describe(const_cast<btCollisionObject &>(other));
+        });
+        return count;
+    }
+
   private:
-    bool acts_at_centre(const btRigidBody &body, vec point, vec direction) {
-        const double range = body.getCollisionShape()->getContactBreakingThreshold(gContactBreakingThreshold);
-        amb_load load = {
-            object_id(&body), from_bullet(body.getCenterOfMassPosition()), point, direction, range, 0, {}};
+    // With each of a body's contacts: the other object, the point, and the normal out of the body.
+    template <class Visit> void visit_contacts(const btCollisionObject &body, Visit &&visit) const {
         btDispatcher &dispatcher = *bullet.getDispatcher();
         for (int i = 0; i < dispatcher.getNumManifolds(); i++) {
             const btPersistentManifold &manifold = *dispatcher.getManifoldByIndexInternal(i);
@@ -70,10 +88,19 @@ class PushingHost : public Host {
             if ((a != &body && b != &body) || is_sensor(a == &body ? *b : *a)) continue;
             for (int k = 0; k < manifold.getNumContacts(); k++) {
                 const btManifoldPoint &contact = manifold.getContactPoint(k);
-                amb_load_add_contact(&load, from_bullet(contact.getPositionWorldOnB()),
-                                     scale(from_bullet(contact.m_normalWorldOnB), a == &body ? -1 : 1));
+                visit(a == &body ? *b : *a, from_bullet(contact.getPositionWorldOnB()),
+                      scale(from_bullet(contact.m_normalWorldOnB), a == &body ? -1 : 1));
             }
         }
+    }
+
+    bool acts_at_centre(const btRigidBody &body, vec point, vec direction) {
+        const double range = body.getCollisionShape()->getContactBreakingThreshold(gContactBreakingThreshold);
+        amb_load load = {
+            object_id(&body), from_bullet(body.getCenterOfMassPosition()), point, direction, range, 0, {}};
+        visit_contacts(body, [&](const btCollisionObject &, vec at, vec normal) {
+            amb_load_add_contact(&load, at, normal);
+        });
         AMBLE_SIZED(amble_world_stats, stats);
         amble_world_get_stats(world, &stats);
         return amb_load_acts_at_centre(&loads, amb_world_memory(world), &load, stats.ticks);
@@ -106,6 +133,18 @@ class DynamicsHost : public PushingHost, private btActionInterface {
     bool has_dynamics() const override { return true; }
     bool is_action() const override { return !amb_world_def(world)->manual_step; }
     btVector3 gravity() const override { return dynamics.getGravity(); }
+
+    double clock_lead() const override {
+        struct Heir : btDiscreteDynamicsWorld {
+            static double lead(const btDiscreteDynamicsWorld &world) {
+                return world.*&Heir::m_fixedTimeStep > 0 ? world.*&Heir::m_localTime : 0;
+            }
+        };
+        // Only the discrete world and its heirs run actions.
+        return is_action() && dynamics.getWorldType() != BT_SIMPLE_DYNAMICS_WORLD
+                   ? Heir::lead(static_cast<btDiscreteDynamicsWorld &>(dynamics))
+                   : 0;
+    }
 
     Body *make_body(btCollisionObject *own, amb_body_def &def) override {
         if (own && !btRigidBody::upcast(own)) return Host::make_body(own, def);

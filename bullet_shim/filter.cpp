@@ -62,7 +62,7 @@ void Body::begin_gather() {
 bool Body::filter_contacts(const btCollisionObject &other, bool blocks) {
     // The solver would take a ghost that has a contact response for a wall.
     if (is_sensor(other)) return suppress(&other, other.hasContactResponse());
-    if (is_loose(other)) return suppress(&other, !blocks || object_id(&other) == ridden);
+    if (is_loose(other)) return suppress(&other, !blocks || object_id(&other) == loose_ground);
     if (keeps_contacts) return true;
     if (!filters_itself()) return suppress(&other, true);
     if (!other.isStaticObject()) drop_contacts(other); // it may have been loose a moment ago

@@ -53,7 +53,11 @@ amble_vec3 begin(void *self, amble_world *world, double seconds) {
     host.tracker_is_current = false;
     if (seconds > 0) {
         host.ticks++;
-        amb_platforms_advance(&host.platforms, seconds);
+        const double lead = host.clock_lead();
+        const double last_lead = std::exchange(host.last_clock_lead, lead);
+        host.clock_drift = host.ticks > 1 ? lead - last_lead : 0;
+        if (fabs(host.clock_drift) < AMB_CLOCK_ROUNDING * seconds) host.clock_drift = 0;
+        amb_platforms_advance(&host.platforms, seconds, host.clock_drift);
         host.tracker_is_current = tracks && host.tracker.report_changes(host);
         if (!host.tracker_is_current) {
             host.tracker.reset();
@@ -65,9 +69,9 @@ amble_vec3 begin(void *self, amble_world *world, double seconds) {
     return from_bullet(host.gravity());
 }
 
-bool find_by_rank(void *self, uint32_t rank, amb_object *object) {
+bool find_object(void *self, amble_object id, uint32_t rank, amb_object *object) {
     Host &host = host_of(self);
-    if (rank >= uint32_t(host.bullet.getNumCollisionObjects())) return false;
+    if (id ? !host.locate(id, rank) : rank >= uint32_t(host.bullet.getNumCollisionObjects())) return false;
     *object = host.describe(*host.bullet.getCollisionObjectArray()[int(rank)]);
     return true;
 }
@@ -118,7 +122,7 @@ amb_backend backend_table() {
     table.gather = [](void *self, amb_body *body, amb_aabb region, amb_gather *sink) {
         return host_of(self).gather(body_from(body), region, sink);
     };
-    table.find_by_rank = find_by_rank;
+    table.find_object = find_object;
     table.object_teleported = [](void *self, amble_object id) {
         amb_platforms_teleported(&host_of(self).platforms, id);
     };
@@ -132,6 +136,9 @@ amb_backend backend_table() {
         return host_of(self).inverse_effective_mass(*object_of(id), to_bullet(point), to_bullet(direction));
     };
     table.push = push;
+    table.objects_ahead = [](void *self, amble_object id, amble_vec3 direction, amb_object *found, int most) {
+        return host_of(self).objects_ahead(*object_of(id), direction, found, most);
+    };
     table.create_body = create_body;
     table.inherit_body = inherit_body;
     table.enable_body = [](void *, amb_body *body, bool enabled) { body_from(body).enable(enabled); };
@@ -187,7 +194,15 @@ amb_object Host::describe(btCollisionObject &object) {
         description.velocity = from_bullet(body->getLinearVelocity());
         description.spin = from_bullet(body->getAngularVelocity());
     }
-    if (movable && !sensor && !(body && loose)) amb_platforms_describe(&platforms, &description);
+    description.clock_drift = clock_drift;
+    if (description.flags & AMB_OBJECT_LOOSE) {
+        btVector3 low, high;
+        object.getCollisionShape()->getAabb(btTransform::getIdentity(), low, high);
+        const btVector3 size = high - low;
+        description.width = sqrt(double(size.x()) * size.y() * size.z() / (size[size.minAxis()] + AMB_TINY));
+        description.mass = mass_of(object);
+    }
+    if (movable && !(body && loose)) amb_platforms_describe(&platforms, &description);
     return description;
 }
 

@@ -25,9 +25,16 @@ class Host {
     virtual bool has_dynamics() const { return false; }
     virtual bool is_action() const { return false; }
     virtual btVector3 gravity() const { return {0, 0, 0}; }
+    // How far the time that the host has asked to simulate is ahead of the end of this frame's ticks.
+    virtual double clock_lead() const { return 0; }
+    virtual double mass_of(const btCollisionObject &) const { return HUGE_VAL; }
     virtual Body *make_body(btCollisionObject *own, amb_body_def &def);
     virtual double inverse_effective_mass(btCollisionObject &, const btVector3 & /*point*/,
                                           const btVector3 & /*direction*/) {
+        return 0;
+    }
+    virtual int objects_ahead(const btCollisionObject &, vec /*direction*/, amb_object * /*found*/,
+                              int /*most*/) {
         return 0;
     }
     virtual void push(btCollisionObject &, const btVector3 & /*point*/, const btVector3 & /*impulse*/) {}
@@ -53,6 +60,7 @@ class Host {
     ChangeTracker tracker;
     bool tracker_is_current = false;
     uint64_t ticks = 0;
+    double last_clock_lead = 0, clock_drift = 0;
     Accel accel;
     amb_platforms platforms;
     Hulls hulls;

@@ -119,7 +119,7 @@ class RigidBody : public Body {
     void write(const amb_body_state &state) override {
         if (mass_in(state) != mass) set_mass(mass_in(state));
         place(state);
-        if (state.loose_ground != ridden) change_ground(state.loose_ground);
+        if (state.loose_ground || loose_ground) set_ground(state.loose_ground);
         near_loose_body = state.near_loose_body;
         set_motion(state);
         if (body.getMotionState()) body.getMotionState()->setWorldTransform(body.getWorldTransform());
@@ -199,11 +199,27 @@ class RigidBody : public Body {
             origin -= travel;
     }
 
-    void change_ground(amble_object ground) {
-        if (ridden) suppress(object_of(ridden), false);
-        ridden = ground;
-        uint32_t rank = 0;
-        if (ridden && host.locate(ridden, rank)) suppress(object_of(ridden), true);
+    // Any pair joins two dynamic bodies' islands, and this one never sleeps. So its pair with the ground
+    // goes, or the ground could not come to rest.
+    void set_ground(amble_object ground) {
+        btOverlappingPairCache &pairs = *host.bullet.getPairCache();
+        btBroadphaseProxy *own = body.getBroadphaseHandle();
+        if (ground != loose_ground && loose_ground) {
+            suppress(object_of(loose_ground), false);
+            btBroadphaseProxy *left = proxy_of(loose_ground);
+            if (own && left &&
+                TestAabbAgainstAabb2(own->m_aabbMin, own->m_aabbMax, left->m_aabbMin, left->m_aabbMax))
+                pairs.addOverlappingPair(own, left);
+        }
+        btBroadphaseProxy *below = ground ? proxy_of(ground) : nullptr;
+        if (below && ground != loose_ground) suppress(object_of(ground), true);
+        if (below && own && mass > 0 && !pairs.hasDeferredRemoval())
+            pairs.removeOverlappingPair(own, below, host.bullet.getDispatcher());
+        loose_ground = ground;
+    }
+
+    btBroadphaseProxy *proxy_of(amble_object id) {
+        return host.locate(id, ground_rank) ? object_of(id)->getBroadphaseHandle() : nullptr;
     }
 
     // A constraint costs the solver time, so it joins the world only once something may lean on the body.
@@ -232,6 +248,7 @@ class RigidBody : public Body {
     btRigidBody &body;
     btVector3 written_velocity{0, 0, 0}, velocity_change{0, 0, 0};
     btScalar mass = 0;
+    uint32_t ground_rank = 0;
     bool near_loose_body = false, constraint_added = false, constraint_enabled = false;
 };
 

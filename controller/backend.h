@@ -31,7 +31,10 @@ enum {
     AMB_OBJECT_LOOSE = 2,     /* impulses move it */
     AMB_OBJECT_SENSOR = 4,    /* never blocks */
     AMB_OBJECT_CHARACTER = 8, /* some other controller's: blocks, but is not ground */
-    AMB_OBJECT_LIGHT = 16 /* set by the controller: loose, and too small or light to carry the character */
+    /* The controller sets these on a loose object that cannot carry the character. */
+    AMB_OBJECT_LIGHT = 16,
+    AMB_OBJECT_SMALL = 32,
+    AMB_OBJECT_HEAVY = 64 /* and this on one that the character hardly moves */
 };
 
 /* One of the host's objects, as it is in this tick. */
@@ -40,9 +43,12 @@ typedef struct amb_object {
     uint32_t serial; /* tells a new object from an old one with the same id */
     uint32_t rank;   /* the same in any process that builds the same world; stands for the id in blobs */
     uint32_t flags;
-    double mass,
-        width;     /* of a loose object, with all that is linked to it: the middle of its three extents */
-    amb_pose pose; /* of the centre of mass */
+    /* If it is loose: its mass with all that is linked to it, and the side of a square as large as its
+     * broadest face. */
+    double mass, width;
+    /* A host's frames are no whole number of ticks. By its own clock, this tick was longer by so much. */
+    double clock_drift;
+    amb_pose pose;             /* of the centre of mass */
     amble_vec3 velocity, spin; /* spin is in radians a second */
 } amb_object;
 
@@ -152,8 +158,9 @@ typedef struct amb_backend {
     /* Describes, in order of rank, what `body` may meet in `region`, but for this world's characters.
      * Returns false for want of memory. */
     bool (*gather)(void *self, amb_body *body, amb_aabb region, amb_gather *gather);
-    /* Optional. The object that has this rank. */
-    bool (*find_by_rank)(void *self, uint32_t rank, amb_object *object);
+    /* Optional. The object with this id, which may have left the world, and last had this rank. With an id of
+     * 0, the one that has that rank. */
+    bool (*find_object)(void *self, amble_object id, uint32_t rank, amb_object *object);
     /* Optional. The object's next change of pose is a jump, with no velocity. With 0: every object has
      * jumped to where it is now. */
     void (*object_teleported)(void *self, amble_object object);
@@ -172,6 +179,10 @@ typedef struct amb_backend {
      * object alone. */
     double (*inverse_effective_mass)(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
     void (*push)(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake);
+
+    /* Optional. The loose objects that one is pressed against along `direction`. Returns how many, up to
+     * `most`. */
+    int (*objects_ahead)(void *self, amble_object object, amble_vec3 direction, amb_object *found, int most);
 
     /* The new body is not in the world until `enable_body`. */
     amble_result (*create_body)(void *self, amb_body_def *def, amb_body **body);

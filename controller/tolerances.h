@@ -117,6 +117,10 @@ static inline amb_tolerances amb_tolerances_for(double metre) {
 
 /* ---- The engine's objects ---- */
 
+/* A contact whose normal is within this cosine of a load opposes it. */
+#define AMB_OPPOSING_COSINE 0.7
+/* A frame within this share of a tick of a whole number of ticks is that number. */
+#define AMB_CLOCK_ROUNDING 1e-4
 /* Bounds grow by this share of their distance from the origin, or rounding to float would lose an object. */
 #define AMB_BOUNDS_ROUNDING 1e-6
 /* A hull is a box if its corners are this near a box's, as a share of its size. */

@@ -1,14 +1,11 @@
 /* Saved state. A blob is a mark, a version, the fields below in order, and a checksum, all little-endian.
  * A later version may only append fields, and must still read every earlier one. */
-#include "controller/api/checks.h"
-#include "controller/character/gather.h"
-#include "controller/character/report.h"
+#include "controller/api/blob.h"
 
 #include <float.h>
 
-enum { blob_version = 1, header_size = 8, checksum_size = 4 };
+enum { blob_version = 2, header_size = 8, checksum_size = 4 };
 static const uint32_t blob_mark = 0x4C424D41; /* "AMBL" */
-static const uint32_t no_rank = UINT32_MAX;
 
 /* One description of the fields serves for writing and for reading. */
 typedef struct blob_codec {
@@ -16,6 +13,7 @@ typedef struct blob_codec {
     const unsigned char *in;
     size_t position, size;
     bool valid;
+    uint32_t version;
     vec last_vector;
 } blob_codec;
 
@@ -148,19 +146,64 @@ static void code_ground(blob_codec *codec, amb_ground *ground) {
     code_flag(codec, &ground->on_edge);
 }
 
-static void code_base(blob_codec *codec, amb_base *base) {
-    base->rank = code_index(codec, base->object ? base->rank : no_rank);
-    base->flags = code_choice(codec, base->flags, UINT8_MAX);
+static void code_identity(blob_codec *codec, amb_object_ref *object) {
+    object->rank = code_index(codec, object->id ? object->rank : AMB_NO_RANK);
+    object->flags = code_choice(codec, object->flags, UINT8_MAX);
+}
+
+static void code_pose(blob_codec *codec, amb_pose *pose) {
+    code_vector(codec, &pose->origin);
+    code_vector(codec, &pose->x);
+    code_vector(codec, &pose->y);
+    code_vector(codec, &pose->z);
+}
+
+static void code_underfoot(blob_codec *codec, amb_underfoot *underfoot, amb_base *base) {
+    code_identity(codec, &underfoot->object);
     base->teleport = code_choice(codec, base->teleport, AMB_TELEPORT_LEAVES);
-    code_vector(codec, &base->velocity);
-    code_vector(codec, &base->belt);
-    code_number(codec, &base->slipperiness, 0, 1);
+    code_vector(codec, &underfoot->velocity);
+    code_vector(codec, &underfoot->belt);
+    code_number(codec, &underfoot->slipperiness, 0, 1);
     code_positive(codec, &base->still_time);
     code_positive(codec, &base->period);
-    code_vector(codec, &base->pose.origin);
-    code_vector(codec, &base->pose.x);
-    code_vector(codec, &base->pose.y);
-    code_vector(codec, &base->pose.z);
+    code_pose(codec, &underfoot->object.pose);
+}
+
+/* The base is most often the object underfoot. */
+static void code_base(blob_codec *codec, amb_base *base, const amb_object_ref *underfoot) {
+    amb_object_ref *object = &base->object;
+    bool is_underfoot =
+        object->id && object->id == underfoot->id && same_pose(&object->pose, &underfoot->pose);
+    code_flag(codec, &is_underfoot);
+    if (is_underfoot) {
+        *object = *underfoot;
+    } else {
+        code_identity(codec, object);
+        if (object->rank != AMB_NO_RANK) code_pose(codec, &object->pose);
+    }
+    code_vector(codec, &base->velocity);
+    code_any(codec, &base->clock_drift);
+}
+
+static void code_version_2(blob_codec *codec, amb_motion *motion) {
+    amb_base *held = &motion->held;
+    code_positive(codec, &motion->medium.bank);
+    code_vector(codec, &motion->load_velocity);
+    code_base(codec, &motion->base, &motion->underfoot.object);
+    code_base(codec, held, &motion->underfoot.object);
+    held->teleport = code_choice(codec, held->teleport, AMB_TELEPORT_LEAVES);
+    code_positive(codec, &held->still_time);
+    code_positive(codec, &held->period);
+}
+
+/* Version 1 had no base but the ground. Off it, velocity was relative to the world, which is a base at rest.
+ */
+static void upgrade_version_1(amb_motion *motion) {
+    motion->held.object.rank = motion->base.object.rank = AMB_NO_RANK;
+    if (!amb_is_grounded(motion)) return;
+    motion->base.object = motion->underfoot.object;
+    motion->base.velocity = sub(motion->underfoot.velocity, motion->underfoot.belt);
+    motion->load_velocity = flatten(motion->base.velocity, motion->up);
 }
 
 static void code_medium(blob_codec *codec, amb_medium *medium) {
@@ -182,8 +225,8 @@ static void code_motion(blob_codec *codec, amb_motion *motion) {
                          &motion->velocity};
     for (size_t i = 0; i < sizeof velocities / sizeof velocities[0]; i++) code_vector(codec, velocities[i]);
     motion->ground_state = code_choice(codec, motion->ground_state, AMBLE_WALKABLE);
-    motion->locomotion = code_choice(codec, motion->locomotion, AMBLE_CLIMBING);
-    expect(codec, !amb_is_grounded(motion) || motion->locomotion == AMBLE_WALKING);
+    motion->mode = code_choice(codec, motion->mode, amb_last_mode());
+    expect(codec, !amb_is_grounded(motion) || motion->mode == 0);
     motion->air_jumps_used = code_index(codec, motion->air_jumps_used);
     bool *flags[] = {&motion->ground_found, &motion->placed, &motion->jumping, &motion->stepped_off,
                      &motion->crushed};
@@ -195,7 +238,7 @@ static void code_motion(blob_codec *codec, amb_motion *motion) {
     code_any(codec, &motion->sink_speed);
     code_any(codec, &motion->jump_start_speed);
     code_ground(codec, &motion->ground);
-    code_base(codec, &motion->base);
+    code_underfoot(codec, &motion->underfoot, &motion->base);
     code_medium(codec, &motion->medium);
 }
 
@@ -219,6 +262,10 @@ static void code_state(blob_codec *codec, amb_saved *state, double *wanted_heigh
     code_motion(codec, &state->motion);
     code_jam(codec, state);
     code_number(codec, wanted_height, state->motion.height, AMBLE_MAX_MAGNITUDE);
+    if (codec->version >= 2)
+        code_version_2(codec, &state->motion);
+    else
+        upgrade_version_1(&state->motion);
 }
 
 /* FNV-1a. */
@@ -228,16 +275,10 @@ static uint32_t checksum(const unsigned char *bytes, size_t size) {
     return hash;
 }
 
-amble_result amble_character_save(const amble_world *world, amble_character_id id, void *blob,
-                                  size_t capacity, size_t *size) {
-    amb_character *character;
-    AMB_TRY(amb_find_idle(world, id, &character));
-    AMB_REQUIRE_SET(blob);
-    AMB_REQUIRE_SET(size);
+amble_result amb_write_blob(amb_saved state, double wanted_height, void *blob, size_t capacity,
+                            size_t *size) {
     unsigned char bytes[AMBLE_MAX_BLOB_SIZE];
-    blob_codec codec = {.out = bytes, .size = sizeof bytes, .valid = true};
-    amb_saved state = character->saved;
-    double wanted_height = character->config.settings.height;
+    blob_codec codec = {.out = bytes, .size = sizeof bytes, .valid = true, .version = blob_version};
     code_word(&codec, blob_mark);
     code_word(&codec, blob_version);
     code_state(&codec, &state, &wanted_height);
@@ -249,92 +290,16 @@ amble_result amble_character_save(const amble_world *world, amble_character_id i
     return amb_ok();
 }
 
-static amble_result read_blob(const unsigned char *bytes, size_t size, amb_saved *state,
-                              double *wanted_height) {
+amble_result amb_read_blob(const unsigned char *bytes, size_t size, amb_saved *state, double *wanted_height) {
     blob_codec codec = {.in = bytes, .size = size, .valid = true};
     AMB_REQUIRE(size >= header_size + checksum_size, "blob is truncated");
     AMB_REQUIRE(code_word(&codec, 0) == blob_mark, "blob is not a saved Amble character");
-    uint32_t version = code_word(&codec, 0);
+    const uint32_t version = codec.version = code_word(&codec, 0);
     if (version > blob_version) return amb_fail(AMBLE_MISMATCH, "blob is from a newer release");
     AMB_REQUIRE(size <= AMBLE_MAX_BLOB_SIZE, "blob is longer than AMBLE_MAX_BLOB_SIZE");
     code_state(&codec, state, wanted_height);
     uint32_t expected = checksum(bytes, codec.position);
     AMB_REQUIRE(version > 0 && code_word(&codec, 0) == expected && codec.valid && codec.position == size,
                 "blob is truncated or damaged");
-    return amb_ok();
-}
-
-/* Ranks change when objects come and go, so the pose counts for more. A wrong guess would drag the character.
- */
-typedef enum likeness { UNLIKE, SAME_RANK, NEAR_POSE, SAME_POSE, SAME_POSE_AND_RANK } likeness;
-
-static likeness likeness_of(const amb_object *object, const amb_base *base, double tolerance) {
-    const amb_pose *pose = &object->pose, *saved = &base->pose;
-    if (object->flags != base->flags) return UNLIKE;
-    if (same_pose(pose, saved)) return object->rank == base->rank ? SAME_POSE_AND_RANK : SAME_POSE;
-    /* A host may put a platform back roughly, or not at all. */
-    if (!(object->flags & AMB_OBJECT_MOVABLE)) return UNLIKE;
-    if (length(sub(pose->origin, saved->origin)) <= tolerance &&
-        dot(pose->x, saved->x) > AMB_RESTORED_POSE_COSINE &&
-        dot(pose->y, saved->y) > AMB_RESTORED_POSE_COSINE)
-        return NEAR_POSE;
-    return object->rank == base->rank ? SAME_RANK : UNLIKE;
-}
-
-static void find_saved_base(amb_character *character) {
-    const amb_nearby *nearby = &character->cache.nearby;
-    amb_base *base = &character->saved.motion.base;
-    likeness best = UNLIKE;
-    for (size_t i = 0; i < nearby->sources.count && base->rank != no_rank; i++) {
-        const amb_object *object = &nearby->sources.items[i].object;
-        likeness found =
-            likeness_of(object, base, AMB_RESTORED_POSE_RADII * character->config.settings.radius);
-        if (found <= best) continue;
-        best = found;
-        base->object = object->id;
-        base->serial = object->serial;
-    }
-}
-
-/* The host has rolled its own objects back too, so their motion is measured afresh from where they are. */
-static void look_around(amble_world *world, amb_character *character) {
-    if (world->environment.backend.object_teleported)
-        world->environment.backend.object_teleported(world->environment.engine, 0);
-    amb_begin_backend(world, 0);
-    amb_invalidate_nearby(character);
-    if (character->enabled && amb_gather_for_attempt(character, &character->cache.nearby, 0, NULL))
-        find_saved_base(character);
-    amb_invalidate_nearby(character);
-}
-
-amble_result amble_character_restore(amble_world *world, amble_character_id id, const void *blob,
-                                     size_t size) {
-    amb_character *character;
-    AMB_TRY(amb_find_idle(world, id, &character));
-    AMB_REQUIRE_SET(blob);
-    amb_saved state = {0};
-    amble_settings settings = character->config.settings;
-    AMB_TRY(read_blob(blob, size, &state, &settings.height));
-    AMB_TRY(amb_check_mode(state.input.mode, character->config.can_be_dynamic));
-    AMB_REQUIRE(state.motion.height >= 2 * character->config.settings.radius,
-                "blob has a height under two of this character's radii");
-    AMB_TRY(amb_check_settings(world, &settings));
-    amb_begin_change(character);
-    bool switches = state.input.mode != character->saved.input.mode;
-    character->config.settings.height = settings.height;
-    character->saved = state;
-    character->cache.gravity = AMB_ZERO; /* so that up follows whatever gravity the next tick has */
-    character->cache.previous_pose = amb_sample_pose(character);
-    character->cache.touch_count = character->cache.near_count = 0;
-    amb_roster_changed(&world->crowd);
-    world->in_lone_round = false;
-    world->busy = true;
-    look_around(world, character);
-    amb_write_body(character);
-    if (switches)
-        amb_queue_event(
-            character, &world->events,
-            (amb_event){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), state.motion.up, state.input.mode});
-    amb_end_work(world);
     return amb_ok();
 }

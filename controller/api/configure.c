@@ -1,5 +1,6 @@
 /* The calls that change what a character is. */
 #include "controller/api/checks.h"
+#include "controller/character/base.h"
 #include "controller/character/placement.h"
 #include "controller/character/report.h"
 
@@ -88,6 +89,27 @@ amble_result amble_character_set_up(amble_world *world, amble_character_id id, c
     return amb_end_change(character);
 }
 
+amble_result amble_character_set_base(amble_world *world, amble_character_id id, amble_object object) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    const amb_environment *environment = &world->environment;
+    amb_motion *motion = &character->saved.motion;
+    if (object == motion->held.object.id) return amb_ok();
+    amb_object found = {0};
+    if (object && !(environment->backend.find_object &&
+                    environment->backend.find_object(environment->engine, object, 0, &found)))
+        return amb_fail(AMBLE_NOT_FOUND, "object is not in the world");
+    AMB_REQUIRE(!(found.flags & AMB_OBJECT_CHARACTER), "object is a character's body");
+    AMB_REQUIRE(is_sane_pose(&found.pose) && is_sane_vec(found.velocity) && is_sane_vec(found.spin),
+                "object has a pose or a velocity that is not finite");
+    amb_begin_change(character);
+    const vec frame_velocity = amb_frame_velocity_of(character);
+    motion->held =
+        object && object == motion->base.object.id ? motion->base : amb_base_on(&found, motion->centre);
+    amb_rebase(character, frame_velocity);
+    return amb_end_change(character);
+}
+
 static amble_result teleport(amble_world *world, amb_character *character, vec feet) {
     amb_roster_changed(&world->crowd);
     amb_place(character, along(feet, character->saved.motion.up, character->config.settings.radius));
@@ -124,5 +146,6 @@ amble_result amble_character_reset(amble_world *world, amble_character_id id) {
         motion->external_change = AMB_ZERO;
     motion->wanted_velocity = motion->velocity = AMB_ZERO;
     motion->jumping = false;
+    if (!motion->base.object.id) motion->base.velocity = AMB_ZERO;
     return amb_end_change(character);
 }

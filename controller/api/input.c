@@ -106,14 +106,15 @@ amble_result amble_character_launch(amble_world *world, amble_character_id id, a
     amb_character *character;
     AMB_TRY(amb_find(world, id, &character));
     AMB_REQUIRE_SANE_VEC(velocity);
-    /* Unlike a kick from the solver, this is a knock-back in full, even against the walk. */
+    /* Unlike an impulse from the solver, this is a knock-back in full, even against the walk. */
     amb_motion *motion = &character->saved.motion;
     vec lift = character->saved.input.locomotion == AMBLE_WALKING
                    ? scale(motion->up, dot(velocity, motion->up))
                    : AMB_ZERO;
-    vec kick = add(motion->external_change, lift), knock = add(motion->knockback, sub(velocity, lift));
-    AMB_REQUIRE(is_sane_vec(kick) && is_sane_vec(knock), "velocity, with earlier launches," AMB_SANE_RULE);
-    motion->external_change = kick;
-    motion->knockback = knock;
+    vec change = add(motion->external_change, lift), knockback = add(motion->knockback, sub(velocity, lift));
+    AMB_REQUIRE(is_sane_vec(change) && is_sane_vec(knockback),
+                "velocity, with earlier launches," AMB_SANE_RULE);
+    motion->external_change = change;
+    motion->knockback = knockback;
     return input_changed(world, character);
 }

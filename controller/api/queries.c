@@ -11,8 +11,9 @@ typedef struct mover_question {
     vec move;
     double height;
     bool free;
-    bool grounded; /* then, on this ground and base, with the foot lifted so */
+    bool grounded; /* then, on this ground, with the foot lifted so */
     amb_ground ground;
+    amb_underfoot underfoot;
     amb_base base;
     double foot_lift;
 } mover_question;
@@ -101,8 +102,14 @@ static void try_move(amb_mover *mover, const amb_character *character, mover_que
     question->centre = mover->centre;
     question->ground = mover->ground;
     question->grounded = mover->grounded;
+    question->underfoot = character->saved.motion.underfoot;
     question->base = character->saved.motion.base;
-    if (mover->grounded) amb_take_base(mover, &question->base);
+    if (!mover->grounded) return;
+    amb_take_underfoot(mover, &question->underfoot);
+    /* The same base keeps its old pose, as the host may have moved it for the coming tick already. */
+    const amb_object *carrier = amb_find_carrier(mover);
+    if (carrier && carrier->id != question->base.object.id)
+        question->base = amb_base_on(carrier, mover->centre);
 }
 
 amble_result amble_character_fits(amble_world *world, amble_character_id id, const amble_vec3 *position,
@@ -206,8 +213,9 @@ amble_result amble_character_correct(amble_world *world, amble_character_id id, 
     motion->foot_lift = question.foot_lift;
     if (grounded && question.grounded) {
         motion->ground = question.ground;
-        /* The same ground keeps its old pose, as the host may have moved it for the coming tick already. */
-        if (question.base.object != motion->base.object) motion->base = question.base;
+        if (question.underfoot.object.id != motion->underfoot.object.id)
+            motion->underfoot = question.underfoot;
+        motion->base = question.base;
     }
     amb_roster_changed(&world->crowd);
     amb_invalidate_nearby(character);

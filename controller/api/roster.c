@@ -1,5 +1,6 @@
 /* The calls that make, find and destroy characters. */
 #include "controller/api/checks.h"
+#include "controller/character/base.h"
 #include "controller/character/placement.h"
 
 enum { max_characters = 1 << 24 };
@@ -172,11 +173,10 @@ amble_result amble_character_set_enabled(amble_world *world, amble_character_id 
     amb_read_body(character, false);
     character->enabled = enabled;
     character->cache.previous_pose = amb_sample_pose(character);
-    /* Its ground may move meanwhile, and is not to drag it along afterwards. */
-    character->saved.motion.base.object = enabled ? 0 : character->saved.motion.base.object;
     amb_roster_changed(&world->crowd);
     amb_mark_changed(character);
     amb_invalidate_nearby(character);
+    if (enabled) amb_forget_poses(character);
     amb_write_body(character);
     enable_body(character);
     return amb_ok();
@@ -208,7 +208,7 @@ amble_result amble_character_transfer(amble_world *world, amble_character_id id,
     amb_apply_settings(moved, &old->config.settings);
     moved->saved.input = old->saved.input;
     moved->saved.motion = old->saved.motion;
-    moved->saved.motion.base.object = 0;
+    amb_forget_object(moved, 0);
     moved->cache.previous_pose = old->cache.previous_pose;
     moved->cache.gravity = old->cache.gravity;
     amb_mark_changed(moved);

@@ -13,13 +13,13 @@ static amble_ground ground_of(const amb_character *character) {
         .found = true,
         .on_edge = ground->on_edge,
         .sub_shape = ground->sub_shape,
-        .object = motion->base.object,
+        .object = motion->underfoot.object.id,
         .distance = motion->ground_distance,
         .point = ground->point,
         .normal = ground->normal,
         .near_normal = ground->near_normal,
         .far_normal = ground->far_normal,
-        .velocity = motion->base.velocity,
+        .velocity = motion->underfoot.velocity,
         .overhang = overhangs ? length(flatten(sub(motion->centre, ground->point), motion->up)) : 0};
 }
 
@@ -38,7 +38,7 @@ amble_result amble_character_get_state(const amble_world *world, amble_character
                                .ground = ground_of(character),
                                .height = motion->height,
                                .mode = character->saved.input.mode,
-                               .locomotion = motion->locomotion,
+                               .locomotion = amb_mode_of(motion)->locomotion,
                                .gravity_on = amb_mode_of(motion)->feels_gravity,
                                .can_jump = amb_can_jump(character),
                                .crushed = motion->crushed,

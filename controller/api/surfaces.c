@@ -1,5 +1,6 @@
 /* The calls that describe the host's objects. */
 #include "controller/api/checks.h"
+#include "controller/character/base.h"
 
 amble_result amble_surface_init(amble_surface *surface) {
     AMB_REQUIRE_SIZED(amble_surface, surface);
@@ -63,8 +64,7 @@ amble_result amble_world_forget_object(amble_world *world, amble_object object) 
         world->environment.backend.object_teleported(world->environment.engine, object);
     for (size_t slot = 0; slot < world->crowd.slots.count; slot++) {
         amb_character *character = world->crowd.slots.items[slot].character;
-        if (character && character->saved.motion.base.object == object)
-            character->saved.motion.base.object = 0;
+        if (character) amb_forget_object(character, object);
     }
     return amb_ok();
 }

@@ -108,8 +108,11 @@ amble_result amble_world_object_teleported(amble_world *world, amble_object obje
         world->environment.backend.object_teleported(world->environment.engine, object);
     for (size_t slot = 0; slot < world->crowd.slots.count; slot++) {
         amb_character *character = amb_active_at(&world->crowd, slot);
-        if (character && character->saved.motion.base.object == object)
-            character->saved.motion.base.teleport = bring_riders ? AMB_TELEPORT_BRINGS : AMB_TELEPORT_LEAVES;
+        if (!character) continue;
+        const amb_teleport teleport = bring_riders ? AMB_TELEPORT_BRINGS : AMB_TELEPORT_LEAVES;
+        amb_motion *motion = &character->saved.motion;
+        if (motion->base.object.id == object) motion->base.teleport = teleport;
+        if (motion->held.object.id == object) motion->held.teleport = teleport;
     }
     return amb_ok();
 }
@@ -119,7 +122,9 @@ static void shift_character(amb_character *character, vec offset) {
     vec *points[] = {&motion->centre,
                      &motion->ground.point,
                      &motion->ground.tread,
-                     &motion->base.pose.origin,
+                     &motion->base.object.pose.origin,
+                     &motion->held.object.pose.origin,
+                     &motion->underfoot.object.pose.origin,
                      &character->cache.previous_pose.feet,
                      &character->cache.probe_from,
                      &character->cache.probe_to};

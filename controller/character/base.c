@@ -1,49 +1,43 @@
 #include "controller/character/base.h"
 
-#include "controller/character/gather.h"
-
-/* A host may move a static object once a frame, over several ticks. Slower than this is not steady motion. */
+/* A host may move an object once a frame, over several ticks. Slower than this is not steady motion. */
 static const double longest_frame_seconds = 0.1;
 
-void amb_take_base(const amb_mover *mover, amb_base *base) {
-    const amb_ground *ground = &mover->ground;
-    /* Where no stride could be taken, the ground is the old one. */
-    if (ground->source == AMB_NO_SOURCE) return;
-    if (ground->source < 0) {
-        *base = (amb_base){.flags = AMB_OBJECT_CHARACTER};
-        return;
-    }
-    const amb_source *source = &mover->probe.nearby->sources.items[ground->source];
-    const amb_object *object = &source->object;
-    if (object->id != base->object || object->serial != base->serial)
-        *base = (amb_base){.object = object->id,
-                           .serial = object->serial,
-                           .velocity = velocity_at(object, mover->centre),
-                           .still_time = longest_frame_seconds};
-    base->rank = object->rank;
-    base->flags = object->flags;
-    base->pose = object->pose;
-    if (!source->has_surfaces && is_zero(base->belt) && base->slipperiness == 0) return;
-    const amble_surface *surface =
-        amb_surface_of(&mover->probe.environment->surfaces, object->id, ground->sub_shape);
-    vec belt = direction_to_world(&object->pose, surface->velocity);
-    base->velocity = add(sub(base->velocity, base->belt), belt);
-    base->belt = belt;
-    base->slipperiness = surface->slipperiness;
+/* The solver shakes a loose body by up to the speed that this many ticks of gravity give. */
+static const double shaking_ticks = 6;
+
+static amb_object_ref ref_to(const amb_object *object) {
+    return (amb_object_ref){object->id, object->serial, object->rank, object->flags, object->pose};
 }
 
+static bool refers_to(const amb_object_ref *ref, const amb_object *object) {
+    return ref->id == object->id && ref->serial == object->serial;
+}
+
+amb_base amb_base_on(const amb_object *object, vec point) {
+    return (amb_base){.object = ref_to(object),
+                      .velocity = velocity_at(object, point),
+                      .still_time = longest_frame_seconds};
+}
+
+bool amb_base_is_still(const amb_base *base) {
+    return base->still_time >= longest_frame_seconds && is_zero(base->velocity);
+}
+
+/* ---- Following ---- */
+
 /* A base that has gone far in one tick is no longer nearby, but the backend may still know it. */
-static bool find_base(const amb_character *character, amb_object *object) {
-    const amb_base *base = &character->saved.motion.base;
+static bool find_base(const amb_character *character, const amb_object_ref *ref, amb_object *object) {
     const amb_environment *environment = character->environment;
-    int index = amb_nearby_find(&character->cache.nearby, base->object, base->serial);
+    int index =
+        character->cache.nearby.valid ? amb_nearby_find(&character->cache.nearby, ref->id, ref->serial) : -1;
     if (index >= 0) {
         *object = character->cache.nearby.sources.items[index].object;
         return true;
     }
-    return environment->backend.find_by_rank &&
-           environment->backend.find_by_rank(environment->engine, base->rank, object) &&
-           object->id == base->object && object->serial == base->serial && is_sane_pose(&object->pose);
+    return environment->backend.find_object &&
+           environment->backend.find_object(environment->engine, ref->id, ref->rank, object) &&
+           refers_to(ref, object) && is_sane_pose(&object->pose);
 }
 
 /* Exact even where rounding has left the old axes not quite square. */
@@ -54,68 +48,237 @@ static vec carried_point(const amb_pose *from, const amb_pose *to, vec point) {
     return add(point, point_to_world(&change, local));
 }
 
-static void carry_ground(amb_character *character, const amb_pose *to) {
+static vec carried_direction(const amb_pose *from, const amb_pose *to, vec direction) {
+    return direction_to_world(to, direction_to_local(from, direction));
+}
+
+static void carry_along(amb_character *character, const amb_pose *from, const amb_pose *to) {
     amb_motion *motion = &character->saved.motion;
-    const amb_pose *from = &motion->base.pose;
     amb_ground *ground = &motion->ground;
     ground->point = carried_point(from, to, ground->point);
     ground->tread = carried_point(from, to, ground->tread);
     if (same(from->x, to->x) && same(from->y, to->y)) return;
-    ground->normal = unit_or(direction_to_world(to, direction_to_local(from, ground->normal)), motion->up);
-    ground->face = unit_or(direction_to_world(to, direction_to_local(from, ground->face)), motion->up);
-    if (character->config.settings.turn_with_platform)
-        motion->facing =
-            square_to(direction_to_world(to, direction_to_local(from, motion->facing)), motion->up);
+    ground->normal = unit_or(carried_direction(from, to, ground->normal), motion->up);
+    ground->face = unit_or(carried_direction(from, to, ground->face), motion->up);
+    if (!is_zero(motion->medium.ladder_normal))
+        motion->medium.ladder_normal =
+            square_to(carried_direction(from, to, motion->medium.ladder_normal), motion->up);
+    const amb_pose heading = amb_axes_of(motion);
+    const vec facing = square_to(carried_direction(from, to, motion->facing), motion->up);
+    if (character->config.settings.turn_with_platform) motion->facing = facing;
+    if (!motion->held.object.id) return;
+    /* Aboard a ship that turns, momentum turns too, as it seems to on land. */
+    const amb_pose turned = {AMB_ZERO, facing, cross(motion->up, facing), motion->up};
+    vec *parts[] = {&motion->own_velocity, &motion->resisted_velocity, &motion->knockback,
+                    &motion->fall_velocity};
+    for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++)
+        *parts[i] = carried_direction(&heading, &turned, *parts[i]);
 }
 
-bool amb_base_is_still(const amb_base *base) {
-    return base->still_time >= longest_frame_seconds && is_zero(base->velocity);
+/* How long a change of pose took. A host moves its objects by ticks, or else by its own frames, which Bullet
+ * rounds to ticks. Only the true reading gives a steady speed, so this takes the one nearest the last speed.
+ */
+static double time_of_change(const amb_base *base, double distance, double by_ticks, double seconds,
+                             double drift) {
+    if (drift == 0 && base->clock_drift == 0) return by_ticks;
+    /* The ticks since the last change were the last frame's. This frame is likely as long, by the host's
+     * clock. */
+    const double ticks = greater(floor((by_ticks + base->clock_drift - drift) / seconds + 0.5), 1);
+    const double readings[] = {ticks * seconds + drift, by_ticks == seconds ? seconds + drift : 0},
+                 speed = length(base->velocity);
+    double best = by_ticks;
+    for (size_t i = 0; i < sizeof readings / sizeof readings[0]; i++)
+        if (readings[i] > 0 && fabs(distance / readings[i] - speed) < fabs(distance / best - speed))
+            best = readings[i];
+    return best;
 }
 
 static void stand_still(amb_base *base, double seconds) {
     base->still_time = lesser(base->still_time + seconds, longest_frame_seconds);
-    if (base->still_time >= base->period) base->velocity = base->belt;
+    if (base->still_time >= base->period) base->velocity = AMB_ZERO;
 }
 
-static void follow(amb_character *character, const amb_object *object) {
+static void follow(amb_character *character, amb_base *base, const amb_object *object) {
     amb_motion *motion = &character->saved.motion;
-    amb_base *base = &motion->base;
-    double seconds = character->tick.seconds;
-    vec carried = carried_point(&base->pose, &object->pose, motion->centre),
-        shift = sub(carried, motion->centre);
-    bool framed = !(object->flags & AMB_OBJECT_LOOSE) && base->still_time < longest_frame_seconds;
-    double period = seconds + (framed ? base->still_time : 0);
+    const double seconds = character->tick.seconds;
+    const vec carried = carried_point(&base->object.pose, &object->pose, motion->centre),
+              shift = sub(carried, motion->centre);
+    const bool framed = !(object->flags & AMB_OBJECT_LOOSE) && base->still_time < longest_frame_seconds;
+    const double period =
+        framed ? time_of_change(base, length(shift), seconds + base->still_time, seconds, object->clock_drift)
+               : seconds;
     amb_teleport teleport = base->teleport;
     if (teleport == AMB_NO_TELEPORT && length(shift) > character->config.settings.max_platform_speed * period)
         teleport = AMB_TELEPORT_LEAVES;
-    if (teleport != AMB_TELEPORT_LEAVES) carry_ground(character, &object->pose);
-    base->pose = object->pose;
-    base->teleport = AMB_NO_TELEPORT;
-    base->still_time = 0;
-    base->period = period;
-    if (teleport == AMB_NO_TELEPORT) {
-        character->tick.plan.carry = shift;
-        base->velocity = along(base->belt, shift, 1 / period);
-    } else if (teleport == AMB_TELEPORT_BRINGS) {
-        motion->centre = carried;
-        character->cache.previous_pose = amb_sample_pose(character);
-    } else {
-        base->velocity = base->belt;
+    if (base == amb_base_of(motion) && teleport != AMB_TELEPORT_LEAVES) {
+        carry_along(character, &base->object.pose, &object->pose);
+        if (teleport == AMB_NO_TELEPORT) {
+            character->tick.plan.carry = shift;
+        } else {
+            motion->centre = carried;
+            character->cache.previous_pose = amb_sample_pose(character);
+        }
     }
+    if (teleport != AMB_TELEPORT_BRINGS)
+        base->velocity = teleport == AMB_NO_TELEPORT ? scale(shift, 1 / period) : AMB_ZERO;
+    *base = (amb_base){ref_to(object), base->velocity, AMB_NO_TELEPORT, 0, period, object->clock_drift};
+}
+
+/* Returns false where the object has left the world. */
+static bool track(amb_character *character, amb_base *base, bool may_have_moved) {
+    amb_object object;
+    const bool found = may_have_moved && find_base(character, &base->object, &object);
+    if (found && !same_pose(&object.pose, &base->object.pose))
+        follow(character, base, &object);
+    else
+        stand_still(base, character->tick.seconds);
+    return found || !may_have_moved;
+}
+
+/* What the grip cannot give of the base's change of velocity, the rider keeps. */
+static void slip(amb_character *character, vec change) {
+    amb_motion *motion = &character->saved.motion;
+    const double grip =
+        character->config.settings.platform_grip * greater(motion->base.period, character->tick.seconds);
+    const vec kept = sub(limit_length(change, grip), change);
+    motion->knockback = add(motion->knockback, flatten(kept, motion->up));
+    motion->external_change = along(motion->external_change, motion->up, greater(dot(kept, motion->up), 0));
+}
+
+/* A jump in a vehicle follows it for as long as that only shakes. Otherwise the jump would keep whichever
+ * way the floor happened to be going in its first tick. */
+static bool is_aboard(const amb_motion *motion) {
+    return !amb_is_grounded(motion) && !motion->held.object.id && motion->base.object.id &&
+           motion->base.object.id == amb_loose_ground(motion);
+}
+
+static vec takeoff_velocity(const amb_motion *motion) {
+    return along(motion->load_velocity, motion->up, motion->sink_speed);
+}
+
+static bool only_shakes(const amb_character *character) {
+    const amb_motion *motion = &character->saved.motion;
+    return length(sub(motion->base.velocity, takeoff_velocity(motion))) <=
+           shaking_ticks * length(character->cache.gravity) * character->tick.seconds;
 }
 
 void amb_follow_base(amb_character *character) {
     amb_motion *motion = &character->saved.motion;
     amb_plan *plan = &character->tick.plan;
     AMB_ASSERT(is_zero(plan->carry));
-    amb_refresh_nearby(character);
-    if (amb_is_grounded(motion) && motion->base.object) {
-        amb_object object;
-        if (character->cache.surroundings_changed && find_base(character, &object) &&
-            !same_pose(&object.pose, &motion->base.pose))
-            follow(character, &object);
-        else
-            stand_still(&motion->base, character->tick.seconds);
+    const vec last_velocity = motion->base.velocity;
+    /* A held base may be anywhere, so nothing says when it moves. */
+    if (motion->held.object.id && !track(character, &motion->held, true))
+        amb_forget_object(character, motion->held.object.id);
+    if (motion->base.object.id)
+        track(character, &motion->base, character->cache.surroundings_changed || !amb_is_grounded(motion));
+    if (is_aboard(motion) && !only_shakes(character)) {
+        motion->base =
+            (amb_base){.velocity = sub(takeoff_velocity(motion), character->saved.input.parent_velocity)};
+        plan->carry = AMB_ZERO;
     }
-    plan->carry = along(plan->carry, character->saved.input.parent_velocity, character->tick.seconds);
+    if (!amb_base_of(motion)->object.id) plan->carry = scale(motion->base.velocity, character->tick.seconds);
+    if (amb_is_grounded(motion) && !same(motion->base.velocity, last_velocity))
+        slip(character, sub(motion->base.velocity, last_velocity));
+    plan->carry =
+        along(plan->carry, amb_parent_velocity(&character->saved.input, motion), character->tick.seconds);
+}
+
+/* ---- Changing base ---- */
+
+void amb_leave_base(amb_character *character) {
+    amb_motion *motion = &character->saved.motion;
+    const amb_base left = motion->base;
+    AMB_ASSERT(!amb_is_grounded(motion));
+    const bool moved = left.object.id && !is_zero(left.velocity);
+    const vec velocity = add(left.velocity, moved ? AMB_ZERO : character->saved.input.parent_velocity);
+    motion->base = (amb_base){0};
+    /* A held base and the parent go on carrying it. Of the rest, it keeps its share. */
+    const vec kept =
+        scale(sub(velocity, amb_frame_velocity_of(character)), character->config.settings.inherit_momentum);
+    motion->fall_velocity = scale(motion->underfoot.belt, character->config.settings.inherit_momentum);
+    if (motion->held.object.id) {
+        motion->fall_velocity = add(motion->fall_velocity, kept);
+    } else if (left.object.id && left.object.id == amb_loose_ground(motion) &&
+               character->config.settings.inherit_momentum == 1) {
+        motion->base = left;
+        motion->load_velocity = flatten(velocity, motion->up);
+        motion->sink_speed = dot(velocity, motion->up);
+    } else {
+        motion->base.velocity = kept;
+    }
+}
+
+void amb_rebase(amb_character *character, vec old_frame_velocity) {
+    amb_motion *motion = &character->saved.motion;
+    if (!amb_is_grounded(motion))
+        motion->fall_velocity =
+            add(motion->fall_velocity, sub(old_frame_velocity, amb_frame_velocity_of(character)));
+}
+
+void amb_forget_object(amb_character *character, amble_object object) {
+    amb_motion *motion = &character->saved.motion;
+    const vec frame_velocity = amb_frame_velocity_of(character);
+    if (!object || motion->underfoot.object.id == object) motion->underfoot.object.id = 0;
+    if (motion->base.object.id && (!object || motion->base.object.id == object)) motion->base = (amb_base){0};
+    if (!object || motion->held.object.id == object) motion->held = (amb_base){0};
+    amb_rebase(character, frame_velocity);
+}
+
+void amb_forget_poses(amb_character *character) {
+    amb_base *bases[] = {&character->saved.motion.base, &character->saved.motion.held};
+    for (size_t i = 0; i < sizeof bases / sizeof bases[0]; i++) {
+        amb_object object;
+        if (bases[i]->object.id && find_base(character, &bases[i]->object, &object))
+            *bases[i] = amb_base_on(&object, character->saved.motion.centre);
+    }
+}
+
+void amb_take_underfoot(const amb_mover *mover, amb_underfoot *underfoot) {
+    const amb_ground *ground = &mover->ground;
+    /* Where no stride could be taken, the ground is the old one. */
+    if (ground->source == AMB_NO_SOURCE) return;
+    if (ground->source < 0) {
+        *underfoot = (amb_underfoot){.object.flags = AMB_OBJECT_CHARACTER};
+        return;
+    }
+    const amb_source *source = &mover->probe.nearby->sources.items[ground->source];
+    const amb_object *object = &source->object;
+    const amble_surface *surface = source->has_surfaces ? amb_surface_of(&mover->probe.environment->surfaces,
+                                                                         object->id, ground->sub_shape)
+                                                        : &amb_plain_surface;
+    underfoot->object = ref_to(object);
+    underfoot->belt = source->has_surfaces ? direction_to_world(&object->pose, surface->velocity) : AMB_ZERO;
+    underfoot->slipperiness = surface->slipperiness;
+    underfoot->velocity = object->flags & AMB_OBJECT_MOVABLE
+                              ? add(velocity_at(object, mover->centre), underfoot->belt)
+                              : underfoot->belt;
+}
+
+void amb_take_base(amb_character *character, const amb_outcome *outcome) {
+    const amb_mover *mover = &outcome->mover;
+    amb_motion *motion = &character->saved.motion;
+    amb_base *base = &motion->base;
+    const vec old_frame_velocity = amb_frame_velocity_of(character);
+    if (outcome->ground_found) amb_take_underfoot(mover, &motion->underfoot);
+    if (outcome->base) {
+        if (!refers_to(&base->object, outcome->base) && (outcome->base->flags & AMB_OBJECT_LOOSE)) {
+            motion->load_velocity = flatten(add(old_frame_velocity, motion->fall_velocity), motion->up);
+            motion->sink_speed = dot(old_frame_velocity, motion->up);
+        }
+        if (!refers_to(&base->object, outcome->base))
+            *base = refers_to(&motion->held.object, outcome->base)
+                        ? motion->held
+                        : amb_base_on(outcome->base, mover->centre);
+    } else if (!mover->grounded) {
+        /* Only what falls keeps the momentum of a base that it has left. */
+        const bool keeps = amb_mode_of(motion)->feels_gravity && !outcome->in_static_medium;
+        if (!keeps || (base->object.id && !is_aboard(motion)))
+            *base =
+                (amb_base){.velocity = keeps ? sub(old_frame_velocity, character->saved.input.parent_velocity)
+                                             : AMB_ZERO};
+    }
+    amb_rebase(character, old_frame_velocity);
+    if (base->object.id == motion->underfoot.object.id)
+        motion->underfoot.velocity = add(base->velocity, motion->underfoot.belt);
 }

@@ -29,29 +29,31 @@ void amb_read_body_velocity(amb_character *character) { take_changes(character, 
 /* Lists what the solver must know, and keeps the velocity out of what the mover has already stopped at. */
 static void list_supports(const amb_character *character, amb_body_state *state) {
     const amb_motion *motion = &character->saved.motion;
-    amb_planes limits;
+    const vec frame = amb_frame_velocity_of(character);
+    amb_planes limits; /* relative to the base */
     limits.count = 0;
-    if (amb_is_grounded(motion)) {
-        vec face = motion->ground.face;
-        state->supports[state->support_count++] =
-            (amb_support_constraint){face, dot(face, motion->base.velocity)};
+    if (amb_is_grounded(motion))
+        state->supports[state->support_count++] = (amb_support_constraint){
+            motion->ground.face, dot(motion->ground.face, add(frame, motion->underfoot.belt))};
+    for (const amb_touch *touch = character->cache.touches;
+         touch < character->cache.touches + character->cache.near_count; touch++) {
+        /* A kinematic body would push a loose one with no limit, so it never closes on one. */
+        const bool loose = (touch->flags & AMB_OBJECT_LOOSE) && touch->object != state->loose_ground;
+        if (loose == state->dynamic ||
+            (touch->object == motion->underfoot.object.id && same(touch->point, motion->ground.point)))
+            continue;
+        const double speed =
+            touch->character ? 0 : lesser(dot(touch->normal, sub(touch->velocity, frame)), 0);
+        amb_add_plane(&limits, touch->normal, speed);
+        if (state->dynamic && state->support_count < AMB_MAX_SUPPORT_CONSTRAINTS)
+            state->supports[state->support_count++] =
+                (amb_support_constraint){touch->normal, speed + dot(touch->normal, frame)};
     }
-    for (int i = 0; i < character->cache.near_count; i++) {
-        const amb_touch *touch = &character->cache.touches[i];
-        bool loose = (touch->flags & AMB_OBJECT_LOOSE) && touch->object != state->loose_ground;
-        double speed = dot(touch->normal, touch->velocity);
-        if (loose != state->dynamic) {
-            /* A kinematic body would push a loose one with no limit, so it never closes on one. */
-            if (touch->object == motion->base.object && same(touch->point, motion->ground.point)) continue;
-            amb_add_plane(&limits, touch->normal, lesser(speed, 0));
-            if (state->dynamic && state->support_count < AMB_MAX_SUPPORT_CONSTRAINTS)
-                state->supports[state->support_count++] =
-                    (amb_support_constraint){touch->normal, lesser(speed, 0)};
-        }
-    }
-    if (limits.count && state->support_count)
-        amb_add_plane(&limits, state->supports[0].normal, lesser(state->supports[0].speed, 0));
-    state->velocity = amb_slide(&limits, state->velocity, 0);
+    if (limits.count == 0) return;
+    if (amb_is_grounded(motion))
+        amb_add_plane(&limits, motion->ground.face,
+                      lesser(dot(motion->ground.face, motion->underfoot.belt), 0));
+    state->velocity = add(amb_slide(&limits, sub(state->velocity, frame), 0), frame);
 }
 
 static void describe_body(const amb_character *character, amb_body_state *state) {
@@ -70,8 +72,7 @@ static void describe_body(const amb_character *character, amb_body_state *state)
     state->near_loose_body = character->cache.nearby.flags & AMB_OBJECT_LOOSE;
     state->near_sensor = character->cache.nearby.flags & AMB_OBJECT_SENSOR;
     state->gathered = character->cache.nearby.region;
-    state->loose_ground =
-        amb_is_grounded(motion) && (motion->base.flags & AMB_OBJECT_LOOSE) ? motion->base.object : 0;
+    state->loose_ground = amb_loose_ground(motion);
     state->support_count = 0;
     state->velocity = state->dynamic ? amb_coming_velocity(character) : motion->velocity;
     if (state->dynamic || state->near_loose_body) list_supports(character, state);

@@ -38,15 +38,6 @@ typedef struct amb_saved {
 
 enum { AMB_MAX_TOUCHES = 8 };
 
-typedef struct amb_touch {
-    amble_object object;
-    amble_character_id character;
-    amble_sub_shape sub_shape;
-    uint32_t flags;
-    vec point, normal, velocity;
-    double gap;
-} amb_touch;
-
 typedef struct amb_object_set {
     int count;
     amble_object items[AMB_MAX_TOUCHES];
@@ -141,9 +132,14 @@ static inline vec amb_gravity_of(const amb_character *character) {
 }
 
 static inline amb_mode_context amb_context_of(const amb_character *character) {
-    return (amb_mode_context){&character->config.settings, &character->saved.input,
-                              &character->saved.motion,    character->cache.gravity,
-                              character->tick.seconds,     character->environment->tolerance.metre};
+    return (amb_mode_context){&character->config.settings,  &character->saved.input,
+                              &character->saved.motion,     character->cache.touches,
+                              character->cache.touch_count, character->cache.gravity,
+                              character->tick.seconds,      character->environment->tolerance.metre};
+}
+
+static inline vec amb_frame_velocity_of(const amb_character *character) {
+    return amb_frame_velocity(&character->saved.input, &character->saved.motion);
 }
 
 /* Where the plan would take it, if nothing were in the way. */
@@ -163,7 +159,7 @@ static inline void amb_note_event(amb_character *character, amb_event event) {
 
 static inline void amb_note_ground_event(amb_character *character, amble_event_type type, double value) {
     const amb_motion *motion = &character->saved.motion;
-    amb_note_event(character, (amb_event){type, motion->base.object, motion->ground.point,
+    amb_note_event(character, (amb_event){type, motion->underfoot.object.id, motion->ground.point,
                                           motion->ground.normal, value});
 }
 

@@ -3,28 +3,56 @@
 /* A ceiling faces down by more than this cosine. */
 static const double ceiling_cosine = 0.5;
 
-/* The planes that stopped the move, as limits on velocity. The solver stops a dynamic body at loose ones. */
-static void list_limits(const amb_mover *mover, bool on_foot, bool loose_too, amb_planes *limits) {
+/* At which a blocker comes at the base. Another character is taken to share the base, and nothing static
+ * stops the parent's velocity. */
+static double closing_speed(const amb_character *character, const amb_mover *mover,
+                            const amb_contact *blocker) {
+    if (amb_is_separation(blocker)) return 0;
+    if (!(blocker->flags & AMB_OBJECT_MOVABLE))
+        return -dot(blocker->normal, amb_base_of(&character->saved.motion)->velocity);
+    return dot(blocker->normal,
+               sub(amb_contact_velocity(&mover->probe, blocker), amb_frame_velocity_of(character)));
+}
+
+/* The planes that stopped the move, as limits on the parts of the velocity that input and knock-backs give.
+ * The solver stops a dynamic body at loose ones. */
+static void list_limits(const amb_character *character, const amb_mover *mover, bool on_foot, bool loose_too,
+                        amb_planes *limits) {
     const amb_contacts *blockers = &mover->blockers;
     limits->count = 0;
     for (const amb_contact *blocker = blockers->items; blocker < blockers->items + blockers->count;
          blocker++) {
-        if (!loose_too && amb_is_loose(blocker)) continue;
-        vec normal = blocker->normal;
-        if (on_foot) {
-            if (amb_in_zone(mover, blocker)) continue;
-            normal = unit_or(flatten(normal, mover->probe.up), AMB_ZERO);
-        }
-        amb_add_plane(limits, normal,
-                      on_foot ? 0 : lesser(dot(normal, amb_contact_velocity(&mover->probe, blocker)), 0));
+        if ((!loose_too && amb_is_loose(blocker)) || (on_foot && amb_in_zone(mover, blocker))) continue;
+        if (on_foot)
+            amb_add_plane(limits, unit_or(flatten(blocker->normal, mover->probe.up), AMB_ZERO), 0);
+        else
+            amb_add_plane(limits, blocker->normal, lesser(closing_speed(character, mover, blocker), 0));
     }
+}
+
+/* What comes at a character in the air takes it along, as a floor or a ceiling at rest would stop it. A loose
+ * body gives only a share of its momentum, which push.c and the solver work out. */
+static vec clip_fall(const amb_character *character, const amb_mover *mover, bool loose_too) {
+    const amb_contacts *blockers = &mover->blockers;
+    amb_planes limits;
+    limits.count = 0;
+    double fastest = 0;
+    for (const amb_contact *blocker = blockers->items; blocker < blockers->items + blockers->count;
+         blocker++) {
+        if (!loose_too && amb_is_loose(blocker)) continue;
+        const double speed =
+            lesser(closing_speed(character, mover, blocker), amb_is_loose(blocker) ? 0 : INFINITY);
+        amb_add_plane(&limits, blocker->normal, speed);
+        fastest = greater(fastest, speed);
+    }
+    return amb_slide(&limits, character->saved.motion.fall_velocity, 2 * fastest);
 }
 
 static void note_head_hit(const amb_mover *mover, amb_character *character, vec velocity) {
     const amb_contacts *blockers = &mover->blockers;
     for (const amb_contact *blocker = blockers->items; blocker < blockers->items + blockers->count;
          blocker++) {
-        double speed = -dot(blocker->normal, velocity);
+        double speed = closing_speed(character, mover, blocker) - dot(blocker->normal, velocity);
         if (amb_along_up(mover, blocker->normal) > -ceiling_cosine || speed <= 0) continue;
         amble_object object = amb_object_met(&mover->probe, blocker);
         amb_note_event(character,
@@ -37,13 +65,13 @@ void amb_clip_velocity(amb_character *character, const amb_mover *mover) {
     amb_motion *motion = &character->saved.motion;
     bool on_foot = amb_mode_of(motion)->on_foot, kinematic = character->saved.input.mode == AMBLE_KINEMATIC;
     amb_planes limits;
-    list_limits(mover, on_foot, false, &limits);
+    list_limits(character, mover, on_foot, false, &limits);
     motion->own_velocity = amb_slide(&limits, motion->own_velocity, 0);
-    list_limits(mover, mover->grounded, kinematic, &limits);
+    list_limits(character, mover, mover->grounded, kinematic, &limits);
     motion->knockback = amb_slide(&limits, motion->knockback, 0);
     if (mover->grounded) return;
     note_head_hit(mover, character, motion->fall_velocity);
-    motion->fall_velocity = amb_slide(&limits, motion->fall_velocity, 0);
+    motion->fall_velocity = clip_fall(character, mover, kinematic);
     if (!on_foot) return;
     motion->fall_velocity = along(motion->fall_velocity, motion->up, dot(motion->knockback, motion->up));
     motion->knockback = flatten(motion->knockback, motion->up);
@@ -60,14 +88,13 @@ vec amb_real_velocity(const amb_character *character, const amb_mover *mover) {
             own, length(add(character->tick.plan.steered,
                             character->tick.landed ? motion->knockback : character->tick.plan.passive)));
         /* The belt's share is in the pace already. */
-        own = add(own, character->tick.landed ? motion->base.velocity
-                                              : sub(motion->base.velocity, motion->base.belt));
+        if (character->tick.landed) own = add(own, motion->underfoot.belt);
     } else {
         amb_planes limits;
-        list_limits(mover, amb_mode_of(motion)->on_foot, true, &limits);
+        list_limits(character, mover, amb_mode_of(motion)->on_foot, true, &limits);
         own = add(amb_slide(&limits,
                             add(add(motion->own_velocity, motion->resisted_velocity), motion->knockback), 0),
                   motion->fall_velocity);
     }
-    return add(own, character->saved.input.parent_velocity);
+    return add(own, amb_frame_velocity_of(character));
 }

@@ -4,14 +4,14 @@
 #include "controller/character/clip.h"
 #include "controller/character/jump.h"
 
-static void land(amb_character *character, const amb_travel *travel) {
+static void land(amb_character *character, vec velocity) {
     amb_motion *motion = &character->saved.motion;
-    vec impact = sub(travel->impact, motion->base.velocity);
+    vec impact = sub(velocity, add(amb_frame_velocity_of(character), motion->underfoot.belt));
     if (!motion->placed)
         amb_note_ground_event(character, AMBLE_EVENT_LANDED, greater(-dot(impact, motion->up), 0));
     /* Braking, if it is limited, has to take up whatever the fall had sideways. */
     motion->own_velocity = add(motion->own_velocity, flatten(impact, motion->up));
-    motion->sink_speed = dot(travel->impact, motion->up);
+    motion->sink_speed = dot(velocity, motion->up);
     motion->fall_velocity = AMB_ZERO;
     motion->air_jumps_used = 0;
     motion->air_time = 0;
@@ -22,24 +22,26 @@ static void update_ground(amb_character *character, const amb_outcome *outcome) 
     const amb_mover *mover = &outcome->mover;
     const amb_travel *travel = &outcome->travel;
     amb_motion *motion = &character->saved.motion;
+    const vec impact = add(travel->impact, amb_frame_velocity_of(character));
     if (travel->left_ground) {
         amb_leave_ground(character);
         motion->stepped_off = true;
+        motion->fall_velocity = add(motion->fall_velocity, travel->fall_velocity);
     } else if (!mover->grounded) {
         motion->air_time += character->tick.seconds;
+        motion->fall_velocity = travel->fall_velocity;
     }
-    motion->fall_velocity = travel->fall_velocity;
     motion->ground_state = outcome->ground_state;
     motion->ground_found = outcome->ground_found;
     motion->ground_distance = outcome->ground_distance;
     motion->foot_lift = travel->foot_lift;
     character->tick.landed = travel->landed;
-    if (!mover->grounded || travel->landed) motion->base.object = 0;
-    if (outcome->ground_found) {
+    if (outcome->ground_found)
         motion->ground = mover->ground;
-        amb_take_base(mover, &motion->base);
-    }
-    if (travel->landed) land(character, travel);
+    else if (!(motion->underfoot.object.flags & AMB_OBJECT_HEAVY))
+        motion->underfoot.object.id = 0;
+    amb_take_base(character, outcome);
+    if (travel->landed) land(character, impact);
     if (mover->stair != 0) amb_note_ground_event(character, AMBLE_EVENT_STEPPED, mover->stair);
 }
 
@@ -95,6 +97,8 @@ static bool stood_still(const amb_motion *motion, const amb_outcome *outcome) {
     const amb_mover *mover = &outcome->mover;
     const amb_ground *now = &mover->ground, *before = &motion->ground;
     return mover->grounded && same(mover->centre, motion->centre) && mover->height == motion->height &&
+           outcome->medium.submerged == motion->medium.submerged &&
+           same(outcome->medium.ladder_normal, motion->medium.ladder_normal) &&
            outcome->travel.foot_lift == motion->foot_lift && same(now->normal, before->normal) &&
            same(now->tread, before->tread) && same(now->face, before->face);
 }

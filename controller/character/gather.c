@@ -8,6 +8,10 @@ static const double lead_ticks = 16, longest_lead = 4;
 static const double upright_lead = 2;
 /* A region this many times the size that is needed, as a dash leaves behind, is given up. */
 static const double oversize = 4;
+/* To carry a character, a loose body needs this share of its mass, and to be this many of its radii wide. */
+static const double least_carrier_mass = 0.1, least_carrier_width = 2;
+/* With this many times its mass, one is a vehicle, in which a jump is no different from a walk. */
+static const double vehicle_mass = 10;
 enum { max_attempts_at_move = 24 };
 
 static amb_aabb capsule_bounds(const amb_character *character, double margin) {
@@ -26,7 +30,13 @@ static bool copy_region(amb_character *character, amb_nearby *nearby, amb_aabb r
             greater(environment->widest_region, largest_part(sub(region.high, region.low)));
         character->cache.surroundings_changed |= !nearby->valid;
     }
-    const amb_gather_request request = {character->id, character->body, &character->config.ignored, 0, 0,
+    const amble_settings *settings = &character->config.settings;
+    const amb_gather_request request = {character->id,
+                                        character->body,
+                                        &character->config.ignored,
+                                        least_carrier_mass * settings->mass,
+                                        least_carrier_width * settings->radius,
+                                        vehicle_mass * settings->mass,
                                         region};
     return amb_nearby_gather(nearby, environment, &request);
 }
@@ -102,6 +112,7 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     probe->separation_count = nearby == &character->cache.nearby ? character->tick.separation_count : 0;
     probe->only_source = probe->skipped_source = AMB_NO_SOURCE;
     probe->skipped_flags = 0;
+    probe->vehicle = motion->underfoot.object.flags & AMB_OBJECT_HEAVY ? motion->underfoot.object.id : 0;
     probe->came_from = motion->placed ? NULL : &motion->centre;
     probe->seconds = character->tick.seconds;
     probe->start = motion->centre;
@@ -111,6 +122,7 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     mover->height = motion->height;
     mover->slope_tangent = character->config.slope_tangent;
     mover->centre = motion->centre;
+    mover->steered = motion->own_velocity;
     mover->grounded = amb_is_grounded(motion);
     mover->ground = motion->ground;
     mover->ground.source = AMB_NO_SOURCE;

@@ -1,11 +1,13 @@
 #include "controller/character/jump.h"
 
+#include "controller/character/base.h"
+
 void amb_leave_ground(amb_character *character) {
     amb_motion *motion = &character->saved.motion;
     AMB_ASSERT(amb_is_grounded(motion));
     amb_note_ground_event(character, AMBLE_EVENT_LEFT_GROUND, 0);
     motion->ground_state = AMBLE_AIR;
-    motion->fall_velocity = scale(motion->base.velocity, character->config.settings.inherit_momentum);
+    amb_leave_base(character);
     motion->air_time = 0;
     motion->foot_lift = 0;
     motion->stepped_off = false;
@@ -29,15 +31,18 @@ static void jump_now(amb_character *character) {
     const amb_jump *jump = &character->saved.input.jump;
     double weight = greater(-dot(character->cache.gravity, motion->up), 0);
     double speed = jump->by_height ? sqrt(2 * weight * jump->amount) : jump->amount;
+    const amb_movement_mode *mode = amb_mode_of(motion);
+    const amb_mode_context context = amb_context_of(character);
+    if (mode->jump_speed) speed = mode->jump_speed(&context, speed);
     if (jump->released) speed *= character->config.settings.jump_release;
     motion->air_jumps_used += !can_push_off(character);
     if (amb_is_grounded(motion)) {
         amb_note_ground_event(character, AMBLE_EVENT_JUMPED, speed);
         amb_leave_ground(character);
+        if (is_zero(jump->direction)) character->tick.plan.jump_speed = speed;
     } else {
         amb_note_event(character, (amb_event){AMBLE_EVENT_JUMPED, 0, amb_feet(character), motion->up, speed});
         /* The jump replaces the speed along up. Without gravity, that is part of its own velocity. */
-        const amb_movement_mode *mode = amb_mode_of(motion);
         motion->fall_velocity = flatten(motion->fall_velocity, motion->up);
         if (mode->can_jump && !mode->feels_gravity)
             motion->own_velocity = flatten(motion->own_velocity, motion->up);

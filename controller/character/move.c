@@ -2,21 +2,9 @@
 #include "controller/character/outcome.h"
 
 static int32_t source_of_base(const amb_mover *mover, const amb_base *base) {
-    int index = base->object ? amb_nearby_find(mover->probe.nearby, base->object, base->serial) : -1;
+    int index =
+        base->object.id ? amb_nearby_find(mover->probe.nearby, base->object.id, base->object.serial) : -1;
     return index >= 0 ? index : AMB_NO_SOURCE;
-}
-
-/* The base is already where it carries the capsule to, so it is not in the way. */
-static void ride(const amb_character *character, int32_t base, vec carry, amb_outcome *outcome) {
-    amb_mover *mover = &outcome->mover;
-    mover->probe.skipped_source = base;
-    amb_depenetrate(mover, &outcome->crush);
-    vec aim = add(mover->centre, carry);
-    amb_move_in_air(mover, carry, AMB_ZERO, NULL);
-    if (mover->blockers.count)
-        outcome->held_back = scale(sub(aim, mover->centre), 1 / character->tick.seconds);
-    mover->probe.skipped_source = AMB_NO_SOURCE;
-    mover->blockers.count = 0;
 }
 
 static void grow(const amb_character *character, amb_outcome *outcome) {
@@ -33,36 +21,45 @@ static void grow(const amb_character *character, amb_outcome *outcome) {
 }
 
 /* All that moves the capsule before it moves itself. */
-static void yield_to_surroundings(const amb_character *character, amb_outcome *outcome) {
+static void yield_to_surroundings(const amb_character *character, amb_plan *plan, amb_outcome *outcome) {
     amb_mover *mover = &outcome->mover;
     const amb_cache *cache = &character->cache;
-    const vec carry = character->tick.plan.carry,
-              by_parent = scale(character->saved.input.parent_velocity, character->tick.seconds);
-    const bool carried = !same(carry, by_parent),
-               disturbed = cache->surroundings_changed || cache->may_overlap;
-    const bool near_movable = mover->probe.nearby->flags & AMB_OBJECT_MOVABLE;
-    int32_t base = carried ? source_of_base(mover, &character->saved.motion.base) : AMB_NO_SOURCE;
-    if (cache->surroundings_changed && near_movable) amb_yield_to_fast_movers(mover, base);
-    if (carried) ride(character, base, sub(carry, by_parent), outcome);
-    if (disturbed) outcome->crushed = amb_depenetrate(mover, &outcome->crush);
-    if (!is_zero(character->saved.input.parent_velocity)) amb_move_in_air(mover, by_parent, AMB_ZERO, NULL);
+    const amb_base *base = amb_base_of(&character->saved.motion);
+    const bool carried = !is_zero(plan->carry);
+    const int32_t source = carried ? source_of_base(mover, base) : AMB_NO_SOURCE;
+    if (carried && !amb_ride(mover, plan->carry, source) && amb_mode_of(&character->saved.motion)->airborne &&
+        base != &character->saved.motion.held && !is_zero(base->velocity)) {
+        /* What it has kept of a base is only momentum, and static things must be able to stop that. */
+        mover->centre = mover->probe.start;
+        plan->passive = along(plan->passive, plan->carry, 1 / character->tick.seconds);
+        plan->carry = AMB_ZERO;
+    }
+    if (carried || cache->surroundings_changed || cache->may_overlap) {
+        if (mover->probe.nearby->flags & AMB_OBJECT_MOVABLE) amb_yield_to_fast_movers(mover, source);
+        outcome->crushed = amb_depenetrate(mover, &outcome->crush);
+        outcome->travel.pushed = sub(mover->centre, add(mover->probe.start, plan->carry));
+    }
+    if (carried) {
+        const vec pushed = outcome->travel.pushed, way = unit_or(negate(pushed), AMB_ZERO);
+        outcome->held_back =
+            scale(way, clamp(dot(plan->carry, way), 0, length(pushed)) / character->tick.seconds);
+    }
     if (mover->height < mover->settings->height) grow(character, outcome);
-    if (disturbed && near_movable && is_zero(carry))
-        outcome->travel.pushed = sub(mover->centre, character->saved.motion.centre);
 }
 
 void amb_move(const amb_character *character, amb_outcome *outcome) {
     amb_mover *mover = &outcome->mover;
     const amb_mode_context context = amb_context_of(character);
+    amb_plan plan = character->tick.plan;
     outcome->travel = (amb_travel){.fall_velocity = context.motion->fall_velocity};
     outcome->held_back = AMB_ZERO;
     outcome->eye_jump = 0;
     outcome->crushed = false;
     if (amb_mode_of(context.motion)->intangible) {
-        mover->centre = add(mover->centre, character->tick.plan.carry);
+        mover->centre = add(mover->centre, plan.carry);
         mover->height = context.settings->height;
     } else {
-        yield_to_surroundings(character, outcome);
+        yield_to_surroundings(character, &plan, outcome);
     }
-    amb_move_by_mode(&context, &character->tick.plan, mover, &outcome->travel);
+    amb_move_by_mode(&context, &plan, mover, &outcome->travel);
 }

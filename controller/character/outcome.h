@@ -17,6 +17,9 @@ typedef struct amb_outcome {
     amble_ground_state ground_state;
     bool ground_found;
     double ground_distance;
+    const amb_object
+        *base; /* that it stands on, or the ladder or water that it is in, if that can move; or null */
+    bool in_static_medium;
     amb_medium medium;
     amb_object_set triggers;
     amb_contacts near; /* as far off as the engine makes contacts with loose bodies */

@@ -1,17 +1,23 @@
 #include "controller/character/placement.h"
 
+#include "controller/character/base.h"
+
 /* Turned further than this cosine's angle at once, the capsule has to find its ground anew. */
 static const double gentle_turn = 0.9;
 
 void amb_place(amb_character *character, vec centre) {
     amb_motion *motion = &character->saved.motion;
-    if (amb_is_grounded(motion)) motion->fall_velocity = AMB_ZERO;
+    /* It keeps the velocity that it has in the air, but not its ground's. */
+    const vec frame_velocity = amb_frame_velocity_of(character);
+    const bool was_grounded = amb_is_grounded(motion);
     motion->centre = centre;
     motion->ground_state = AMBLE_AIR;
     motion->ground_found = motion->stepped_off = false;
     motion->placed = true;
     motion->foot_lift = motion->eye_lag = 0;
     motion->base = (amb_base){0};
+    motion->underfoot = (amb_underfoot){0};
+    if (!was_grounded) amb_rebase(character, frame_velocity);
     character->cache.touch_count = character->cache.near_count = 0;
     character->cache.previous_pose = amb_sample_pose(character);
     character->saved.blocker_count = 0;
@@ -31,7 +37,7 @@ void amb_turn_up(amb_character *character, vec up) {
     motion->facing = square_to(motion->facing, up);
     character->cache.may_overlap = true;
     amb_mark_changed(character);
-    if (gentle && motion->locomotion == AMBLE_WALKING) {
+    if (gentle && amb_mode_of(motion)->on_foot) {
         motion->own_velocity = relevel(motion->own_velocity, up);
         motion->knockback = relevel(motion->knockback, up);
     } else if (!gentle) {

@@ -2,8 +2,13 @@
 
 /* Ground bears at most this many times its own weight, as Bullet cannot keep a light body calm under more. */
 static const double heaviest_load = 4;
+/* A load moves a small thing by at most this share of its width in a tick, or it would be pressed through a
+ * mesh. */
+static const double deepest_press = 0.005;
 /* A body slower than this, in metres a second, does not knock a character back. */
 static const double least_strike_speed = 0.2;
+
+enum { longest_row = 8 };
 
 static double inverse_mass_at(const amb_character *character, amble_object object, vec point, vec direction) {
     return character->environment->backend.inverse_effective_mass(character->environment->engine, object,
@@ -15,19 +20,54 @@ static void apply_impulse(const amb_character *character, amble_object object, v
     character->environment->backend.push(character->environment->engine, object, point, impulse, wake);
 }
 
-/* Weight is a plastic collision on every tick, so it is right on falling and sprung ground too. */
-static void bear_down(amb_character *character, const amb_object *ground) {
+/* Weight is a plastic collision on every tick, so it is right on falling and sprung ground too. Returns its
+ * impulse. */
+static double bear_down(amb_character *character, const amb_object *ground) {
     amb_motion *motion = &character->saved.motion;
-    vec point = motion->ground.point;
+    /* A small thing takes it through its centre. Otherwise it would rock or roll under the foot for ever. */
+    const bool small = ground->flags & AMB_OBJECT_SMALL;
+    const vec point = small ? ground->pose.origin : motion->ground.point;
     double inverse_mass = inverse_mass_at(character, ground->id, point, motion->up);
     double pull = greater(-dot(character->cache.gravity, motion->up), 0) * character->tick.seconds;
     double rise = dot(velocity_at(ground, point), motion->up),
            closing = rise - motion->sink_speed + (character->tick.landed ? 0 : pull);
     double impulse = greater(closing, 0) / (1 / character->config.settings.mass + inverse_mass);
     if (!character->tick.landed) impulse = lesser(impulse, heaviest_load * pull / (inverse_mass + AMB_TINY));
+    if (small)
+        impulse = lesser(impulse,
+                         deepest_press * ground->width / character->tick.seconds / (inverse_mass + AMB_TINY));
     motion->sink_speed = rise - impulse * inverse_mass;
     bool stirring = character->tick.landed || !is_zero(character->tick.plan.steered);
     apply_impulse(character, ground->id, point, scale(motion->up, -impulse), stirring);
+    return impulse;
+}
+
+/* What speed a base gives its rider, it loses itself, or a ball would carry off one many times its mass.
+ * Friction, at `most`, spreads that over some ticks. */
+static void drag_on(amb_character *character, const amb_object *base, double most) {
+    amb_motion *motion = &character->saved.motion;
+    const vec slip = sub(motion->load_velocity, flatten(velocity_at(base, motion->centre), motion->up)),
+              direction = unit_or(slip, AMB_ZERO);
+    if (is_zero(direction)) return;
+    const double mass = character->config.settings.mass;
+    const double impulse = lesser(
+        length(slip) / (1 / mass + inverse_mass_at(character, base->id, motion->centre, direction)), most);
+    motion->load_velocity = along(motion->load_velocity, direction, -impulse / mass);
+    apply_impulse(character, base->id, motion->centre, scale(direction, impulse), false);
+}
+
+/* A foot holds a small thing still, or it would roll out from under it some time later. */
+static void pin(const amb_character *character, const amb_object *thing) {
+    const vec slip =
+                  flatten(sub(amb_frame_velocity_of(character), thing->velocity), character->saved.motion.up),
+              direction = unit_or(slip, AMB_ZERO);
+    if (is_zero(direction)) return;
+    const double friction =
+        character->config.settings.mass * length(character->cache.gravity) * character->tick.seconds;
+    const double impulse =
+        length(slip) / (inverse_mass_at(character, thing->id, thing->pose.origin, direction) + AMB_TINY);
+    apply_impulse(character, thing->id, thing->pose.origin, scale(direction, lesser(impulse, friction)),
+                  false);
 }
 
 /* The point on the capsule's side that is nearest to the body's centre, so that a push does not topple it. */
@@ -45,30 +85,67 @@ static vec push_point(const amb_character *character, const amb_touch *touch) {
     return touch->point;
 }
 
-static void push_body(amb_character *character, const amb_touch *touch, double *impulse_left) {
+/* A body that a push moves, alone or through those before it. */
+typedef struct pushed_body {
+    amble_object id;
+    vec point;
+    double speed; /* along the push, relative to the character's base */
+} pushed_body;
+
+/* Adds the bodies behind the first, and returns how many there are in all. */
+static int find_row(const amb_character *character, vec direction, pushed_body row[longest_row]) {
+    const amb_environment *environment = character->environment;
+    int count = 1;
+    for (int i = 0; i < count && environment->backend.objects_ahead; i++) {
+        amb_object ahead[longest_row];
+        const int found =
+            environment->backend.objects_ahead(environment->engine, row[i].id, direction, ahead, longest_row);
+        for (const amb_object *object = ahead; object < ahead + found && count < longest_row; object++) {
+            bool known = object->id == amb_loose_ground(&character->saved.motion) ||
+                         !is_sane_vec(object->velocity) || !is_sane_vec(object->pose.origin);
+            for (int k = 0; k < count; k++) known = known || row[k].id == object->id;
+            if (!known)
+                row[count++] =
+                    (pushed_body){object->id, object->pose.origin,
+                                  dot(direction, sub(object->velocity, amb_frame_velocity_of(character)))};
+        }
+    }
+    return count;
+}
+
+/* Brings a body, and the row behind it, toward the walker's speed and no further. A solver passes little
+ * force through a light body to a heavy one, and the whole force would fling the light one. So each gets its
+ * own share. */
+static void push_row(amb_character *character, const amb_touch *touch, double *impulse_left) {
     const amb_motion *motion = &character->saved.motion;
     const amb_plan *plan = &character->tick.plan;
-    vec direction = negate(amb_is_grounded(motion) ? unit_or(flatten(touch->normal, motion->up), AMB_ZERO)
-                                                   : touch->normal);
-    vec wanted =
-        add(add(plan->steered, plan->passive), amb_is_grounded(motion) ? motion->base.velocity : AMB_ZERO);
-    double closing = dot(direction, wanted) - greater(dot(direction, touch->velocity), 0);
-    if (closing <= 0) return;
-    vec point = push_point(character, touch);
-    double inverse_mass = inverse_mass_at(character, touch->object, point, direction);
-    double impulse = lesser(closing / (inverse_mass + AMB_TINY), *impulse_left);
-    *impulse_left -= impulse;
-    if (impulse > 0) apply_impulse(character, touch->object, point, scale(direction, impulse), true);
+    const vec direction = negate(
+        amb_is_grounded(motion) ? unit_or(flatten(touch->normal, motion->up), AMB_ZERO) : touch->normal);
+    const bool dynamic = character->saved.input.mode == AMBLE_DYNAMIC;
+    const double wanted = dot(direction, dynamic ? plan->steered : add(plan->steered, plan->passive));
+    if (wanted <= 0) return;
+    pushed_body row[longest_row] = {{touch->object, push_point(character, touch),
+                                     dot(direction, sub(touch->velocity, amb_frame_velocity_of(character)))}};
+    const int count = find_row(character, direction, row);
+    double impulses[longest_row], total = 0;
+    for (int i = 0; i < count; i++)
+        total += impulses[i] = greater(wanted - greater(row[i].speed, 0), 0) /
+                               (inverse_mass_at(character, row[i].id, row[i].point, direction) + AMB_TINY);
+    const double share = lesser(*impulse_left / (total + AMB_TINY), 1);
+    *impulse_left -= share * total;
+    for (int i = 0; i < count; i++)
+        if (share * impulses[i] > 0)
+            apply_impulse(character, row[i].id, row[i].point, scale(direction, share * impulses[i]), true);
 }
 
 /* The character takes its share of the body's momentum. The solver then slows the body to match. */
 static void take_strike(amb_character *character, const amb_touch *touch) {
     amb_motion *motion = &character->saved.motion;
-    vec frame = amb_is_grounded(motion) ? motion->base.velocity : motion->fall_velocity;
-    double closing = dot(touch->normal, sub(touch->velocity, add(frame, motion->knockback)));
+    const vec velocity = sub(touch->velocity, amb_frame_velocity_of(character));
+    double closing = dot(touch->normal, sub(velocity, add(motion->fall_velocity, motion->knockback)));
     double least = greater(least_strike_speed * character->environment->tolerance.metre,
                            touch->gap / character->tick.seconds);
-    if (closing <= least || dot(touch->normal, touch->velocity) <= least) return;
+    if (closing <= least || dot(touch->normal, velocity) <= least) return;
     double inverse_mass = inverse_mass_at(character, touch->object, touch->point, touch->normal);
     vec change = scale(touch->normal, closing / (1 + character->config.settings.mass * inverse_mass));
     if (amb_is_grounded(motion)) change = flatten(change, motion->up);
@@ -87,17 +164,22 @@ void amb_push(amb_character *character) {
     if (!amb_is_near_loose_body(character)) return;
     const amb_motion *motion = &character->saved.motion;
     double impulse_left = character->config.settings.push_force * character->tick.seconds;
-    bool rides_loose = amb_is_grounded(motion) && (motion->base.flags & AMB_OBJECT_LOOSE);
-    if (rides_loose) {
-        int index = amb_nearby_find(&character->cache.nearby, motion->base.object, motion->base.serial);
-        if (index >= 0) bear_down(character, &character->cache.nearby.sources.items[index].object);
+    const amble_object loose_ground = amb_loose_ground(motion);
+    const int index =
+        loose_ground && amb_is_grounded(motion)
+            ? amb_nearby_find(&character->cache.nearby, loose_ground, motion->underfoot.object.serial)
+            : -1;
+    if (index >= 0) {
+        const amb_object *ground = &character->cache.nearby.sources.items[index].object;
+        const double weight = bear_down(character, ground);
+        if (loose_ground == motion->base.object.id) drag_on(character, ground, weight);
+        if ((ground->flags & AMB_OBJECT_SMALL) && !(ground->flags & AMB_OBJECT_HEAVY)) pin(character, ground);
     }
-    if (character->saved.input.mode == AMBLE_DYNAMIC) return;
+    const bool solver_strikes = character->saved.input.mode == AMBLE_DYNAMIC;
     for (int i = 0; i < character->cache.near_count; i++) {
         const amb_touch *touch = &character->cache.touches[i];
-        if (!(touch->flags & AMB_OBJECT_LOOSE) || (rides_loose && touch->object == motion->base.object))
-            continue;
-        if (character->config.settings.moved_by_bodies) take_strike(character, touch);
-        if (i < character->cache.touch_count) push_body(character, touch, &impulse_left);
+        if (!(touch->flags & AMB_OBJECT_LOOSE) || touch->object == loose_ground) continue;
+        if (character->config.settings.moved_by_bodies && !solver_strikes) take_strike(character, touch);
+        if (i < character->cache.touch_count) push_row(character, touch, &impulse_left);
     }
 }

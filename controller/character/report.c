@@ -33,9 +33,9 @@ static void report_contacts(amb_character *character, amb_event_queue *events) {
                 (amb_event){AMBLE_EVENT_CONTACT_BEGAN, touch->object, touch->point, touch->normal, 0});
     }
     /* A flat foot stands on an edge that the capsule itself is clear of. */
-    if (motion->foot_lift > 0 && holds(&character->cache.reported_touches, motion->base.object) &&
-        !holds(&touched, motion->base.object) && touched.count < AMB_MAX_TOUCHES)
-        touched.items[touched.count++] = motion->base.object;
+    if (motion->foot_lift > 0 && holds(&character->cache.reported_touches, motion->underfoot.object.id) &&
+        !holds(&touched, motion->underfoot.object.id) && touched.count < AMB_MAX_TOUCHES)
+        touched.items[touched.count++] = motion->underfoot.object.id;
     report_missing(character, events, &character->cache.reported_touches, &touched,
                    AMBLE_EVENT_CONTACT_ENDED);
     amb_copy_set(&character->cache.reported_touches, &touched);

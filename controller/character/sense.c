@@ -43,15 +43,19 @@ void amb_sense(const amb_character *character, amb_outcome *outcome) {
     outcome->ground_state = mover->grounded ? AMBLE_WALKABLE : AMBLE_AIR;
     outcome->ground_found = mover->grounded;
     outcome->ground_distance = 0;
+    outcome->base = NULL;
+    outcome->in_static_medium = false;
     outcome->medium = (amb_medium){0};
     outcome->triggers.count = outcome->near.count = 0;
     if (amb_mode_of(&character->saved.motion)->intangible) {
         mover->around.count = 0;
         return;
     }
+    if (outcome->travel.left_ground && (probe->nearby->flags & AMB_OBJECT_SENSOR)) amb_catch_ladder(outcome);
     amb_look_around(mover);
     if (!mover->grounded) look_below(outcome);
     if (probe->nearby->flags & AMB_OBJECT_LOOSE)
         amb_probe_contacts(probe, mover->centre, loose_range * probe->tolerance.metre, &outcome->near);
     if (probe->nearby->flags & AMB_OBJECT_SENSOR) amb_sense_volumes(character, outcome);
+    if (mover->grounded) outcome->base = amb_find_carrier(mover);
 }

@@ -12,7 +12,7 @@
 void amb_tick(amb_character *character, double seconds, amb_event_queue *events) {
     amb_read_body(character, false);    /* body.c: impulses and teleports from outside */
     amb_follow_gravity(character);      /* placement.c: which way is up */
-    amb_begin_tick(character, seconds); /* below */
+    amb_begin_tick(character, seconds); /* below: look again if anything has changed */
     amb_follow_base(character);         /* base.c: how far a platform carries it */
     amb_decide_velocity(character);     /* velocity.c: the jump, the movement mode, input and gravity */
     amb_gather_for_plan(character);     /* gather.c: copy the geometry along the way */
@@ -38,11 +38,13 @@ void amb_begin_tick(amb_character *character, double seconds) {
         amb_conclude(character, &outcome);
     character->tick.seconds = seconds;
     character->cache.previous_pose = amb_sample_pose(character);
+    amb_refresh_nearby(character);
 }
 
 bool amb_plan_needs_backend(const amb_character *character) {
-    return !character->cache.nearby.valid || character->cache.surroundings_changed ||
-           character->saved.motion.placed;
+    const amb_motion *motion = &character->saved.motion;
+    return !character->cache.nearby.valid || character->cache.surroundings_changed || motion->placed ||
+           motion->held.object.id || (motion->base.object.id && !amb_is_grounded(motion));
 }
 
 bool amb_try_move_and_sense(const amb_character *character, const amb_nearby *nearby, amb_outcome *outcome) {

@@ -67,12 +67,12 @@ static vec fade_knockback(const amb_mode_context *context, vec *knockback) {
 
 static void switch_mode(amb_character *character, const amb_movement_mode *mode) {
     amb_motion *motion = &character->saved.motion;
-    if (amb_is_grounded(motion) && mode != &amb_walking) amb_leave_ground(character);
-    if (mode->locomotion == motion->locomotion) return;
-    if (mode->enter) mode->enter(motion, amb_mode_of(motion));
+    const amb_mode_context context = amb_context_of(character);
+    if (mode == &amb_walking) return;
+    if (amb_is_grounded(motion)) amb_leave_ground(character);
+    if (!amb_enter_mode(&context, motion, mode)) return;
     if (mode->can_jump) motion->air_jumps_used = 0;
     motion->stepped_off = false;
-    motion->locomotion = mode->locomotion;
     character->cache.may_overlap = true; /* it may have been intangible */
 }
 
@@ -88,7 +88,6 @@ void amb_decide_velocity(amb_character *character) {
     amb_motion *motion = &character->saved.motion;
     amb_plan *plan = &character->tick.plan;
     const amb_mode_context context = amb_context_of(character);
-    const bool was_grounded = amb_is_grounded(motion);
     const vec asked = asked_velocity(character, context.seconds);
     amb_try_jump(character);
     const amb_movement_mode *mode = amb_choose_mode(&context, asked);
@@ -106,28 +105,43 @@ void amb_decide_velocity(amb_character *character) {
 
     plan->passive = mode->airborne ? motion->knockback : fade_knockback(&context, &motion->knockback);
     plan->passive = add(plan->passive, amb_drift(&context, &motion->fall_velocity));
-    /* The base has already carried the character through the tick in which it leaves. */
-    if (was_grounded && !amb_is_grounded(motion))
-        plan->passive = along(plan->passive, sub(motion->base.belt, motion->base.velocity),
-                              context.settings->inherit_momentum);
     use_up_input(character);
+}
+
+/* Walking pushes a loose body with a bounded force, in push.c. The solver gets only what is left of it. */
+static vec without_pushes(const amb_character *character, vec steered) {
+    const amb_motion *motion = &character->saved.motion;
+    const vec frame = amb_frame_velocity_of(character);
+    amb_planes limits;
+    limits.count = 0;
+    for (const amb_touch *touch = character->cache.touches;
+         touch < character->cache.touches + character->cache.touch_count; touch++) {
+        if (!(touch->flags & AMB_OBJECT_LOOSE) || touch->object == amb_loose_ground(motion)) continue;
+        const vec normal = amb_mode_of(motion)->on_foot
+                               ? unit_or(flatten(touch->normal, motion->up), AMB_ZERO)
+                               : touch->normal;
+        amb_add_plane(&limits, normal, lesser(dot(normal, sub(touch->velocity, frame)), 0));
+    }
+    return amb_slide(&limits, steered, 0);
 }
 
 vec amb_coming_velocity(const amb_character *character) {
     const amb_motion *motion = &character->saved.motion;
     amb_mode_context context = amb_context_of(character);
-    context.gravity = amb_gravity_of(character);
+    /* One that has just been put down may be on the ground, so it does not yet fall. */
+    context.gravity = motion->placed ? AMB_ZERO : amb_gravity_of(character);
     context.seconds = character->environment->seconds;
     vec own_velocity = motion->own_velocity, fall_velocity = motion->fall_velocity;
     vec steered =
         amb_steer(&context, amb_aim(&context, asked_velocity(character, context.seconds)), &own_velocity);
-    vec own = add(add(steered, recovered(character, steered, context.seconds)), motion->knockback);
+    vec own = add(without_pushes(character, add(steered, recovered(character, steered, context.seconds))),
+                  motion->knockback);
     if (!amb_is_grounded(motion))
-        return add(add(own, amb_drift(&context, &fall_velocity)), context.input->parent_velocity);
+        return add(add(own, amb_drift(&context, &fall_velocity)), amb_frame_velocity_of(character));
     vec face = motion->ground.face;
     double rise = -dot(face, own) / greater(dot(face, motion->up), AMB_WALL_TILT);
     if (rise != 0)
         own = scale(along(own, motion->up, rise),
                     length(own) / (sqrt(dot(own, own) + square(rise)) + AMB_TINY));
-    return add(add(own, motion->base.velocity), context.input->parent_velocity);
+    return add(add(own, motion->underfoot.belt), amb_frame_velocity_of(character));
 }

@@ -4,7 +4,10 @@
 
 #include "controller/character/outcome.h"
 
-/* Fills in the outcome's medium and triggers. */
+/* Takes a walker that has gone over an edge back to it, if there is a ladder. At speed it would miss that. */
+void amb_catch_ladder(amb_outcome *outcome);
+
+/* Fills in the outcome's medium and triggers, and the base that the medium is. */
 void amb_sense_volumes(const amb_character *character, amb_outcome *outcome);
 
 #endif

@@ -18,10 +18,11 @@ static bool is_idle(const amb_character *character) {
     const amb_motion *motion = &character->saved.motion;
     const amb_input *input = &character->saved.input;
     return is_zero(motion->wanted_velocity) && is_zero(motion->own_velocity) && is_zero(motion->knockback) &&
-           motion->eye_lag == 0 && amb_base_is_still(&motion->base) &&
-           !(motion->base.flags & (AMB_OBJECT_LOOSE | AMB_OBJECT_CHARACTER)) && input->turn == 0 &&
-           is_zero(input->parent_velocity) && motion->height == character->config.settings.height &&
-           !touches_character(&character->cache);
+           motion->eye_lag == 0 && amb_base_is_still(&motion->base) && !motion->held.object.id &&
+           is_zero(motion->underfoot.belt) &&
+           !(motion->underfoot.object.flags & (AMB_OBJECT_LOOSE | AMB_OBJECT_CHARACTER)) &&
+           input->turn == 0 && is_zero(input->parent_velocity) &&
+           motion->height == character->config.settings.height && !touches_character(&character->cache);
 }
 
 bool amb_try_rest(amb_turn *turn) {

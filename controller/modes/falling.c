@@ -1,18 +1,16 @@
 /* In the air, or sliding down ground that is too steep, until the character lands. */
 #include "controller/modes/kinematics.h"
 
-static bool falling_applies(const amb_mode_context *context, vec asked) {
-    (void)context;
-    (void)asked;
-    return true;
-}
+/* A jump leaves a slope with at least this share of its speed. It looks at most so many seconds ahead for
+ * one. */
+static const double jump_clearance = 0.5, longest_look_ahead = 0.5;
 
-/* A climber's or a flyer's rise goes on as a fall. A swimmer's does not, or it would hop out of the water. */
-static void begin_falling(amb_motion *motion, const amb_movement_mode *from) {
-    double rise = dot(add(motion->own_velocity, motion->knockback), motion->up);
-    if (!from->feels_gravity) motion->fall_velocity = along(motion->fall_velocity, motion->up, rise);
-    motion->own_velocity = flatten(motion->own_velocity, motion->up);
-    motion->knockback = flatten(motion->knockback, motion->up);
+/* The speed along up that another mode had goes on as a fall. */
+static void begin_falling(const amb_mode_context *context, amb_motion *motion) {
+    (void)context;
+    motion->fall_velocity = along(motion->fall_velocity, motion->up,
+                                  dot(add(motion->own_velocity, motion->knockback), motion->up));
+    amb_level_velocity(motion);
 }
 
 static vec steer_in_air(const amb_mode_context *context, vec wanted, vec *own_velocity) {
@@ -28,23 +26,50 @@ static vec steer_in_air(const amb_mode_context *context, vec wanted, vec *own_ve
 /* Spends the `left` share of the tick on the ground. */
 static void walk_on(const amb_mode_context *context, const amb_plan *plan, double left, amb_mover *mover) {
     const double seconds = context->seconds;
-    vec own = add(plan->steered, context->motion->knockback), ground_velocity = amb_ground_velocity(mover);
-    amb_walk(mover, scale(flatten(add(own, ground_velocity), mover->probe.up), left * seconds));
+    const vec own = scale(add(plan->steered, context->motion->knockback), seconds);
+    /* The ground goes on moving, and the old base has already carried the capsule for the whole tick. */
+    vec ground_velocity = amb_ground_velocity(mover);
+    if (mover->ground.source < 0 ||
+        is_zero(velocity_at(&mover->probe.nearby->sources.items[mover->ground.source].object, mover->centre)))
+        ground_velocity = add(ground_velocity, context->input->parent_velocity);
+    const vec slip = flatten(sub(scale(ground_velocity, seconds), plan->carry), mover->probe.up);
+    amb_walk(mover, scale(add(own, slip), left));
     /* The pace is that of a whole tick, without the ground's own velocity. */
-    vec pace = along(scale(mover->pace, 1 / greater(left, AMB_TINY)),
-                     flatten(ground_velocity, mover->probe.up), -seconds);
-    mover->pace = left > 0 ? limit_length(pace, length(scale(own, seconds))) : scale(own, seconds);
+    mover->pace = left > 0 ? limit_length(sub(scale(mover->pace, 1 / left), slip), length(own)) : own;
+}
+
+/* How much faster a jump must be to clear the slope that it runs up. A bump that ends gives nothing. */
+static double speed_to_clear_slope(const amb_mode_context *context, const amb_plan *plan, amb_mover *mover) {
+    const vec up = mover->probe.up, run = flatten(add(plan->steered, context->motion->knockback), up);
+    const double spare = (1 - jump_clearance) * plan->jump_speed, weight = -dot(context->gravity, up);
+    const double rise = amb_rise(mover, mover->ground.face, run);
+    if (rise <= spare || weight <= 0) return 0;
+    const double seconds = lesser(jump_clearance * plan->jump_speed / weight, longest_look_ahead),
+                 top = rise * seconds + mover->probe.radius;
+    amb_contact hit;
+    if (!amb_probe_ray(&mover->probe, along(along(mover->ground.point, run, seconds), up, top),
+                       scale(up, -top), &hit) ||
+        !amb_in_zone(mover, &hit))
+        return 0;
+    return clamp((top - hit.gap) / seconds, spare, greater(lesser(rise, length(run)), spare)) - spare;
 }
 
 static void move_falling(const amb_mode_context *context, const amb_plan *plan, amb_mover *mover,
                          amb_travel *travel) {
     const double seconds = context->seconds;
+    vec passive = amb_passive_move(context, plan, travel);
+    if (plan->jump_speed > 0) {
+        const vec boost = scale(mover->probe.up, speed_to_clear_slope(context, plan, mover));
+        travel->fall_velocity = add(travel->fall_velocity, boost);
+        passive = along(passive, boost, seconds);
+    }
     /* The fall velocity is already that of the tick's end. */
-    vec pull = amb_net_gravity(context), mean = along(context->motion->fall_velocity, pull, -seconds / 2);
-    double left =
-        amb_move_in_air(mover, amb_passive_move(context, plan, travel), scale(plan->steered, seconds), &mean);
+    const vec pull = amb_net_gravity(context);
+    const vec mean = add(along(travel->fall_velocity, pull, -seconds / 2),
+                         amb_frame_velocity(context->input, context->motion));
+    double left = amb_move_in_air(mover, passive, scale(plan->steered, seconds), &mean);
     if (!mover->grounded) return;
-    travel->impact = along(context->motion->fall_velocity, pull, -left * seconds);
+    travel->impact = along(travel->fall_velocity, pull, -left * seconds);
     walk_on(context, plan, left, mover);
     travel->landed = mover->grounded; /* unless it only brushed an edge */
     travel->foot_lift = amb_lift_flat_foot(mover);
@@ -54,7 +79,6 @@ const amb_movement_mode amb_falling = {.locomotion = AMBLE_WALKING,
                                        .on_foot = true,
                                        .feels_gravity = true,
                                        .airborne = true,
-                                       .applies = falling_applies,
                                        .enter = begin_falling,
                                        .aim = amb_aim_horizontally,
                                        .steer = steer_in_air,

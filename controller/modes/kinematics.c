@@ -64,7 +64,7 @@ vec amb_free_fall(const amb_mode_context *context, vec *fall_velocity) {
 }
 
 double amb_grip(const amb_mode_context *context) {
-    double slipperiness = amb_is_grounded(context->motion) ? context->motion->base.slipperiness : 0;
+    double slipperiness = amb_is_grounded(context->motion) ? context->motion->underfoot.slipperiness : 0;
     return slipperiness > 0 ? half_grip * context->metre * (1 - slipperiness) / slipperiness
                             : AMBLE_UNLIMITED;
 }
@@ -75,6 +75,11 @@ vec amb_aim_horizontally(const amb_mode_context *context, vec asked) {
     if (context->input->drive == AMB_BY_DISPLACEMENT) return level;
     double speed = length(asked), level_speed = length(level);
     return level_speed > AMB_PARALLEL_SINE * speed ? scale(level, speed / level_speed) : AMB_ZERO;
+}
+
+void amb_level_velocity(amb_motion *motion) {
+    motion->own_velocity = flatten(motion->own_velocity, motion->up);
+    motion->knockback = flatten(motion->knockback, motion->up);
 }
 
 /* Objects move first. What one has pushed the capsule by, the way it was going, is part of its move. */

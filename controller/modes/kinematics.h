@@ -26,6 +26,9 @@ double amb_grip(const amb_mode_context *context);
 /* Input turned into the horizontal plane. A velocity keeps its speed; a displacement does not. */
 vec amb_aim_horizontally(const amb_mode_context *context, vec asked);
 
+/* Drops the part along up of the character's own velocity and knock-back. */
+void amb_level_velocity(amb_motion *motion);
+
 /* The passive displacement that is still to come, off the ground. */
 vec amb_passive_move(const amb_mode_context *context, const amb_plan *plan, const amb_travel *travel);
 

@@ -1,20 +1,33 @@
 #include "controller/modes/kinematics.h"
 
-/* The first that applies is chosen. The last always does. */
-static const amb_movement_mode *const modes[] = {&amb_no_clip,  &amb_flying,  &amb_climbing,
-                                                 &amb_swimming, &amb_walking, &amb_falling};
+extern const amb_movement_mode amb_falling, amb_flying, amb_no_clip, amb_swimming, amb_climbing;
+
+/* The modes off the ground. Saved states hold a place in this list, so add only to its end. Of those that
+ * apply, the last is chosen. The host chooses one of the first three by its amble_locomotion. */
+static const amb_movement_mode *const modes[] = {&amb_falling, &amb_flying, &amb_no_clip, &amb_swimming,
+                                                 &amb_climbing};
+
+unsigned amb_last_mode(void) { return sizeof modes / sizeof modes[0] - 1; }
 
 const amb_movement_mode *amb_choose_mode(const amb_mode_context *context, vec asked) {
-    const amb_movement_mode *const *mode = modes;
-    while (!(*mode)->applies(context, asked)) mode++;
-    return *mode;
+    if (context->input->locomotion != AMBLE_WALKING) return modes[context->input->locomotion];
+    for (unsigned i = amb_last_mode(); i > 0; i--)
+        if (modes[i]->applies && modes[i]->applies(context, asked)) return modes[i];
+    return amb_walking.applies(context, asked) ? &amb_walking : &amb_falling;
 }
 
 const amb_movement_mode *amb_mode_of(const amb_motion *motion) {
-    if (motion->locomotion == AMBLE_WALKING) return amb_is_grounded(motion) ? &amb_walking : &amb_falling;
-    const amb_movement_mode *const *mode = modes;
-    while ((*mode)->locomotion != motion->locomotion) mode++;
-    return *mode;
+    return amb_is_grounded(motion) ? &amb_walking : modes[motion->mode];
+}
+
+bool amb_enter_mode(const amb_mode_context *context, amb_motion *motion, const amb_movement_mode *mode) {
+    AMB_ASSERT(!amb_is_grounded(motion) && mode != &amb_walking);
+    const amb_movement_mode *last = modes[motion->mode];
+    if (mode == last) return false;
+    if (last->leave) last->leave(context, motion);
+    for (motion->mode = 0; modes[motion->mode] != mode;) motion->mode++;
+    if (mode->enter) mode->enter(context, motion);
+    return true;
 }
 
 vec amb_aim(const amb_mode_context *context, vec asked) {

@@ -29,22 +29,36 @@ typedef struct amb_input {
 
 typedef enum amb_teleport { AMB_NO_TELEPORT, AMB_TELEPORT_BRINGS, AMB_TELEPORT_LEAVES } amb_teleport;
 
-/* The object under the character, as it was when last seen. */
-typedef struct amb_base {
-    amble_object object;
+/* One of the host's objects, as it was when last seen. */
+typedef struct amb_object_ref {
+    amble_object id; /* 0 for none */
     uint32_t serial, rank, flags;
-    amb_teleport teleport; /* what its next change of pose does to the rider */
-    vec velocity;          /* under the character, with the belt's */
-    vec belt;
-    double slipperiness;
-    double still_time, period; /* since its pose last changed, and between its last two changes */
     amb_pose pose;
+} amb_object_ref;
+
+/* The frame that a character moves in: an object's or, with none, one that keeps its velocity. */
+typedef struct amb_base {
+    amb_object_ref object;
+    vec velocity;              /* where the character is */
+    amb_teleport teleport;     /* what the object's next change of pose does to the character */
+    double still_time, period; /* since its pose last changed, and how long that change is taken to last */
+    double clock_drift;        /* the object's, at that change */
 } amb_base;
+
+/* The object that the ground belongs to. A heavy one stays so through a jump, as the character is still
+ * aboard. */
+typedef struct amb_underfoot {
+    amb_object_ref object;
+    vec belt;     /* of a conveyor */
+    vec velocity; /* with the belt's */
+    double slipperiness;
+} amb_underfoot;
 
 /* What the character is in. */
 typedef struct amb_medium {
     double submerged, buoyancy, drag;
-    vec current;
+    vec current;       /* relative to the water's object */
+    double bank;       /* how far above the feet is the top of the wall that it swims against, or 0 */
     vec ladder_normal; /* of the wall behind the ladder that it is in; zero until one is touched */
 } amb_medium;
 
@@ -53,16 +67,16 @@ typedef struct amb_motion {
     vec up, facing;
     double height;
 
-    /* The velocity's parts. On foot, the first three are horizontal and relative to the ground. */
+    /* The velocity's parts, relative to the base. On foot, the first three are horizontal. */
     vec own_velocity;      /* from the input */
     vec resisted_velocity; /* of that, what other bodies have stopped. It recovers at force over mass */
     vec knockback;
-    vec fall_velocity;   /* in the air: from gravity, a jump and the platform that was left */
+    vec fall_velocity;   /* off the ground: from gravity and jumps */
     vec external_change; /* by the solver or the host, and not yet shared out among the parts above */
     vec wanted_velocity, velocity; /* as reported */
 
     amble_ground_state ground_state;
-    amble_locomotion locomotion;
+    unsigned mode; /* off the ground: its place in the list in mode.c */
     uint32_t air_jumps_used;
     bool ground_found;
     bool placed;      /* put here rather than moved here, so ground is still to be found */
@@ -75,20 +89,55 @@ typedef struct amb_motion {
     double foot_lift;        /* how far a flat foot holds it above where the round one would rest */
     double eye_lag;          /* of the smoothed eye, along up */
     double sink_speed;       /* along up, as loose ground feels it */
+    vec load_velocity;       /* the same in the horizontal plane */
     amb_medium medium;
-    amb_base base;
     amb_ground ground;
+    amb_underfoot underfoot;
+    amb_base base; /* what it stands on, climbs or swims in; in the air, what it has kept of that */
+    amb_base held; /* what the host has told it to stay with. Off the ground, this replaces `base` */
 } amb_motion;
 
-/* One tick's intent. Velocities are means over the tick. */
+/* One tick's intent. Velocities are means over the tick, relative to the base. */
 typedef struct amb_plan {
-    vec carry;   /* a displacement, by the base and the parent */
-    vec steered; /* from the input */
-    vec passive; /* the rest */
+    vec carry;         /* a displacement, by the base and the parent */
+    vec steered;       /* from the input */
+    vec passive;       /* the rest */
+    double jump_speed; /* of a jump straight up from the ground in this tick, or 0 */
 } amb_plan;
 
 static inline bool amb_is_grounded(const amb_motion *motion) {
     return motion->ground_state == AMBLE_WALKABLE;
+}
+
+typedef struct amb_touch {
+    amble_object object;
+    amble_character_id character;
+    amble_sub_shape sub_shape;
+    uint32_t flags;
+    vec point, normal, velocity;
+    double gap;
+} amb_touch;
+
+static inline const amb_base *amb_base_of(const amb_motion *motion) {
+    return motion->held.object.id && !amb_is_grounded(motion) ? &motion->held : &motion->base;
+}
+
+/* The loose object that it stands on or is aboard, or 0. The controller alone couples the two, not the
+ * solver. */
+static inline amble_object amb_loose_ground(const amb_motion *motion) {
+    const amb_object_ref *object = &motion->underfoot.object;
+    return object->flags & (amb_is_grounded(motion) ? AMB_OBJECT_LOOSE : AMB_OBJECT_HEAVY) ? object->id : 0;
+}
+
+/* The parent velocity describes a vehicle that the character cannot feel. On a base that moves, it can. */
+static inline vec amb_parent_velocity(const amb_input *input, const amb_motion *motion) {
+    const amb_base *base = amb_base_of(motion);
+    return base->object.id && !is_zero(base->velocity) ? AMB_ZERO : input->parent_velocity;
+}
+
+/* What the velocity's parts are relative to. */
+static inline vec amb_frame_velocity(const amb_input *input, const amb_motion *motion) {
+    return add(amb_base_of(motion)->velocity, amb_parent_velocity(input, motion));
 }
 
 #endif

@@ -20,9 +20,29 @@ static vec steer_swimmer(const amb_mode_context *context, vec wanted, vec *own_v
     return amb_steer_by_settings(context, wanted, own_velocity);
 }
 
+/* Or it would hop out of the water. */
+static void stop_swimming(const amb_mode_context *context, amb_motion *motion) {
+    if (context->input->locomotion == AMBLE_WALKING) amb_level_velocity(motion);
+}
+
+/* A jump at a bank gets out, if it would have from the surface. */
+static double leap_from_water(const amb_mode_context *context, double speed) {
+    const amb_motion *motion = context->motion;
+    const amb_medium *medium = &motion->medium;
+    const double weight = -dot(context->gravity, motion->up), depth = medium->submerged * motion->height;
+    if (medium->bank == 0 || weight <= 0 || 2 * weight * (medium->bank - depth) > square(speed)) return speed;
+    /* Lift and drag both go by the submerged share, and this is its sum over the way out. */
+    const double immersion = medium->submerged * depth / 2,
+                 rise = medium->bank + context->settings->radius / 2;
+    return greater(speed, sqrt(2 * weight * greater(rise - medium->buoyancy * immersion, 0)) +
+                              medium->drag * immersion);
+}
+
 const amb_movement_mode amb_swimming = {.locomotion = AMBLE_SWIMMING,
                                         .feels_gravity = true,
                                         .can_jump = true,
                                         .applies = swimming_applies,
+                                        .leave = stop_swimming,
+                                        .jump_speed = leap_from_water,
                                         .steer = steer_swimmer,
                                         .drift = amb_free_fall};

@@ -18,7 +18,7 @@ static bool walking_applies(const amb_mode_context *context, vec asked) {
 /* On ice a slope pulls throughout the tick, so the mean gains half of what the grip fails to hold. */
 static vec steer_walker(const amb_mode_context *context, vec wanted, vec *own_velocity) {
     const amb_motion *motion = context->motion;
-    if (motion->base.slipperiness == 0) return amb_steer_by_settings(context, wanted, own_velocity);
+    if (motion->underfoot.slipperiness == 0) return amb_steer_by_settings(context, wanted, own_velocity);
     double acceleration = lesser(context->settings->acceleration, amb_grip(context)),
            braking = lesser(context->settings->braking, amb_grip(context)), seconds = context->seconds;
     vec downhill = flatten(context->gravity, motion->ground.face), unpulled = *own_velocity;
@@ -31,7 +31,7 @@ static vec steer_walker(const amb_mode_context *context, vec wanted, vec *own_ve
 
 static vec ride_belt(const amb_mode_context *context, vec *fall_velocity) {
     (void)fall_velocity;
-    return flatten(context->motion->base.belt, context->motion->up);
+    return flatten(context->motion->underfoot.belt, context->motion->up);
 }
 
 /* Spends the `left` share of the tick in the air. */
@@ -44,9 +44,7 @@ static void walk_off(const amb_mode_context *context, const amb_plan *plan, doub
     double seconds = left * context->seconds;
     vec drift = along(add(plan->passive, slope), context->gravity, seconds / 2);
     if (left > 0) amb_move_in_air(mover, scale(drift, seconds), scale(plan->steered, seconds), NULL);
-    travel->fall_velocity =
-        along(along(slope, context->motion->base.velocity, context->settings->inherit_momentum),
-              context->gravity, seconds);
+    travel->fall_velocity = along(slope, context->gravity, seconds);
     travel->left_ground = true;
 }
 
@@ -59,6 +57,7 @@ static void move_walker(const amb_mode_context *context, const amb_plan *plan, a
     double left = amb_walk(mover, scale(add(plan->steered, plan->passive), context->seconds));
     travel->foot_lift = amb_lift_flat_foot(mover);
     if (mover->grounded) return;
+    travel->takeoff = mover->centre;
     if (foot_lift > 0)
         amb_shift_along_up(mover, foot_lift + greater(start_level - amb_along_up(mover, mover->centre), 0));
     walk_off(context, plan, left, mover, travel);

@@ -36,25 +36,27 @@ bool amb_land(amb_mover *mover, vec velocity) {
     return mover->grounded;
 }
 
-/* Slides the passive part, then the input with what room is left, taking steep faces for upright walls. */
+/* The input gets the room that the passive part leaves it, and takes steep faces for upright walls. Then the
+ * two slide as one: a fall that slid by itself would be thrown down a slope that the input is leaving anyway.
+ */
 static vec slide_both(const amb_mover *mover, const amb_contacts *blockers, vec passive, vec input) {
     double allowance = mover->probe.tolerance.skin;
-    amb_planes planes;
-    planes.count = 0;
+    amb_planes planes, walls;
+    planes.count = walls.count = 0;
     for (int i = 0; i < blockers->count; i++)
         amb_add_plane(&planes, blockers->items[i].normal, -blockers->items[i].gap);
     vec drift = amb_slide(&planes, passive, allowance);
     if (is_zero(input)) return drift;
-    for (int i = 0; i < blockers->count; i++) {
-        const amb_contact *blocker = &blockers->items[i];
-        planes.faces[i].offset = lesser(planes.faces[i].offset - dot(blocker->normal, drift), 0);
+    for (const amb_contact *blocker = blockers->items; blocker < blockers->items + blockers->count;
+         blocker++) {
+        if (amb_in_zone(mover, blocker)) continue;
         vec level = flatten(blocker->normal, mover->probe.up);
-        double size = length(level);
-        if (amb_along_up(mover, blocker->normal) > AMB_NO_TILT && size > AMB_WALL_TILT &&
-            !amb_in_zone(mover, blocker))
-            amb_add_plane(&planes, scale(level, 1 / size), planes.faces[i].offset / size);
+        double size = length(level), offset = lesser(-blocker->gap - dot(blocker->normal, drift), 0);
+        amb_add_plane(&walls, blocker->normal, offset);
+        if (amb_along_up(mover, blocker->normal) > AMB_NO_TILT && size > AMB_WALL_TILT)
+            amb_add_plane(&walls, scale(level, 1 / size), offset / size);
     }
-    return add(drift, amb_slide(&planes, input, allowance));
+    return amb_slide(&planes, add(passive, amb_slide(&walls, input, allowance)), allowance);
 }
 
 /* Returns the share of the stride that was used: it is cut short on ground, so as not to slide down it. */

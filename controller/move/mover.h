@@ -24,7 +24,8 @@ typedef struct amb_mover {
     double height;
     double slope_tangent; /* the tangent of the slope limit */
 
-    vec centre; /* of the lower sphere */
+    vec centre;  /* of the lower sphere */
+    vec steered; /* the velocity that the input gives */
     bool grounded;
     amb_ground ground;
 
@@ -158,7 +159,14 @@ bool amb_depenetrate(amb_mover *mover, amb_contact *crush);
 
 /* ---- ride.c ---- */
 
+/* The ground's object or, if that cannot carry the character, the one that it lies on; or null. */
+const amb_object *amb_find_carrier(amb_mover *mover);
+
+/* Carries the capsule, sliding along what is static but for the `base` itself. Returns whether nothing was in
+ * the way. */
+bool amb_ride(amb_mover *mover, vec carry, int32_t base);
+
 /* Lets objects that moved too far in one tick to be found overlapping take the capsule along. */
-void amb_yield_to_fast_movers(amb_mover *mover, int32_t ridden);
+void amb_yield_to_fast_movers(amb_mover *mover, int32_t base);
 
 #endif

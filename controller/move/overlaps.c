@@ -11,8 +11,11 @@ static const double crush_share = 0.1, loose_crush_share = 0.4;
 
 /* How far the contact asks the capsule to go, or, if negative, lets it come. */
 static double need(const amb_mover *mover, const amb_contact *contact) {
-    /* What cannot carry the character cannot displace it either, or litter would fling it. */
-    if (contact->flags & AMB_OBJECT_LIGHT) return lesser(-contact->gap, 0);
+    /* A light thing does not shove the character, or litter would fling it. But one that is being pushed, and
+     * is stuck, must get its room back. */
+    if ((contact->flags & AMB_OBJECT_LIGHT) &&
+        (amb_in_zone(mover, contact) || dot(mover->steered, contact->normal) >= 0))
+        return lesser(-contact->gap, 0);
     /* Bullet rests loose bodies on the capsule itself, inside the skin. */
     double tolerated = amb_is_loose(contact) ? 2 * mover->probe.tolerance.skin : mover->probe.tolerance.slop;
     return contact->gap < -tolerated ? -contact->gap : lesser(-contact->gap, 0);

@@ -1,23 +1,63 @@
+/* Objects are seen where they end the tick. This brings the capsule to that instant too: it goes with its
+ * base, and meets each object by their relative motion, so that a room which moves with it is not felt. */
 #include "controller/move/mover.h"
 
-void amb_yield_to_fast_movers(amb_mover *mover, int32_t ridden) {
+bool amb_ride(amb_mover *mover, vec carry, int32_t base) {
+    amb_probe *probe = &mover->probe;
+    amb_contact crush;
+    probe->skipped_source = base;
+    probe->skipped_flags = AMB_OBJECT_MOVABLE | AMB_OBJECT_CHARACTER;
+    amb_depenetrate(mover, &crush);
+    amb_move_in_air(mover, carry, AMB_ZERO, NULL);
+    const bool free = mover->blockers.count == 0;
+    probe->skipped_source = AMB_NO_SOURCE;
+    probe->skipped_flags = 0;
+    mover->blockers.count = 0;
+    mover->around_known = false;
+    return free;
+}
+
+/* A loose body that is lighter than the character is left to the solver, which stops it. */
+static bool can_shove(const amb_mover *mover, const amb_object *object) {
+    if (object->flags & (AMB_OBJECT_SENSOR | AMB_OBJECT_CHARACTER)) return false;
+    if (object->flags & AMB_OBJECT_LOOSE) return object->mass >= mover->settings->mass;
+    return object->flags & AMB_OBJECT_MOVABLE;
+}
+
+void amb_yield_to_fast_movers(amb_mover *mover, int32_t base) {
     amb_probe *probe = &mover->probe;
     for (int32_t source = 0; source < (int32_t)probe->nearby->sources.count; source++) {
         const amb_object *object = &probe->nearby->sources.items[source].object;
-        if (source == ridden || object->flags != AMB_OBJECT_MOVABLE) continue;
-        vec travel = scale(velocity_at(object, mover->centre), probe->seconds);
-        double distance = length(travel);
-        if (distance <= amb_longest_stride(mover) ||
-            distance > mover->settings->max_platform_speed * probe->seconds)
+        if (source == base || !can_shove(mover, object)) continue;
+        /* Seen from the object, it was only the capsule that moved. */
+        const vec travel = scale(velocity_at(object, probe->start), probe->seconds);
+        const vec start = add(probe->start, travel), path = sub(mover->centre, start);
+        if (length(path) <= amb_longest_stride(mover) ||
+            length(travel) > mover->settings->max_platform_speed * probe->seconds)
             continue;
-        /* Seen from the object, it was the capsule that moved. */
         amb_contact hit;
         probe->only_source = source;
-        double share = amb_probe_sweep(probe, add(mover->centre, travel), negate(travel), NULL, &hit);
+        double share = amb_probe_sweep(probe, start, path, NULL, &hit);
         probe->only_source = AMB_NO_SOURCE;
         if (share >= 1) continue;
         probe->skipped_source = source;
-        amb_move_in_air(mover, scale(hit.normal, (1 - share) * dot(hit.normal, travel)), AMB_ZERO, NULL);
+        probe->skipped_flags = AMB_OBJECT_CHARACTER;
+        amb_move_in_air(mover, scale(hit.normal, (share - 1) * dot(hit.normal, path)), AMB_ZERO, NULL);
         probe->skipped_source = AMB_NO_SOURCE;
+        probe->skipped_flags = 0;
     }
+}
+
+const amb_object *amb_find_carrier(amb_mover *mover) {
+    const uint32_t cannot_carry = AMB_OBJECT_LIGHT | AMB_OBJECT_SMALL;
+    amb_probe *probe = &mover->probe;
+    if (mover->ground.source < 0 || mover->ground.source == AMB_NO_SOURCE) return NULL;
+    const amb_object *object = &probe->nearby->sources.items[mover->ground.source].object;
+    if (!(object->flags & cannot_carry)) return object;
+    amb_contact hit;
+    probe->skipped_flags = cannot_carry;
+    const bool found =
+        amb_probe_ray(probe, mover->centre, scale(probe->up, -mover->height - probe->radius), &hit);
+    probe->skipped_flags = 0;
+    return found ? amb_object_of(probe, &hit) : NULL;
 }

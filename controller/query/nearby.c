@@ -33,9 +33,10 @@ bool amb_gather_object(amb_gather *gather, const amb_object *object) {
     source->character = 0;
     if (!is_sane_vec(object->velocity) || !is_sane_vec(object->spin))
         source->object.velocity = source->object.spin = AMB_ZERO;
-    if ((object->flags & AMB_OBJECT_LOOSE) &&
-        (object->mass < gather->request->least_mass || object->width < gather->request->least_width))
-        source->object.flags |= AMB_OBJECT_LIGHT;
+    if (object->flags & AMB_OBJECT_LOOSE)
+        source->object.flags |= (object->mass < gather->request->least_mass ? AMB_OBJECT_LIGHT : 0) |
+                                (object->width < gather->request->least_width ? AMB_OBJECT_SMALL : 0) |
+                                (object->mass >= gather->request->heavy_mass ? AMB_OBJECT_HEAVY : 0);
     source->has_surfaces = amb_has_surfaces(&gather->environment->surfaces, object->id);
     if (source->has_surfaces &&
         amb_surface_of(&gather->environment->surfaces, object->id, AMB_WHOLE_OBJECT)->medium != AMBLE_SOLID)

@@ -71,6 +71,7 @@ typedef struct amb_gather_request {
     amb_body *body;
     const amb_object_list *ignored;
     double least_mass, least_width; /* of a loose object that can carry it */
+    double heavy_mass;
     amb_aabb region;
 } amb_gather_request;
 

@@ -1,7 +1,6 @@
 #include "controller/world/load.h"
 
 enum { load_history_ticks = 30 };
-static const double load_opposing_cosine = 0.7;
 
 typedef struct amb_supported_load {
     amble_object body;
@@ -10,7 +9,7 @@ typedef struct amb_supported_load {
 } amb_supported_load;
 
 void amb_load_add_contact(amb_load *load, vec point, vec normal) {
-    if (load->support_count < AMB_MAX_LOAD_SUPPORTS && dot(normal, load->direction) > load_opposing_cosine)
+    if (load->support_count < AMB_MAX_LOAD_SUPPORTS && dot(normal, load->direction) > AMB_OPPOSING_COSINE)
         load->supports[load->support_count++] = point;
 }
 

@@ -7,9 +7,10 @@ enum { max_ticks_in_a_frame = 64 };
 static const double fast_platform_metres = 0.05;
 
 typedef struct amb_platform {
-    amb_object shown; /* as characters see it in this tick */
-    amb_pose target;  /* as the engine has it */
-    int ticks_left;   /* until it is shown there */
+    amb_object shown;   /* as characters see it in this tick */
+    amb_pose target;    /* as the engine has it */
+    int ticks_left;     /* until it is shown there */
+    double clock_drift; /* for each of those ticks */
     bool will_teleport;
 } amb_platform;
 
@@ -43,12 +44,14 @@ static int ticks_in_frame(const amb_pose *from, const amb_platform_sample *now, 
 }
 
 /* Returns whether it moved or has just stopped. A teleport is no motion. */
-static bool advance_platform(amb_platform *platform, const amb_platform_sample *now, double seconds) {
+static bool advance_platform(amb_platform *platform, const amb_platform_sample *now, double seconds,
+                             double clock_drift) {
     amb_object *shown = &platform->shown;
     bool teleported = false;
     if (!same_pose(&now->pose, &platform->target)) {
         teleported = platform->will_teleport;
         platform->ticks_left = teleported ? 1 : ticks_in_frame(&platform->target, now, seconds);
+        platform->clock_drift = clock_drift / platform->ticks_left;
         platform->target = now->pose;
         platform->will_teleport = false;
     }
@@ -62,7 +65,7 @@ static bool advance_platform(amb_platform *platform, const amb_platform_sample *
     return !teleported;
 }
 
-void amb_platforms_advance(amb_platforms *platforms, double seconds) {
+void amb_platforms_advance(amb_platforms *platforms, double seconds, double clock_drift) {
     AMB_ASSERT(seconds > 0 && platforms->sweeps.capacity >= platforms->tracked.count);
     const double fast = fast_platform_metres * amb_world_def(platforms->world)->units_per_metre;
     size_t kept = platforms->sweeps.count = 0;
@@ -74,7 +77,7 @@ void amb_platforms_advance(amb_platforms *platforms, double seconds) {
             now.serial != shown->serial)
             continue;
         const amb_pose before = shown->pose;
-        if (advance_platform(platform, &now, seconds)) {
+        if (advance_platform(platform, &now, seconds, clock_drift)) {
             const amb_aabb swept = box_union(platforms->bounds_at(shown->id, &before),
                                              platforms->bounds_at(shown->id, &shown->pose));
             amb_world_changed(platforms->world, &swept);
@@ -102,6 +105,7 @@ void amb_platforms_describe(amb_platforms *platforms, amb_object *object) {
         object->pose = platform->shown.pose;
         object->velocity = platform->shown.velocity;
         object->spin = platform->shown.spin;
+        object->clock_drift = platform->clock_drift;
         return;
     }
     /* Its sweep is reserved here, so that a tick in which platforms only move allocates nothing. */

@@ -35,8 +35,8 @@ typedef struct amb_platforms {
     AMB_ARRAY(amb_platform_sweep) sweeps;   /* a gather must add those that meet its region */
 } amb_platforms;
 
-/* Moves each platform on by a tick, and tells the world where. */
-void amb_platforms_advance(amb_platforms *platforms, double seconds);
+/* Moves each platform on by a tick, and tells the world where. The drift is as in amb_object. */
+void amb_platforms_advance(amb_platforms *platforms, double seconds, double clock_drift);
 /* Replaces the engine's pose and velocity with this tick's, and tracks the object from now on. */
 void amb_platforms_describe(amb_platforms *platforms, amb_object *object);
 /* As the backend's `object_teleported`. */

@@ -68,8 +68,8 @@ bool query_gather(void *self, amb_body *body, amb_aabb region, amb_gather *gathe
     return true;
 }
 
-bool query_rank(void *self, uint32_t rank, amb_object *object) {
-    const part *p = scenery_part(self, (amble_object)rank + 1);
+bool query_object(void *self, amble_object id, uint32_t rank, amb_object *object) {
+    const part *p = scenery_part(self, id ? id : (amble_object)rank + 1);
     if (p) *object = p->object;
     return p != NULL;
 }

@@ -32,7 +32,7 @@ static amble_vec3 begin(void *self, amble_world *world, double seconds) {
 
 static const amb_backend backend = {.begin = begin,
                                     .gather = query_gather,
-                                    .find_by_rank = query_rank,
+                                    .find_object = query_object,
                                     .contacts = query_contacts,
                                     .ray = query_ray,
                                     .inverse_effective_mass = pushes_inverse_effective_mass,

@@ -143,7 +143,7 @@ void scenery_forget(scenery *body);
 
 /* queries.c */
 bool query_gather(void *self, amb_body *body, amb_aabb region, amb_gather *gather);
-bool query_rank(void *self, uint32_t rank, amb_object *object);
+bool query_object(void *self, amble_object id, uint32_t rank, amb_object *object);
 void query_contacts(void *self, const amb_object *object, const amb_capsule *capsule, double range,
                     amb_contact_sink *sink);
 bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3 to, amb_hit *hit);

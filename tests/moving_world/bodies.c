@@ -42,9 +42,11 @@ static void a_light_crate_goes_at_walking_pace_and_a_heavy_one_stays(amble_mode 
         walk(who, 1.5, 0);
         EACH_TICK(&f, 3) CHECK_RANGE(norm(body_state(&f, crate).velocity), 0, 1.5 * 1.3);
         CHECK_NEAR(body_state(&f, crate).velocity.x, mass < 204 ? 1.5 : 0, 0.1);
-        /* The bump of a dynamic character shifts 300 kg by 0.063 m. Bullet's friction then lets it creep at
-         * up to 0.04 m/s, as it does under a bare body pressed on with 500 N. */
-        if (mass > 204) CHECK_NEAR(body_state(&f, crate).position.x, 2, 0.063 + 3 * 0.04);
+        /* The bump of a dynamic character shifts 300 kg by 0.063 m. */
+        const amble_vec3 held = body_state(&f, crate).position;
+        if (mass > 204) CHECK_NEAR(held.x, 2, mode == AMBLE_DYNAMIC ? 0.07 : 0.005);
+        run_for(&f, 5);
+        if (mass > 204) CHECK_VEC(body_state(&f, crate).position, held, 0.005);
         CHECK_NEAR(feet_of(who).z, 0, TOUCH);
         close_fixture(&f);
     }
@@ -65,7 +67,7 @@ static void a_slow_walk_pushes_at_any_tick_rate(amble_mode mode) {
 }
 
 static void a_crate_is_not_pushed_through_a_wall(amble_mode mode) {
-    SWEEP(mass, 10, 50) {
+    SWEEP(mass, 0.2, 1, 10, 50) {
         set_case("%g kg", mass);
         fixture f = open_on_floor(60, false);
         add_block(&f, xyz(3, -5, 0), xyz(3.1, 5, 3));
@@ -108,8 +110,7 @@ static void weight_bears_on_what_is_underfoot(amble_mode mode) {
         amble_object balloon = add_body(&f, &def);
         CHECK_OK(amble_sim_set_body_gravity(f.sim, balloon, &(amble_vec3){0, 0, 0}));
         actor who = spawn(f.world, mode, xyz(0, 0, 0), NULL);
-        run_for(&f, 0.05);
-        EACH_TICK(&f, 0.95) CHECK(is_grounded(who));
+        EACH_TICK(&f, 1) CHECK(is_grounded(who));
         double speed = GRAVITY * MASS / (MASS + mass);
         CHECK_NEAR(body_state(&f, balloon).velocity.z, -speed, 0.03 * speed);
         close_fixture(&f);

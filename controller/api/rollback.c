@@ -1,0 +1,102 @@
+/* Saving and restoring a character. A blob names objects by rank and pose, which are matched again here. */
+#include "controller/api/blob.h"
+#include "controller/api/checks.h"
+#include "controller/character/gather.h"
+#include "controller/character/report.h"
+
+amble_result amble_character_save(const amble_world *world, amble_character_id id, void *blob,
+                                  size_t capacity, size_t *size) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_REQUIRE_SET(blob);
+    AMB_REQUIRE_SET(size);
+    return amb_write_blob(character->saved, character->config.settings.height, blob, capacity, size);
+}
+
+/* Ranks change when objects come and go, so the pose counts for more. A wrong guess would drag the character.
+ */
+typedef enum likeness { UNLIKE, SAME_RANK, NEAR_POSE, SAME_POSE, SAME_POSE_AND_RANK } likeness;
+
+static likeness likeness_of(const amb_object *object, const amb_object_ref *ref, double tolerance) {
+    const amb_pose *pose = &object->pose, *saved = &ref->pose;
+    if ((object->flags ^ ref->flags) & ~(uint32_t)(AMB_OBJECT_LIGHT | AMB_OBJECT_SMALL | AMB_OBJECT_HEAVY))
+        return UNLIKE;
+    if (same_pose(pose, saved)) return object->rank == ref->rank ? SAME_POSE_AND_RANK : SAME_POSE;
+    /* A host may put a platform back roughly, or not at all. */
+    if (!(object->flags & AMB_OBJECT_MOVABLE)) return UNLIKE;
+    if (length(sub(pose->origin, saved->origin)) <= tolerance &&
+        dot(pose->x, saved->x) > AMB_RESTORED_POSE_COSINE &&
+        dot(pose->y, saved->y) > AMB_RESTORED_POSE_COSINE)
+        return NEAR_POSE;
+    return object->rank == ref->rank ? SAME_RANK : UNLIKE;
+}
+
+/* A held base may be far off, so the object that has its rank can be tried too. */
+static void identify(const amb_character *character, amb_object_ref *ref, bool anywhere) {
+    const amb_environment *environment = character->environment;
+    const amb_nearby *nearby = &character->cache.nearby;
+    const size_t count = nearby->valid ? nearby->sources.count : 0;
+    amb_object ranked;
+    if (ref->rank == AMB_NO_RANK) return;
+    const bool has_ranked = anywhere && environment->backend.find_object &&
+                            environment->backend.find_object(environment->engine, 0, ref->rank, &ranked);
+    likeness best = UNLIKE;
+    for (size_t i = 0; i < count + has_ranked; i++) {
+        const amb_object *object = i < count ? &nearby->sources.items[i].object : &ranked;
+        likeness found =
+            likeness_of(object, ref, AMB_RESTORED_POSE_RADII * character->config.settings.radius);
+        if (found <= best) continue;
+        best = found;
+        ref->id = object->id;
+        ref->serial = object->serial;
+    }
+}
+
+/* The host has rolled its own objects back too, so their motion is measured afresh from where they are. */
+static void look_around(amble_world *world, amb_character *character) {
+    amb_motion *motion = &character->saved.motion;
+    if (world->environment.backend.object_teleported)
+        world->environment.backend.object_teleported(world->environment.engine, 0);
+    amb_begin_backend(world, 0);
+    amb_invalidate_nearby(character);
+    if (character->enabled) amb_gather_for_attempt(character, &character->cache.nearby, 0, NULL);
+    identify(character, &motion->underfoot.object, !motion->ground_found);
+    identify(character, &motion->base.object, motion->base.object.rank != motion->underfoot.object.rank);
+    identify(character, &motion->held.object, true);
+    /* Without its object, a base under a walker would carry it on for ever. */
+    if (amb_is_grounded(motion) && motion->base.object.rank != AMB_NO_RANK && !motion->base.object.id)
+        motion->base = (amb_base){0};
+    amb_invalidate_nearby(character);
+}
+
+amble_result amble_character_restore(amble_world *world, amble_character_id id, const void *blob,
+                                     size_t size) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_REQUIRE_SET(blob);
+    amb_saved state = {0};
+    amble_settings settings = character->config.settings;
+    AMB_TRY(amb_read_blob(blob, size, &state, &settings.height));
+    AMB_TRY(amb_check_mode(state.input.mode, character->config.can_be_dynamic));
+    AMB_REQUIRE(state.motion.height >= 2 * character->config.settings.radius,
+                "blob has a height under two of this character's radii");
+    AMB_TRY(amb_check_settings(world, &settings));
+    amb_begin_change(character);
+    bool switches = state.input.mode != character->saved.input.mode;
+    character->config.settings.height = settings.height;
+    character->saved = state;
+    character->cache.gravity = AMB_ZERO; /* so that up follows whatever gravity the next tick has */
+    character->cache.previous_pose = amb_sample_pose(character);
+    character->cache.touch_count = character->cache.near_count = 0;
+    amb_roster_changed(&world->crowd);
+    world->in_lone_round = false;
+    world->busy = true;
+    look_around(world, character);
+    amb_write_body(character);
+    if (switches)
+        amb_queue_event(
+            character, &world->events,
+            (amb_event){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), state.motion.up, state.input.mode});
+    amb_end_work(world);
+    return amb_ok();
+}
