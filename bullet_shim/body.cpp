@@ -222,7 +222,7 @@ void Body::place(const amb_body_state &state) {
         object.setCollisionFlags((object.getCollisionFlags() & ~passive) |
                                  (no_clip ? passive : cold.original.flags & passive));
     }
-    bool jumped = borrowed && (to_bullet(state.centre) - written_origin).length2() > btScalar(square(radius));
+    bool jumped = (to_bullet(state.centre) - written_origin).length2() > btScalar(square(radius));
     set_pose(state);
     if (!object.getBroadphaseHandle()) return;
     host.accel.update_bounds(object, accel, state);

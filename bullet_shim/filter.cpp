@@ -76,15 +76,19 @@ void Body::end_gather(bool only_scenery) {
             suppress(suppressed[i].object, false);
 }
 
-// Between a teleport and the next gather lies one step of Bullet's solver.
+// Between being put down and the next gather lies one step of Bullet's solver, which would turn any overlap
+// into speed.
 void Body::suppress_surroundings() {
-    if (filters_itself() || keeps_contacts || amb_world_is_busy(host.world)) return;
+    if (amb_world_is_busy(host.world)) return;
     amb_aabb bounds = bounds_of(*object.getCollisionShape(), object.getWorldTransform());
     if (!host.find_candidates(box_around(bounds.low, bounds.high, radius), false)) return;
-    for (const btCollisionObject *other : host.candidates)
-        if (other != &object && !is_soft(*other) && !is_sensor(*other) &&
-            (!is_loose(*other) || host.body_of(other)))
+    for (const btCollisionObject *other : host.candidates) {
+        if (other == &object || is_soft(*other) || is_sensor(*other)) continue;
+        const amb_aabb theirs = bounds_of(*other->getCollisionShape(), other->getWorldTransform());
+        if (is_loose(*other) && !host.body_of(other) ? boxes_meet(&bounds, &theirs)
+                                                     : !filters_itself() && !keeps_contacts)
             suppress(other, true);
+    }
 }
 
 } // namespace amble

@@ -198,8 +198,7 @@ amb_object Host::describe(btCollisionObject &object) {
     if (description.flags & AMB_OBJECT_LOOSE) {
         btVector3 low, high;
         object.getCollisionShape()->getAabb(btTransform::getIdentity(), low, high);
-        const btVector3 size = high - low;
-        description.width = sqrt(double(size.x()) * size.y() * size.z() / (size[size.minAxis()] + AMB_TINY));
+        description.width = broadest_width(from_bullet(high - low));
         description.mass = mass_of(object);
     }
     if (movable && !(body && loose)) amb_platforms_describe(&platforms, &description);

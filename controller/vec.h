@@ -52,6 +52,11 @@ static inline vec highest(vec a, vec b) {
 
 static inline double largest_part(vec a) { return greater(a.x, greater(a.y, a.z)); }
 
+/* The side of a square as large as the broadest face of a box. */
+static inline double broadest_width(vec size) {
+    return sqrt(greater(size.x * size.y, size.z * greater(size.x, size.y)));
+}
+
 static inline vec cross(vec a, vec b) {
     return make_vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }

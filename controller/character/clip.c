@@ -7,7 +7,9 @@ static const double ceiling_cosine = 0.5;
  * stops the parent's velocity. */
 static double closing_speed(const amb_character *character, const amb_mover *mover,
                             const amb_contact *blocker) {
-    if (amb_is_separation(blocker)) return 0;
+    if (amb_is_separation(blocker) ||
+        amb_object_of(&mover->probe, blocker)->id == amb_base_of(&character->saved.motion)->object.id)
+        return 0;
     if (!(blocker->flags & AMB_OBJECT_MOVABLE))
         return -dot(blocker->normal, amb_base_of(&character->saved.motion)->velocity);
     return dot(blocker->normal,

@@ -31,9 +31,11 @@ void amb_begin_tick(amb_character *character, double seconds) {
     character->tick.plan = (amb_plan){0};
     character->tick.seconds = 0;
     character->tick.separation_count = 0;
-    /* A move of no length finds the ground after a teleport, so that a jump or a walk can start at once. */
+    /* A move of no length finds the ground after a teleport, so that a jump or a walk can start at once.
+     * A held base has moved on since then, and must be followed first. */
     amb_outcome outcome;
-    if (character->saved.motion.placed && character->saved.input.locomotion == AMBLE_WALKING &&
+    const amb_motion *motion = &character->saved.motion;
+    if (motion->placed && !motion->held.object.id && character->saved.input.locomotion == AMBLE_WALKING &&
         amb_move_and_sense(character, &character->cache.nearby, &outcome))
         amb_conclude(character, &outcome);
     character->tick.seconds = seconds;

@@ -62,7 +62,7 @@ static double thickness(amb_mover *mover, int32_t volume, vec point, vec directi
 static vec point_inside(amb_mover *mover, vec position, const amb_contact *overlap) {
     amb_probe *probe = &mover->probe;
     if (overlap->gap > -probe->radius) return along(overlap->point, overlap->normal, -probe->tolerance.touch);
-    const vec top = add(position, probe->span);
+    const vec top = along(add(position, probe->span), overlap->normal, -probe->tolerance.touch);
     amb_contact hit;
     probe->only_source = overlap->source;
     const bool enters = amb_probe_ray(probe, top, negate(probe->span), &hit);

@@ -67,6 +67,10 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
         return amble_character_ignore(world, id, stage_object(stage, action->other),
                                       action->type == ACTION_IGNORE);
     case ACTION_HOLD: return hold(stage, character, action->other);
+    case ACTION_BASE:
+        if (action->other.kind == ACTOR_NONE) return amble_character_set_base(world, id, 0);
+        if (!stage_object(stage, action->other)) return REMOVED;
+        return amble_character_set_base(world, id, stage_object(stage, action->other));
     case ACTION_MOVE: return amble_character_move(world, id, action->vector);
     case ACTION_FORWARD:
     case ACTION_TURN:

@@ -96,6 +96,7 @@ typedef enum ActionType {
     ACTION_IGNORE,
     ACTION_MEET,
     ACTION_HOLD,
+    ACTION_BASE,
     ACTION_MOVE,
     ACTION_FORWARD,
     ACTION_TURN,

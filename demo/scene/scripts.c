@@ -41,6 +41,7 @@ static const EventKey EVENT_KEYS[ACTION_TYPE_COUNT] = {
     [ACTION_IGNORE] = {.key = "ignore", .value = VALUE_NAME},
     [ACTION_MEET] = {.key = "meet", .value = VALUE_NAME},
     [ACTION_HOLD] = {.key = "hold", .value = VALUE_NAME, .may_be_null = true},
+    [ACTION_BASE] = {.key = "base", .value = VALUE_NAME, .may_be_null = true},
     [ACTION_MOVE] = {.key = "move", .value = VALUE_VECTOR},
     [ACTION_FORWARD] = {.key = "forward", .value = VALUE_NUMBER},
     [ACTION_TURN] = {.key = "turn", .value = VALUE_NUMBER},

@@ -135,12 +135,25 @@ static void read_poses(session *s, int id, scenery *body) {
     }
 }
 
+/* Bullet gives only bounds in the world, so a part that is first met at a slant seems somewhat wider. */
+static void weigh_parts(session *s, scenery *body) {
+    double mass = body->parts[0].object.flags & AMB_OBJECT_LOOSE ? 0 : HUGE_VAL;
+    for (int i = 0; i < body->part_count; i++) mass += body->parts[i].mass;
+    for (part *p = body->parts; p < body->parts + body->part_count; p++) {
+        if (!(p->object.flags & AMB_OBJECT_LOOSE)) continue;
+        const amb_aabb bounds = scenery_bounds(s, p);
+        p->object.mass = mass;
+        p->object.width = broadest_width(sub(bounds.high, bounds.low));
+    }
+}
+
 part *scenery_part(session *s, amble_object object) {
     int id = body_of(object), index = link_of(object) + 1;
     scenery *body = scenery_slot(s, id);
     if (!body || body->character || (!body->parts && !describe(s, id, body)) || index >= body->part_count)
         return NULL;
     if (body->read_in != s->epoch) read_poses(s, id, body);
+    if (body->read_in == 0) weigh_parts(s, body);
     body->read_in = s->epoch;
     return &body->parts[index];
 }

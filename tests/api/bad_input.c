@@ -157,6 +157,7 @@ static void check_every_call_refuses(amble_world *world, amble_character_id id, 
     REFUSES(set_gravity, id, &v);
     REFUSES(set_up, id, &v);
     REFUSES(ignore, id, 1, true);
+    REFUSES(set_base, id, 0);
     REFUSES(move, id, v);
     REFUSES(drive, id, 1, 1);
     REFUSES(displace, id, v, 1);

@@ -53,6 +53,12 @@ static const Row ROWS[] = {
      ", {'name': 'hook', 'sphere': 0.1, 'position': [0, 0, 8]}",
      {0, 0, 3.75}},
     {"'position': [0, 0, 1]", DECK ", 'surface_velocity': [0, 1, 0]}", {0, 2, 1}},
+    {SCRIPT(
+         "{'base': 'wall', 'locomotion': 'flying'}, {'at': 1.5, 'base': null, 'reset': true}") ", "
+                                                                                               "'position': "
+                                                                                               "[0, 0, 1]",
+     WALL ", 'velocity': [0, 2, 0]}",
+     {0, 3, 1}},
     {"'position': [2, 0, 1]", DECK ", 'spin': [0, 0, 45]}", {0, 2, 1}},
     {"'position': [0, 0, 1]", DECK ", " SCRIPT("{'at': 1, 'velocity': [1, 0, 2]}") "}", {1, 0, 3}},
     {"'position': [0, 0, 1]",

@@ -1,12 +1,13 @@
 #include "tests/support/checks.h"
 
 extern const test_case driving_tests[], feel_tests[], jumping_tests[], ledge_tests[], media_tests[],
-    event_tests[], view_tests[], query_tests[], hosting_tests[], rollback_tests[], blob_tests[],
-    version_1_tests[];
+    event_tests[], view_tests[], query_tests[], hosting_tests[], rollback_tests[], transition_tests[],
+    blob_tests[], version_1_tests[];
 
 int main(int argc, char **argv) {
     const test_case *const tables[] = {
-        driving_tests, feel_tests,    jumping_tests,  ledge_tests, media_tests,     event_tests, view_tests,
-        query_tests,   hosting_tests, rollback_tests, blob_tests,  version_1_tests, NULL};
+        driving_tests,    feel_tests, jumping_tests,   ledge_tests,   media_tests,
+        event_tests,      view_tests, query_tests,     hosting_tests, rollback_tests,
+        transition_tests, blob_tests, version_1_tests, NULL};
     return run_suite("game", tables, argc, argv);
 }

@@ -50,19 +50,20 @@ struct Platform {
 
     static void before_tick(btDynamicsWorld *world, btScalar seconds) {
         auto *self = static_cast<Platform *>(world->getWorldUserInfo());
-        self->object->setWorldTransform(pose_at(self->time += seconds));
+        self->object->setWorldTransform(self->path(self->time += seconds));
     }
 
     void before_frame(double seconds) {
         if (way == Way::PreTickCallback) return;
         time += seconds;
         if (way == Way::MotionState)
-            btRigidBody::upcast(object)->getMotionState()->setWorldTransform(pose_at(time));
+            btRigidBody::upcast(object)->getMotionState()->setWorldTransform(path(time));
         else
-            object->setWorldTransform(pose_at(time));
+            object->setWorldTransform(path(time));
     }
 
     Way way;
+    btTransform (*path)(double time) = pose_at;
     btCollisionObject *object = nullptr;
     double time = 0;
 };
@@ -125,6 +126,27 @@ void a_jump_inherits_the_true_speed_whatever_the_substeps(amble_mode mode) {
             }
             CHECK(!is_grounded(who));
             CHECK_NEAR(state_of(who).velocity.x, 3, 0.03);
+        }
+    }
+}
+
+// Bullet rounds a frame to whole ticks, so the platform goes further in some ticks than in others.
+void a_rider_has_the_true_speed_at_any_frame_rate(amble_mode mode) {
+    for (int way = 0; way < int(Way::Count); way++) {
+        SWEEP(frame_rate, 24, 30, 45, 50, 75, 100, 144, 240) {
+            set_case("way %d, %g frames a second", way, frame_rate);
+            Host host;
+            Platform platform(host, Way(way));
+            platform.path = [](double time) { return placed(bt(3 * time, 0, 0)); };
+            actor who = spawn(host.world, mode, spot, nullptr);
+            host.run(0.25);
+            platform.start(host);
+            for (int frame = 0; frame < frame_rate; frame++) {
+                platform.before_frame(1 / frame_rate);
+                if (frame == int(0.75 * frame_rate)) queue_jump(who, 5);
+                host.bullet->stepSimulation(btScalar(1 / frame_rate), 8, host.tick);
+                if (frame > frame_rate / 4) CHECK_NEAR(state_of(who).velocity.x, 3, 0.01);
+            }
         }
     }
 }
@@ -222,6 +244,7 @@ extern "C" const test_case hosted_platform_tests[] = {
     IN_BOTH_MODES(a_platform_is_ridden_however_it_is_moved),
     IN_BOTH_MODES(a_platform_is_ridden_through_varying_frame_times),
     IN_BOTH_MODES(a_jump_inherits_the_true_speed_whatever_the_substeps),
+    IN_BOTH_MODES(a_rider_has_the_true_speed_at_any_frame_rate),
     IN_BOTH_MODES(a_dynamic_platform_is_ridden),
     IN_BOTH_MODES(a_multibody_link_is_ridden),
     IN_BOTH_MODES(a_multibody_link_feels_the_riders_weight),
