@@ -45,29 +45,20 @@ static const amb_contact *overlap_with(amb_mover *mover, int32_t volume, vec pos
     return amb_deepest(contacts, mover->probe.tolerance.skin);
 }
 
-/* Of a volume, along a line through a point in it. */
-static double thickness(amb_mover *mover, int32_t volume, vec point, vec direction) {
+/* Of a volume along a direction: between its nearest points to a capsule that is some way off on either side.
+ */
+static double thickness(amb_mover *mover, int32_t volume, vec position, vec direction) {
+    const double reach = 4 * mover->probe.radius;
     double sum = 0;
     mover->probe.only_source = volume;
     for (int side = -1; side <= 1; side += 2) {
-        const vec span = scale(direction, side * 2 * mover->probe.radius);
-        amb_contact hit;
-        sum += length(span) - (amb_probe_ray(&mover->probe, sub(point, span), span, &hit) ? hit.gap : 0);
+        amb_contacts contacts;
+        amb_probe_contacts(&mover->probe, along(position, direction, side * reach), reach, &contacts);
+        const amb_contact *nearest = amb_deepest(&contacts, -reach);
+        sum += nearest ? side * dot(direction, sub(nearest->point, position)) : 0;
     }
     mover->probe.only_source = AMB_NO_SOURCE;
     return sum;
-}
-
-/* Where the axis itself is inside, the contact's point is only somewhere on the plane of a face. */
-static vec point_inside(amb_mover *mover, vec position, const amb_contact *overlap) {
-    amb_probe *probe = &mover->probe;
-    if (overlap->gap > -probe->radius) return along(overlap->point, overlap->normal, -probe->tolerance.touch);
-    const vec top = along(add(position, probe->span), overlap->normal, -probe->tolerance.touch);
-    amb_contact hit;
-    probe->only_source = overlap->source;
-    const bool enters = amb_probe_ray(probe, top, negate(probe->span), &hit);
-    probe->only_source = AMB_NO_SOURCE;
-    return enters ? along(hit.point, probe->up, -probe->tolerance.touch) : top;
 }
 
 /* A ladder holds until its wall ends. A walker has to touch the wall; in the air it need only be near, so
@@ -75,7 +66,6 @@ static vec point_inside(amb_mover *mover, vec position, const amb_contact *overl
  */
 static vec wall_normal(amb_mover *mover, vec position, const amb_contact *ladder, vec known) {
     amb_probe *probe = &mover->probe;
-    const vec inside = is_zero(known) ? point_inside(mover, position, ladder) : AMB_ZERO;
     const amb_contact *wall = NULL;
     amb_contacts near;
     amb_probe_contacts(probe, position, mover->grounded ? probe->tolerance.touch : probe->radius, &near);
@@ -86,8 +76,8 @@ static vec wall_normal(amb_mover *mover, vec position, const amb_contact *ladder
         const vec normal = square_to(contact->normal, probe->up);
         if (!is_zero(known)
                 ? dot(normal, known) > same_wall_cosine
-                : thickness(mover, ladder->source, inside, normal) <=
-                      deepest_ladder * thickness(mover, ladder->source, inside, cross(probe->up, normal)))
+                : thickness(mover, ladder->source, position, normal) <=
+                      deepest_ladder * thickness(mover, ladder->source, position, cross(probe->up, normal)))
             wall = contact;
     }
     if (!wall) return AMB_ZERO;
