@@ -1,6 +1,7 @@
 /* Saving and restoring a character. A blob names objects by rank and pose, which are matched again here. */
 #include "controller/api/blob.h"
 #include "controller/api/checks.h"
+#include "controller/character/conclude.h"
 #include "controller/character/gather.h"
 #include "controller/character/report.h"
 
@@ -52,6 +53,20 @@ static void identify(const amb_character *character, amb_object_ref *ref, bool a
     }
 }
 
+/* The velocity that the body is given for the coming step depends on them. */
+static void find_touches(amb_character *character) {
+    amb_nearby *nearby = &character->cache.nearby;
+    amb_outcome outcome = {0};
+    for (int attempt = 0; amb_gather_for_attempt(character, nearby, attempt, &outcome.mover.probe);
+         attempt++) {
+        amb_begin_mover(character, nearby, &outcome.mover);
+        amb_sense(character, &outcome);
+        if (outcome.mover.probe.out_of_region) continue;
+        amb_list_touches(&outcome.mover, &character->cache, &outcome.near);
+        return;
+    }
+}
+
 /* The host has rolled its own objects back too, so their motion is measured afresh from where they are. */
 static void look_around(amble_world *world, amb_character *character) {
     amb_motion *motion = &character->saved.motion;
@@ -66,6 +81,8 @@ static void look_around(amble_world *world, amb_character *character) {
     /* Without its object, a base under a walker would carry it on for ever. */
     if (amb_is_grounded(motion) && motion->base.object.rank != AMB_NO_RANK && !motion->base.object.id)
         motion->base = (amb_base){0};
+    character->tick.separation_count = 0;
+    if (character->enabled && !motion->placed) find_touches(character);
     amb_invalidate_nearby(character);
 }
 

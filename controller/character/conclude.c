@@ -80,7 +80,7 @@ static void add_touch(const amb_mover *mover, amb_cache *cache, const amb_contac
         contact->gap};
 }
 
-static void list_touches(const amb_mover *mover, amb_cache *cache, const amb_contacts *near) {
+void amb_list_touches(const amb_mover *mover, amb_cache *cache, const amb_contacts *near) {
     const amb_contacts *around = &mover->around;
     const amb_tolerances *tolerance = &mover->probe.tolerance;
     cache->near_count = 0;
@@ -109,7 +109,7 @@ static void update_cache(amb_character *character, const amb_outcome *outcome) {
     cache->surroundings_changed = false;
     cache->may_overlap = mover->probe.tolerated_count > 0;
     cache->unchanged_ticks = stood_still(&character->saved.motion, outcome) ? cache->unchanged_ticks + 1 : 0;
-    list_touches(mover, cache, &outcome->near);
+    amb_list_touches(mover, cache, &outcome->near);
     cache->probed = mover->probed;
     if (!mover->probed) return;
     cache->probe_from = mover->probe_from;
