@@ -37,6 +37,16 @@ void copy_round(const Leaf &leaf, vec half_axis, double radius, amb_gather *sink
     amb_gather_capsule(sink, &capsule, leaf.child);
 }
 
+// Bullet centres both cylinders and cones halfway up.
+void copy_frustum(const Leaf &leaf, int up_axis, double height, double base_radius, double top_radius,
+                  amb_gather *sink) {
+    const vec axes[3] = {leaf.pose.x, leaf.pose.y, leaf.pose.z};
+    const vec axis = unit_or(scale(axes[up_axis], height < 0 ? -1 : 1), leaf.pose.z);
+    const amb_frustum frustum = {along(leaf.pose.origin, axis, -fabs(height) / 2), axis, fabs(height),
+                                 fabs(base_radius), fabs(top_radius)};
+    amb_gather_frustum(sink, &frustum, leaf.shape.getMargin(), leaf.child);
+}
+
 void copy_leaf(Host &host, const Leaf &leaf, const amb_aabb &region, amb_gather *sink) {
     const btCollisionShape &shape = leaf.shape;
     switch (shape.getShapeType()) {
@@ -51,6 +61,17 @@ void copy_leaf(Host &host, const Leaf &leaf, const amb_aabb &region, amb_gather 
         btVector3 half_axis(0, 0, 0);
         half_axis[capsule.getUpAxis()] = capsule.getHalfHeight();
         return copy_round(leaf, from_bullet(half_axis), capsule.getRadius(), sink);
+    }
+    case CYLINDER_SHAPE_PROXYTYPE: {
+        const auto &cylinder = static_cast<const btCylinderShape &>(shape);
+        const btVector3 &core = cylinder.getHalfExtentsWithoutMargin();
+        const int up_axis = cylinder.getUpAxis();
+        const double radius = core[up_axis == 0 ? 1 : 0]; // it stays round however it is scaled
+        return copy_frustum(leaf, up_axis, 2.0 * core[up_axis], radius, radius, sink);
+    }
+    case CONE_SHAPE_PROXYTYPE: {
+        const auto &cone = static_cast<const btConeShape &>(shape);
+        return copy_frustum(leaf, cone.getConeUpIndex(), cone.getHeight(), cone.getRadius(), 0, sink);
     }
     case CONVEX_HULL_SHAPE_PROXYTYPE: {
         const Hull *hull = host.hulls.find(static_cast<const btConvexHullShape &>(shape));

@@ -59,6 +59,8 @@ inline bool is_copied(Host &host, const btCollisionShape &shape) {
     switch (shape.getShapeType()) {
     case BOX_SHAPE_PROXYTYPE:
     case SPHERE_SHAPE_PROXYTYPE:
+    case CYLINDER_SHAPE_PROXYTYPE:
+    case CONE_SHAPE_PROXYTYPE:
     case CAPSULE_SHAPE_PROXYTYPE: return true;
     case CONVEX_HULL_SHAPE_PROXYTYPE: return host.hulls.find(static_cast<const btConvexHullShape &>(shape));
     case SDF_SHAPE_PROXYTYPE: return shape.getName() != std::string_view("btSdfCollisionShape");

@@ -1,6 +1,8 @@
-// Bullet's own contact test, ray test and convex sweep, for shapes that are not copied. Each is asked in a
-// frame centred on the question, where single precision is at its best.
+// Answers for shapes that are not copied. The controller measures convex ones by their support functions.
+// The rest go to Bullet's own contact test, ray test and convex sweep, each asked in a frame centred on the
+// question, where single precision is at its best.
 #include "bullet_shim/body.hpp"
+#include "bullet_shim/convex.hpp"
 #include "bullet_shim/leaves.hpp"
 
 #include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
@@ -53,6 +55,8 @@ void visit_queried(Host &host, const amb_object &object, const amb_aabb &region,
                      if (!is_copied(host, leaf.shape)) visit(leaf);
                  });
 }
+
+bool is_measured(const Host &host, const Leaf &leaf) { return !host.bullet_queries && leaf.shape.isConvex(); }
 
 struct ContactReader : btCollisionWorld::ContactResultCallback {
     ContactReader(const Caster &caster, const Leaf &leaf, double range, amb_contact_sink *sink)
@@ -108,6 +112,26 @@ struct SweepReader : btCollisionWorld::ConvexResultCallback {
 
 btTransform at(vec position) { return btTransform(btMatrix3x3::getIdentity(), to_bullet(position)); }
 
+void cast_by_bullet(const Leaf &leaf, vec from, vec span, double &share, amb_hit &hit) {
+    const double zoom = zoom_for(leaf, length(span));
+    Target target(leaf, from, zoom);
+    RayReader reader;
+    reader.child = leaf.child;
+    reader.m_closestHitFraction = btScalar(share);
+    auto cast = [&](unsigned flags) {
+        reader.m_flags = flags;
+        btCollisionWorld::rayTestSingle(at(AMB_ZERO), at(scale(span, zoom)), &target,
+                                        target.getCollisionShape(), target.getWorldTransform(), reader);
+        return reader.m_closestHitFraction < btScalar(share);
+    };
+    // Bullet's usual convex ray has the better normals, but misses large turned boxes now and then.
+    if (!cast(0) && !(leaf.shape.isConvex() && cast(btTriangleRaycastCallback::kF_UseGjkConvexCastRaytest)))
+        return;
+    share = reader.m_closestHitFraction;
+    hit.normal = from_bullet(reader.normal);
+    hit.sub_shape = reader.sub_shape;
+}
+
 } // namespace
 
 // Bullet reports separated points erratically, so the capsule is fattened by the range instead.
@@ -116,6 +140,10 @@ void query_contacts(void *self, const amb_object *object, const amb_capsule *cap
     Host &host = *static_cast<Host *>(self);
     visit_queried(host, *object, box_around(capsule->low, capsule->high, capsule->radius + range),
                   [&](const Leaf &leaf) {
+                      if (is_measured(host, leaf)) {
+                          const amb_convex convex = convex_from(leaf.shape, leaf.pose);
+                          return amb_report_convex(sink, &convex, leaf.child);
+                      }
                       // Bullet passes over a triangle until the capsule reaches it, whatever its margin.
                       double extra = range + (leaf.shape.isConcave() ? leaf.shape.getMargin() : 0);
                       Caster caster(*capsule, extra, zoom_for(leaf, capsule->radius));
@@ -126,31 +154,28 @@ void query_contacts(void *self, const amb_object *object, const amb_capsule *cap
 }
 
 bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3 to, amb_hit *hit) {
-    RayReader reader;
-    vec span = sub(to, from);
-    visit_queried(*static_cast<Host *>(self), *object, box_around(from, to, 0), [&](const Leaf &leaf) {
-        double zoom = zoom_for(leaf, length(span));
-        Target target(leaf, from, zoom);
-        reader.child = leaf.child;
-        auto cast = [&](unsigned flags) {
-            const btScalar before = reader.m_closestHitFraction;
-            reader.m_flags = flags;
-            btCollisionWorld::rayTestSingle(at(AMB_ZERO), at(scale(span, zoom)), &target,
-                                            target.getCollisionShape(), target.getWorldTransform(), reader);
-            return reader.m_closestHitFraction < before;
-        };
-        // Bullet's usual convex ray has the better normals, but misses large turned boxes now and then.
-        if (!cast(0) && leaf.shape.isConvex()) cast(btTriangleRaycastCallback::kF_UseGjkConvexCastRaytest);
+    Host &host = *static_cast<Host *>(self);
+    double share = 1;
+    *hit = {};
+    visit_queried(host, *object, box_around(from, to, 0), [&](const Leaf &leaf) {
+        if (!is_measured(host, leaf)) return cast_by_bullet(leaf, from, sub(to, from), share, *hit);
+        const amb_convex convex = convex_from(leaf.shape, leaf.pose);
+        if (amb_cast_at_convex(&convex, from, to, &share, &hit->normal))
+            hit->sub_shape = {leaf.child, -1, -1};
     });
-    double share = reader.m_closestHitFraction;
-    *hit = {along(from, span, share), from_bullet(reader.normal), share * length(span), reader.sub_shape};
+    hit->point = mix(from, to, share);
+    hit->distance = share * length(sub(to, from));
     return share < 1;
 }
 
 double query_sweep(void *self, const amb_object *object, const amb_capsule *capsule, amble_vec3 move) {
     SweepReader reader;
     amb_aabb start = box_around(capsule->low, capsule->high, capsule->radius);
-    visit_queried(*static_cast<Host *>(self), *object, box_swept(start, move), [&](const Leaf &leaf) {
+    Host &host = *static_cast<Host *>(self);
+    visit_queried(host, *object, box_swept(start, move), [&](const Leaf &leaf) {
+        // Exact contacts need no head start.
+        if (is_measured(host, leaf)) reader.m_closestHitFraction = 0;
+        if (reader.m_closestHitFraction == 0) return;
         Caster caster(*capsule, 0, zoom_for(leaf, capsule->radius));
         Target target(leaf, caster.centre, caster.zoom);
         const btTransform end = at(scale(move, caster.zoom)) * caster.getWorldTransform();

@@ -73,6 +73,21 @@ typedef struct amb_hull {
     int vertex_count, face_count, edge_count;
 } amb_hull;
 
+/* A cylinder or a cone. Its top is `height` from the centre of its base, along a unit axis. */
+typedef struct amb_frustum {
+    amble_vec3 base, axis;
+    double height, base_radius, top_radius;
+} amb_frustum;
+
+/* Any convex shape: the points within `margin` of a core. In the frame of `pose`, `support` gives a point of
+ * the core that is furthest along a unit direction. Single precision is enough. */
+typedef struct amb_convex {
+    amble_vec3 (*support)(const void *shape, amble_vec3 direction);
+    const void *shape;
+    amb_pose pose;
+    double margin;
+} amb_convex;
+
 /* A backend's `gather` describes what is near a character through these calls: amb_gather_object, and, if
  * that returns true, the object's pieces. `margin` is a radius added all round. */
 typedef struct amb_gather amb_gather;
@@ -81,6 +96,7 @@ void amb_gather_triangle(amb_gather *gather, const amble_vec3 corners[3], double
 void amb_gather_box(amb_gather *gather, const amb_pose *pose, amble_vec3 half_extents, double margin,
                     int32_t child);
 void amb_gather_capsule(amb_gather *gather, const amb_capsule *capsule, int32_t child);
+void amb_gather_frustum(amb_gather *gather, const amb_frustum *frustum, double margin, int32_t child);
 void amb_gather_plane(amb_gather *gather, amb_plane plane, int32_t child);
 void amb_gather_hull(amb_gather *gather, const amb_pose *pose, const amb_hull *hull, double margin,
                      int32_t child);
@@ -95,6 +111,11 @@ bool amb_gather_is_query(const amb_gather *gather);
 /* A backend's `contacts` reports each one through this. */
 typedef struct amb_contact_sink amb_contact_sink;
 void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit);
+/* Or it has the controller measure a convex piece exactly. Nothing refers to `convex` afterwards. */
+void amb_report_convex(amb_contact_sink *sink, const amb_convex *convex, int32_t child);
+/* The same for `ray`. A hit must be nearer than `share` of the ray, and replaces it. */
+bool amb_cast_at_convex(const amb_convex *convex, amble_vec3 from, amble_vec3 to, double *share,
+                        amble_vec3 *normal);
 
 /* A character's own body. */
 typedef struct amb_body amb_body;

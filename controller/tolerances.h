@@ -42,6 +42,14 @@ static inline amb_tolerances amb_tolerances_for(double metre) {
 #define AMB_BLUNT_SINE 1e-2
 /* Rays hit this share of a triangle beyond its edges, so that none slips between neighbours. */
 #define AMB_RAY_OVERLAP 1e-9
+/* A search for a distance ends when it is known to this share. */
+#define AMB_CONVERGED 1e-12
+/* A ray has reached a curved surface when it is within this share of the shape's size. */
+#define AMB_RAY_ARRIVED 1e-9
+/* A segment leans by this share to break a tie. It has to outweigh a single-precision support function. */
+#define AMB_TIE_LEAN 1e-3
+/* A way out of an overlap is improved from this share of its length outside, where there is a normal. */
+#define AMB_WAY_OUT_CLEARANCE 1e-2
 /* Bounds the single-precision triangle kernel's rounding, as a share of the largest coordinate. */
 #define AMB_KERNEL_ROUNDING 2e-6
 

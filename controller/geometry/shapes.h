@@ -35,6 +35,8 @@ void amb_nearest_on_plane(const amb_segment *axis, amb_plane plane, amb_nearest 
 bool amb_nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, double reach,
                         amb_nearest *nearest);
 bool amb_nearest_on_hull(const amb_segment *axis, const amb_hull *hull, double reach, amb_nearest *nearest);
+bool amb_nearest_on_frustum(const amb_segment *axis, const amb_frustum *frustum, double reach,
+                            amb_nearest *nearest);
 /* A pierced triangle gives its front. */
 bool amb_nearest_on_triangle(const amb_segment *axis, const vec corners[3], double reach,
                              amb_nearest *nearest);
@@ -42,12 +44,15 @@ bool amb_nearest_on_triangle(const amb_segment *axis, const vec corners[3], doub
 /* How much higher the triangle goes, straight uphill from a point on it. */
 double amb_triangle_above(const vec corners[3], vec point, vec normal, vec up);
 
-/* Rays meet faces moved out by `margin`, so they see a rounded box or hull as sharp. A ray that starts
- * inside a solid misses it. */
+amb_aabb amb_frustum_bounds(const amb_frustum *frustum, double margin);
+
+/* Rays meet faces moved out by `margin`, so they see a rounded box, hull or cylinder as sharp. A ray that
+ * starts inside a solid misses it. */
 bool amb_ray_to_capsule(const amb_segment *ray, const amb_segment *core, double radius, amb_ray_hit *hit);
 bool amb_ray_to_box(const amb_segment *ray, const amb_oriented_box *box, double margin, amb_ray_hit *hit);
 bool amb_ray_to_faces(const amb_segment *ray, const amb_plane *faces, int count, double margin,
                       amb_ray_hit *hit);
+bool amb_ray_to_frustum(const amb_segment *ray, const amb_frustum *frustum, double margin, amb_ray_hit *hit);
 bool amb_ray_to_triangle(const amb_segment *ray, const vec corners[3], double margin, amb_ray_hit *hit);
 
 /* The closest pair of points on two segments. */

@@ -88,6 +88,14 @@ void amb_gather_capsule(amb_gather *gather, const amb_capsule *capsule, int32_t 
     if (solid) solid->shape.core = (amb_segment){capsule->low, sub(capsule->high, capsule->low)};
 }
 
+void amb_gather_frustum(amb_gather *gather, const amb_frustum *frustum, double margin, int32_t child) {
+    if (!is_sane_vec(frustum->base) || !is_sane_vec(frustum->axis) ||
+        !is_sane(frustum->height + frustum->base_radius + frustum->top_radius + margin))
+        return;
+    amb_solid *solid = add_solid(gather, AMB_FRUSTUM, amb_frustum_bounds(frustum, margin), margin, child);
+    if (solid) solid->shape.frustum = *frustum;
+}
+
 void amb_gather_plane(amb_gather *gather, amb_plane plane, int32_t child) {
     if (!is_sane_vec(plane.normal) || !is_sane(plane.offset)) return;
     amb_solid *solid = add_solid(gather, AMB_PLANE, gather->nearby->region, 0, child);

@@ -19,6 +19,7 @@ typedef enum amb_solid_kind {
     AMB_CAPSULE,
     AMB_PLANE,
     AMB_HULL,
+    AMB_FRUSTUM,
     AMB_QUERIED
 } amb_solid_kind;
 
@@ -37,6 +38,7 @@ typedef struct amb_solid {
         amb_segment core;
         amb_plane plane;
         amb_hull_slice hull;
+        amb_frustum frustum;
     } shape;
 } amb_solid;
 

@@ -1,4 +1,5 @@
 /* Contacts and rays for one piece, whoever answers for it, with its object's surface applied. */
+#include "controller/geometry/convex.h"
 #include "controller/query/search.h"
 
 static const double never_walkable = 2;
@@ -108,6 +109,7 @@ static bool nearest_on_solid(const amb_probe *probe, const amb_segment *axis, co
     switch (solid->kind) {
     case AMB_BOX: return amb_nearest_on_box(axis, &solid->shape.box, reach, nearest);
     case AMB_CAPSULE: amb_nearest_on_segment(axis, &solid->shape.core, nearest); return true;
+    case AMB_FRUSTUM: return amb_nearest_on_frustum(axis, &solid->shape.frustum, reach, nearest);
     case AMB_PLANE: amb_nearest_on_plane(axis, solid->shape.plane, nearest); return true;
     default: {
         amb_hull hull = hull_of(probe->nearby, &solid->shape.hull);
@@ -148,6 +150,13 @@ static void take_local(amb_contact_sink *sink, const amb_piece *piece) {
     take_nearest(sink, &nearest, margin,
                  nearest.flat ? face_above(probe, piece, nearest.point, nearest.normal) : 0,
                  sub_shape_of(piece));
+}
+
+void amb_report_convex(amb_contact_sink *sink, const amb_convex *convex, int32_t child) {
+    const amb_segment axis = {sink->position, sink->probe->span};
+    amb_nearest nearest;
+    if (amb_nearest_on_convex(&axis, convex, sink->probe->radius + sink->range + convex->margin, &nearest))
+        take_nearest(sink, &nearest, convex->margin, 0, (amble_sub_shape){child, -1, -1});
 }
 
 static void take_separation(amb_contact_sink *sink) {
@@ -215,6 +224,7 @@ static bool ray_to_solid(const amb_probe *probe, const amb_segment *ray, const a
         return amb_ray_to_faces(ray, hull.faces, hull.face_count, solid->margin, hit);
     }
     case AMB_CAPSULE: return amb_ray_to_capsule(ray, &solid->shape.core, solid->margin, hit);
+    case AMB_FRUSTUM: return amb_ray_to_frustum(ray, &solid->shape.frustum, solid->margin, hit);
     case AMB_PLANE: return amb_ray_to_faces(ray, &solid->shape.plane, 1, 0, hit);
     default: return ray_to_queried(probe, ray, solid->source, hit, sub_shape);
     }

@@ -1,0 +1,45 @@
+#include "bullet_shim/convex.hpp"
+
+namespace amble {
+namespace {
+
+vec bullet_support(const void *shape, vec direction) {
+    return from_bullet(static_cast<const btConvexShape *>(shape)->localGetSupportingVertexWithoutMargin(
+        to_bullet(direction)));
+}
+
+vec stretched(vec a, vec scaling) { return make_vec(a.x * scaling.x, a.y * scaling.y, a.z * scaling.z); }
+
+// The most that can be taken off all round, leaving every stretched sphere convex.
+double sphere_margin(const btMultiSphereShape &spheres) {
+    const vec scaling = absolute(from_bullet(spheres.getLocalScaling()));
+    double radius = HUGE_VAL;
+    for (int i = 0; i < spheres.getSphereCount(); i++) radius = lesser(radius, spheres.getSphereRadius(i));
+    return radius * square(largest_part(negate(scaling))) / (largest_part(scaling) + AMB_TINY);
+}
+
+// Bullet's own is not that of a convex shape when it is scaled unevenly, or a sphere is within the margin.
+vec sphere_support(const void *shape, vec direction) {
+    const auto &spheres = *static_cast<const btMultiSphereShape *>(shape);
+    const vec scaling = from_bullet(spheres.getLocalScaling()),
+              unscaled = unit_or(stretched(direction, scaling), direction);
+    vec best = AMB_ZERO;
+    for (int i = 0; i < spheres.getSphereCount(); i++) {
+        const vec point =
+            along(from_bullet(spheres.getSpherePosition(i)), unscaled, spheres.getSphereRadius(i));
+        if (i == 0 || dot(sub(point, best), unscaled) > 0) best = point;
+    }
+    return along(stretched(best, scaling), direction, -sphere_margin(spheres));
+}
+
+} // namespace
+
+amb_convex convex_from(const btCollisionShape &shape, const amb_pose &pose) {
+    if (shape.getShapeType() == MULTI_SPHERE_SHAPE_PROXYTYPE) {
+        const auto &spheres = static_cast<const btMultiSphereShape &>(shape);
+        if (spheres.getSphereCount() > 0) return {sphere_support, &spheres, pose, sphere_margin(spheres)};
+    }
+    return {bullet_support, static_cast<const btConvexShape *>(&shape), pose, shape.getMargin()};
+}
+
+} // namespace amble

@@ -1,0 +1,15 @@
+// Bullet's convex shapes as support functions. They refer to the host's shapes, and may run the host's code,
+// so they are made for one question on the stepping thread and never kept.
+#ifndef AMBLE_SHIM_CONVEX_HPP
+#define AMBLE_SHIM_CONVEX_HPP
+
+#include "bullet_shim/support.hpp"
+
+namespace amble {
+
+// The shape must be convex.
+amb_convex convex_from(const btCollisionShape &shape, const amb_pose &pose);
+
+} // namespace amble
+
+#endif
