@@ -185,8 +185,11 @@ static void code_motion(blob_codec *codec, amb_motion *motion) {
     motion->locomotion = code_choice(codec, motion->locomotion, AMBLE_CLIMBING);
     expect(codec, !amb_is_grounded(motion) || motion->locomotion == AMBLE_WALKING);
     motion->air_jumps_used = code_index(codec, motion->air_jumps_used);
-    bool *flags[] = {&motion->ground_found, &motion->placed, &motion->jumping, &motion->stepped_off,
-                     &motion->crushed};
+    code_flag(codec, &motion->ground_found);
+    const unsigned placement = code_choice(codec, motion->pivoted ? 2 : motion->placed, 2);
+    motion->placed = placement > 0;
+    motion->pivoted = placement > 1;
+    bool *flags[] = {&motion->jumping, &motion->stepped_off, &motion->crushed};
     for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++) code_flag(codec, flags[i]);
     code_positive(codec, &motion->ground_distance);
     code_positive(codec, &motion->air_time);

@@ -45,6 +45,7 @@ static amble_result finish(amble_world *world, amble_result result) {
 static void stand_at(amb_mover *mover, const mover_question *question) {
     mover->probe.start = mover->centre = question->centre;
     mover->probe.came_from = NULL;
+    mover->probe.pivoted = false;
     mover->probe.seconds = 0;
     mover->probe.span = scale(mover->probe.up, question->height - 2 * mover->settings->radius);
 }

@@ -122,7 +122,7 @@ void amb_conclude(amb_character *character, const amb_outcome *outcome) {
     motion->centre = mover->centre;
     motion->height = mover->height;
     motion->medium = outcome->medium;
-    motion->placed = false;
+    motion->placed = motion->pivoted = false;
     amb_copy_set(&character->tick.triggers, &outcome->triggers);
     if (mover->blockers.count) amb_clip_velocity(character, mover);
     if (dot(motion->fall_velocity, motion->up) <= motion->jump_start_speed) motion->jumping = false;

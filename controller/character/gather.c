@@ -103,6 +103,7 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     probe->only_source = probe->skipped_source = AMB_NO_SOURCE;
     probe->skipped_flags = 0;
     probe->came_from = motion->placed ? NULL : &motion->centre;
+    probe->pivoted = motion->pivoted;
     probe->seconds = character->tick.seconds;
     probe->start = motion->centre;
     probe->tolerated_count = 0;

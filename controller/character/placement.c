@@ -10,6 +10,7 @@ void amb_place(amb_character *character, vec centre) {
     motion->ground_state = AMBLE_AIR;
     motion->ground_found = motion->stepped_off = false;
     motion->placed = true;
+    motion->pivoted = false;
     motion->foot_lift = motion->eye_lag = 0;
     motion->base = (amb_base){0};
     character->cache.touch_count = character->cache.near_count = 0;
@@ -37,7 +38,9 @@ void amb_turn_up(amb_character *character, vec up) {
     } else if (!gentle) {
         motion->external_change = add(motion->external_change, motion->knockback);
         motion->own_velocity = motion->resisted_velocity = motion->knockback = AMB_ZERO;
+        const bool pivoted = motion->pivoted || !motion->placed;
         amb_place(character, motion->centre);
+        motion->pivoted = pivoted;
     }
 }
 

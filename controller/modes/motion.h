@@ -66,6 +66,7 @@ typedef struct amb_motion {
     uint32_t air_jumps_used;
     bool ground_found;
     bool placed;      /* put here rather than moved here, so ground is still to be found */
+    bool pivoted;     /* and put by a sudden turn about its lower sphere */
     bool jumping;     /* rising from a jump that can still be cut short */
     bool stepped_off; /* it left the ground without a jump, so coyote time applies */
     bool crushed;

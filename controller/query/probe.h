@@ -39,8 +39,9 @@ typedef struct amb_probe {
     int32_t only_source, skipped_source; /* or AMB_NO_SOURCE. Sensors are met only as the only source */
     uint32_t skipped_flags;              /* objects with any of these are not met either */
     const vec *came_from;                /* the last tick's position, if the character moved here from it */
-    double seconds;                      /* since then */
-    vec start;                           /* one-way surfaces hold only what began above them */
+    bool pivoted; /* otherwise, whether it only turned about `start`, which is then on its own side of all */
+    double seconds; /* since then */
+    vec start;      /* one-way surfaces hold only what began above them */
     int tolerated_count;
     amb_tolerated_overlap tolerated[AMB_MAX_TOLERATED];
 
