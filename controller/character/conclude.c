@@ -78,6 +78,28 @@ static void add_touch(const amb_mover *mover, amb_cache *cache, const amb_contac
         contact->gap};
 }
 
+static bool is_listed(const amb_mover *mover, const amb_cache *cache, const amb_contact *contact) {
+    for (const amb_touch *touch = cache->touches; touch < cache->touches + cache->near_count; touch++)
+        if (touch->object == amb_object_met(&mover->probe, contact) &&
+            dot(touch->normal, contact->normal) > AMB_SIMILAR_NORMAL_COSINE)
+            return true;
+    return false;
+}
+
+/* Scenery that stopped a walker may not touch it afterwards: a beam over a step, or a wall that a flat foot
+ * is lifted away from. */
+static void list_blockers(const amb_mover *mover, amb_cache *cache) {
+    for (int i = 0; mover->grounded && i < mover->blockers.count; i++) {
+        amb_contact blocker = mover->blockers.items[i];
+        if (blocker.flags & (AMB_OBJECT_MOVABLE | AMB_OBJECT_CHARACTER) || is_listed(mover, cache, &blocker))
+            continue;
+        blocker.gap = greater(dot(blocker.normal, sub(mover->centre, blocker.point)) +
+                                  lesser(dot(blocker.normal, mover->probe.span), 0) - mover->probe.radius,
+                              0);
+        add_touch(mover, cache, &blocker);
+    }
+}
+
 static void list_touches(const amb_mover *mover, amb_cache *cache, const amb_contacts *near) {
     const amb_contacts *around = &mover->around;
     const amb_tolerances *tolerance = &mover->probe.tolerance;
@@ -85,6 +107,7 @@ static void list_touches(const amb_mover *mover, amb_cache *cache, const amb_con
     for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++)
         if (contact->gap <= tolerance->touch && !amb_is_hidden(around, contact, tolerance->slop))
             add_touch(mover, cache, contact);
+    list_blockers(mover, cache);
     cache->touch_count = cache->near_count;
     for (const amb_contact *contact = near->items; contact < near->items + near->count; contact++)
         if (amb_is_loose(contact) && contact->gap > tolerance->touch) add_touch(mover, cache, contact);
