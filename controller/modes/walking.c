@@ -34,13 +34,39 @@ static vec ride_belt(const amb_mode_context *context, vec *fall_velocity) {
     return flatten(context->motion->base.belt, context->motion->up);
 }
 
+/* How far a tick at this pace climbs on a real slope. Rolling up onto a step, or out of a seam, is none. */
+static double ramp_rise(const amb_mover *mover, const amb_ground *ground) {
+    if (amb_along_up(mover, ground->near_normal) < ground->slope_cosine) return 0;
+    return lesser(amb_rise(mover, ground->normal, mover->pace),
+                  amb_rise(mover, ground->near_normal, mover->pace));
+}
+
+/* Without clamping, only gravity holds a walker to a crest. The rounded foot would otherwise roll over it
+ * whenever a tick ended just past the edge, as at a high rate one always does. */
+static bool is_thrown(const amb_mode_context *context, const amb_mover *mover) {
+    const amb_ground *before = &context->motion->ground, *now = &mover->ground;
+    if (!now->on_edge && dot(before->near_normal, now->far_normal) >= AMB_SMOOTH_COSINE) return false;
+    double rise = ramp_rise(mover, before);
+    double onward =
+        greater(amb_rise(mover, now->normal, mover->pace), amb_rise(mover, now->far_normal, mover->pace));
+    return rise > 0 && rise - onward > -amb_along_up(mover, context->gravity) * square(context->seconds);
+}
+
+/* The climb or descent of a slope goes on, unless the capsule has been clamped around its end. */
+static double rise_on_leaving(const amb_mode_context *context, const amb_mover *mover) {
+    double rise = amb_rise(mover, mover->ground.face, mover->pace);
+    if (mover->ground.on_edge) rise = lesser(rise, 0);
+    if (context->settings->clamp_to_ground) return rise;
+    double thrown = ramp_rise(mover, &mover->ground);
+    if (is_thrown(context, mover)) thrown = ramp_rise(mover, &context->motion->ground);
+    return thrown > 0 ? thrown : rise;
+}
+
 /* Spends the `left` share of the tick in the air. */
 static void walk_off(const amb_mode_context *context, const amb_plan *plan, double left, amb_mover *mover,
                      amb_travel *travel) {
-    /* The climb or descent of a slope goes on, unless the capsule has already rolled over its end. */
-    double rise =
-        context->seconds > 0 ? amb_rise(mover, mover->ground.face, mover->pace) / context->seconds : 0;
-    vec slope = scale(mover->probe.up, mover->ground.on_edge ? lesser(rise, 0) : rise);
+    vec slope =
+        scale(mover->probe.up, context->seconds > 0 ? rise_on_leaving(context, mover) / context->seconds : 0);
     double seconds = left * context->seconds;
     vec drift = along(add(plan->passive, slope), context->gravity, seconds / 2);
     if (left > 0) amb_move_in_air(mover, scale(drift, seconds), scale(plan->steered, seconds), NULL);
@@ -57,6 +83,7 @@ static void move_walker(const amb_mode_context *context, const amb_plan *plan, a
     if (foot_lift > 0) amb_shift_along_up(mover, -foot_lift);
     double start_level = amb_along_up(mover, mover->centre);
     double left = amb_walk(mover, scale(add(plan->steered, plan->passive), context->seconds));
+    if (!context->settings->clamp_to_ground && is_thrown(context, mover)) mover->grounded = false;
     travel->foot_lift = amb_lift_flat_foot(mover);
     if (mover->grounded) return;
     if (foot_lift > 0)
