@@ -111,9 +111,7 @@ bool amb_nearest_on_convex(const amb_segment *axis, const amb_convex *shape, dou
     const amb_segment leaning = {axis->from, along(axis->span, nearest->normal, -lean)};
     amb_nearest furthest;
     mover = amb_segment_as_convex(&leaning);
-    if (amb_nearest_between(&mover, shape, INFINITY, &furthest))
-        nearest->point = along(nearest->point, axis->span,
-                               dot(sub(furthest.point, nearest->point), axis->span) / square(span));
+    if (amb_nearest_between(&mover, shape, INFINITY, &furthest)) nearest->point = furthest.point;
     return true;
 }
 
