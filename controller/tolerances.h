@@ -68,6 +68,8 @@ static inline amb_tolerances amb_tolerances_for(double metre) {
 #define AMB_NEGLIGIBLE_SLOPS 0.01
 /* An engine's own sweep can be late, so contacts take over this many radii before its hit. */
 #define AMB_ENGINE_SWEEP_RADII 0.25
+/* A one-way surface blocks with what faces its way by more than this cosine. Its sides do so by rounding. */
+#define AMB_ONE_WAY_COSINE 0.02
 /* The plane of a contact turns as the capsule rolls over an edge, so a one-way edge holds to this depth. */
 #define AMB_ONE_WAY_EDGE_RADII 0.25
 /* A tolerated overlap covers its object's contacts within this cosine of its own normal. */
@@ -90,7 +92,7 @@ static inline amb_tolerances amb_tolerances_for(double metre) {
 #define AMB_SLOPE_ROUNDING 1e-6
 /* Faces within this cosine of each other make no edge. */
 #define AMB_SMOOTH_COSINE 0.9994
-/* A stride within this cosine of square to a slope goes along it, and not up it. */
+/* A stride within this cosine of square to a slope goes along it, and not up or down it. */
 #define AMB_UPHILL_COSINE 0.05
 /* A step this much over the limit is still climbed. */
 #define AMB_STEP_TOLERANCE_METRES 0.001
@@ -102,6 +104,10 @@ static inline amb_tolerances amb_tolerances_for(double metre) {
 #define AMB_STUCK_SHARE 1e-3
 /* A stride onto a steeper face is shortened if it comes out this many times as long as was asked. */
 #define AMB_STRIDE_OVERRUN 1.05
+/* A doubtful answer from an engine is asked for again from this many slops higher. */
+#define AMB_DOUBT_SLOPS 2
+/* A ray feels for the ground to this many radii, as noisy contacts may have held the foot well above it. */
+#define AMB_FEELER_RADII 1.25
 /* Slower than this, in metres a second, is not rising. */
 #define AMB_RISING_SPEED 1e-3
 

@@ -37,13 +37,26 @@ static double step_base(amb_mover *mover, vec edge, vec outward) {
     return amb_find_floor(mover, edge, outward, level, &floor) ? lesser(floor, onward) : level;
 }
 
+/* Whether the contact is the one underfoot, moved on along a curve or an edge. It then stays behind its old
+ * plane, and moves no further than the capsule has. */
+static bool continues_ground(const amb_mover *mover, const amb_contact *contact, vec position) {
+    const amb_ground *ground = &mover->ground;
+    const double skin = mover->probe.tolerance.skin;
+    vec way = sub(contact->point, ground->point);
+    return amb_along_up(mover, ground->normal) >= ground->slope_cosine &&
+           dot(ground->normal, way) <= mover->probe.tolerance.slop &&
+           dot(contact->normal, way) >= -mover->probe.tolerance.slop &&
+           length(way) <= length(sub(position, mover->centre)) + skin;
+}
+
 /* A large capsule with a low limit can have an edge in its ground zone that is too high to step on. */
 static bool is_low_enough(amb_mover *mover, const amb_contact *contact, vec position) {
     double level = amb_along_up(mover, contact->point), floor;
     double steepness = 1 - amb_along_up(mover, contact->normal);
     double base = lesser(ground_level(mover, contact->point), amb_along_up(mover, mover->ground.tread));
     if (level + steepness * AMB_EDGE_ROUNDING_METRES * mover->probe.tolerance.metre <=
-        base + step_limit(mover))
+            base + step_limit(mover) ||
+        continues_ground(mover, contact, position))
         return true;
     vec outward = square_to(contact->normal, mover->probe.up);
     if (amb_find_floor(mover, contact->point, outward, base - step_limit(mover), &floor))
@@ -70,7 +83,7 @@ static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, 
     mover->probe.skipped_flags = skipped;
     if (!has_tread) return false;
     /* On the way down, only a floor below tells a step from a ledge. */
-    return dot(heading, outward) <= 0 ||
+    return dot(heading, outward) <= AMB_UPHILL_COSINE * length(heading) ||
            amb_find_floor(mover, contact->point, outward, amb_along_up(mover, ground->tread) - limit, &base);
 }
 

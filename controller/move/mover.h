@@ -135,10 +135,18 @@ typedef struct amb_trial {
     vec support; /* the normal of what the end rests on, as far as is known */
     amb_ground ground;
     amb_contact blocker; /* with its gap at `end` */
+    bool noisy;          /* the engine's own contacts were among those found */
+    bool refuses_steps;  /* in: a step that the end overlaps is a wall */
 } amb_trial;
 
 /* Raises or lowers the end of a level stride onto the ground. */
 amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *trial);
+
+/* ---- doubt.c ---- */
+
+/* Checks the result of a noisy trial that began at `guess`, and may try again. */
+amb_snap_result amb_snap_again(amb_mover *mover, vec stride, vec guess, amb_snap_result result,
+                               amb_trial *trial);
 
 /* ---- walk.c, air.c. Each returns the share of the move left when the ground was lost, or found. ---- */
 

@@ -2,7 +2,7 @@
  * are climbed and the ground is clamped to. */
 #include "controller/move/mover.h"
 
-enum { max_settling_passes = 12, max_deflections = 3 };
+enum { max_settling_passes = 12, max_reversals = 2, max_deflections = 3 };
 
 /* How far up the capsule must go to touch, or down if negative. Too little rather than too much. */
 static double lift_for(const amb_mover *mover, const amb_contact *contact, vec position, vec top) {
@@ -107,27 +107,71 @@ static bool lift_in_place(amb_mover *mover, double lift, amb_ground *ground) {
     return !amb_deepest(around, mover->probe.tolerance.slop);
 }
 
+/* The search for a height. */
+typedef struct settling {
+    bool lowered; /* by the last pass, from `clear` */
+    vec clear;    /* where the end overlapped nothing */
+    bool touched; /* it was touching its ground there */
+    int reversals;
+    bool is_final; /* it is lowered no more */
+} settling;
+
+static void note_lift(const amb_mover *mover, const amb_contact *contact, vec end, settling *search) {
+    search->lowered = contact->gap > 0;
+    if (!search->lowered || search->touched) return;
+    search->clear = end;
+    search->touched = contact->gap <= mover->probe.tolerance.touch;
+}
+
+/* Lowering the end has made an overlap. Returns whether to give that up, and go back to where it was clear.
+ */
+static bool should_back_up(const amb_contact *overlap, bool is_ground, vec stride, settling *search) {
+    /* On the way to ground below, the foot has met the edge that it is leaving, which is no wall. */
+    if (!is_ground) return dot(overlap->normal, stride) >= 0;
+    /* Exact contacts agree on a height at once. Noisy ones would go up and down for ever. */
+    return ++search->reversals == max_reversals;
+}
+
+static amb_snap_result leave_unsupported(amb_mover *mover, vec end, double range, amb_trial *trial) {
+    trial->end = end;
+    amb_probe_contacts(&mover->probe, end, range, &mover->around);
+    return AMB_UNSUPPORTED;
+}
+
 amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *trial) {
     amb_probe *probe = &mover->probe;
-    double range = amb_stride_range(mover, stride);
+    const double range = amb_stride_range(mover, stride), slop = probe->tolerance.slop;
+    double reach = mover->settings->clamp_to_ground ? range : probe->tolerance.touch;
     bool descended = false, is_ground;
     vec before_descent = trial->end;
+    settling search = {0};
+    trial->noisy = false;
     for (int pass = 0; pass < max_settling_passes; pass++) {
-        amb_probe_contacts(probe, trial->end, range, &mover->around);
-        const amb_contact *contact =
-            deciding_contact(mover, stride, mover->settings->clamp_to_ground ? range : probe->tolerance.touch,
-                             trial, &is_ground);
+        trial->noisy |= amb_probe_contacts(probe, trial->end, range, &mover->around);
+        const amb_contact *contact = deciding_contact(mover, stride, reach, trial, &is_ground);
         if (contact) {
             trial->blocker = *contact;
+            if (search.lowered && contact->gap < -slop &&
+                should_back_up(contact, is_ground, stride, &search)) {
+                trial->end = search.clear;
+                search = (settling){.is_final = true};
+                if (!is_ground) reach = probe->tolerance.skin;
+                continue;
+            }
+            if (!is_ground && descended && dot(contact->normal, stride) >= 0)
+                return leave_unsupported(mover, before_descent, range, trial);
             if (!is_ground) return AMB_BLOCKED;
         }
-        if (contact && fabs(contact->gap) > probe->tolerance.slop) {
+        if (contact && (contact->gap < -slop || (contact->gap > slop && !search.is_final))) {
             double lift = lift_for(mover, contact, trial->end, trial->ground.tread);
             double climb = amb_along_up(mover, sub(trial->end, mover->centre)) + lift;
             if (lift > 0 && !amb_in_zone(mover, contact) &&
-                climb > mover->settings->step_height + length(stride) * mover->slope_tangent +
-                            probe->tolerance.touch)
+                (trial->refuses_steps || climb > mover->settings->step_height +
+                                                     length(stride) * mover->slope_tangent +
+                                                     probe->tolerance.touch))
                 return AMB_BLOCKED;
+            note_lift(mover, contact, trial->end, &search);
+            reach = greater(reach, lift); /* a lift onto a step may overshoot */
             trial->end = along(trial->end, probe->up, lift);
             trial->support = contact->normal;
             if (trial->ground.on_edge || fabs(lift) > range / 2 ||
@@ -143,9 +187,7 @@ amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *tria
             if (descended) continue;
             return AMB_UNSUPPORTED;
         }
-        trial->end = before_descent;
-        amb_probe_contacts(probe, trial->end, range, &mover->around);
-        return AMB_UNSUPPORTED;
+        return leave_unsupported(mover, before_descent, range, trial);
     }
     /* No height would do, so whatever was last in the way is a wall. */
     trial->blocker.gap = lesser(trial->blocker.gap, -2 * probe->tolerance.slop);

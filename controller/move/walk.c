@@ -2,7 +2,7 @@
  * not to cross. */
 #include "controller/move/mover.h"
 
-enum { max_attempts = 8 };
+enum { stepping_attempts = 5, full_attempts = 8, max_attempts = 11 };
 
 /* Smaller changes of level are not reported as steps. */
 static const double least_stair_metres = 0.02;
@@ -36,6 +36,12 @@ static void guess_end(const amb_mover *mover, vec stride, amb_trial *trial) {
     trial->end = along(add(mover->centre, stride), up, rise);
 }
 
+/* Before its line is added. A stride's first blocker replaces those of earlier strides. */
+static void note_blocker(amb_mover *mover, const amb_contact *blocker, const amb_planes *lines) {
+    if (lines->count == 0) mover->blockers.count = 0;
+    amb_contacts_add(&mover->blockers, blocker, mover->probe.up);
+}
+
 /* Adds the line that a blocking plane draws on the ground. Returns false if it draws none. */
 static bool add_line(const amb_mover *mover, const amb_contact *plane, const amb_trial *trial,
                      amb_planes *lines) {
@@ -58,14 +64,15 @@ static bool add_line(const amb_mover *mover, const amb_contact *plane, const amb
 
 /* Where ground steepens smoothly, a stride can end on the steep part without ever overlapping it. The
  * walker would slide back and try again for ever, so it is kept from going further up instead. */
-static bool add_contour_line(const amb_mover *mover, vec stride, amb_planes *lines) {
+static bool add_contour_line(amb_mover *mover, vec stride, amb_planes *lines) {
     const amb_contacts *around = &mover->around;
     for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
         if (contact->gap > mover->probe.tolerance.touch || contact->slope_cosine > 1 ||
-            amb_along_up(mover, contact->normal) < AMB_WALL_TILT)
+            amb_in_zone(mover, contact) || amb_along_up(mover, contact->normal) < AMB_WALL_TILT)
             continue;
         vec downhill = square_to(contact->normal, mover->probe.up);
         if (dot(stride, downhill) >= -AMB_UPHILL_COSINE * length(stride)) continue;
+        note_blocker(mover, contact, lines);
         amb_add_plane(lines, downhill, 0);
         return true;
     }
@@ -120,28 +127,47 @@ static void note_stair(amb_mover *mover, const amb_trial *trial) {
         mover->risen += amb_along_up(mover, moved) - amb_rise(mover, to->face, moved);
 }
 
+static bool is_overhead(const amb_mover *mover, const amb_contacts *blockers) {
+    for (int i = 0; i < blockers->count; i++)
+        if (amb_along_up(mover, blockers->items[i].normal) < -AMB_SIDE_TILT) return true;
+    return false;
+}
+
 /* Takes a stride of `wanted`'s length along the ground, and returns it in the horizontal plane. */
 static vec take_stride(amb_mover *mover, vec wanted) {
     double asked = length(wanted), rise = amb_rise(mover, mover->ground.face, wanted);
     if (rise != 0) wanted = scale(wanted, asked / (sqrt(square(asked) + square(rise)) + AMB_TINY));
     amb_planes lines;
     lines.count = 0;
-    bool shortened = false;
+    bool shortened = false, on_contour = false;
     mover->around_known = false;
     for (int attempt = 0; attempt < max_attempts; attempt++) {
+        /* Lines fit curved blockers badly from afar. A shorter stride gets nearer, rather than nowhere. */
+        if (attempt >= full_attempts) wanted = scale(wanted, 0.25);
         vec stride = amb_slide(&lines, wanted, mover->probe.tolerance.skin);
         amb_trial trial;
+        /* What blocks only at the top of a step, as a beam does, draws no useful line. The step itself does.
+         */
+        trial.refuses_steps = attempt >= stepping_attempts && is_overhead(mover, &mover->blockers);
         guess_end(mover, stride, &trial);
+        const vec guess = trial.end;
         amb_snap_result outcome = amb_snap_to_ground(mover, stride, &trial);
+        if (trial.noisy) outcome = amb_snap_again(mover, stride, guess, outcome, &trial);
         amb_contact plane;
         if (outcome == AMB_BLOCKED) plane = amb_stopping_plane(mover, trial.end, &trial.blocker);
         if (outcome == AMB_BLOCKED || amb_grazes(mover, trial.end, true, &plane)) {
-            if (lines.count == 0) mover->blockers.count = 0;
-            amb_contacts_add(&mover->blockers, &plane, mover->probe.up);
+            note_blocker(mover, &plane, &lines);
             if (!add_line(mover, &plane, &trial, &lines)) break;
             continue;
         }
-        if (outcome == AMB_UNSUPPORTED && add_contour_line(mover, stride, &lines)) continue;
+        if (outcome == AMB_UNSUPPORTED && add_contour_line(mover, stride, &lines)) {
+            on_contour = true;
+            continue;
+        }
+        /* Turned aside halfway up a step, the walker would slip off it and climb again for ever. */
+        if (outcome == AMB_UNSUPPORTED && on_contour &&
+            amb_along_up(mover, mover->ground.normal) < mover->ground.slope_cosine)
+            break;
         if (mover->settings->stay_on_ledges && add_ledge_line(mover, outcome, &trial, stride, &lines)) {
             amb_add_plane(&mover->ledges, lines.faces[lines.count - 1].normal, 0);
             continue;

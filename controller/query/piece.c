@@ -1,10 +1,11 @@
 /* Contacts and rays for one piece, whoever answers for it, with its object's surface applied. */
 #include "controller/geometry/convex.h"
+#include "controller/query/one_way.h"
 #include "controller/query/search.h"
 
 static const double never_walkable = 2;
-/* A one-way surface blocks with the faces that are within this cosine of its direction. */
-static const double one_way_cosine = 0.5;
+/* How far up the capsule's axis the shoulders are. */
+static const double shoulder_share = 0.85;
 
 struct amb_contact_sink {
     const amb_probe *probe;
@@ -13,6 +14,7 @@ struct amb_contact_sink {
     double range;
     int32_t source;
     bool axis_meets_triangle;
+    bool measured; /* the backend gave a support function, and not its own answer */
 };
 
 static bool is_queried(const amb_piece *piece) { return piece->solid && piece->solid->kind == AMB_QUERIED; }
@@ -25,8 +27,9 @@ static amble_sub_shape sub_shape_of(const amb_piece *piece) {
     return piece->solid ? (amble_sub_shape){piece->solid->child, -1, -1} : piece->triangle->sub_shape;
 }
 
-/* Adds what the object and its surface say. Returns false where a one-way surface lets `behind` pass. */
-static bool describe(const amb_probe *probe, amb_contact *contact, bool behind) {
+/* Adds what the object and its surface say. Returns false where a one-way surface lets it pass. A ray has no
+ * `position`. */
+static bool describe(const amb_probe *probe, amb_contact *contact, const vec *position) {
     const amb_source *source = &probe->nearby->sources.items[contact->source];
     contact->flags = source->object.flags;
     contact->slope_cosine = contact->flags & AMB_OBJECT_CHARACTER ? never_walkable : probe->slope_cosine;
@@ -35,24 +38,12 @@ static bool describe(const amb_probe *probe, amb_contact *contact, bool behind) 
         amb_surface_of(&probe->environment->surfaces, source->object.id, contact->sub_shape);
     if (surface->slope_limit >= 0) contact->slope_cosine = amb_slope_cosine(surface->slope_limit);
     if (!surface->standable) contact->slope_cosine = never_walkable;
-    if (is_zero(surface->one_way)) return true;
-    vec way = unit_or(direction_to_world(&source->object.pose, surface->one_way), AMB_ZERO);
-    return !behind && dot(contact->normal, way) > one_way_cosine;
-}
-
-/* Whether the capsule was already past the contact's plane when the tick began, as the object saw it. */
-static bool began_behind(const amb_contact_sink *sink, const amb_contact *contact) {
-    const amb_probe *probe = sink->probe;
-    const amb_source *source = &probe->nearby->sources.items[contact->source];
-    if (!source->has_surfaces) return false;
-    vec start = along(probe->start, velocity_at(&source->object, contact->point), probe->seconds);
-    double gap = contact->gap + dot(contact->normal, sub(start, sink->position));
-    return gap < -(contact->flat ? probe->tolerance.touch : AMB_ONE_WAY_EDGE_RADII * probe->radius);
+    return is_zero(surface->one_way) || amb_one_way_blocks(probe, contact, surface->one_way, position);
 }
 
 static void take(amb_contact_sink *sink, amb_contact *contact) {
     const amb_probe *probe = sink->probe;
-    if (!amb_is_separation(contact) && !describe(probe, contact, began_behind(sink, contact))) return;
+    if (!amb_is_separation(contact) && !describe(probe, contact, &sink->position)) return;
     /* The solver lets a body close any gap before it pushes, so a skin would cost its width in every tick. */
     if (probe->dynamic && amb_is_loose(contact) && dot(contact->normal, probe->up) < contact->slope_cosine)
         contact->gap += probe->tolerance.skin;
@@ -80,13 +71,15 @@ void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit) {
     take(sink, &contact);
 }
 
-/* Turns a pierced triangle's contact toward the side that the character came from. */
+/* Turns a pierced triangle's contact toward the side that the character came from. One that was put there
+ * goes to the side of its shoulders: up out of a floor, and down if only its head is through a ceiling. */
 static void choose_side(const amb_probe *probe, const amb_segment *axis, int32_t source,
                         amb_nearest *nearest) {
-    if (!probe->came_from) return;
     vec drift = velocity_at(&probe->nearby->sources.items[source].object, nearest->point);
-    vec middle = along(along(*probe->came_from, drift, probe->seconds), axis->span, 0.5);
-    if (dot(nearest->normal, sub(middle, nearest->point)) >= 0) return;
+    vec inside = probe->came_from ? along(along(*probe->came_from, drift, probe->seconds), axis->span, 0.5)
+                 : probe->pivoted ? probe->start
+                                  : along(axis->from, axis->span, shoulder_share);
+    if (dot(nearest->normal, sub(inside, nearest->point)) >= 0) return;
     nearest->distance = -nearest->distance - fabs(dot(nearest->normal, axis->span));
     nearest->normal = negate(nearest->normal);
 }
@@ -155,6 +148,7 @@ static void take_local(amb_contact_sink *sink, const amb_piece *piece) {
 void amb_report_convex(amb_contact_sink *sink, const amb_convex *convex, int32_t child) {
     const amb_segment axis = {sink->position, sink->probe->span};
     amb_nearest nearest;
+    sink->measured = true;
     if (amb_nearest_on_convex(&axis, convex, sink->probe->radius + sink->range + convex->margin, &nearest))
         take_nearest(sink, &nearest, convex->margin, 0, (amble_sub_shape){child, -1, -1});
 }
@@ -186,19 +180,21 @@ static void take_pierced(amb_contact_sink *sink, const amb_piece *piece) {
     take_nearest(sink, &nearest, 0, 0, hit.sub_shape);
 }
 
-void amb_piece_contacts(const amb_probe *probe, const amb_piece *piece, vec position, double range,
+bool amb_piece_contacts(const amb_probe *probe, const amb_piece *piece, vec position, double range,
                         amb_contacts *contacts) {
-    amb_contact_sink sink = {probe, contacts, position, range, piece->source, false};
+    amb_contact_sink sink = {probe, contacts, position, range, piece->source, false, false};
     if (is_queried(piece)) {
         amb_capsule capsule = capsule_at(probe, position);
         probe->environment->backend.contacts(probe->environment->engine, object_of(probe, piece), &capsule,
                                              range + probe->tolerance.skin, &sink);
         if (sink.axis_meets_triangle) take_pierced(&sink, piece);
-    } else if (piece->solid || piece->triangle) {
-        take_local(&sink, piece);
-    } else {
-        take_separation(&sink);
+        return !sink.measured;
     }
+    if (piece->solid || piece->triangle)
+        take_local(&sink, piece);
+    else
+        take_separation(&sink);
+    return false;
 }
 
 static bool ray_to_queried(const amb_probe *probe, const amb_segment *ray, int32_t source, amb_ray_hit *hit,
@@ -245,7 +241,7 @@ void amb_piece_ray(const amb_probe *probe, const amb_piece *piece, const amb_seg
                            .sub_shape = sub_shape,
                            .source = piece->source,
                            .flat = true};
-    if (describe(probe, &contact, false)) *hit = contact;
+    if (describe(probe, &contact, NULL)) *hit = contact;
 }
 
 double amb_piece_head_start(const amb_probe *probe, const amb_piece *piece, vec position, vec move) {

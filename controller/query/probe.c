@@ -20,13 +20,15 @@ static bool is_behind_any(const amb_probe *probe, const amb_triangle *triangle,
     return false;
 }
 
-void amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts) {
+bool amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts) {
     amb_search search;
     contacts->count = 0;
-    if (!amb_search_near(&search, probe, position, AMB_ZERO, range)) return;
+    if (!amb_search_near(&search, probe, position, AMB_ZERO, range)) return false;
+    bool noisy = false;
     for (amb_piece piece; amb_search_next(&search, 1, &piece);)
         if (!piece.triangle || !is_behind_any(probe, piece.triangle, contacts))
-            amb_piece_contacts(probe, &piece, position, range, contacts);
+            noisy |= amb_piece_contacts(probe, &piece, position, range, contacts);
+    return noisy;
 }
 
 bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit) {

@@ -49,7 +49,8 @@ typedef struct amb_probe {
     amb_aabb needed;    /* then, a region that would have held it */
 } amb_probe;
 
-void amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts);
+/* Returns whether the engine was asked, whose answers may be noisy. */
+bool amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts);
 
 /* The first face along a ray. Other characters are not seen. */
 bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit);

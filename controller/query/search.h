@@ -86,8 +86,8 @@ static inline bool amb_search_next(amb_search *search, double share, amb_piece *
     return false;
 }
 
-/* Adds the piece's contacts within `range`. */
-void amb_piece_contacts(const amb_probe *probe, const amb_piece *piece, vec position, double range,
+/* Adds the piece's contacts within `range`. Returns whether the engine's own test answered. */
+bool amb_piece_contacts(const amb_probe *probe, const amb_piece *piece, vec position, double range,
                         amb_contacts *contacts);
 
 /* Replaces `hit` if the piece is nearer. Its gap is a share of the ray. */
