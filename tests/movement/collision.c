@@ -143,14 +143,14 @@ static void a_sunken_capsule_rises_and_does_not_hop(amble_mode mode) {
     }
 }
 
-static void a_pierced_triangle_pushes_to_its_front(amble_mode mode) {
-    SWEEP(front, -1, 1) SWEEP(feet, -0.5, -1.3) {
+static void a_pierced_triangle_pushes_to_the_side_of_the_shoulders(amble_mode mode) {
+    SWEEP(front, -1, 1) SWEEP(feet, -0.5, -1.3, -1.4) {
         set_case("front %g, feet %g", front, feet);
         fixture f = open_fixture(60, NULL);
         CHECK_OK(amble_sim_set_gravity(f.sim, xyz(0, 0, 0)));
         add_sheet(&f, xyz(0, 0, 0), xyz(9 * front, 0, 0), xyz(0, 9, 0));
         actor who = spawn_settled(&f, mode, xyz(3, 0, feet), NULL);
-        CHECK_VEC(feet_of(who), xyz(3, 0, front > 0 ? 0 : -HEIGHT), TOUCH);
+        CHECK_VEC(feet_of(who), xyz(3, 0, feet > -1.35 ? 0 : -HEIGHT), TOUCH);
         close_fixture(&f);
     }
 }
@@ -195,6 +195,21 @@ static void far_from_the_origin_a_walk_is_as_exact(amble_mode mode) {
     }
 }
 
+static void recovery_does_not_depend_on_winding(amble_mode mode) {
+    SWEEP(front, -1, 1) SWEEP(queries, 0, 1) SWEEP(level, -1.2, -0.7, -0.4, 1.55, 1.65) {
+        set_case("front %g, bullet_queries %g, feet at %g", front, queries, level);
+        amble_world_def def = amble_default_world_def();
+        def.bullet_queries = queries != 0;
+        fixture f = open_fixture(60, &def);
+        add_sheet(&f, xyz(0, 0, 0), xyz(9 * front, 0, 0), xyz(0, 9, 0));
+        add_sheet(&f, xyz(0, 0, 3), xyz(9 * front, 0, 0), xyz(0, 9, 0));
+        actor who = spawn(f.world, mode, xyz(1, 3, level), NULL);
+        run_for(&f, 1);
+        CHECK_VEC(feet_of(who), xyz(1, 3, 0), TOUCH);
+        close_fixture(&f);
+    }
+}
+
 const test_case collision_tests[] = {
     IN_BOTH_MODES(a_wall_keeps_the_speed_along_it),
     IN_BOTH_MODES(a_corner_holds_without_jitter),
@@ -204,9 +219,10 @@ const test_case collision_tests[] = {
     IN_BOTH_MODES(a_thin_post_stops_a_fast_walker),
     IN_BOTH_MODES(an_overlap_is_left_along_the_normal_with_no_speed),
     IN_BOTH_MODES(a_sunken_capsule_rises_and_does_not_hop),
-    IN_BOTH_MODES(a_pierced_triangle_pushes_to_its_front),
+    IN_BOTH_MODES(a_pierced_triangle_pushes_to_the_side_of_the_shoulders),
     IN_BOTH_MODES(a_pierced_triangle_pushes_to_the_side_the_character_was_on),
     IN_BOTH_MODES(a_ceiling_ends_a_jump),
     IN_BOTH_MODES(far_from_the_origin_a_walk_is_as_exact),
+    IN_BOTH_MODES(recovery_does_not_depend_on_winding),
     END_OF_TESTS,
 };

@@ -180,6 +180,23 @@ static void report_names_the_child_and_the_triangle(amble_mode mode) {
     close_fixture(&f);
 }
 
+static void a_flat_foot_is_still_on_a_tilted_drum(amble_mode mode) {
+    uint64_t seed = 7;
+    for (int round = 0; round < 60; round++) {
+        set_case("round %d", round);
+        fixture f = open_on_floor(60, false);
+        amble_vec3 spot = plus(random_vec(&seed, 0.5), xyz(0, 0, 1.6));
+        add_static(&f, round_shape(&f, AMBLE_SHAPE_CYLINDER, 0.35, 1.3), xyz(0, 0, 0.25), random_turn(&seed));
+        amble_settings settings = amble_default_settings(1);
+        settings.flat_foot = true;
+        actor who = spawn(f.world, mode, spot, &settings);
+        run_for(&f, 2);
+        amble_vec3 rest = feet_of(who);
+        EACH_TICK(&f, 0.25) CHECK_VEC(feet_of(who), rest, 1e-9);
+        close_fixture(&f);
+    }
+}
+
 const test_case ground_tests[] = {
     IN_BOTH_MODES(report_on_a_slope),
     IN_BOTH_MODES(report_in_the_air_reaches_the_ground_range),
@@ -189,5 +206,6 @@ const test_case ground_tests[] = {
     IN_BOTH_MODES(a_leaning_wall_does_not_hide_the_floor),
     IN_BOTH_MODES(two_steep_faces_hold_the_capsule_up),
     IN_BOTH_MODES(report_names_the_child_and_the_triangle),
+    IN_BOTH_MODES(a_flat_foot_is_still_on_a_tilted_drum),
     END_OF_TESTS,
 };

@@ -165,6 +165,72 @@ static void ground_that_steepens_smoothly_stops_a_walk_calmly(amble_mode mode) {
     }
 }
 
+static void without_clamping_a_ramp_throws_on_any_tick_phase(amble_mode mode) {
+    const double speed = 8, height = 1;
+    SWEEP(mesh, 0, 1) SWEEP(degrees, 15, 30) SWEEP(rate, 30, 60, 240, 1000) SWEEP(landing, 0, 5) {
+        for (int phase = 0; phase < 8; phase++) {
+            set_case("mesh %g, %g degrees, %g Hz, landing %g, phase %d", mesh, degrees, rate, landing, phase);
+            fixture f = open_on_floor(rate, mesh != 0);
+            const double run = height / tan_deg(degrees), end = run + landing;
+            add_prism(&f, (const double[][2]){{0, 0}, {end + 0.01, 0}, {end + 0.01, height}, {run, height}},
+                      4);
+            amble_settings settings = amble_default_settings(1);
+            settings.clamp_to_ground = false;
+            actor who = spawn(f.world, mode, xyz(-1 - speed / rate * phase / 8, 0, 0), &settings);
+            walk(who, speed, 0);
+            double apex = 0, flight = pow(speed * sin_deg(degrees), 2) / (2 * GRAVITY);
+            EACH_TICK(&f, 1.2) apex = fmax(apex, feet_of(who).z);
+            CHECK_NEAR(apex - height, flight, 0.02 + 0.15 * flight);
+            close_fixture(&f);
+        }
+    }
+}
+
+static void without_clamping_a_step_or_a_seam_throws_nobody(amble_mode mode) {
+    SWEEP(rise, 0, 0.05, 0.3) SWEEP(speed, 1, 3, 8) SWEEP(rate, 60, 240) {
+        set_case("rise %g, %g m/s, %g Hz", rise, speed, rate);
+        fixture f = open_fixture(rate, NULL);
+        add_block(&f, xyz(-9, -9, -1), xyz(0, 9, 0));
+        add_block(&f, xyz(0, -9, -1), xyz(9, 9, rise));
+        amble_settings settings = amble_default_settings(1);
+        settings.clamp_to_ground = false;
+        actor who = spawn_settled(&f, mode, xyz(-1, 0, 0), &settings);
+        walk(who, speed, 0);
+        EACH_TICK(&f, 3 / speed) CHECK_RANGE(feet_of(who).z, -TOUCH, rise + TOUCH);
+        CHECK_NEAR(feet_of(who).x, 2, 0.2);
+        close_fixture(&f);
+    }
+}
+
+static void check_pace(const fixture *f, actor who, double speed) {
+    walk(who, speed, 0);
+    for (int i = 0; i < 8; i++) {
+        const amble_vec3 before = feet_of(who);
+        EACH_TICK(f, 0.25) CHECK(is_grounded(who));
+        CHECK_NEAR(apart(feet_of(who), before), speed / 4, speed / 40);
+    }
+}
+
+static void pipes_and_cones_are_walked_at_full_pace(amble_mode mode) {
+    SWEEP(queries, 0, 1) SWEEP(cone, 0, 1) SWEEP(radius, 3, 5, 8) SWEEP(rate, 60, 240) SWEEP(step, 0, 0.4) {
+        set_case("bullet_queries %g, cone %g, radius %g, %g Hz, step %g", queries, cone, radius, rate, step);
+        if (queries != 0 && step == 0) continue; /* the noise is higher than such a step */
+        amble_world_def def = amble_default_world_def();
+        def.bullet_queries = queries != 0;
+        fixture f = open_fixture(rate, &def);
+        if (cone != 0)
+            add_static(&f, round_shape(&f, AMBLE_SHAPE_CONE, 4 * radius, 2 * radius), xyz(2 * radius, 0, 0),
+                       no_turn());
+        else
+            add_static(&f, round_shape(&f, AMBLE_SHAPE_CYLINDER, radius, 55), xyz(0, 0, -radius),
+                       turn_about(xyz(0, 1, 0), 90));
+        amble_settings settings = amble_default_settings(1);
+        settings.step_height = step;
+        check_pace(&f, spawn_settled(&f, mode, xyz(0, 0.4, 0.1), &settings), 2);
+        close_fixture(&f);
+    }
+}
+
 const test_case ramp_tests[] = {
     IN_BOTH_MODES(nothing_creeps_up_to_the_slope_limit),
     IN_BOTH_MODES(a_ramp_is_walked_at_the_wanted_speed_and_heading),
@@ -175,5 +241,8 @@ const test_case ramp_tests[] = {
     IN_BOTH_MODES(steep_ground_is_not_climbed_by_walking_or_jumping),
     IN_BOTH_MODES(a_fall_is_the_same_parabola_at_any_tick_rate),
     IN_BOTH_MODES(ground_that_steepens_smoothly_stops_a_walk_calmly),
+    IN_BOTH_MODES(without_clamping_a_ramp_throws_on_any_tick_phase),
+    IN_BOTH_MODES(without_clamping_a_step_or_a_seam_throws_nobody),
+    IN_BOTH_MODES(pipes_and_cones_are_walked_at_full_pace),
     END_OF_TESTS,
 };

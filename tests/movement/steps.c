@@ -205,6 +205,23 @@ static void step_limit_holds_through_bullets_queries(amble_mode mode) {
     }
 }
 
+static void a_ledge_just_above_a_floor_is_walked_off(amble_mode mode) {
+    SWEEP(height, 0.01, 0.02, 0.03) SWEEP(radius, 0.03, 0.06) SWEEP(speed, 0.05, 0.2) SWEEP(heading, 0, 180) {
+        set_case("height %g, radius %g, %g m/s, heading %g", height, radius, speed, heading);
+        fixture f = open_on_floor(60, true);
+        add_block(&f, xyz(-0.02, -1, 0), xyz(0.02, 1, height));
+        amble_settings settings = amble_default_settings(1);
+        settings.radius = radius;
+        settings.step_height = 0;
+        settings.slope_limit = 25;
+        actor who = spawn_settled(&f, mode, xyz(0, 0, height), &settings);
+        walk(who, speed * cos_deg(heading), 0);
+        run_for(&f, 0.2 / speed);
+        CHECK_RANGE(fabs(feet_of(who).x), 0.17, 0.3);
+        close_fixture(&f);
+    }
+}
+
 const test_case step_tests[] = {
     IN_BOTH_MODES(step_limit_is_exact_at_any_speed_angle_radius_and_rate),
     IN_BOTH_MODES(step_limit_is_exact_for_any_setting),
@@ -218,5 +235,6 @@ const test_case step_tests[] = {
     IN_BOTH_MODES(stairs_are_walked_up_and_down_at_full_pace),
     IN_BOTH_MODES(a_climb_stops_when_the_input_does),
     IN_BOTH_MODES(step_limit_holds_through_bullets_queries),
+    IN_BOTH_MODES(a_ledge_just_above_a_floor_is_walked_off),
     END_OF_TESTS,
 };

@@ -45,6 +45,20 @@ static void flipped_gravity_lands_the_character_on_the_ceiling(amble_mode mode) 
     close_fixture(&f);
 }
 
+static void a_flipped_character_stays_on_its_side_of_a_sheet(amble_mode mode) {
+    SWEEP(front, -1, 1) {
+        set_case("front %g", front);
+        fixture f = open_fixture(60, NULL);
+        const amble_vec3 corners[] = {{-9 * front, -9, 0}, {9 * front, -9, 0}, {0, 9, 0}};
+        add_static(&f, mesh_shape(&f, corners, 3, (const uint32_t[]){0, 1, 2}, 1), xyz(0, 0, 0), no_turn());
+        actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
+        CHECK_OK(amble_sim_set_gravity(f.sim, xyz(0, 0, GRAVITY)));
+        run_for(&f, 0.1);
+        CHECK_RANGE(feet_of(who).z, HEIGHT, HEIGHT + 0.1);
+        close_fixture(&f);
+    }
+}
+
 static void pull_along(const fixture *f, actor who, amble_vec3 direction) {
     amble_vec3 gravity = times(unit(direction), GRAVITY);
     CHECK_OK(amble_character_set_gravity(f->world, who.id, &gravity));
@@ -117,5 +131,6 @@ const test_case gravity_tests[] = {
     IN_BOTH_MODES(flipped_gravity_lands_the_character_on_the_ceiling),
     IN_BOTH_MODES(a_small_planet_is_walked_around),
     IN_BOTH_MODES(a_spinning_drum_is_ridden_and_walked_inside),
+    IN_BOTH_MODES(a_flipped_character_stays_on_its_side_of_a_sheet),
     END_OF_TESTS,
 };

@@ -5,6 +5,7 @@
 
 #include <BulletCollision/CollisionShapes/btConvexPointCloudShape.h>
 #include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
+#include <BulletCollision/CollisionShapes/btMinkowskiSumShape.h>
 #include <BulletCollision/Gimpact/btGImpactShape.h>
 #include <BulletSoftBody/btSoftBodyHelpers.h>
 #include <BulletSoftBody/btSoftRigidDynamicsWorld.h>
@@ -272,6 +273,85 @@ void a_curtain_gives_way(amble_mode mode) {
     delete curtain;
 }
 
+// A host's own shape: a cylinder along x that Bullet knows only by its support function.
+struct OwnPipe : btCylinderShapeX {
+    explicit OwnPipe(const btVector3 &half) : btCylinderShapeX(half) {
+        m_shapeType = CUSTOM_CONVEX_SHAPE_TYPE;
+    }
+};
+
+btCollisionShape *flat_hull(Host &host) {
+    auto *hull = host.make<btConvexHullShape>();
+    for (int i = 0; i < 4; i++) hull->addPoint(corner(i, bt(25, 5, 0)) + bt(0, 0, 4.96));
+    return hull;
+}
+
+btCollisionShape *many_sided_pipe(Host &host) {
+    auto *hull = host.make<btConvexHullShape>();
+    for (int i = 0; i < 1440; i++)
+        hull->addPoint(bt(i % 2 ? 25 : -25, 4.96 * cos_deg(i / 4.0), 4.96 * sin_deg(i / 4.0)), false);
+    hull->recalcLocalAabb();
+    return hull;
+}
+
+btCollisionShape *long_spheres(Host &host, double radius) {
+    const btVector3 centres[2] = {bt(-25, 0, 0), bt(25, 0, 0)};
+    const btScalar radii[2] = {btScalar(radius), btScalar(radius)};
+    return host.make<btMultiSphereShape>(centres, radii, 2);
+}
+
+// Each has a long ridge at z = 5, on which Bullet's own contacts are off by millimetres.
+void large_convex_shapes_are_walked_exactly(amble_mode mode) {
+    for (int kind = 0; kind < 8; kind++) {
+        set_case("kind %d", kind);
+        Host host;
+        btCollisionShape *const shapes[] = {
+            host.make<btCylinderShapeX>(bt(25, 5, 5)),
+            host.make<OwnPipe>(bt(25, 5, 5)),
+            host.make<btUniformScalingShape>(host.make<btCylinderShapeX>(bt(5, 1, 1)), 5.F),
+            host.make<btMinkowskiSumShape>(host.make<btCylinderShapeX>(bt(25, 4, 4)),
+                                           host.make<btSphereShape>(1.F)),
+            long_spheres(host, 5),
+            scaled(long_spheres(host, 10), bt(1, 2, 0.5)),
+            flat_hull(host),
+            many_sided_pipe(host)};
+        host.add(shapes[kind], bt(0, 0, 0));
+        actor who = spawn(host.world, mode, xyz(-3, 0, 4.5), nullptr);
+        host.run(0.25);
+        const amble_vec3 start = feet_of(who);
+        CHECK_VEC(start, xyz(-3, 0, 5.002), 0.01);
+        walk(who, 3, 0);
+        for (int tick = 1; tick <= 120; tick++) {
+            host.step();
+            CHECK(is_grounded(who));
+            CHECK_VEC(feet_of(who), xyz(start.x + tick / 20.0, start.y, 5.002), 3e-4);
+        }
+    }
+}
+
+// Bullet's sweep is good to a millimetre or so on shapes of this size.
+void cylinders_and_cones_lie_where_bullet_has_them(amble_mode mode) {
+    for (int kind = 0; kind < 6; kind++) {
+        SWEEP(x, 0, 0.2, -0.35) {
+            set_case("kind %d, x %g", kind, x);
+            Host host;
+            const btVector3 half = bt(1, 0.8, 1.2);
+            btCollisionShape *const shapes[] = {
+                host.make<btCylinderShapeX>(half), host.make<btCylinderShape>(half),
+                host.make<btCylinderShapeZ>(half), host.make<btConeShapeX>(2.F, 9.F),
+                host.make<btConeShape>(2.F, 9.F),  host.make<btConeShapeZ>(3.F, 1.F)};
+            host.add(scaled(shapes[kind], bt(1.5, 1.25, 0.75)), bt(0, 0, 0));
+            btSphereShape foot(btScalar(RADIUS));
+            btCollisionWorld::ClosestConvexResultCallback drop(bt(x, 0.1, 4), bt(x, 0.1, 0));
+            host.bullet->convexSweepTest(&foot, placed(bt(x, 0.1, 4)), placed(bt(x, 0.1, 0)), drop);
+            const amble_vec3 expected = xyz(x, 0.1, 4 * (1.0 - drop.m_closestHitFraction) - RADIUS);
+            actor who = spawn(host.world, mode, plus(expected, xyz(0, 0, 0.05)), nullptr);
+            host.run(0.3);
+            CHECK_VEC(feet_of(who), expected, TOUCH);
+        }
+    }
+}
+
 } // namespace
 
 extern "C" const test_case shape_tests[] = {
@@ -283,5 +363,7 @@ extern "C" const test_case shape_tests[] = {
     IN_BOTH_MODES(a_low_cone_is_walked_over),
     IN_BOTH_MODES(every_world_class_and_broadphase_runs_the_same_course),
     IN_BOTH_MODES(a_curtain_gives_way),
+    IN_BOTH_MODES(large_convex_shapes_are_walked_exactly),
+    IN_BOTH_MODES(cylinders_and_cones_lie_where_bullet_has_them),
     END_OF_TESTS,
 };

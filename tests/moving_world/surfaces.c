@@ -147,6 +147,25 @@ static void a_one_way_lift_passes_going_down_and_carries_going_up(amble_mode mod
     }
 }
 
+static void a_one_way_pillar_works_at_any_angle(amble_mode mode) {
+    SWEEP(round, 0, 1) SWEEP(degrees, 0, 20, 45, 70) SWEEP(speed, 0.2, 2, 9) SWEEP(offset, 0, 0.3) {
+        set_case("round %g, turned %g degrees, %g m/s, offset %g", round, degrees, speed, offset);
+        fixture f = open_on_floor(60, false);
+        amble_surface surface = amble_default_surface();
+        surface.one_way = xyz(cos_deg(degrees), -sin_deg(degrees), 0); /* +x in the world */
+        amble_shape_id shape =
+            round != 0 ? round_shape(&f, AMBLE_SHAPE_CYLINDER, 0.5, 3) : box_shape(&f, xyz(1, 1, 3));
+        set_surface(&f, add_static(&f, shape, xyz(0, 0, 1.5), turn_about(xyz(0, 0, 1), degrees)), &surface);
+        actor who = spawn_settled(&f, mode, xyz(-1.5, offset, 0), NULL);
+        walk(who, speed, 0);
+        run_for(&f, 3 / speed);
+        CHECK_VEC(feet_of(who), xyz(1.5, offset, 0), 0.1);
+        walk(who, -speed, 0);
+        EACH_TICK(&f, 3 / speed) CHECK_RANGE(hypot(feet_of(who).x, feet_of(who).y), 0.5 + RADIUS - 0.01, 9);
+        close_fixture(&f);
+    }
+}
+
 const test_case surface_tests[] = {
     IN_BOTH_MODES(a_surfaces_slope_limit_replaces_the_characters),
     IN_BOTH_MODES(what_is_not_standable_blocks_but_is_never_ground),
@@ -155,5 +174,6 @@ const test_case surface_tests[] = {
     IN_BOTH_MODES(a_one_way_platform_is_passed_from_below_and_the_side),
     IN_BOTH_MODES(the_most_specific_surface_wins),
     IN_BOTH_MODES(a_one_way_lift_passes_going_down_and_carries_going_up),
+    IN_BOTH_MODES(a_one_way_pillar_works_at_any_angle),
     END_OF_TESTS,
 };

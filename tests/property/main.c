@@ -1,16 +1,20 @@
-/* In random rooms, nothing tunnels, sinks, gains speed from nowhere or gets stuck.
+/* In random rooms, nothing tunnels, sinks, gains speed from nowhere, stalls without a cause or gets stuck.
  * `test_property FIRST COUNT` runs other seeds. A failure prints a scene that reproduces it. */
 #include "tests/property/clutter.h"
 
 #include <stdlib.h>
 
 static const double deepest = 0.001;
-static const double longest_hang_seconds = 0.5;
+static const double longest_hang_seconds = 0.5, longest_settling_seconds = 0.25, longest_detour_seconds = 1;
 enum { most_flickers = 5 }; /* on the spot, under one input */
+/* A fast walker may be stopped early in a tick and be clear by its end, but not tick after tick. */
+enum { most_stalled_ticks = 2 };
 
 typedef struct record {
     actor who;
-    int next_cue, hanging_ticks, air_ticks, flickers;
+    int next_cue, hanging_ticks, air_ticks, flickers, stalled_ticks, idle_ticks;
+    int company_ticks; /* for which it may still be moved by another walker, or be giving way to one */
+    amble_vec3 move;
     amble_state last;
     double wanted, energy; /* per kilogram, since it was last on the ground */
     amble_vec3 escape_start;
@@ -27,8 +31,9 @@ static void give_cues(const walker *script, record *kept, int tick) {
         const cue *next = &script->cues[kept->next_cue];
         CHECK_OK(amble_character_set_mode(kept->who.world, kept->who.id, next->mode));
         walk(kept->who, next->move.x, next->move.y);
+        kept->move = next->move;
         kept->wanted = norm(next->move);
-        kept->flickers = 0;
+        kept->flickers = kept->stalled_ticks = 0;
         if (next->jump > 0) queue_jump(kept->who, next->jump);
     }
 }
@@ -60,6 +65,26 @@ static bool has_gained_speed(const room *drawn, const walker *script, record *ke
                           kept->wanted / drawn->rate + script->settings.radius);
 }
 
+/* Anything overhead, and whatever faces the walker, unless that is the walkable ground that it stands on. */
+static bool reports_blocker(const walker *script, const record *kept, const amble_state *now) {
+    const double at_limit = cos_deg(script->settings.slope_limit - 1);
+    for (uint32_t i = 0; i < now->contact_count; i++) {
+        amble_contact contact = {.size = sizeof contact};
+        CHECK_OK(amble_character_get_contact(kept->who.world, kept->who.id, i, &contact));
+        bool underfoot = contact.normal.z > at_limit && apart(contact.normal, now->ground.normal) < 1e-6;
+        if (contact.normal.z < 0 || (!underfoot && inner(contact.normal, kept->move) < 0)) return true;
+    }
+    return false;
+}
+
+/* The steepest walkable ground explains a level speed down to the cosine of its slope. */
+static bool is_stalled(const room *drawn, const walker *script, const record *kept, const amble_state *now) {
+    double expected = kept->wanted * cos_deg(script->settings.slope_limit) / drawn->rate;
+    return now->ground.state == AMBLE_WALKABLE && kept->last.ground.state == AMBLE_WALKABLE &&
+           apart(now->position, kept->last.position) < expected / 2 && kept->company_ticks == 0 &&
+           !reports_blocker(script, kept, now);
+}
+
 static const char *fault_in_tick(const room *drawn, const walker *script, record *kept, int tick) {
     const amble_settings *settings = &script->settings;
     amble_state now = state_of(kept->who);
@@ -72,6 +97,9 @@ static const char *fault_in_tick(const room *drawn, const walker *script, record
                       moved < settings->radius / 4;
     kept->air_ticks = now.ground.state == AMBLE_WALKABLE ? 0 : kept->air_ticks + 1;
     kept->hanging_ticks = hanging ? kept->hanging_ticks + 1 : 0;
+    kept->stalled_ticks = is_stalled(drawn, script, kept, &now) ? kept->stalled_ticks + 1 : 0;
+    bool idle = kept->wanted == 0 && now.ground.state == AMBLE_WALKABLE && kept->company_ticks == 0;
+    kept->idle_ticks = idle ? kept->idle_ticks + 1 : 0;
     if (tick <= (int)(ROAM_SECONDS * drawn->rate)) kept->escape_start = feet;
     kept->escape_distance = fmax(kept->escape_distance, apart(feet, kept->escape_start));
 
@@ -94,8 +122,21 @@ static const char *fault_in_tick(const room *drawn, const walker *script, record
         fault = "hung in the air";
     else if (kept->flickers > most_flickers)
         fault = "kept losing the ground";
+    else if (kept->stalled_ticks > most_stalled_ticks)
+        fault = "stalled with nothing in its way";
+    else if (kept->idle_ticks > longest_settling_seconds * drawn->rate && moved > deepest / 100)
+        fault = "moved at rest";
     kept->last = now;
     return fault;
+}
+
+static bool has_company(const room *drawn, const record *kept, int index) {
+    for (int i = 0; i < WALKERS; i++) {
+        amble_vec3 way = minus(kept[i].last.position, kept[index].last.position);
+        double radii = drawn->walkers[i].settings.radius + drawn->walkers[index].settings.radius;
+        if (i != index && hypot(way.x, way.y) < 2 * radii + kept[i].wanted / drawn->rate) return true;
+    }
+    return false;
 }
 
 static bool report(const room *drawn, uint64_t seed, int index, int tick, const char *fault) {
@@ -121,6 +162,8 @@ static bool room_holds(uint64_t seed, long *ticks_run) {
         for (int i = 0; i < WALKERS; i++) give_cues(&drawn.walkers[i], &kept[i], tick - 1);
         run_tick(&f);
         for (int i = 0; holds && i < WALKERS; i++) {
+            kept[i].company_ticks -= kept[i].company_ticks > 0;
+            if (has_company(&drawn, kept, i)) kept[i].company_ticks = ticks_in(&f, longest_detour_seconds);
             const char *fault = fault_in_tick(&drawn, &drawn.walkers[i], &kept[i], tick);
             if (fault) holds = report(&drawn, seed, i, tick, fault);
         }
