@@ -55,7 +55,10 @@ static bool is_thrown(const amb_mode_context *context, const amb_mover *mover) {
 /* The climb or descent of a slope goes on, unless the capsule has been clamped around its end. */
 static double rise_on_leaving(const amb_mode_context *context, const amb_mover *mover) {
     double rise = amb_rise(mover, mover->ground.face, mover->pace);
-    if (mover->ground.on_edge) rise = lesser(rise, 0);
+    if (mover->ground.on_edge)
+        rise = lesser(rise, 0);
+    else if (amb_along_up(mover, mover->ground.near_normal) < mover->ground.slope_cosine)
+        rise = 0; /* a crevice has no real slope, and a walker may pass through one in less than a tick */
     if (context->settings->clamp_to_ground) return rise;
     double thrown = ramp_rise(mover, &mover->ground);
     if (is_thrown(context, mover)) thrown = ramp_rise(mover, &context->motion->ground);
