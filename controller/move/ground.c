@@ -33,6 +33,11 @@ void amb_ground_from(const amb_contact *contact, amb_ground *ground) {
 /* Where a walker's step is measured from. A ramp may end before the step, so uphill this is checked. */
 static double step_base(amb_mover *mover, vec edge, vec outward) {
     double level = amb_along_up(mover, mover->ground.tread), onward = ground_level(mover, edge), floor;
+    /* A tread that the foot is only part of the way up counts for an edge that it really lies in front of. */
+    const double feet = amb_along_up(mover, mover->centre) - mover->probe.radius;
+    if (amb_along_up(mover, mover->ground.normal) < mover->ground.slope_cosine &&
+        amb_along_up(mover, edge) > feet + step_limit(mover))
+        return lesser(amb_find_floor(mover, edge, outward, feet, &floor) ? floor : feet, onward);
     if (onward <= level + mover->probe.tolerance.slop) return onward;
     return amb_find_floor(mover, edge, outward, level, &floor) ? lesser(floor, onward) : level;
 }

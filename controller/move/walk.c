@@ -144,7 +144,7 @@ static vec take_stride(amb_mover *mover, vec wanted) {
     for (int attempt = 0; attempt < max_attempts; attempt++) {
         /* Lines fit curved blockers badly from afar. A shorter stride gets nearer, rather than nowhere. */
         if (attempt >= full_attempts) wanted = scale(wanted, 0.25);
-        vec stride = amb_slide(&lines, wanted, mover->probe.tolerance.skin);
+        vec stride = lines.count ? amb_slide(&lines, wanted, mover->probe.tolerance.skin) : wanted;
         amb_trial trial;
         /* What blocks only at the top of a step, as a beam does, draws no useful line. The step itself does.
          */

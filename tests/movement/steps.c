@@ -222,6 +222,19 @@ static void a_ledge_just_above_a_floor_is_walked_off(amble_mode mode) {
     }
 }
 
+static void a_step_half_climbed_is_no_way_up_the_block_beside_it(amble_mode mode) {
+    SWEEP(rate, 60, 120, 240, 600) SWEEP(heading, 120, 125, 130, 140) {
+        set_case("%g Hz, heading %g", rate, heading);
+        fixture f = open_on_floor(rate, false);
+        add_block(&f, xyz(-2.48, -2.136, 0), xyz(-1.28, -0.936, 0.7));
+        add_block(&f, xyz(-2.508, -2.059, 0), xyz(-1.308, -0.859, 0.3));
+        actor who = spawn_settled(&f, mode, xyz(-0.97, -1.25, 0), NULL);
+        walk(who, 3.8 * cos_deg(heading), 3.8 * sin_deg(heading));
+        EACH_TICK(&f, 0.3) CHECK_RANGE(feet_of(who).z, 0, 0.3 + TOUCH);
+        close_fixture(&f);
+    }
+}
+
 const test_case step_tests[] = {
     IN_BOTH_MODES(step_limit_is_exact_at_any_speed_angle_radius_and_rate),
     IN_BOTH_MODES(step_limit_is_exact_for_any_setting),
@@ -236,5 +249,6 @@ const test_case step_tests[] = {
     IN_BOTH_MODES(a_climb_stops_when_the_input_does),
     IN_BOTH_MODES(step_limit_holds_through_bullets_queries),
     IN_BOTH_MODES(a_ledge_just_above_a_floor_is_walked_off),
+    IN_BOTH_MODES(a_step_half_climbed_is_no_way_up_the_block_beside_it),
     END_OF_TESTS,
 };
