@@ -110,6 +110,7 @@ static bool lift_in_place(amb_mover *mover, double lift, amb_ground *ground) {
 /* The search for a height. */
 typedef struct settling {
     bool lowered; /* by the last pass, from `clear` */
+    bool to_zone; /* for a contact in the ground zone */
     vec clear;    /* where the end overlapped nothing */
     bool touched; /* it was touching its ground there */
     int reversals;
@@ -118,18 +119,18 @@ typedef struct settling {
 
 static void note_lift(const amb_mover *mover, const amb_contact *contact, vec end, settling *search) {
     search->lowered = contact->gap > 0;
+    search->to_zone = amb_in_zone(mover, contact);
     if (!search->lowered || search->touched) return;
     search->clear = end;
     search->touched = contact->gap <= mover->probe.tolerance.touch;
 }
 
-/* Lowering the end has made an overlap. Returns whether to give that up, and go back to where it was clear.
+/* Whether, on the way down to other ground, the foot has met the edge that it is leaving, which is no wall.
  */
-static bool should_back_up(const amb_contact *overlap, bool is_ground, vec stride, settling *search) {
-    /* On the way to ground below, the foot has met the edge that it is leaving, which is no wall. */
-    if (!is_ground) return dot(overlap->normal, stride) >= 0;
-    /* Exact contacts agree on a height at once. Noisy ones would go up and down for ever. */
-    return ++search->reversals == max_reversals;
+static bool meets_edge_left(const amb_mover *mover, const amb_contact *overlap, bool is_ground, vec stride,
+                            const settling *search) {
+    return dot(overlap->normal, stride) >= 0 &&
+           (!is_ground || (search->to_zone && !amb_in_zone(mover, overlap)));
 }
 
 static amb_snap_result leave_unsupported(amb_mover *mover, vec end, double range, amb_trial *trial) {
@@ -151,12 +152,15 @@ amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *tria
         const amb_contact *contact = deciding_contact(mover, stride, reach, trial, &is_ground);
         if (contact) {
             trial->blocker = *contact;
-            if (search.lowered && contact->gap < -slop &&
-                should_back_up(contact, is_ground, stride, &search)) {
-                trial->end = search.clear;
-                search = (settling){.is_final = true};
-                if (!is_ground) reach = probe->tolerance.skin;
-                continue;
+            if (search.lowered && contact->gap < -slop) {
+                const bool leaves = meets_edge_left(mover, contact, is_ground, stride, &search);
+                /* Exact contacts agree on a height at once. Noisy ones would go up and down for ever. */
+                if (leaves || (is_ground && ++search.reversals == max_reversals)) {
+                    trial->end = search.clear;
+                    search = (settling){.is_final = true};
+                    if (leaves) reach = probe->tolerance.skin;
+                    continue;
+                }
             }
             if (!is_ground && descended && dot(contact->normal, stride) >= 0)
                 return leave_unsupported(mover, before_descent, range, trial);
