@@ -92,12 +92,21 @@ static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, 
            amb_find_floor(mover, contact->point, outward, amb_along_up(mover, ground->tread) - limit, &base);
 }
 
+static bool is_in_crevice(const amb_mover *mover) {
+    const amb_ground *ground = &mover->ground;
+    return mover->grounded && !ground->on_edge &&
+           amb_along_up(mover, ground->near_normal) < ground->slope_cosine;
+}
+
 bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
                    amb_ground *ground) {
     if (contact->slope_cosine > 1) return false;
     amb_ground_from(contact, ground);
     if (amb_in_zone(mover, contact))
         return contact->flat || !mover->grounded || is_low_enough(mover, contact, position);
+    /* From a step the same edge may be no step, and a still capsule would change its footing on every tick.
+     */
+    if (is_zero(heading) && is_in_crevice(mover)) return false;
     ground->on_edge = true;
     return is_step(mover, contact, position, heading, ground);
 }

@@ -65,8 +65,8 @@ static bool descend(amb_mover *mover, vec stride, amb_trial *trial) {
     vec end = trial->end, move = scale(probe->up, -depth), normal;
     amb_planes planes;
     planes.count = 0;
+    amb_contact hit, opposing = {0};
     for (int i = 0; i < max_deflections; i++) {
-        amb_contact hit;
         double share = amb_probe_sweep(probe, end, move, NULL, &hit);
         if (share >= 1) return false;
         end = along(end, move, share);
@@ -74,9 +74,12 @@ static bool descend(amb_mover *mover, vec stride, amb_trial *trial) {
         amb_add_plane(&planes, hit.normal, 0);
         if (amb_planes_support(mover, &planes, &normal) ||
             (!amb_is_tall(mover, &hit) && amb_is_ground(mover, &hit, end, stride, &trial->ground))) {
+            /* What the end slipped back from has undone some of the stride. */
+            if (!is_zero(opposing.normal)) amb_contacts_add(&mover->blockers, &opposing, probe->up);
             trial->end = end;
             return true;
         }
+        if (dot(hit.normal, stride) < -AMB_UPHILL_COSINE * run) opposing = hit;
         vec way = amb_slide(&planes, negate(probe->up), 0);
         double fall = -amb_along_up(mover, way),
                depth_left = depth - amb_along_up(mover, sub(trial->end, end));
