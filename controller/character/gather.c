@@ -114,6 +114,7 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     probe->skipped_flags = 0;
     probe->vehicle = motion->underfoot.object.flags & AMB_OBJECT_HEAVY ? motion->underfoot.object.id : 0;
     probe->came_from = motion->placed ? NULL : &motion->centre;
+    probe->pivoted = motion->pivoted;
     probe->seconds = character->tick.seconds;
     probe->start = motion->centre;
     probe->tolerated_count = 0;

@@ -33,8 +33,25 @@ void amb_ground_from(const amb_contact *contact, amb_ground *ground) {
 /* Where a walker's step is measured from. A ramp may end before the step, so uphill this is checked. */
 static double step_base(amb_mover *mover, vec edge, vec outward) {
     double level = amb_along_up(mover, mover->ground.tread), onward = ground_level(mover, edge), floor;
+    /* A tread that the foot is only part of the way up counts for an edge that it really lies in front of. */
+    const double feet = amb_along_up(mover, mover->centre) - mover->probe.radius;
+    if (amb_along_up(mover, mover->ground.normal) < mover->ground.slope_cosine &&
+        amb_along_up(mover, edge) > feet + step_limit(mover))
+        return lesser(amb_find_floor(mover, edge, outward, feet, &floor) ? floor : feet, onward);
     if (onward <= level + mover->probe.tolerance.slop) return onward;
     return amb_find_floor(mover, edge, outward, level, &floor) ? lesser(floor, onward) : level;
+}
+
+/* Whether the contact is the one underfoot, moved on along a curve or an edge. It then stays behind its old
+ * plane, and moves no further than the capsule has. */
+static bool continues_ground(const amb_mover *mover, const amb_contact *contact, vec position) {
+    const amb_ground *ground = &mover->ground;
+    const double skin = mover->probe.tolerance.skin;
+    vec way = sub(contact->point, ground->point);
+    return amb_along_up(mover, ground->normal) >= ground->slope_cosine &&
+           dot(ground->normal, way) <= mover->probe.tolerance.slop &&
+           dot(contact->normal, way) >= -mover->probe.tolerance.slop &&
+           length(way) <= length(sub(position, mover->centre)) + skin;
 }
 
 /* A large capsule with a low limit can have an edge in its ground zone that is too high to step on. */
@@ -43,7 +60,8 @@ static bool is_low_enough(amb_mover *mover, const amb_contact *contact, vec posi
     double steepness = 1 - amb_along_up(mover, contact->normal);
     double base = lesser(ground_level(mover, contact->point), amb_along_up(mover, mover->ground.tread));
     if (level + steepness * AMB_EDGE_ROUNDING_METRES * mover->probe.tolerance.metre <=
-        base + step_limit(mover))
+            base + step_limit(mover) ||
+        continues_ground(mover, contact, position))
         return true;
     vec outward = square_to(contact->normal, mover->probe.up);
     if (amb_find_floor(mover, contact->point, outward, base - step_limit(mover), &floor))
@@ -70,8 +88,14 @@ static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, 
     mover->probe.skipped_flags = skipped;
     if (!has_tread) return false;
     /* On the way down, only a floor below tells a step from a ledge. */
-    return dot(heading, outward) <= 0 ||
+    return dot(heading, outward) <= AMB_UPHILL_COSINE * length(heading) ||
            amb_find_floor(mover, contact->point, outward, amb_along_up(mover, ground->tread) - limit, &base);
+}
+
+static bool is_in_crevice(const amb_mover *mover) {
+    const amb_ground *ground = &mover->ground;
+    return mover->grounded && !ground->on_edge &&
+           amb_along_up(mover, ground->near_normal) < ground->slope_cosine;
 }
 
 bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
@@ -80,6 +104,9 @@ bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, v
     amb_ground_from(contact, ground);
     if (amb_in_zone(mover, contact))
         return contact->flat || !mover->grounded || is_low_enough(mover, contact, position);
+    /* From a step the same edge may be no step, and a still capsule would change its footing on every tick.
+     */
+    if (is_zero(heading) && is_in_crevice(mover)) return false;
     ground->on_edge = true;
     return is_step(mover, contact, position, heading, ground);
 }

@@ -2,7 +2,7 @@
  * are climbed and the ground is clamped to. */
 #include "controller/move/mover.h"
 
-enum { max_settling_passes = 12, max_deflections = 3 };
+enum { max_settling_passes = 12, max_reversals = 2, max_deflections = 3 };
 
 /* How far up the capsule must go to touch, or down if negative. Too little rather than too much. */
 static double lift_for(const amb_mover *mover, const amb_contact *contact, vec position, vec top) {
@@ -65,8 +65,8 @@ static bool descend(amb_mover *mover, vec stride, amb_trial *trial) {
     vec end = trial->end, move = scale(probe->up, -depth), normal;
     amb_planes planes;
     planes.count = 0;
+    amb_contact hit, opposing = {0};
     for (int i = 0; i < max_deflections; i++) {
-        amb_contact hit;
         double share = amb_probe_sweep(probe, end, move, NULL, &hit);
         if (share >= 1) return false;
         end = along(end, move, share);
@@ -74,9 +74,12 @@ static bool descend(amb_mover *mover, vec stride, amb_trial *trial) {
         amb_add_plane(&planes, hit.normal, 0);
         if (amb_planes_support(mover, &planes, &normal) ||
             (!amb_is_tall(mover, &hit) && amb_is_ground(mover, &hit, end, stride, &trial->ground))) {
+            /* What the end slipped back from has undone some of the stride. */
+            if (!is_zero(opposing.normal)) amb_contacts_add(&mover->blockers, &opposing, probe->up);
             trial->end = end;
             return true;
         }
+        if (dot(hit.normal, stride) < -AMB_UPHILL_COSINE * run) opposing = hit;
         vec way = amb_slide(&planes, negate(probe->up), 0);
         double fall = -amb_along_up(mover, way),
                depth_left = depth - amb_along_up(mover, sub(trial->end, end));
@@ -107,27 +110,75 @@ static bool lift_in_place(amb_mover *mover, double lift, amb_ground *ground) {
     return !amb_deepest(around, mover->probe.tolerance.slop);
 }
 
+/* The search for a height. */
+typedef struct settling {
+    bool lowered; /* by the last pass, from `clear` */
+    bool to_zone; /* for a contact in the ground zone */
+    vec clear;    /* where the end overlapped nothing */
+    bool touched; /* it was touching its ground there */
+    int reversals;
+    bool is_final; /* it is lowered no more */
+} settling;
+
+static void note_lift(const amb_mover *mover, const amb_contact *contact, vec end, settling *search) {
+    search->lowered = contact->gap > 0;
+    search->to_zone = amb_in_zone(mover, contact);
+    if (!search->lowered || search->touched) return;
+    search->clear = end;
+    search->touched = contact->gap <= mover->probe.tolerance.touch;
+}
+
+/* Whether, on the way down to other ground, the foot has met the edge that it is leaving, which is no wall.
+ */
+static bool meets_edge_left(const amb_mover *mover, const amb_contact *overlap, bool is_ground, vec stride,
+                            const settling *search) {
+    return dot(overlap->normal, stride) >= 0 &&
+           (!is_ground || (search->to_zone && !amb_in_zone(mover, overlap)));
+}
+
+static amb_snap_result leave_unsupported(amb_mover *mover, vec end, double range, amb_trial *trial) {
+    trial->end = end;
+    amb_probe_contacts(&mover->probe, end, range, &mover->around);
+    return AMB_UNSUPPORTED;
+}
+
 amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *trial) {
     amb_probe *probe = &mover->probe;
-    double range = amb_stride_range(mover, stride);
+    const double range = amb_stride_range(mover, stride), slop = probe->tolerance.slop;
+    double reach = mover->settings->clamp_to_ground ? range : probe->tolerance.touch;
     bool descended = false, is_ground;
     vec before_descent = trial->end;
+    settling search = {0};
+    trial->noisy = false;
     for (int pass = 0; pass < max_settling_passes; pass++) {
-        amb_probe_contacts(probe, trial->end, range, &mover->around);
-        const amb_contact *contact =
-            deciding_contact(mover, stride, mover->settings->clamp_to_ground ? range : probe->tolerance.touch,
-                             trial, &is_ground);
+        trial->noisy |= amb_probe_contacts(probe, trial->end, range, &mover->around);
+        const amb_contact *contact = deciding_contact(mover, stride, reach, trial, &is_ground);
         if (contact) {
             trial->blocker = *contact;
+            if (search.lowered && contact->gap < -slop) {
+                const bool leaves = meets_edge_left(mover, contact, is_ground, stride, &search);
+                /* Exact contacts agree on a height at once. Noisy ones would go up and down for ever. */
+                if (leaves || (is_ground && ++search.reversals == max_reversals)) {
+                    trial->end = search.clear;
+                    search = (settling){.is_final = true};
+                    if (leaves) reach = probe->tolerance.skin;
+                    continue;
+                }
+            }
+            if (!is_ground && descended && dot(contact->normal, stride) >= 0)
+                return leave_unsupported(mover, before_descent, range, trial);
             if (!is_ground) return AMB_BLOCKED;
         }
-        if (contact && fabs(contact->gap) > probe->tolerance.slop) {
+        if (contact && (contact->gap < -slop || (contact->gap > slop && !search.is_final))) {
             double lift = lift_for(mover, contact, trial->end, trial->ground.tread);
             double climb = amb_along_up(mover, sub(trial->end, mover->centre)) + lift;
             if (lift > 0 && !amb_in_zone(mover, contact) &&
-                climb > mover->settings->step_height + length(stride) * mover->slope_tangent +
-                            probe->tolerance.touch)
+                (trial->refuses_steps || climb > mover->settings->step_height +
+                                                     length(stride) * mover->slope_tangent +
+                                                     probe->tolerance.touch))
                 return AMB_BLOCKED;
+            note_lift(mover, contact, trial->end, &search);
+            reach = greater(reach, lift); /* a lift onto a step may overshoot */
             trial->end = along(trial->end, probe->up, lift);
             trial->support = contact->normal;
             if (trial->ground.on_edge || fabs(lift) > range / 2 ||
@@ -143,9 +194,7 @@ amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *tria
             if (descended) continue;
             return AMB_UNSUPPORTED;
         }
-        trial->end = before_descent;
-        amb_probe_contacts(probe, trial->end, range, &mover->around);
-        return AMB_UNSUPPORTED;
+        return leave_unsupported(mover, before_descent, range, trial);
     }
     /* No height would do, so whatever was last in the way is a wall. */
     trial->blocker.gap = lesser(trial->blocker.gap, -2 * probe->tolerance.slop);

@@ -40,8 +40,9 @@ typedef struct amb_probe {
     uint32_t skipped_flags;              /* objects with any of these are not met either */
     amble_object vehicle; /* a loose object that the character is aboard, and meets as a platform; or 0 */
     const vec *came_from; /* the last tick's position, if the character moved here from it */
-    double seconds;       /* since then */
-    vec start;            /* one-way surfaces hold only what began above them */
+    bool pivoted; /* otherwise, whether it only turned about `start`, which is then on its own side of all */
+    double seconds; /* since then */
+    vec start;      /* one-way surfaces hold only what began above them */
     int tolerated_count;
     amb_tolerated_overlap tolerated[AMB_MAX_TOLERATED];
 
@@ -49,7 +50,8 @@ typedef struct amb_probe {
     amb_aabb needed;    /* then, a region that would have held it */
 } amb_probe;
 
-void amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts);
+/* Returns whether the engine was asked, whose answers may be noisy. */
+bool amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts);
 
 /* The first face along a ray. Other characters are not seen. */
 bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit);
