@@ -41,11 +41,14 @@ static void yield_to_surroundings(const amb_character *character, amb_outcome *o
     const bool carried = !same(carry, by_parent),
                disturbed = cache->surroundings_changed || cache->may_overlap;
     const bool near_movable = mover->probe.nearby->flags & AMB_OBJECT_MOVABLE;
+    const int separations = mover->probe.separation_count;
+    mover->probe.separation_count = 0;
     int32_t base = carried ? source_of_base(mover, &character->saved.motion.base) : AMB_NO_SOURCE;
     if (cache->surroundings_changed && near_movable) amb_yield_to_fast_movers(mover, base);
     if (carried) ride(character, base, sub(carry, by_parent), outcome);
     if (disturbed) outcome->crushed = amb_depenetrate(mover, &outcome->crush);
     if (!is_zero(character->saved.input.parent_velocity)) amb_move_in_air(mover, by_parent, AMB_ZERO, NULL);
+    if (separations) amb_admit_separations(mover, separations);
     if (mover->height < mover->settings->height) grow(character, outcome);
     if (disturbed && near_movable && is_zero(carry))
         outcome->travel.pushed = sub(mover->centre, character->saved.motion.centre);

@@ -156,6 +156,10 @@ bool amb_land(amb_mover *mover, vec velocity);
  */
 bool amb_depenetrate(amb_mover *mover, amb_contact *crush);
 
+/* Separation planes bind only the capsule's own move, or a neighbour could hold it while a wall went through.
+ * So the probe has none until this gives it `count`, and tolerates those that have been crossed. */
+void amb_admit_separations(amb_mover *mover, int count);
+
 /* ---- ride.c ---- */
 
 /* Lets objects that moved too far in one tick to be found overlapping take the capsule along. */

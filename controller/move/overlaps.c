@@ -38,11 +38,9 @@ static bool is_misleading(const amb_mover *mover, const amb_contact *contact) {
 }
 
 /* Where needs conflict, the lower rank is met first. */
-typedef enum rank { CLEAR, FIXED, DRIVEN, LOOSE, OVERLAPPED_SEPARATION, CLEAR_SEPARATION, IGNORED } rank;
+typedef enum rank { CLEAR, FIXED, DRIVEN, LOOSE, IGNORED } rank;
 
 static rank rank_of(const amb_mover *mover, const amb_contact *contact) {
-    if (amb_is_separation(contact))
-        return need(mover, contact) > 0 ? OVERLAPPED_SEPARATION : CLEAR_SEPARATION;
     if (need(mover, contact) <= 0) return CLEAR;
     if (is_misleading(mover, contact)) return IGNORED;
     return amb_is_loose(contact) ? LOOSE : contact->flags & AMB_OBJECT_MOVABLE ? DRIVEN : FIXED;
@@ -100,18 +98,21 @@ static double greatest_need(const amb_mover *mover) {
     return depth;
 }
 
+static void tolerate(amb_probe *probe, int32_t source, vec normal, double gap) {
+    if (probe->tolerated_count < AMB_MAX_TOLERATED)
+        probe->tolerated[probe->tolerated_count++] =
+            (amb_tolerated_overlap){source, normal, -gap - AMB_SPENT_SLOP * probe->tolerance.slop};
+}
+
 static bool tolerate_the_rest(amb_mover *mover, amb_contact *crush) {
     amb_probe *probe = &mover->probe;
     const amb_contacts *around = &mover->around;
     bool crushed = false;
     for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
         if (contact->gap >= -probe->tolerance.slop) continue;
-        if (probe->tolerated_count < AMB_MAX_TOLERATED)
-            probe->tolerated[probe->tolerated_count++] = (amb_tolerated_overlap){
-                contact->source, contact->normal, -contact->gap - AMB_SPENT_SLOP * probe->tolerance.slop};
+        tolerate(probe, contact->source, contact->normal, contact->gap);
         double bearable = probe->radius * (amb_is_loose(contact) ? loose_crush_share : crush_share);
-        if (amb_is_separation(contact) || contact->gap > -bearable || (crushed && contact->gap >= crush->gap))
-            continue;
+        if (contact->gap > -bearable || (crushed && contact->gap >= crush->gap)) continue;
         *crush = *contact;
         crushed = true;
     }
@@ -120,6 +121,7 @@ static bool tolerate_the_rest(amb_mover *mover, amb_contact *crush) {
 
 bool amb_depenetrate(amb_mover *mover, amb_contact *crush) {
     amb_probe *probe = &mover->probe;
+    AMB_ASSERT(probe->separation_count == 0);
     probe->tolerated_count = 0;
     mover->around_known = false;
     amb_probe_contacts(probe, mover->centre, 0, &mover->around);
@@ -135,4 +137,15 @@ bool amb_depenetrate(amb_mover *mover, amb_contact *crush) {
         amb_probe_contacts(probe, mover->centre, 0, &mover->around);
     }
     return tolerate_the_rest(mover, crush);
+}
+
+void amb_admit_separations(amb_mover *mover, int count) {
+    amb_probe *probe = &mover->probe;
+    probe->separation_count = count;
+    mover->around_known = false;
+    for (int i = 0; i < count; i++) {
+        const amb_plane *plane = &probe->separations[i].plane;
+        const double gap = dot(plane->normal, mover->centre) - plane->offset;
+        if (gap < -probe->tolerance.slop) tolerate(probe, -1 - i, plane->normal, gap);
+    }
 }
