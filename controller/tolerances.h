@@ -115,6 +115,15 @@ static inline amb_tolerances amb_tolerances_for(double metre) {
 #define AMB_RESTORED_POSE_RADII 0.1
 #define AMB_RESTORED_POSE_COSINE 0.999
 
+/* ---- A crowd ---- */
+
+/* Two characters this many slops into each other overlap. Each may have used one in leaning on the other. */
+#define AMB_CROWD_OVERLAP_SLOPS 4
+/* Walkers are abreast when neither leads by this cosine. Rounding must not decide which goes first. */
+#define AMB_ABREAST_COSINE 1e-4
+/* Shoves are rounded to this many slops before they are added up. */
+#define AMB_SHOVE_GRAIN_SLOPS 1e-4
+
 /* ---- The engine's objects ---- */
 
 /* Bounds grow by this share of their distance from the origin, or rounding to float would lose an object. */

@@ -31,7 +31,9 @@ typedef struct amb_saved {
     amb_motion motion;
     amb_detour detour;
     int blocker_count;
-    amble_character_id blockers[AMB_MAX_BLOCKERS]; /* the characters that stalled its last move */
+    /* The characters that stalled its last move and that it has a claim on, or must let by. Its own id stands
+     * for walls. */
+    amble_character_id blockers[AMB_MAX_BLOCKERS];
 } amb_saved;
 
 /* ---- Caches: what a tick would find again, and what is only reported. ---- */

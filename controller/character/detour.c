@@ -4,10 +4,17 @@
 static const double detour_share = 0.5;
 
 void amb_take_detour(amb_character *character) {
-    amb_detour *detour = &character->saved.detour;
-    double speed = length(character->tick.plan.steered);
-    detour->distance_left -= speed * character->tick.seconds;
-    if (speed == 0 || detour->distance_left < 0 || !amb_is_grounded(&character->saved.motion))
-        detour->urgency = 0;
-    if (detour->urgency > 0) character->tick.plan.steered = scale(detour->direction, detour_share * speed);
+    amb_saved *saved = &character->saved;
+    amb_detour *detour = &saved->detour;
+    /* Not the steered speed: with limited acceleration, a walker that is held up has next to none. */
+    const double speed = length(saved->motion.wanted_velocity);
+    if (speed == 0 || detour->distance_left <= 0 || !amb_is_grounded(&saved->motion) ||
+        !character->config.settings.gives_way) {
+        detour->urgency = saved->blocker_count = 0;
+        return;
+    }
+    const double seconds = character->tick.seconds, distance = lesser(speed * seconds, detour->distance_left);
+    detour->distance_left -= distance;
+    character->tick.plan.steered = scale(detour->direction, detour_share * distance / seconds);
+    saved->motion.own_velocity = AMB_ZERO;
 }

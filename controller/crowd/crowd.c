@@ -17,7 +17,9 @@
 #include "controller/crowd/prefetch.h"
 #include "controller/crowd/rest.h"
 #include "controller/crowd/roster.h"
+#include "controller/crowd/shove.h"
 #include "controller/crowd/strike.h"
+#include "controller/crowd/touches.h"
 
 /* Fewer characters than this are not worth waking other threads for. */
 enum { least_parallel_turns = 32 };
@@ -80,8 +82,10 @@ static void gather_all(const crowd_pass *pass) {
     }
 }
 
-static void conclude_turn(amb_turn *turn, const amb_outcome *outcome) {
+static void conclude_turn(amb_crowd *crowd, amb_turn *turn, const amb_outcome *outcome) {
     amb_note_strike(turn, &outcome->mover);
+    if (outcome->mover.probe.separation_count || amb_may_be_driven(turn->character))
+        amb_note_need_of_room(crowd, turn, &outcome->mover);
     amb_conclude(turn->character, outcome);
     amb_note_jam(turn->character, &outcome->mover);
 }
@@ -95,7 +99,8 @@ static void finish_early(amb_turn *turn) {
 }
 
 static void move_some(void *job, size_t begin, size_t end) {
-    amb_turn *turns = ((const crowd_pass *)job)->crowd->turns.items;
+    amb_crowd *crowd = ((const crowd_pass *)job)->crowd;
+    amb_turn *turns = crowd->turns.items;
     for (amb_turn *turn = turns + begin; turn < turns + end; turn++) {
         if (turn->progress == AMB_RESTING) continue;
         const amb_nearby *nearby = &turn->character->cache.nearby;
@@ -105,21 +110,21 @@ static void move_some(void *job, size_t begin, size_t end) {
             !amb_try_move_and_sense(turn->character, nearby, &outcome))
             continue;
         amb_prefetch_to_move(turn, &turns[end]);
-        conclude_turn(turn, &outcome);
+        conclude_turn(crowd, turn, &outcome);
         turn->progress = AMB_MOVED;
         finish_early(turn);
     }
 }
 
 static void move_all(crowd_pass *pass) {
-    const amb_crowd *crowd = pass->crowd;
+    amb_crowd *crowd = pass->crowd;
     run_pass(pass, true, move_some);
     for (size_t i = 0; i < crowd->turns.count; i++) {
         if (crowd->turns.items[i].progress != AMB_GATHERED) continue;
         amb_character *character = crowd->turns.items[i].character;
         amb_outcome outcome;
         if (amb_move_and_sense(character, &character->cache.nearby, &outcome))
-            conclude_turn(&crowd->turns.items[i], &outcome);
+            conclude_turn(crowd, &crowd->turns.items[i], &outcome);
         crowd->turns.items[i].progress = AMB_MOVED;
     }
 }
@@ -149,6 +154,8 @@ void amb_tick_crowd(amb_crowd *crowd, double seconds, bool stepped, amb_event_qu
     amb_separate_all(crowd);
     gather_all(&pass);
     move_all(&pass);
+    amb_make_room(crowd);
+    amb_correct_touches(crowd);
     commit_all(crowd);
     report_all(crowd, events);
 }

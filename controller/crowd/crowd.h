@@ -28,10 +28,25 @@ typedef enum amb_progress {
 typedef struct amb_turn {
     amb_character *character;
     amb_progress progress;
+    bool may_collide : 1;      /* it overlaps a neighbour, or its planes may not keep it out of one */
+    bool driven : 1;           /* something took it past a plane, or further than it planned */
+    bool on_heads : 1;         /* other characters hold it up */
+    bool at_plane : 1;         /* it may have ended the tick touching another */
+    bool involved : 1;         /* in shoving, so its entry among the shoves is in use */
     amb_aabb reach;            /* where it may be during the tick */
     amble_character_id struck; /* the character that stopped its knock-back, or 0 */
     vec strike;                /* the velocity that it lost to that one */
 } amb_turn;
+
+/* What shoving needs of a turn. Few turns have any use for it. */
+typedef struct amb_shove {
+    vec sum;               /* of the moves that this round asks of it, in grains */
+    double longest;        /* of those */
+    vec way_off;           /* the heads that it is on */
+    int links, next_links; /* of characters, between it and whatever drives them */
+    bool moved;            /* in the last round */
+    uint32_t listed_turn;  /* not this turn's own: the array also lists the turns involved */
+} amb_shove;
 
 /* A reach in single precision, from the index's origin, with the sorted axis first. */
 typedef struct amb_interval {
@@ -55,7 +70,8 @@ typedef struct amb_crowd {
     AMB_ARRAY(amb_slot) slots;
     size_t first_free_slot; /* none before it is free */
     size_t count, resting_count;
-    AMB_ARRAY(amb_turn) turns; /* every enabled character, in order of slot */
+    AMB_ARRAY(amb_turn) turns;   /* every enabled character, in order of slot */
+    AMB_ARRAY(amb_shove) shoves; /* room for one for each turn */
     amb_neighbour_index index;
     bool turns_current; /* no character has come or gone since they were listed */
     bool index_current; /* nor moved, other than in the crowd's own tick */

@@ -1,5 +1,6 @@
 #include "controller/crowd/neighbours.h"
 
+#include "controller/crowd/pair.h"
 #include "controller/crowd/prefetch.h"
 #include "controller/crowd/separation.h"
 
@@ -24,13 +25,14 @@ static void narrow_corner(const amb_neighbour_index *index, vec point, float sig
 amb_aabb amb_reach_of(const amb_turn *turn) {
     const amb_character *character = turn->character;
     const amb_motion *motion = &character->saved.motion;
-    double travel = length(amb_planned_move(character)),
+    double travel = length(amb_own_move(character)),
            step = turn->progress != AMB_RESTING ? character->config.settings.step_height : 0;
     vec top = along(add(motion->centre, amb_span(character)), motion->up,
                     greater(step, character->config.settings.height - motion->height));
-    return box_around(along(motion->centre, motion->up, -step), top,
-                      character->config.settings.radius + travel +
-                          2 * character->environment->tolerance.touch);
+    const double margin =
+        character->config.settings.radius + travel + 2 * character->environment->tolerance.touch;
+    const amb_aabb reach = box_around(along(motion->centre, motion->up, -step), top, margin);
+    return is_zero(character->tick.plan.carry) ? reach : box_swept(reach, character->tick.plan.carry);
 }
 
 /* A Shell sort. Its last pass alone serves a list that is nearly in order. */
@@ -71,15 +73,18 @@ static void relist(amb_crowd *crowd) {
         if (spreads[axis] > better_spread * spreads[index->axis]) index->axis = axis;
 }
 
-static void disturb(amb_turn *turn, const amb_turn *by) {
-    if (turn->progress == AMB_RESTING && (by->progress > AMB_DISTURBED || turn->character->cache.may_overlap))
+static void disturb(amb_turn *turn, const amb_turn *by, amb_separation separation) {
+    turn->may_collide |= separation == AMB_MAY_COLLIDE;
+    if (turn->progress == AMB_RESTING && (by->progress > AMB_DISTURBED || turn->may_collide))
         turn->progress = AMB_DISTURBED;
 }
 
 static void meet(amb_crowd *crowd, uint32_t first, uint32_t second) {
-    if (!amb_separate_pair(crowd->turns.items[first].character, crowd->turns.items[second].character)) return;
-    disturb(&crowd->turns.items[first], &crowd->turns.items[second]);
-    disturb(&crowd->turns.items[second], &crowd->turns.items[first]);
+    const amb_separation separation =
+        amb_separate_pair(crowd->turns.items[first].character, crowd->turns.items[second].character);
+    if (separation == AMB_OUT_OF_REACH) return;
+    disturb(&crowd->turns.items[first], &crowd->turns.items[second], separation);
+    disturb(&crowd->turns.items[second], &crowd->turns.items[first], separation);
 }
 
 /* The first interval from `first` on that meets this one, or the count. */
@@ -133,6 +138,29 @@ void amb_separate_all(amb_crowd *crowd) {
     meet_neighbours(crowd);
 }
 
+amb_neighbour_search amb_search_neighbours(const amb_crowd *crowd, amb_aabb bounds) {
+    const amb_neighbour_index *index = &crowd->index;
+    amb_neighbour_search search = {.next = 0};
+    narrow_corner(index, bounds.low, -1, search.bounds.low);
+    narrow_corner(index, bounds.high, 1, search.bounds.high);
+    for (size_t end = index->intervals.count; search.next < end;) {
+        size_t middle = search.next + (end - search.next) / 2;
+        if ((double)index->intervals.items[middle].low[0] + index->widest < search.bounds.low[0])
+            search.next = middle + 1;
+        else
+            end = middle;
+    }
+    return search;
+}
+
+bool amb_next_neighbour(const amb_crowd *crowd, amb_neighbour_search *search, size_t *turn) {
+    const size_t found = next_beside(&crowd->index, &search->bounds, search->next);
+    if (found == crowd->index.intervals.count) return false;
+    search->next = found + 1;
+    *turn = crowd->index.intervals.items[found].turn;
+    return true;
+}
+
 static void invalidate_if_within(amb_character *character, const amb_aabb *bounds) {
     if (character && (!bounds || boxes_meet(bounds, &character->cache.nearby.region)))
         amb_invalidate_nearby(character);
@@ -153,17 +181,8 @@ void amb_invalidate_within(amb_crowd *crowd, const amb_aabb *bounds) {
         return;
     }
     /* A reach and a region both held the character. */
-    amb_interval wide;
-    narrow_corner(index, sub(bounds->low, splat(crowd->environment->widest_region)), -1, wide.low);
-    narrow_corner(index, add(bounds->high, splat(crowd->environment->widest_region)), 1, wide.high);
-    size_t first = 0, count = index->intervals.count;
-    for (size_t end = count; first < end;) {
-        size_t middle = first + (end - first) / 2;
-        if ((double)index->intervals.items[middle].low[0] + index->widest < wide.low[0])
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    for (size_t i = next_beside(index, &wide, first); i < count; i = next_beside(index, &wide, i + 1))
-        invalidate_if_within(crowd->turns.items[index->intervals.items[i].turn].character, bounds);
+    amb_neighbour_search search = amb_search_neighbours(
+        crowd, box_around(bounds->low, bounds->high, crowd->environment->widest_region));
+    for (size_t turn; amb_next_neighbour(crowd, &search, &turn);)
+        invalidate_if_within(crowd->turns.items[turn].character, bounds);
 }

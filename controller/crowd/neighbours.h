@@ -10,6 +10,15 @@ amb_aabb amb_reach_of(const amb_turn *turn);
 /* Gives each character its separation planes, and disturbs the resting ones that another is about to meet. */
 void amb_separate_all(amb_crowd *crowd);
 
+typedef struct amb_neighbour_search {
+    amb_interval bounds;
+    size_t next;
+} amb_neighbour_search;
+
+/* Finds the turns whose reaches met `bounds` when the crowd was last separated, in no fixed order. */
+amb_neighbour_search amb_search_neighbours(const amb_crowd *crowd, amb_aabb bounds);
+bool amb_next_neighbour(const amb_crowd *crowd, amb_neighbour_search *search, size_t *turn);
+
 /* Invalidates the copies of geometry that meet `bounds`; null means all. */
 void amb_invalidate_within(amb_crowd *crowd, const amb_aabb *bounds);
 

@@ -39,3 +39,12 @@ bool amb_try_rest(amb_turn *turn) {
     character->tick.separation_count = 0;
     return true;
 }
+
+void amb_reopen_turn(amb_crowd *crowd, amb_turn *turn) {
+    if (turn->progress == AMB_RESTING) {
+        turn->character->tick.seconds = crowd->environment->seconds;
+        amb_mark_changed(turn->character);
+        crowd->resting_count--;
+    }
+    turn->progress = AMB_MOVED;
+}

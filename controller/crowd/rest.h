@@ -7,4 +7,7 @@
 /* Once its body has been read. Returns whether it rests. */
 bool amb_try_rest(amb_turn *turn);
 
+/* For a character that another has changed after its move: wakes it, and has it committed again. */
+void amb_reopen_turn(amb_crowd *crowd, amb_turn *turn);
+
 #endif

@@ -1,5 +1,7 @@
 #include "controller/crowd/roster.h"
 
+#include "controller/crowd/touches.h"
+
 enum { generation_shift = 32 };
 
 amb_character *amb_character_by_id(const amb_crowd *crowd, amble_character_id id) {
@@ -16,6 +18,7 @@ bool amb_reserve_slot(amb_crowd *crowd) {
     }
     size_t slots = crowd->slots.count + 1;
     if (!AMB_ROOM(memory, crowd->slots, 1) || !AMB_ROOM(memory, crowd->turns, slots - crowd->turns.count) ||
+        !AMB_ROOM(memory, crowd->shoves, slots) ||
         !AMB_ROOM(memory, crowd->index.intervals, slots - crowd->index.intervals.count))
         return false;
     crowd->slots.items[crowd->slots.count++] = (amb_slot){0};
@@ -34,15 +37,7 @@ void amb_enrol(amb_crowd *crowd, amb_character *character) {
 
 static void forget_touch(const amb_crowd *crowd, amble_character_id toucher, amble_character_id gone) {
     amb_character *character = amb_character_by_id(crowd, toucher);
-    if (!character) return;
-    amb_cache *cache = &character->cache;
-    for (int i = cache->touch_count; i-- > 0;) {
-        amb_touch *touch = &cache->touches[i];
-        if (touch->character != gone) continue;
-        memmove(touch, touch + 1, (size_t)(--cache->near_count - i) * sizeof *touch);
-        cache->touch_count--;
-        amb_mark_changed(character);
-    }
+    if (character && amb_drop_touch(character, gone)) amb_mark_changed(character);
 }
 
 void amb_withdraw(amb_crowd *crowd, const amb_character *character) {

@@ -1,6 +1,7 @@
 #include "controller/crowd/separation.h"
 
 #include "controller/crowd/jam.h"
+#include "controller/crowd/pair.h"
 #include "controller/crowd/roster.h"
 
 enum { max_plane_advances = 4 };
@@ -8,11 +9,15 @@ enum { max_plane_advances = 4 };
 /* Characters that start a tick within this many touches of each other are at hand. */
 static const double close_touches = 10;
 
-static vec passive_move(const amb_character *character) {
-    const amb_plan *plan = &character->tick.plan;
+static vec free_drift(const amb_character *character) {
     return amb_is_grounded(&character->saved.motion)
-               ? plan->carry
-               : along(plan->carry, plan->passive, character->tick.seconds);
+               ? AMB_ZERO
+               : scale(character->tick.plan.passive, character->tick.seconds);
+}
+
+static amb_segment carried_axis(const amb_character *character) {
+    return (amb_segment){add(character->saved.motion.centre, character->tick.plan.carry),
+                         amb_span(character)};
 }
 
 /* Turns the plane to where `approach` would bring them into touch, or past each other. */
@@ -70,49 +75,57 @@ static void add_separation(amb_character *character, const amb_character *other,
     separations[place] = separation;
 }
 
-bool amb_separate_pair(amb_character *a, amb_character *b) {
+/* The plane lets the character come `room` nearer. It takes back the slop that leaning has used, or that
+ * would add up, but not from a player in a jam, as between two planes it can mean a step back. An overlap is
+ * only kept from deepening: shoving ends it. */
+static void give_plane(amb_character *character, const amb_character *other, amb_separation_plane separation,
+                       double room, bool overlapping) {
+    const bool stands_firm = !character->config.settings.gives_way && other->config.settings.gives_way &&
+                             !is_zero(other->saved.motion.wanted_velocity);
+    room = greater(room,
+                   overlapping || stands_firm ? 0 : -AMB_SPENT_SLOP * character->environment->tolerance.slop);
+    if (amb_squeezes_past(character, other, overlapping)) room += length(amb_own_move(character));
+    separation.plane.offset = dot(separation.plane.normal, carried_axis(character).from) - room;
+    if (separation.close) amb_settle_way(character, other, &separation);
+    add_separation(character, other, separation);
+}
+
+amb_separation amb_separate_pair(amb_character *a, amb_character *b) {
     if (a->id > b->id) {
         amb_character *first = b;
         b = a;
         a = first;
     }
     const amb_tolerances *tolerance = &a->environment->tolerance;
-    amb_segment axis_a = {a->saved.motion.centre, amb_span(a)},
-                axis_b = {b->saved.motion.centre, amb_span(b)};
-    double clearance = a->config.settings.radius + b->config.settings.radius + tolerance->skin;
+    const amb_segment axis_a = carried_axis(a), axis_b = carried_axis(b);
+    const double clearance = amb_clearance(a, b);
     amb_nearest now;
     amb_nearest_on_segment(&axis_a, &axis_b, &now);
-    vec move_a = amb_planned_move(a), move_b = amb_planned_move(b);
-    double climb = fabs(dot(now.normal, a->saved.motion.up)) *
-                   (a->config.settings.height + b->config.settings.height) / 2;
-    if (now.distance - clearance > length(move_a) + length(move_b) + climb + 4 * tolerance->touch)
-        return false;
-    if (!amb_characters_meet(a, b)) return false;
+    const vec move_a = amb_own_move(a), move_b = amb_own_move(b);
+    const double gap_now = now.distance - clearance,
+                 passing = length(sub(a->tick.plan.carry, b->tick.plan.carry));
+    const double climb = fabs(dot(now.normal, a->saved.motion.up)) *
+                         (a->config.settings.height + b->config.settings.height) / 2;
+    if (gap_now > length(move_a) + length(move_b) + passing + climb + 4 * tolerance->touch ||
+        !amb_characters_meet(a, b))
+        return AMB_OUT_OF_REACH;
 
     amb_nearest plane = now;
     anticipate(axis_a, &axis_b, sub(move_a, move_b), clearance, &plane);
-    vec normal = plane.normal;
-    /* Where both are carried or fall the same way, the one behind may follow. */
-    double drift_a = -dot(normal, passive_move(a)), drift_b = dot(normal, passive_move(b));
-    double follow_a = greater(lesser(drift_a, -drift_b), 0), follow_b = greater(lesser(drift_b, -drift_a), 0);
-    double gap = plane.distance - clearance;
-    double room_a = share_of_gap(gap, -dot(normal, move_a) - follow_a, dot(normal, move_b) - follow_b);
-    double room_b = gap - room_a;
-    bool close = now.distance - clearance <= close_touches * tolerance->touch;
-    int urgency_a = close ? amb_claim(b, a, normal) : 0,
-        urgency_b = close ? amb_claim(a, b, negate(normal)) : 0;
-    add_separation(a, b,
-                   (amb_separation_plane){.plane = {normal, dot(normal, axis_a.from) - room_a - follow_a},
-                                          .point = along(now.point, now.normal, b->config.settings.radius),
-                                          .close = close,
-                                          .urgency = urgency_a});
-    add_separation(b, a,
-                   (amb_separation_plane){
-                       .plane = {negate(normal), -dot(normal, axis_b.from) - room_b - follow_b},
-                       .point = along(now.point, now.normal, now.distance - a->config.settings.radius),
-                       .close = close,
-                       .urgency = urgency_b});
-
-    if (gap < -2 * tolerance->slop) a->cache.may_overlap = b->cache.may_overlap = true;
-    return true;
+    const vec normal = plane.normal;
+    /* Where both fall the same way, the one behind may follow. */
+    const double drift_a = -dot(normal, free_drift(a)), drift_b = dot(normal, free_drift(b));
+    const double follow_a = greater(lesser(drift_a, -drift_b), 0),
+                 follow_b = greater(lesser(drift_b, -drift_a), 0);
+    const double gap = plane.distance - clearance;
+    const double room_a = share_of_gap(gap, -dot(normal, move_a) - follow_a, dot(normal, move_b) - follow_b);
+    const bool close = gap_now <= close_touches * tolerance->touch, overlapping = amb_is_overlap(a, gap_now);
+    const vec on_b = along(now.point, now.normal, b->config.settings.radius),
+              on_a = along(now.point, now.normal, now.distance - a->config.settings.radius);
+    give_plane(a, b, (amb_separation_plane){.plane.normal = normal, .point = on_b, .close = close},
+               room_a + follow_a, overlapping);
+    give_plane(b, a, (amb_separation_plane){.plane.normal = negate(normal), .point = on_a, .close = close},
+               gap - room_a + follow_b, overlapping);
+    const bool may_pass_through = passing > gap_now + clearance / 4;
+    return overlapping || may_pass_through || follow_a + follow_b > 0 ? AMB_MAY_COLLIDE : AMB_KEPT_APART;
 }

@@ -4,7 +4,14 @@
 
 #include "controller/character/character.h"
 
-/* Gives each a separation plane, and returns true, if they are near enough to need one. */
-bool amb_separate_pair(amb_character *a, amb_character *b);
+typedef enum amb_separation {
+    AMB_OUT_OF_REACH,
+    AMB_KEPT_APART,
+    AMB_MAY_COLLIDE /* though neither crosses its plane */
+} amb_separation;
+
+/* Gives each a separation plane, if they are near enough to need one. The planes hold for where their bases
+ * carry them to, so only relative motion matters. */
+amb_separation amb_separate_pair(amb_character *a, amb_character *b);
 
 #endif

@@ -17,6 +17,12 @@ static bool bears_more(const amb_mover *mover, const amb_contact *contact, const
     return amb_along_up(mover, contact->normal) > amb_along_up(mover, other->normal);
 }
 
+/* Another character props the capsule from the side, but its head is no support. */
+static bool can_prop(const amb_mover *mover, const amb_contact *separation) {
+    return amb_separation_of(&mover->probe, separation)->close &&
+           amb_along_up(mover, separation->normal) <= AMB_WALL_TILT;
+}
+
 bool amb_is_wedged(const amb_mover *mover, amb_ground *ground) {
     const amb_contacts *around = &mover->around;
     const amb_contact *lowest = NULL;
@@ -24,7 +30,7 @@ bool amb_is_wedged(const amb_mover *mover, amb_ground *ground) {
     planes.count = 0;
     for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
         if (contact->gap > mover->probe.tolerance.skin) continue;
-        if (amb_is_separation(contact) && !amb_separation_of(&mover->probe, contact)->close) continue;
+        if (amb_is_separation(contact) && !can_prop(mover, contact)) continue;
         amb_add_plane(&planes, contact->normal, 0);
         if (!lowest || bears_more(mover, contact, lowest)) lowest = contact;
     }

@@ -8,8 +8,10 @@
 /* Stands for another character during one tick: a plane that neither of the two crosses. */
 typedef struct amb_separation_plane {
     amb_plane plane; /* on positions */
-    vec point;       /* on the other, at the start of the tick */
+    vec point;       /* on the other, before its own move */
     bool close;      /* the other really was at hand, so reaching the plane is touching it */
+    bool yields;     /* the other would step back for this character */
+    bool insists;    /* the other steps back for nobody */
     int urgency;     /* with which the other asks this character to step back, or 0 */
     amble_object object;
     amble_character_id character;

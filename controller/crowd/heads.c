@@ -1,0 +1,58 @@
+#include "controller/crowd/heads.h"
+
+#include "controller/crowd/pair.h"
+#include "controller/crowd/way.h"
+
+/* Where under this share of gravity is left to slide it, a character is held up. */
+static const double least_sliding_share = 0.3;
+static const double slip_radii_per_second = 4;
+
+static vec find_way_off(const amb_planes *supports, vec first, vec up) {
+    amb_planes walls;
+    walls.count = 0;
+    for (int i = 0; i < supports->count; i++) {
+        const vec level = flatten(supports->faces[i].normal, up);
+        if (length(level) > AMB_WALL_TILT) amb_add_plane(&walls, unit_or(level, level), 0);
+    }
+    return amb_open_way(&walls, first, up);
+}
+
+bool amb_is_on_heads(const amb_character *character, const amb_mover *mover, vec *way_off) {
+    const amb_probe *probe = &mover->probe;
+    if (mover->grounded || probe->separation_count == 0 || !amb_mode_of(&character->saved.motion)->airborne ||
+        dot(character->cache.gravity, probe->up) >= 0)
+        return false;
+    const amb_contacts *around = &mover->around;
+    const amb_contact *head = NULL;
+    amb_planes supports;
+    supports.count = 0;
+    for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
+        if (contact->gap > probe->tolerance.touch) continue;
+        if (amb_is_separation(contact) && !amb_separation_of(probe, contact)->close) continue;
+        amb_add_plane(&supports, contact->normal, 0);
+        if (amb_is_separation(contact) && amb_along_up(mover, contact->normal) > AMB_WALL_TILT)
+            head = contact;
+    }
+    if (!head) return false;
+    const vec slide = amb_slide(&supports, negate(probe->up), 0), downhill = flatten(slide, probe->up);
+    if (length(slide) >= least_sliding_share) return false;
+    const vec first =
+        length(downhill) > AMB_NO_TILT ? unit_or(downhill, downhill) : amb_own_direction(character);
+    *way_off = find_way_off(&supports, first, probe->up);
+    return true;
+}
+
+double amb_slip_distance(const amb_character *character) {
+    return slip_radii_per_second * character->config.settings.radius * character->tick.seconds;
+}
+
+vec amb_way_from_under(const amb_character *character, const amb_character *other) {
+    const amb_segment axis = amb_axis_of(character), other_axis = amb_axis_of(other);
+    const vec up = character->saved.motion.up;
+    amb_nearest nearest;
+    amb_nearest_on_segment(&axis, &other_axis, &nearest);
+    const double gap = nearest.distance - amb_clearance(character, other);
+    return gap <= 2 * character->environment->tolerance.touch && dot(nearest.normal, up) > AMB_WALL_TILT
+               ? square_to(negate(nearest.normal), up)
+               : AMB_ZERO;
+}

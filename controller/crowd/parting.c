@@ -1,0 +1,103 @@
+#include "controller/crowd/parting.h"
+
+#include "controller/character/gather.h"
+#include "controller/crowd/jam.h"
+#include "controller/crowd/pair.h"
+
+/* How far a parting is turned aside, for each unit of its depth. */
+static const double askew_share = 0.25;
+
+/* Whether the first's axis, in going straight from `start` by `move`, came into the other's capsule. */
+static bool crossed_other(const amb_character *a, const amb_character *b, amb_segment start, vec move) {
+    const amb_segment other = amb_axis_of(b);
+    const vec from = start.from;
+    for (double share = 0; share < 1;) {
+        amb_nearest nearest;
+        start.from = along(from, move, share);
+        amb_nearest_on_segment(&start, &other, &nearest);
+        const double gap = nearest.distance - amb_clearance(a, b), closing = -dot(nearest.normal, move);
+        if (gap < -a->environment->tolerance.touch) return true;
+        if (closing <= 0) break;
+        share += (gap + 2 * a->environment->tolerance.touch) / closing;
+    }
+    return false;
+}
+
+bool amb_find_parting(const amb_character *a, const amb_character *b, bool askew, amb_parting *parting) {
+    const amb_segment axis = amb_axis_of(a), other = amb_axis_of(b);
+    const double clearance = amb_clearance(a, b);
+    amb_nearest now, before;
+    amb_nearest_on_segment(&axis, &other, &now);
+    const bool overlapping = amb_is_overlap(a, now.distance - clearance);
+    if (amb_squeezes_past(a, b, overlapping) || amb_squeezes_past(b, a, overlapping)) return false;
+
+    /* After a long move the nearest way out may be on the far side, so they keep the sides they had. */
+    const vec move = sub(amb_moved_by(a), amb_moved_by(b));
+    if (length(move) > clearance / 4) {
+        const amb_segment start = {sub(axis.from, move), axis.span};
+        amb_nearest_on_segment(&start, &other, &before);
+        const bool lost_sides =
+            now.distance < clearance / 2 || dot(before.normal, now.normal) < AMB_SAME_SIDE_COSINE;
+        if (lost_sides && !amb_is_overlap(a, before.distance - clearance) &&
+            crossed_other(a, b, start, move)) {
+            *parting = (amb_parting){before.normal, clearance - before.distance - dot(before.normal, move)};
+            return true;
+        }
+    }
+    if (!overlapping) return false;
+    *parting = (amb_parting){now.normal, clearance - now.distance};
+    if (askew || now.distance < a->environment->tolerance.slop) {
+        const vec aside = unit_or(sub(amb_own_direction(a), amb_own_direction(b)), now.normal);
+        parting->normal =
+            unit_or(along(scale(now.normal, now.distance), aside, askew_share * parting->depth), now.normal);
+    }
+    return true;
+}
+
+static bool is_over(const amb_character *character, const amb_character *other, vec from_other) {
+    return !amb_is_grounded(&character->saved.motion) &&
+           dot(from_other, other->saved.motion.up) > AMB_SIDE_TILT && amb_is_grounded(&other->saved.motion);
+}
+
+double amb_share_of_parting(const amb_character *a, const amb_character *b, vec normal) {
+    if (is_over(a, b, normal)) return 1;
+    if (is_over(b, a, negate(normal))) return 0;
+    const bool a_gives = a->config.settings.gives_way, b_gives = b->config.settings.gives_way;
+    return a_gives == b_gives ? 0.5 : a_gives;
+}
+
+static void displace_mover(amb_mover *mover, vec move, double *foot_lift) {
+    amb_contact crush;
+    mover->probe.separation_count = 0;
+    amb_depenetrate(mover, &crush);
+    if (!mover->grounded) {
+        amb_move_in_air(mover, move, AMB_ZERO, NULL);
+        return;
+    }
+    if (*foot_lift > 0) amb_shift_along_up(mover, -*foot_lift);
+    move = flatten(move, mover->probe.up);
+    const double left = amb_walk(mover, move);
+    if (left > 0) amb_move_in_air(mover, scale(move, left), AMB_ZERO, NULL);
+    *foot_lift = amb_lift_flat_foot(mover);
+}
+
+double amb_displace(amb_character *character, vec move) {
+    amb_motion *motion = &character->saved.motion;
+    amb_nearby *nearby = &character->cache.nearby;
+    amb_mover mover;
+    for (int attempt = 0; amb_gather_for_attempt(character, nearby, attempt, &mover.probe); attempt++) {
+        double foot_lift = motion->foot_lift;
+        amb_begin_mover(character, nearby, &mover);
+        displace_mover(&mover, move, &foot_lift);
+        if (mover.probe.out_of_region) continue;
+        const double distance = length(sub(mover.centre, motion->centre));
+        motion->centre = mover.centre;
+        motion->foot_lift = foot_lift;
+        /* Ground that it has lost is missed by its next tick. */
+        if (mover.grounded) motion->ground = mover.ground;
+        character->cache.may_overlap = true;
+        return distance;
+    }
+    character->environment->starved_moves++;
+    return 0;
+}
