@@ -107,6 +107,7 @@ void amb_free_world(amble_world *world) {
     AMB_FREE(&memory, environment->surfaces);
     AMB_FREE(&memory, crowd->slots);
     AMB_FREE(&memory, crowd->turns);
+    AMB_FREE(&memory, crowd->shoves);
     AMB_FREE(&memory, crowd->index.intervals);
     AMB_FREE(&memory, world->events);
     amb_release(&memory, world, sizeof *world);
