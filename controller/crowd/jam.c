@@ -40,7 +40,11 @@ static bool goes_before(const amb_character *character, const amb_character *oth
     if (walled != was_stalled_by(other, other)) {
         const double lead =
             walled ? dot(heading_of(character), from_other) : -dot(heading_of(other), from_other);
-        if (lead < in_the_way_cosine) return !walled;
+        /* Against the same wall, a wider walker has its centre further back. */
+        const double radius = character->config.settings.radius, other_radius = other->config.settings.radius;
+        const double set_back =
+            (walled ? other_radius - radius : radius - other_radius) / (radius + other_radius);
+        if (lead < in_the_way_cosine + greater(set_back, 0)) return !walled;
     }
     return is_ahead(character, other, from_other);
 }
