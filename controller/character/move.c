@@ -24,6 +24,8 @@ static void grow(const amb_character *character, amb_outcome *outcome) {
 static void yield_to_surroundings(const amb_character *character, amb_plan *plan, amb_outcome *outcome) {
     amb_mover *mover = &outcome->mover;
     const amb_cache *cache = &character->cache;
+    const int separations = mover->probe.separation_count;
+    mover->probe.separation_count = 0;
     const amb_base *base = amb_base_of(&character->saved.motion);
     const bool carried = !is_zero(plan->carry);
     const int32_t source = carried ? source_of_base(mover, base) : AMB_NO_SOURCE;
@@ -44,6 +46,7 @@ static void yield_to_surroundings(const amb_character *character, amb_plan *plan
         outcome->held_back =
             scale(way, clamp(dot(plan->carry, way), 0, length(pushed)) / character->tick.seconds);
     }
+    if (separations) amb_admit_separations(mover, separations);
     if (mover->height < mover->settings->height) grow(character, outcome);
 }
 

@@ -165,6 +165,10 @@ bool amb_land(amb_mover *mover, vec velocity);
  */
 bool amb_depenetrate(amb_mover *mover, amb_contact *crush);
 
+/* Separation planes bind only the capsule's own move, or a neighbour could hold it while a wall went through.
+ * So the probe has none until this gives it `count`, and tolerates those that have been crossed. */
+void amb_admit_separations(amb_mover *mover, int count);
+
 /* ---- ride.c ---- */
 
 /* The ground's object or, if that cannot carry the character, the one that it lies on; or null. */
