@@ -9,6 +9,7 @@
 /* Another axis is taken when the crowd has spread this many times as far along it. */
 static const double better_spread = 1.5;
 enum { ticks_between_axis_checks = 256 };
+enum { moves_when_nearly_sorted = 32 }; /* for each interval */
 /* While the order is out of date each change costs a pass over the crowd, so past this many all gather again.
  */
 enum { most_unindexed_changes = 32 };
@@ -35,21 +36,29 @@ amb_aabb amb_reach_of(const amb_turn *turn) {
     return is_zero(character->tick.plan.carry) ? reach : box_swept(reach, character->tick.plan.carry);
 }
 
-/* A Shell sort. Its last pass alone serves a list that is nearly in order. */
-static void sort(amb_neighbour_index *index, bool nearly_sorted) {
+/* An insertion sort of the intervals that lie `gap` apart. It gives up after `most_moves`. */
+static bool sort_pass(amb_neighbour_index *index, size_t gap, size_t most_moves) {
     amb_interval *items = index->intervals.items;
-    size_t count = index->intervals.count, gap = 1;
-    while (!nearly_sorted && gap < count / 3) gap = 3 * gap + 1;
-    for (; gap > 0; gap /= 3) {
-        for (size_t i = gap; i < count; i++) {
-            if (items[i - gap].low[0] <= items[i].low[0]) continue;
-            amb_interval item = items[i];
-            size_t place = i;
-            for (; place >= gap && items[place - gap].low[0] > item.low[0]; place -= gap)
-                items[place] = items[place - gap];
-            items[place] = item;
-        }
+    size_t moves = 0;
+    for (size_t i = gap; i < index->intervals.count && moves <= most_moves; i++) {
+        if (items[i - gap].low[0] <= items[i].low[0]) continue;
+        amb_interval item = items[i];
+        size_t place = i;
+        for (; place >= gap && items[place - gap].low[0] > item.low[0]; place -= gap)
+            items[place] = items[place - gap];
+        items[place] = item;
+        moves += i - place;
     }
+    return moves <= most_moves;
+}
+
+/* A Shell sort. Its last pass alone serves, unless the list is new or many were teleported. */
+static void sort(amb_neighbour_index *index) {
+    const size_t count = index->intervals.count;
+    if (sort_pass(index, 1, moves_when_nearly_sorted * count)) return;
+    size_t gap = 1;
+    while (gap < count / 3) gap = 3 * gap + 1;
+    for (; gap > 0; gap /= 3) sort_pass(index, gap, SIZE_MAX);
 }
 
 static void relist(amb_crowd *crowd) {
@@ -120,8 +129,7 @@ static void meet_neighbours(amb_crowd *crowd) {
 
 void amb_separate_all(amb_crowd *crowd) {
     amb_neighbour_index *index = &crowd->index;
-    bool relisted = !crowd->index_current || crowd->environment->ticks % ticks_between_axis_checks == 0;
-    if (relisted) relist(crowd);
+    if (!crowd->index_current || crowd->environment->ticks % ticks_between_axis_checks == 0) relist(crowd);
     crowd->index_current = crowd->turns_current;
     size_t count = index->intervals.count;
     float widest = 0;
@@ -134,7 +142,7 @@ void amb_separate_all(amb_crowd *crowd) {
             interval->high[0] - interval->low[0] > widest ? interval->high[0] - interval->low[0] : widest;
     }
     index->widest = widest;
-    sort(index, !relisted);
+    sort(index);
     meet_neighbours(crowd);
 }
 
