@@ -11,6 +11,8 @@
 #define AMB_SLOP_METRES 0.0001
 /* A surface this near the skin counts as touched. */
 #define AMB_TOUCH_METRES 0.005
+/* A vehicle's floor may be this far under the road. */
+#define AMB_SUNK_FLOOR_METRES 0.04
 
 /* Those lengths in one world's units. */
 typedef struct amb_tolerances {

@@ -54,6 +54,7 @@ void amb_sense(const amb_character *character, amb_outcome *outcome) {
     if (outcome->travel.left_ground && (probe->nearby->flags & AMB_OBJECT_SENSOR)) amb_catch_ladder(outcome);
     amb_look_around(mover);
     if (!mover->grounded) look_below(outcome);
+    if (probe->vehicle && outcome->ground_found) amb_stay_aboard(mover, outcome->ground_distance);
     if (probe->nearby->flags & AMB_OBJECT_LOOSE)
         amb_probe_contacts(probe, mover->centre, loose_range * probe->tolerance.metre, &outcome->near);
     if (probe->nearby->flags & AMB_OBJECT_SENSOR) amb_sense_volumes(character, outcome);

@@ -171,6 +171,10 @@ void amb_admit_separations(amb_mover *mover, int count);
 
 /* ---- ride.c ---- */
 
+/* The solver lets a vehicle sink into the road, which then shows through its floor. Static ground that was
+ * found `height` under the feet, with the vehicle's floor just under that, is taken to be the vehicle's. */
+void amb_stay_aboard(amb_mover *mover, double height);
+
 /* The ground's object or, if that cannot carry the character, the one that it lies on; or null. */
 const amb_object *amb_find_carrier(amb_mover *mover);
 

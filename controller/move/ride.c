@@ -48,6 +48,24 @@ void amb_yield_to_fast_movers(amb_mover *mover, int32_t base) {
     }
 }
 
+void amb_stay_aboard(amb_mover *mover, double height) {
+    amb_probe *probe = &mover->probe;
+    const amb_source *sources = probe->nearby->sources.items;
+    const double depth = height + probe->radius + AMB_SUNK_FLOOR_METRES * probe->tolerance.metre;
+    const int32_t found = mover->ground.source;
+    if (found < 0 || found == AMB_NO_SOURCE || (sources[found].object.flags & AMB_OBJECT_MOVABLE)) return;
+    amb_contact floor;
+    for (int32_t source = 0; source < (int32_t)probe->nearby->sources.count; source++) {
+        if (sources[source].object.id != probe->vehicle) continue;
+        probe->only_source = source;
+        if (amb_probe_ray(probe, mover->centre, scale(probe->up, -depth), &floor)) {
+            mover->ground.source = source;
+            mover->ground.sub_shape = floor.sub_shape;
+        }
+        probe->only_source = AMB_NO_SOURCE;
+    }
+}
+
 const amb_object *amb_find_carrier(amb_mover *mover) {
     const uint32_t cannot_carry = AMB_OBJECT_LIGHT | AMB_OBJECT_SMALL;
     amb_probe *probe = &mover->probe;

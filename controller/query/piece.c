@@ -31,9 +31,7 @@ static amble_sub_shape sub_shape_of(const amb_piece *piece) {
  * `position`. */
 static bool describe(const amb_probe *probe, amb_contact *contact, const vec *position) {
     const amb_source *source = &probe->nearby->sources.items[contact->source];
-    contact->flags = source->object.flags;
-    if ((contact->flags & AMB_OBJECT_HEAVY) && source->object.id == probe->vehicle)
-        contact->flags &= ~(uint32_t)AMB_OBJECT_LOOSE;
+    contact->flags = amb_flags_met(probe, &source->object);
     contact->slope_cosine = contact->flags & AMB_OBJECT_CHARACTER ? never_walkable : probe->slope_cosine;
     if (!source->has_surfaces) return true;
     const amble_surface *surface =

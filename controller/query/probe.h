@@ -71,6 +71,12 @@ static inline const amb_object *amb_object_of(const amb_probe *probe, const amb_
     return &probe->nearby->sources.items[contact->source].object;
 }
 
+/* From aboard, a vehicle is not loose. */
+static inline uint32_t amb_flags_met(const amb_probe *probe, const amb_object *object) {
+    const bool aboard = (object->flags & AMB_OBJECT_HEAVY) && object->id == probe->vehicle;
+    return aboard ? object->flags & ~(uint32_t)AMB_OBJECT_LOOSE : object->flags;
+}
+
 static inline amble_object amb_object_met(const amb_probe *probe, const amb_contact *contact) {
     return amb_is_separation(contact) ? amb_separation_of(probe, contact)->object
                                       : amb_object_of(probe, contact)->id;

@@ -59,7 +59,7 @@ static inline bool amb_is_wanted(const amb_probe *probe, int32_t source) {
     const uint32_t skipped = probe->skipped_flags | AMB_OBJECT_SENSOR;
     if (source < 0) return !(skipped & AMB_OBJECT_CHARACTER);
     return !(probe->nearby->flags & skipped) ||
-           !(probe->nearby->sources.items[source].object.flags & skipped);
+           !(amb_flags_met(probe, &probe->nearby->sources.items[source].object) & skipped);
 }
 
 /* Only this share of a move is still of interest. */
