@@ -31,7 +31,7 @@ static const amb_character *ahead(const amb_turn *turn, const amb_turn *end, ptr
 }
 
 static inline void fetch_common(const amb_character *character) {
-    FETCH(character->environment);
+    fetch(&character->environment, sizeof(void *));
     FETCH(character->config.settings);
     FETCH(character->saved.input);
     FETCH(character->cache.gravity);

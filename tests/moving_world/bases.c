@@ -80,7 +80,7 @@ static void a_hop_in_a_fast_rigid_vehicle_stays_inside(amble_mode mode) {
 }
 
 /* A deck with its top at `level`, and a block of half a metre on it from x = 2. Nothing moves or turns it. */
-static amble_object add_gliding_vehicle(const fixture *f, double level) {
+static amble_object add_gliding_vehicle(const fixture *f, double level, double roll_degrees) {
     const amble_shape_child parts[] = {{box_shape(f, xyz(8, 8, 0.2)), {0, 0, -0.1}, no_turn()},
                                        {box_shape(f, xyz(1, 8, 0.5)), {2.5, 0, 0.25}, no_turn()}};
     amble_shape_def shape = amble_default_shape_def(AMBLE_SHAPE_COMPOUND);
@@ -89,24 +89,30 @@ static amble_object add_gliding_vehicle(const fixture *f, double level) {
     amble_body_def def = body_def(AMBLE_BODY_DYNAMIC, make_shape(f, &shape), xyz(0, 0, level));
     def.mass = 1e7;
     def.velocity = xyz(0, 5, 0);
+    def.rotation = turn_about(xyz(0, 1, 0), roll_degrees);
     def.group = 64;
     const amble_object vehicle = add_body(f, &def);
     CHECK_OK(amble_sim_set_body_gravity(f->sim, vehicle, &(amble_vec3){0, 0, 0}));
     return vehicle;
 }
 
-static void the_step_limit_holds_in_a_rigid_vehicle(amble_mode mode) {
-    fixture f = open_fixture(60, NULL);
-    const amble_object vehicle = add_gliding_vehicle(&f, 0);
-    actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
-    walk(who, 2, 0.5);
-    EACH_TICK(&f, 2) CHECK_NEAR(place_on(&f, vehicle, who).z, 0, TOUCH);
-    close_fixture(&f);
+static void a_wall_in_a_rigid_vehicle_is_slid_along_at_full_pace(amble_mode mode) {
+    SWEEP(roll, -0.2, 0, 0.2) {
+        set_case("rolled by %g degrees", roll);
+        fixture f = open_fixture(30, NULL);
+        const amble_object vehicle = add_gliding_vehicle(&f, 0, roll);
+        actor who = spawn_settled(&f, mode, xyz(1.5, 0, 0), NULL);
+        const double start = place_on(&f, vehicle, who).y;
+        walk(who, 4, 3);
+        run_for(&f, 1);
+        CHECK_VEC(place_on(&f, vehicle, who), xyz(2 - RADIUS, start + 3, 0), 0.01);
+        close_fixture(&f);
+    }
 }
 
 static void a_road_that_shows_through_a_vehicles_floor_does_not_take_its_rider(amble_mode mode) {
     fixture f = open_fixture(60, NULL);
-    const amble_object vehicle = add_gliding_vehicle(&f, -0.01);
+    const amble_object vehicle = add_gliding_vehicle(&f, -0.01, 0);
     amble_body_def road = body_def(AMBLE_BODY_STATIC, box_shape(&f, xyz(20, 40, 1)), xyz(0, 24, -0.5));
     road.mask = ~64;
     add_body(&f, &road);
@@ -244,7 +250,7 @@ static void a_swimmer_stays_in_a_pool_that_moves(amble_mode mode) {
 const test_case base_tests[] = {
     IN_BOTH_MODES(a_cabin_that_moves_steadily_is_walked_as_one_at_rest),
     IN_BOTH_MODES(a_hop_in_a_fast_rigid_vehicle_stays_inside),
-    IN_BOTH_MODES(the_step_limit_holds_in_a_rigid_vehicle),
+    IN_BOTH_MODES(a_wall_in_a_rigid_vehicle_is_slid_along_at_full_pace),
     IN_BOTH_MODES(a_road_that_shows_through_a_vehicles_floor_does_not_take_its_rider),
     IN_BOTH_MODES(a_held_base_holds_through_a_jump_whatever_it_does),
     IN_BOTH_MODES(a_held_base_is_saved_and_restored),
