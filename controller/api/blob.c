@@ -187,6 +187,7 @@ static void code_base(blob_codec *codec, amb_base *base, const amb_object_ref *u
 
 static void code_version_2(blob_codec *codec, amb_motion *motion) {
     amb_base *held = &motion->held;
+    code_flag(codec, &motion->in_medium);
     code_positive(codec, &motion->medium.bank);
     code_vector(codec, &motion->load_velocity);
     code_base(codec, &motion->base, &motion->underfoot.object);

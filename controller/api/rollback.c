@@ -32,25 +32,31 @@ static likeness likeness_of(const amb_object *object, const amb_object_ref *ref,
     return object->rank == ref->rank ? SAME_RANK : UNLIKE;
 }
 
-/* A held base may be far off, so the object that has its rank can be tried too. */
+static void try_match(const amb_character *character, const amb_object *object, amb_object_ref *ref,
+                      likeness *best) {
+    const likeness found =
+        likeness_of(object, ref, AMB_RESTORED_POSE_RADII * character->config.settings.radius);
+    if (found <= *best) return;
+    *best = found;
+    ref->id = object->id;
+    ref->serial = object->serial;
+}
+
+/* A base may be far off. It is sought at its rank then, and only if it is not there among all objects. */
 static void identify(const amb_character *character, amb_object_ref *ref, bool anywhere) {
-    const amb_environment *environment = character->environment;
+    const amb_backend *backend = &character->environment->backend;
+    void *engine = character->environment->engine;
     const amb_nearby *nearby = &character->cache.nearby;
-    const size_t count = nearby->valid ? nearby->sources.count : 0;
-    amb_object ranked;
     if (ref->rank == AMB_NO_RANK) return;
-    const bool has_ranked = anywhere && environment->backend.find_object &&
-                            environment->backend.find_object(environment->engine, 0, ref->rank, &ranked);
     likeness best = UNLIKE;
-    for (size_t i = 0; i < count + has_ranked; i++) {
-        const amb_object *object = i < count ? &nearby->sources.items[i].object : &ranked;
-        likeness found =
-            likeness_of(object, ref, AMB_RESTORED_POSE_RADII * character->config.settings.radius);
-        if (found <= best) continue;
-        best = found;
-        ref->id = object->id;
-        ref->serial = object->serial;
-    }
+    for (size_t i = 0; nearby->valid && i < nearby->sources.count; i++)
+        try_match(character, &nearby->sources.items[i].object, ref, &best);
+    if (!anywhere || !backend->find_object) return;
+    amb_object object;
+    if (backend->find_object(engine, 0, ref->rank, &object)) try_match(character, &object, ref, &best);
+    if (best >= NEAR_POSE || !(ref->flags & AMB_OBJECT_MOVABLE)) return;
+    for (uint32_t rank = 0; best < SAME_POSE && backend->find_object(engine, 0, rank, &object); rank++)
+        try_match(character, &object, ref, &best);
 }
 
 /* The velocity that the body is given for the coming step depends on them. */

@@ -84,8 +84,9 @@ static double time_of_change(const amb_base *base, double distance, double by_ti
     /* The ticks since the last change were the last frame's. This frame is likely as long, by the host's
      * clock. */
     const double ticks = greater(floor((by_ticks + base->clock_drift - drift) / seconds + 0.5), 1);
-    const double readings[] = {ticks * seconds + drift, by_ticks == seconds ? seconds + drift : 0},
-                 speed = length(base->velocity);
+    const double as_long_as_last_frame = ticks * seconds + drift,
+                 one_tick_and_drift = by_ticks == seconds ? seconds + drift : 0;
+    const double readings[] = {as_long_as_last_frame, one_tick_and_drift}, speed = length(base->velocity);
     double best = by_ticks;
     for (size_t i = 0; i < sizeof readings / sizeof readings[0]; i++)
         if (readings[i] > 0 && fabs(distance / readings[i] - speed) < fabs(distance / best - speed))
@@ -145,11 +146,15 @@ static void slip(amb_character *character, vec change) {
     motion->external_change = along(motion->external_change, motion->up, greater(dot(kept, motion->up), 0));
 }
 
+static bool is_vehicle(const amb_motion *motion, const amb_base *base) {
+    return base->object.id && base->object.id == motion->underfoot.object.id &&
+           (motion->underfoot.object.flags & AMB_OBJECT_HEAVY);
+}
+
 /* A jump in a vehicle follows it for as long as that only shakes. Otherwise the jump would keep whichever
  * way the floor happened to be going in its first tick. */
 static bool is_aboard(const amb_motion *motion) {
-    return !amb_is_grounded(motion) && !motion->held.object.id && motion->base.object.id &&
-           motion->base.object.id == amb_loose_ground(motion);
+    return !amb_is_grounded(motion) && !motion->held.object.id && is_vehicle(motion, &motion->base);
 }
 
 static vec takeoff_velocity(const amb_motion *motion) {
@@ -190,8 +195,9 @@ void amb_leave_base(amb_character *character) {
     amb_motion *motion = &character->saved.motion;
     const amb_base left = motion->base;
     AMB_ASSERT(!amb_is_grounded(motion));
-    const bool moved = left.object.id && !is_zero(left.velocity);
-    const vec velocity = add(left.velocity, moved ? AMB_ZERO : character->saved.input.parent_velocity);
+    const vec velocity =
+        add(left.velocity,
+            amb_parent_velocity_on(&character->saved.input, left.object.id ? left.velocity : AMB_ZERO));
     motion->base = (amb_base){0};
     /* A held base and the parent go on carrying it. Of the rest, it keeps its share. */
     const vec kept =
@@ -199,8 +205,7 @@ void amb_leave_base(amb_character *character) {
     motion->fall_velocity = scale(motion->underfoot.belt, character->config.settings.inherit_momentum);
     if (motion->held.object.id) {
         motion->fall_velocity = add(motion->fall_velocity, kept);
-    } else if (left.object.id && left.object.id == amb_loose_ground(motion) &&
-               character->config.settings.inherit_momentum == 1) {
+    } else if (is_vehicle(motion, &left) && character->config.settings.inherit_momentum == 1) {
         motion->base = left;
         motion->load_velocity = flatten(velocity, motion->up);
         motion->sink_speed = dot(velocity, motion->up);
@@ -255,28 +260,31 @@ void amb_take_underfoot(const amb_mover *mover, amb_underfoot *underfoot) {
                               : underfoot->belt;
 }
 
+static void board(amb_motion *motion, const amb_object *object, vec centre, vec old_frame_velocity) {
+    if (object->flags & AMB_OBJECT_LOOSE) {
+        motion->load_velocity = flatten(add(old_frame_velocity, motion->fall_velocity), motion->up);
+        motion->sink_speed = dot(old_frame_velocity, motion->up);
+    }
+    motion->base = refers_to(&motion->held.object, object) ? motion->held : amb_base_on(object, centre);
+}
+
 void amb_take_base(amb_character *character, const amb_outcome *outcome) {
     const amb_mover *mover = &outcome->mover;
     amb_motion *motion = &character->saved.motion;
     amb_base *base = &motion->base;
     const vec old_frame_velocity = amb_frame_velocity_of(character);
     if (outcome->ground_found) amb_take_underfoot(mover, &motion->underfoot);
+    motion->in_medium =
+        !mover->grounded && (outcome->base || outcome->in_static_medium) && amb_mode_of(motion)->can_jump;
     if (outcome->base) {
-        if (!refers_to(&base->object, outcome->base) && (outcome->base->flags & AMB_OBJECT_LOOSE)) {
-            motion->load_velocity = flatten(add(old_frame_velocity, motion->fall_velocity), motion->up);
-            motion->sink_speed = dot(old_frame_velocity, motion->up);
-        }
         if (!refers_to(&base->object, outcome->base))
-            *base = refers_to(&motion->held.object, outcome->base)
-                        ? motion->held
-                        : amb_base_on(outcome->base, mover->centre);
+            board(motion, outcome->base, mover->centre, old_frame_velocity);
     } else if (!mover->grounded) {
         /* Only what falls keeps the momentum of a base that it has left. */
-        const bool keeps = amb_mode_of(motion)->feels_gravity && !outcome->in_static_medium;
-        if (!keeps || (base->object.id && !is_aboard(motion)))
-            *base =
-                (amb_base){.velocity = keeps ? sub(old_frame_velocity, character->saved.input.parent_velocity)
-                                             : AMB_ZERO};
+        if (!amb_mode_of(motion)->feels_gravity || outcome->in_static_medium)
+            *base = (amb_base){0};
+        else if (base->object.id && !is_aboard(motion))
+            *base = (amb_base){.velocity = sub(old_frame_velocity, character->saved.input.parent_velocity)};
     }
     amb_rebase(character, old_frame_velocity);
     if (base->object.id == motion->underfoot.object.id)

@@ -37,13 +37,14 @@ static void list_supports(const amb_character *character, amb_body_state *state)
             motion->ground.face, dot(motion->ground.face, add(frame, motion->underfoot.belt))};
     for (const amb_touch *touch = character->cache.touches;
          touch < character->cache.touches + character->cache.near_count; touch++) {
-        /* A kinematic body would push a loose one with no limit, so it never closes on one. */
+        /* A kinematic body would push a loose one with no limit, so it does not advance on one. It may not
+         * even follow, as what it pushes can stop dead. */
         const bool loose = (touch->flags & AMB_OBJECT_LOOSE) && touch->object != state->loose_ground;
         if (loose == state->dynamic ||
             (touch->object == motion->underfoot.object.id && same(touch->point, motion->ground.point)))
             continue;
         const double speed =
-            touch->character ? 0 : lesser(dot(touch->normal, sub(touch->velocity, frame)), 0);
+            touch->character || loose ? 0 : lesser(dot(touch->normal, sub(touch->velocity, frame)), 0);
         amb_add_plane(&limits, touch->normal, speed);
         if (state->dynamic && state->support_count < AMB_MAX_SUPPORT_CONSTRAINTS)
             state->supports[state->support_count++] =

@@ -38,7 +38,7 @@ static void update_ground(amb_character *character, const amb_outcome *outcome) 
     character->tick.landed = travel->landed;
     if (outcome->ground_found)
         motion->ground = mover->ground;
-    else if (!(motion->underfoot.object.flags & AMB_OBJECT_HEAVY))
+    else if (!amb_is_loose_carrier(motion->underfoot.object.flags))
         motion->underfoot.object.id = 0;
     amb_take_base(character, outcome);
     if (travel->landed) land(character, impact);

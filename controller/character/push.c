@@ -8,6 +8,9 @@ static const double deepest_press = 0.005;
 /* A body slower than this, in metres a second, does not knock a character back. */
 static const double least_strike_speed = 0.2;
 
+/* A base that tips more slowly than this, in radians a second, lies flat. */
+static const double least_roll = 0.1;
+
 enum { longest_row = 8 };
 
 static double inverse_mass_at(const amb_character *character, amble_object object, vec point, vec direction) {
@@ -42,18 +45,39 @@ static double bear_down(amb_character *character, const amb_object *ground) {
     return impulse;
 }
 
+/* Where the rider is, on a base that rolls. On one that lies flat it is level with the base's centre, as
+ * rocking a crate would make it creep. */
+static vec drag_point(const amb_motion *motion, const amb_object *base) {
+    if (length(flatten(base->spin, motion->up)) > least_roll) return motion->centre;
+    return add(base->pose.origin, flatten(sub(motion->centre, base->pose.origin), motion->up));
+}
+
 /* What speed a base gives its rider, it loses itself, or a ball would carry off one many times its mass.
- * Friction, at `most`, spreads that over some ticks. */
+ * Friction, at `most`, spreads that over some ticks. A rider that has stopped slipping counts for no more
+ * than the base bears of its weight, which is all that helps the base to grip what is under it. */
 static void drag_on(amb_character *character, const amb_object *base, double most) {
     amb_motion *motion = &character->saved.motion;
-    const vec slip = sub(motion->load_velocity, flatten(velocity_at(base, motion->centre), motion->up)),
+    const vec point = drag_point(motion, base),
+              slip = sub(motion->load_velocity, flatten(velocity_at(base, point), motion->up)),
               direction = unit_or(slip, AMB_ZERO);
     if (is_zero(direction)) return;
-    const double mass = character->config.settings.mass;
-    const double impulse = lesser(
-        length(slip) / (1 / mass + inverse_mass_at(character, base->id, motion->centre, direction)), most);
+    const double inverse_mass = inverse_mass_at(character, base->id, point, direction);
+    double mass = character->config.settings.mass;
+    if (length(slip) < most * (1 / mass + inverse_mass)) mass = lesser(mass, heaviest_load * base->mass);
+    const double impulse = lesser(length(slip) / (1 / mass + inverse_mass), most);
     motion->load_velocity = along(motion->load_velocity, direction, -impulse / mass);
-    apply_impulse(character, base->id, motion->centre, scale(direction, impulse), false);
+    apply_impulse(character, base->id, point, scale(direction, impulse), false);
+}
+
+/* A rider and its base recoil together from a push, or one could drive a raft by leaning on its cargo. */
+static void recoil(amb_character *character, const amb_object *base, vec pushed) {
+    amb_motion *motion = &character->saved.motion;
+    const vec point = drag_point(motion, base), direction = unit_or(negate(pushed), AMB_ZERO);
+    if (is_zero(direction)) return;
+    const double inverse_mass = inverse_mass_at(character, base->id, point, direction),
+                 impulse = length(pushed) / (1 + character->config.settings.mass * inverse_mass);
+    motion->load_velocity = along(motion->load_velocity, direction, impulse * inverse_mass);
+    apply_impulse(character, base->id, point, scale(direction, impulse), true);
 }
 
 /* A foot holds a small thing still, or it would roll out from under it some time later. */
@@ -115,15 +139,15 @@ static int find_row(const amb_character *character, vec direction, pushed_body r
 
 /* Brings a body, and the row behind it, toward the walker's speed and no further. A solver passes little
  * force through a light body to a heavy one, and the whole force would fling the light one. So each gets its
- * own share. */
-static void push_row(amb_character *character, const amb_touch *touch, double *impulse_left) {
+ * own share. Returns the whole impulse. */
+static vec push_row(amb_character *character, const amb_touch *touch, double *impulse_left) {
     const amb_motion *motion = &character->saved.motion;
     const amb_plan *plan = &character->tick.plan;
     const vec direction = negate(
         amb_is_grounded(motion) ? unit_or(flatten(touch->normal, motion->up), AMB_ZERO) : touch->normal);
     const bool dynamic = character->saved.input.mode == AMBLE_DYNAMIC;
     const double wanted = dot(direction, dynamic ? plan->steered : add(plan->steered, plan->passive));
-    if (wanted <= 0) return;
+    if (wanted <= 0) return AMB_ZERO;
     pushed_body row[longest_row] = {{touch->object, push_point(character, touch),
                                      dot(direction, sub(touch->velocity, amb_frame_velocity_of(character)))}};
     const int count = find_row(character, direction, row);
@@ -136,6 +160,7 @@ static void push_row(amb_character *character, const amb_touch *touch, double *i
     for (int i = 0; i < count; i++)
         if (share * impulses[i] > 0)
             apply_impulse(character, row[i].id, row[i].point, scale(direction, share * impulses[i]), true);
+    return scale(direction, share * total);
 }
 
 /* The character takes its share of the body's momentum. The solver then slows the body to match. */
@@ -169,17 +194,20 @@ void amb_push(amb_character *character) {
         loose_ground && amb_is_grounded(motion)
             ? amb_nearby_find(&character->cache.nearby, loose_ground, motion->underfoot.object.serial)
             : -1;
-    if (index >= 0) {
-        const amb_object *ground = &character->cache.nearby.sources.items[index].object;
+    const amb_object *ground = index >= 0 ? &character->cache.nearby.sources.items[index].object : NULL;
+    const bool rides = ground && loose_ground == motion->base.object.id;
+    if (ground) {
         const double weight = bear_down(character, ground);
-        if (loose_ground == motion->base.object.id) drag_on(character, ground, weight);
+        if (rides) drag_on(character, ground, weight);
         if ((ground->flags & AMB_OBJECT_SMALL) && !(ground->flags & AMB_OBJECT_HEAVY)) pin(character, ground);
     }
     const bool solver_strikes = character->saved.input.mode == AMBLE_DYNAMIC;
+    vec pushed = AMB_ZERO;
     for (int i = 0; i < character->cache.near_count; i++) {
         const amb_touch *touch = &character->cache.touches[i];
         if (!(touch->flags & AMB_OBJECT_LOOSE) || touch->object == loose_ground) continue;
         if (character->config.settings.moved_by_bodies && !solver_strikes) take_strike(character, touch);
-        if (i < character->cache.touch_count) push_row(character, touch, &impulse_left);
+        if (i < character->cache.touch_count) pushed = add(pushed, push_row(character, touch, &impulse_left));
     }
+    if (rides) recoil(character, ground, pushed);
 }

@@ -113,7 +113,6 @@ static void find_hindrances(const amb_mover *mover, bool squeezing, hindrances *
         if (!amb_is_separation(blocker)) add_hindrance(mover, blocker, squeezing, found);
 }
 
-/* Straight back, which takes it away from all who are ahead; where that is closed, any way that is open. */
 /* Straight back takes it away from all who are ahead. Where that is closed, any open way will do. */
 static vec way_back(const amb_mover *mover, vec back, bool squeezing) {
     hindrances found;

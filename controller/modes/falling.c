@@ -28,10 +28,12 @@ static void walk_on(const amb_mode_context *context, const amb_plan *plan, doubl
     const double seconds = context->seconds;
     const vec own = scale(add(plan->steered, context->motion->knockback), seconds);
     /* The ground goes on moving, and the old base has already carried the capsule for the whole tick. */
-    vec ground_velocity = amb_ground_velocity(mover);
-    if (mover->ground.source < 0 ||
-        is_zero(velocity_at(&mover->probe.nearby->sources.items[mover->ground.source].object, mover->centre)))
-        ground_velocity = add(ground_velocity, context->input->parent_velocity);
+    const vec object_velocity =
+        mover->ground.source < 0
+            ? AMB_ZERO
+            : velocity_at(&mover->probe.nearby->sources.items[mover->ground.source].object, mover->centre);
+    const vec ground_velocity =
+        add(amb_ground_velocity(mover), amb_parent_velocity_on(context->input, object_velocity));
     const vec slip = flatten(sub(scale(ground_velocity, seconds), plan->carry), mover->probe.up);
     amb_walk(mover, scale(add(own, slip), left));
     /* The pace is that of a whole tick, without the ground's own velocity. */
@@ -58,18 +60,19 @@ static void move_falling(const amb_mode_context *context, const amb_plan *plan, 
                          amb_travel *travel) {
     const double seconds = context->seconds;
     vec passive = amb_passive_move(context, plan, travel);
+    /* One that has just been put down looks for ground with no time, and so no plan. */
+    vec mean = add(seconds > 0 ? plan->passive : travel->fall_velocity,
+                   amb_frame_velocity(context->input, context->motion));
     if (plan->jump_speed > 0) {
         const vec boost = scale(mover->probe.up, speed_to_clear_slope(context, plan, mover));
         travel->fall_velocity = add(travel->fall_velocity, boost);
         passive = along(passive, boost, seconds);
+        mean = add(mean, boost);
     }
-    /* The fall velocity is already that of the tick's end. */
-    const vec pull = amb_net_gravity(context);
-    const vec mean = add(along(travel->fall_velocity, pull, -seconds / 2),
-                         amb_frame_velocity(context->input, context->motion));
     double left = amb_move_in_air(mover, passive, scale(plan->steered, seconds), &mean);
     if (!mover->grounded) return;
-    travel->impact = along(travel->fall_velocity, pull, -left * seconds);
+    /* The fall velocity is already that of the tick's end. */
+    travel->impact = along(travel->fall_velocity, amb_net_gravity(context), -left * seconds);
     walk_on(context, plan, left, mover);
     travel->landed = mover->grounded; /* unless it only brushed an edge */
     travel->foot_lift = amb_lift_flat_foot(mover);

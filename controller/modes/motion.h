@@ -45,8 +45,7 @@ typedef struct amb_base {
     double clock_drift;        /* the object's, at that change */
 } amb_base;
 
-/* The object that the ground belongs to. A heavy one stays so through a jump, as the character is still
- * aboard. */
+/* The object that the ground belongs to. A loose one that can carry the character stays so through a jump. */
 typedef struct amb_underfoot {
     amb_object_ref object;
     vec belt;     /* of a conveyor */
@@ -84,18 +83,20 @@ typedef struct amb_motion {
     bool jumping;     /* rising from a jump that can still be cut short */
     bool stepped_off; /* it left the ground without a jump, so coyote time applies */
     bool crushed;
+    bool in_medium; /* it climbs or swims, so the ladder or the water is its base */
     double ground_distance;
     double air_time;
     double jump_start_speed; /* along up, before the last jump was added */
     double foot_lift;        /* how far a flat foot holds it above where the round one would rest */
     double eye_lag;          /* of the smoothed eye, along up */
-    double sink_speed;       /* along up, as loose ground feels it */
-    vec load_velocity;       /* the same in the horizontal plane */
+    /* Its velocity as loose ground feels it, along up and across. In the air, that is the takeoff's. */
+    double sink_speed;
+    vec load_velocity;
     amb_medium medium;
     amb_ground ground;
     amb_underfoot underfoot;
     amb_base base; /* what it stands on, climbs or swims in; in the air, what it has kept of that */
-    amb_base held; /* what the host has told it to stay with. Off the ground, this replaces `base` */
+    amb_base held; /* what the host has told it to stay with. See amb_base_of */
 } amb_motion;
 
 /* One tick's intent. Velocities are means over the tick, relative to the base. */
@@ -119,21 +120,37 @@ typedef struct amb_touch {
     double gap;
 } amb_touch;
 
+/* What the character moves with. That is the held base in the open air. Otherwise it is `base`: an object
+ * that it stands on, climbs, swims in or is aboard, or else only the velocity that it has kept of one. */
 static inline const amb_base *amb_base_of(const amb_motion *motion) {
-    return motion->held.object.id && !amb_is_grounded(motion) ? &motion->held : &motion->base;
+    return motion->held.object.id && !amb_is_grounded(motion) && !motion->in_medium ? &motion->held
+                                                                                    : &motion->base;
 }
 
-/* The loose object that it stands on or is aboard, or 0. The controller alone couples the two, not the
- * solver. */
+static inline bool amb_is_loose_carrier(uint32_t flags) {
+    return (flags & AMB_OBJECT_HEAVY) ||
+           (flags & (AMB_OBJECT_LOOSE | AMB_OBJECT_LIGHT | AMB_OBJECT_SMALL)) == AMB_OBJECT_LOOSE;
+}
+
+/* The loose object that it stands on or has jumped from, or 0. The controller alone couples the two, not the
+ * solver, and a character cannot drive it by pushing. */
 static inline amble_object amb_loose_ground(const amb_motion *motion) {
     const amb_object_ref *object = &motion->underfoot.object;
-    return object->flags & (amb_is_grounded(motion) ? AMB_OBJECT_LOOSE : AMB_OBJECT_HEAVY) ? object->id : 0;
+    const bool loose =
+        amb_is_grounded(motion) ? object->flags & AMB_OBJECT_LOOSE : amb_is_loose_carrier(object->flags);
+    return loose ? object->id : 0;
 }
 
-/* The parent velocity describes a vehicle that the character cannot feel. On a base that moves, it can. */
+/* What the parent adds on an object with this velocity. One that moves more like the parent than like the
+ * ground is the parent's own deck, and is not counted twice. */
+static inline vec amb_parent_velocity_on(const amb_input *input, vec velocity) {
+    const vec parent = input->parent_velocity;
+    return 2 * dot(velocity, parent) > dot(parent, parent) ? AMB_ZERO : parent;
+}
+
 static inline vec amb_parent_velocity(const amb_input *input, const amb_motion *motion) {
     const amb_base *base = amb_base_of(motion);
-    return base->object.id && !is_zero(base->velocity) ? AMB_ZERO : input->parent_velocity;
+    return base->object.id ? amb_parent_velocity_on(input, base->velocity) : input->parent_velocity;
 }
 
 /* What the velocity's parts are relative to. */

@@ -2,6 +2,8 @@
  * base, and meets each object by their relative motion, so that a room which moves with it is not felt. */
 #include "controller/move/mover.h"
 
+enum { tallest_heap = 16 }; /* of things that cannot carry the character, in its heights */
+
 bool amb_ride(amb_mover *mover, vec carry, int32_t base) {
     amb_probe *probe = &mover->probe;
     amb_contact crush;
@@ -74,8 +76,11 @@ const amb_object *amb_find_carrier(amb_mover *mover) {
     if (!(object->flags & cannot_carry)) return object;
     amb_contact hit;
     probe->skipped_flags = cannot_carry;
-    const bool found =
-        amb_probe_ray(probe, mover->centre, scale(probe->up, -mover->height - probe->radius), &hit);
+    bool found = false;
+    /* A ray needs the geometry along it, so the short ones go first. */
+    for (int heights = 1; heights <= tallest_heap && !found; heights *= 2)
+        found = amb_probe_ray(probe, mover->centre,
+                              scale(probe->up, -heights * mover->height - probe->radius), &hit);
     probe->skipped_flags = 0;
     return found ? amb_object_of(probe, &hit) : NULL;
 }

@@ -82,7 +82,7 @@ AMBLE_API amble_result amble_character_set_gravity(amble_world *world, amble_cha
 AMBLE_API amble_result amble_character_set_up(amble_world *world, amble_character_id id,
                                               const amble_vec3 *up);
 
-/* Has the character stay with an object, such as a ship, whenever it is off the ground: through jumps and
+/* Has the character stay with an object, such as a ship, whenever it is in the air: through jumps and
  * falls it moves and turns with that, as it does with what it stands on. 0 lets go. It ends when the object
  * leaves the world. Returns AMBLE_NOT_FOUND for an object that is not in it. */
 AMBLE_API amble_result amble_character_set_base(amble_world *world, amble_character_id id,
@@ -108,8 +108,9 @@ AMBLE_API amble_result amble_character_displace(amble_world *world, amble_charac
 AMBLE_API amble_result amble_character_set_facing(amble_world *world, amble_character_id id,
                                                   amble_vec3 facing);
 
-/* The velocity of a frame that the character moves with, on top of all else, such as a vehicle. While the
- * character's base moves, that counts in its place. Unlike other input, it cannot be set from a filter. */
+/* The velocity of a frame that the character moves with, on top of all else, such as a vehicle. A base that
+ * moves much as it does is its deck, and counts in its place. Unlike other input, it cannot be set from a
+ * filter. */
 AMBLE_API amble_result amble_character_set_parent_velocity(amble_world *world, amble_character_id id,
                                                            amble_vec3 velocity);
 

@@ -155,11 +155,13 @@ static void a_held_base_holds_through_a_jump_whatever_it_does(amble_mode mode) {
 }
 
 static void a_held_base_is_saved_and_restored(amble_mode mode) {
-    amble_vec3 ends[2];
+    amble_vec3 ends[3];
     unsigned char blob[AMBLE_MAX_BLOB_SIZE];
     size_t size = 0;
-    for (int replay = 0; replay < 2; replay++) {
+    for (int replay = 0; replay < 3; replay++) {
         fixture f = open_fixture(60, NULL);
+        if (replay == 2)
+            add_mover(&f, xyz(130, 0, 0), xyz(2, 2, 1), xyz(0, 0, 1)); /* takes the ship's rank */
         const amble_object ship = add_turning_ship(&f);
         actor who = spawn_settled(&f, mode, xyz(10, 0, 0), NULL);
         if (!replay) CHECK_OK(amble_character_set_base(f.world, who.id, ship));
@@ -172,6 +174,7 @@ static void a_held_base_is_saved_and_restored(amble_mode mode) {
         close_fixture(&f);
     }
     CHECK_VEC(ends[1], ends[0], 0);
+    CHECK_VEC(ends[2], ends[0], 0);
 }
 
 static void a_base_that_is_let_go_or_removed_leaves_its_velocity(amble_mode mode) {
@@ -211,6 +214,52 @@ static void a_parent_velocity_does_not_count_twice_on_its_own_deck(amble_mode mo
     close_fixture(&f);
 }
 
+static void a_parent_velocity_adds_to_a_base_that_is_not_its_deck(amble_mode mode) {
+    SWEEP(loose, 0, 1) {
+        set_case("loose %g", loose);
+        fixture f = open_on_floor(60, false);
+        if (loose) add_crate(&f, xyz(0, 0, 0.15), xyz(60, 6, 0.3), 500);
+        if (!loose) add_mover(&f, xyz(0, 0, 0.15), xyz(60, 6, 0.3), xyz(0, 0, 0.01));
+        actor who = spawn_settled(&f, mode, xyz(0, 0, 0.3), NULL);
+        CHECK_OK(amble_character_set_parent_velocity(f.world, who.id, xyz(5, 0, 0)));
+        run_for(&f, 1);
+        CHECK_NEAR(feet_of(who).x, 5, 0.02);
+        close_fixture(&f);
+    }
+}
+
+static void add_water(const fixture *f, amble_object volume, double buoyancy) {
+    amble_surface water = amble_default_surface();
+    water.medium = AMBLE_WATER;
+    water.buoyancy = buoyancy;
+    CHECK_OK(amble_world_set_surface(f->world, volume, NULL, &water));
+}
+
+static void a_held_base_does_not_tow_one_who_falls_overboard(amble_mode mode) {
+    fixture f = open_fixture(60, NULL);
+    add_water(&f, add_block(&f, xyz(-99, -99, -20), xyz(99, 99, 0)), 1.3);
+    const amble_object ship = add_mover(&f, xyz(0, 0, 1), xyz(9, 4, 1), xyz(8, 0, 0));
+    actor who = spawn(f.world, mode, xyz(0, 3, 1), NULL);
+    CHECK_OK(amble_character_set_base(f.world, who.id, ship));
+    run_for(&f, 5);
+    CHECK(state_of(who).locomotion == AMBLE_SWIMMING);
+    CHECK_NEAR(state_of(who).velocity.x, 0, 0.05);
+    close_fixture(&f);
+}
+
+static void one_who_sinks_in_rising_water_lands(amble_mode mode) {
+    SWEEP(rise, 0.5, 0.9, 1, 1.1) {
+        set_case("%g m/s", rise);
+        fixture f = open_on_floor(60, false);
+        add_water(&f, add_mover(&f, xyz(0, 0, 0), xyz(50, 50, 20), xyz(0, 0, rise)), 0.5);
+        actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
+        queue_jump(who, 3);
+        run_for(&f, 4);
+        CHECK(is_grounded(who));
+        close_fixture(&f);
+    }
+}
+
 static void a_platform_that_stops_dead_throws_a_rider_whose_grip_is_limited(amble_mode mode) {
     SWEEP(grip, 20, AMBLE_UNLIMITED) SWEEP(lift, 0, 1) {
         set_case("grip %g, lift %g", grip, lift);
@@ -237,10 +286,8 @@ static void a_platform_that_stops_dead_throws_a_rider_whose_grip_is_limited(ambl
 static void a_swimmer_stays_in_a_pool_that_moves(amble_mode mode) {
     fixture f = open_fixture(60, NULL);
     const amble_object pool = add_mover(&f, xyz(0, 0, -5), xyz(12, 12, 10), xyz(0, 0, 0));
-    amble_surface water = amble_default_surface();
-    water.medium = AMBLE_WATER;
-    CHECK_OK(amble_world_set_surface(f.world, pool, NULL, &water));
-    actor who = spawn_settled(&f, mode, xyz(0, 0, -HEIGHT / water.buoyancy), NULL);
+    add_water(&f, pool, 1.3);
+    actor who = spawn_settled(&f, mode, xyz(0, 0, -HEIGHT / 1.3), NULL);
     const amble_vec3 start = place_on(&f, pool, who);
     CHECK_OK(amble_sim_set_velocity(f.sim, pool, &(amble_vec3){15, 0, 1}, NULL));
     EACH_TICK(&f, 2) CHECK_VEC(place_on(&f, pool, who), start, 0.02);
@@ -257,6 +304,9 @@ const test_case base_tests[] = {
     IN_BOTH_MODES(a_base_that_is_let_go_or_removed_leaves_its_velocity),
     IN_BOTH_MODES(a_parent_velocity_does_not_count_twice_on_its_own_deck),
     IN_BOTH_MODES(a_platform_that_stops_dead_throws_a_rider_whose_grip_is_limited),
+    IN_BOTH_MODES(a_parent_velocity_adds_to_a_base_that_is_not_its_deck),
+    IN_BOTH_MODES(a_held_base_does_not_tow_one_who_falls_overboard),
+    IN_BOTH_MODES(one_who_sinks_in_rising_water_lands),
     IN_BOTH_MODES(a_swimmer_stays_in_a_pool_that_moves),
     END_OF_TESTS,
 };

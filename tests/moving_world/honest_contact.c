@@ -149,7 +149,60 @@ static void a_plank_at_its_limit_comes_to_rest(amble_mode mode) {
     close_fixture(&f);
 }
 
+/* Friction holds a bare crate up to 2.45 m/s^2. The tall one is too light to be a base. */
+static void a_rider_and_its_crate_stay_put_on_a_deck_that_speeds_up(amble_mode mode) {
+    SWEEP(mass, 6, 8, 20) SWEEP(acceleration, 0.5, 2) {
+        set_case("%g kg, %g m/s^2", mass, acceleration);
+        fixture f = open_fixture(60, NULL);
+        const amble_vec3 size = mass == 6 ? xyz(5, 5, 2.5) : xyz(1, 1, 0.5);
+        const amble_object deck = add_mover(&f, xyz(0, 0, -0.5), xyz(20, 20, 1), xyz(0, 0, 0));
+        add_crate(&f, xyz(0, 0, size.z / 2), size, mass);
+        actor who = spawn_settled(&f, mode, xyz(0, 0, size.z), NULL);
+        for (int tick = 1; tick <= 180; tick++) {
+            CHECK_OK(
+                amble_sim_set_velocity(f.sim, deck, &(amble_vec3){acceleration * tick * f.tick, 0, 0}, NULL));
+            run_tick(&f);
+        }
+        CHECK_NEAR(feet_of(who).x, body_state(&f, deck).position.x, 0.02);
+        close_fixture(&f);
+    }
+}
+
+/* A raft on ice, with a bow at x = 3 and its deck at z = 0.5. */
+static amble_object add_raft(const fixture *f, double mass) {
+    amble_body_def ice = body_def(AMBLE_BODY_STATIC, box_shape(f, xyz(400, 40, 1)), xyz(0, 0, -0.5));
+    ice.friction = 0;
+    add_body(f, &ice);
+    const amble_shape_child parts[] = {{box_shape(f, xyz(6, 4, 0.5)), {0, 0, 0}, no_turn()},
+                                       {box_shape(f, xyz(0.2, 4, 3)), {3.1, 0, 1.5}, no_turn()}};
+    amble_shape_def shape = amble_default_shape_def(AMBLE_SHAPE_COMPOUND);
+    shape.children = parts;
+    shape.child_count = COUNT_OF(parts);
+    amble_body_def def = body_def(AMBLE_BODY_DYNAMIC, make_shape(f, &shape), xyz(0, 0, 0.25));
+    def.mass = mass;
+    return add_body(f, &def);
+}
+
+static void a_rider_cannot_drive_its_own_raft(amble_mode mode) {
+    SWEEP(mass, 200, 1000) SWEEP(hops, 0, 1) {
+        set_case("%g kg, %s", mass, hops ? "hopping at the bow" : "pushing cargo against it");
+        fixture f = open_fixture(60, NULL);
+        const amble_object raft = add_raft(&f, mass);
+        if (!hops) add_crate(&f, xyz(2.5, 0, 1), xyz(1, 1, 1), 20);
+        actor who = spawn_settled(&f, mode, xyz(1, 0, 0.5), NULL);
+        walk(who, 2, 0);
+        for (int second = 0; second < 6; second++) {
+            run_for(&f, 1);
+            if (hops) queue_jump(who, 4);
+        }
+        CHECK_NEAR(body_state(&f, raft).velocity.x, 0, 0.2);
+        close_fixture(&f);
+    }
+}
+
 const test_case honest_contact_tests[] = {
+    IN_BOTH_MODES(a_rider_and_its_crate_stay_put_on_a_deck_that_speeds_up),
+    IN_BOTH_MODES(a_rider_cannot_drive_its_own_raft),
     IN_BOTH_MODES(a_ball_of_any_size_gives_no_more_speed_than_the_fall),
     IN_BOTH_MODES(litter_does_not_fling_a_walker),
     IN_BOTH_MODES(one_who_stands_on_a_light_box_goes_with_what_that_lies_on),
