@@ -37,22 +37,35 @@ void copy_round(const Leaf &leaf, vec half_axis, double radius, amb_gather *sink
     amb_gather_capsule(sink, &capsule, leaf.child);
 }
 
+struct Rounded {
+    btVector3 core; // half extents
+    double margin;
+};
+
+// Bullet takes the margin out of the extents, which leaves a thin shape a negative core. That gets a thinner
+// margin here, so that its surface stays where it was asked for.
+template <class Shape> Rounded rounded(const Shape &shape) {
+    const btVector3 &core = shape.getHalfExtentsWithoutMargin();
+    const btScalar lack = btMin(btMax(-core[core.minAxis()], btScalar(0)), shape.getMargin());
+    return {(core + btVector3(lack, lack, lack)).absolute(), shape.getMargin() - lack};
+}
+
 // Bullet centres both cylinders and cones halfway up.
 void copy_frustum(const Leaf &leaf, int up_axis, double height, double base_radius, double top_radius,
-                  amb_gather *sink) {
+                  double margin, amb_gather *sink) {
     const vec axes[3] = {leaf.pose.x, leaf.pose.y, leaf.pose.z};
     const vec axis = unit_or(scale(axes[up_axis], height < 0 ? -1 : 1), leaf.pose.z);
     const amb_frustum frustum = {along(leaf.pose.origin, axis, -fabs(height) / 2), axis, fabs(height),
                                  fabs(base_radius), fabs(top_radius)};
-    amb_gather_frustum(sink, &frustum, leaf.shape.getMargin(), leaf.child);
+    amb_gather_frustum(sink, &frustum, margin, leaf.child);
 }
 
 void copy_leaf(Host &host, const Leaf &leaf, const amb_aabb &region, amb_gather *sink) {
     const btCollisionShape &shape = leaf.shape;
     switch (shape.getShapeType()) {
     case BOX_SHAPE_PROXYTYPE: {
-        vec core = from_bullet(static_cast<const btBoxShape &>(shape).getHalfExtentsWithoutMargin());
-        return amb_gather_box(sink, &leaf.pose, absolute(core), shape.getMargin(), leaf.child);
+        const Rounded box = rounded(static_cast<const btBoxShape &>(shape));
+        return amb_gather_box(sink, &leaf.pose, from_bullet(box.core), box.margin, leaf.child);
     }
     case SPHERE_SHAPE_PROXYTYPE:
         return copy_round(leaf, AMB_ZERO, static_cast<const btSphereShape &>(shape).getRadius(), sink);
@@ -64,14 +77,15 @@ void copy_leaf(Host &host, const Leaf &leaf, const amb_aabb &region, amb_gather 
     }
     case CYLINDER_SHAPE_PROXYTYPE: {
         const auto &cylinder = static_cast<const btCylinderShape &>(shape);
-        const btVector3 &core = cylinder.getHalfExtentsWithoutMargin();
+        const auto [core, margin] = rounded(cylinder);
         const int up_axis = cylinder.getUpAxis();
         const double radius = core[up_axis == 0 ? 1 : 0]; // it stays round however it is scaled
-        return copy_frustum(leaf, up_axis, 2.0 * core[up_axis], radius, radius, sink);
+        return copy_frustum(leaf, up_axis, 2.0 * core[up_axis], radius, radius, margin, sink);
     }
     case CONE_SHAPE_PROXYTYPE: {
         const auto &cone = static_cast<const btConeShape &>(shape);
-        return copy_frustum(leaf, cone.getConeUpIndex(), cone.getHeight(), cone.getRadius(), 0, sink);
+        return copy_frustum(leaf, cone.getConeUpIndex(), cone.getHeight(), cone.getRadius(), 0,
+                            shape.getMargin(), sink);
     }
     case CONVEX_HULL_SHAPE_PROXYTYPE: {
         const Hull *hull = host.hulls.find(static_cast<const btConvexHullShape &>(shape));

@@ -4,6 +4,8 @@
 
 #include "bullet_shim/host.hpp"
 
+#include <BulletCollision/Gimpact/btGImpactShape.h>
+
 #include <string_view>
 
 namespace amble {
@@ -25,17 +27,40 @@ inline void local_bounds(const amb_pose &pose, const amb_aabb &region, double ma
     high = to_bullet(add(centre, half));
 }
 
+inline const btGImpactShapeInterface *as_gimpact_compound(const btCollisionShape &shape) {
+    if (shape.getShapeType() != GIMPACT_SHAPE_PROXYTYPE) return nullptr;
+    const auto &gimpact = static_cast<const btGImpactShapeInterface &>(shape);
+    return gimpact.getGImpactShapeType() == CONST_GIMPACT_COMPOUND_SHAPE ? &gimpact : nullptr;
+}
+
+// A host's own concave shape has the same type number.
+inline bool is_distance_field(const btCollisionShape &shape) {
+    return shape.getShapeType() == SDF_SHAPE_PROXYTYPE &&
+           shape.getName() == std::string_view("btSdfCollisionShape");
+}
+
 template <class Visit>
 void visit_leaves(const Leaf &node, const amb_aabb &region, Visit &&visit, int depth = 0) {
     const int deepest_nesting = 64; // only a compound that holds itself goes further
-    if (!node.shape.isCompound()) return visit(node);
+    const btGImpactShapeInterface *gimpact = as_gimpact_compound(node.shape);
+    if (!gimpact && !node.shape.isCompound()) return visit(node);
     if (depth == deepest_nesting) return;
+    auto descend = [&](const btCollisionShape &shape, const btTransform &transform, int index) {
+        const amb_pose local = pose_from(transform);
+        visit_leaves<Visit &>({shape, pose_to_world(&node.pose, &local), depth ? node.child : index}, region,
+                              visit, depth + 1);
+    };
+    if (gimpact) {
+        for (int index = 0; index < gimpact->getNumChildShapes(); index++)
+            descend(*gimpact->getChildShape(index),
+                    gimpact->childrenHasTransform() ? gimpact->getChildTransform(index)
+                                                    : btTransform::getIdentity(),
+                    index);
+        return;
+    }
     const auto &compound = static_cast<const btCompoundShape &>(node.shape);
     auto visit_child = [&](int index) {
-        const amb_pose local = pose_from(compound.getChildTransform(index));
-        Leaf child = {*compound.getChildShape(index), pose_to_world(&node.pose, &local),
-                      depth ? node.child : index};
-        visit_leaves<Visit &>(child, region, visit, depth + 1);
+        descend(*compound.getChildShape(index), compound.getChildTransform(index), index);
     };
     const btDbvt *tree = compound.getDynamicAabbTree();
     if (!tree) {
@@ -63,8 +88,7 @@ inline bool is_copied(Host &host, const btCollisionShape &shape) {
     case CONE_SHAPE_PROXYTYPE:
     case CAPSULE_SHAPE_PROXYTYPE: return true;
     case CONVEX_HULL_SHAPE_PROXYTYPE: return host.hulls.find(static_cast<const btConvexHullShape &>(shape));
-    case SDF_SHAPE_PROXYTYPE: return shape.getName() != std::string_view("btSdfCollisionShape");
-    default: return shape.isConcave();
+    default: return shape.isConcave() && !is_distance_field(shape);
     }
 }
 

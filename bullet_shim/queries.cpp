@@ -3,7 +3,7 @@
 // question, where single precision is at its best.
 #include "bullet_shim/body.hpp"
 #include "bullet_shim/convex.hpp"
-#include "bullet_shim/leaves.hpp"
+#include "bullet_shim/distance_field.hpp"
 
 #include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
 
@@ -140,6 +140,8 @@ void query_contacts(void *self, const amb_object *object, const amb_capsule *cap
     Host &host = *static_cast<Host *>(self);
     visit_queried(host, *object, box_around(capsule->low, capsule->high, capsule->radius + range),
                   [&](const Leaf &leaf) {
+                      if (is_distance_field(leaf.shape))
+                          return DistanceField(leaf).report_contacts(*capsule, range, sink);
                       if (is_measured(host, leaf)) {
                           const amb_convex convex = convex_from(leaf.shape, leaf.pose);
                           return amb_report_convex(sink, &convex, leaf.child);
@@ -158,6 +160,7 @@ bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3
     double share = 1;
     *hit = {};
     visit_queried(host, *object, box_around(from, to, 0), [&](const Leaf &leaf) {
+        if (is_distance_field(leaf.shape)) return DistanceField(leaf).cast(from, sub(to, from), share, *hit);
         if (!is_measured(host, leaf)) return cast_by_bullet(leaf, from, sub(to, from), share, *hit);
         const amb_convex convex = convex_from(leaf.shape, leaf.pose);
         if (amb_cast_at_convex(&convex, from, to, &share, &hit->normal))
@@ -174,7 +177,7 @@ double query_sweep(void *self, const amb_object *object, const amb_capsule *caps
     Host &host = *static_cast<Host *>(self);
     visit_queried(host, *object, box_swept(start, move), [&](const Leaf &leaf) {
         // Exact contacts need no head start.
-        if (is_measured(host, leaf)) reader.m_closestHitFraction = 0;
+        if (is_measured(host, leaf) || is_distance_field(leaf.shape)) reader.m_closestHitFraction = 0;
         if (reader.m_closestHitFraction == 0) return;
         Caster caster(*capsule, 0, zoom_for(leaf, capsule->radius));
         Target target(leaf, caster.centre, caster.zoom);
