@@ -108,7 +108,7 @@ void Body::give_back() {
 void Body::transfer_from(Body &old, amb_body_def &def) {
     AMB_ASSERT(old.borrowed && &old.object == &object);
     void *user = object.getUserPointer();
-    while (old.suppressed.size()) old.suppress(old.suppressed[0].object, false);
+    old.suppress_nothing();
     old.enable(false);
     old.give_back();
     old.cold.transferred = true;
@@ -122,7 +122,7 @@ void Body::transfer_from(Body &old, amb_body_def &def) {
 void Body::destroy() {
     host.accel.set_reads_pairs(accel, false);
     if (host.is_guest() || cold.transferred) return cold.free_storage(host.world);
-    while (suppressed.size()) suppress(suppressed[0].object, false);
+    suppress_nothing();
     if (!borrowed || !cold.original.in_world || cold.original.rejoined) enable(false);
     if (borrowed) {
         give_back();

@@ -72,6 +72,9 @@ class Body {
     // By the host's filters.
     bool meets(const btCollisionObject &other) const;
     bool meets_character(Body &other);
+    // Suppresses contacts with an object wherever it is, as it may arrive between two gathers.
+    bool ignore(amble_object id, bool wanted);
+    void set_groups(int group, int mask);
 
     // The mover deals with all but loose bodies, so Bullet's contacts with the rest are suppressed. A gather
     // passes each object that it finds to `filter_contacts`, between a begin and an end.
@@ -108,9 +111,11 @@ class Body {
         const btCollisionObject *object; // may have been deleted
         uint64_t kept_until;             // a tick: a gather finds no characters, so their entries expire
         bool current;
+        bool ignored; // by amble_character_ignore
     };
 
     Suppressed *find_suppressed(const btCollisionObject *other) const;
+    void suppress_nothing();
     void suppress_surroundings();
     void drop_contacts(const btCollisionObject &other);
     bool ignores(const btCollisionObject &other) const;

@@ -2,6 +2,7 @@
 #include "bullet_shim/body.hpp"
 #include "controller/world/load.h"
 
+#include <BulletDynamics/ConstraintSolver/btTypedConstraint.h>
 #include <BulletDynamics/Dynamics/btActionInterface.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 #include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
@@ -141,9 +142,7 @@ class DynamicsHost : public PushingHost, private btActionInterface {
             }
         };
         // Only the discrete world and its heirs run actions.
-        return is_action() && dynamics.getWorldType() != BT_SIMPLE_DYNAMICS_WORLD
-                   ? Heir::lead(static_cast<btDiscreteDynamicsWorld &>(dynamics))
-                   : 0;
+        return is_action() ? Heir::lead(static_cast<btDiscreteDynamicsWorld &>(dynamics)) : 0;
     }
 
     Body *make_body(btCollisionObject *own, amb_body_def &def) override {
@@ -152,7 +151,24 @@ class DynamicsHost : public PushingHost, private btActionInterface {
     }
 
   private:
-    void updateAction(btCollisionWorld *, btScalar seconds) override { amb_world_tick(world, seconds, true); }
+    void updateAction(btCollisionWorld *, btScalar seconds) override {
+        platforms.rewound = false;
+        amb_world_tick(world, seconds, true);
+        if (dynamics.getNumConstraints() > own_constraints) wake_jointed_bodies();
+    }
+
+    // A kinematic body is in no island, so Bullet would leave what is jointed to it asleep.
+    void wake_jointed_bodies() {
+        const auto pulls = [this](const btRigidBody &body) {
+            return body.isKinematicObject() && !body.getLinearVelocity().fuzzyZero() && body_of(&body);
+        };
+        for (int i = 0; i < dynamics.getNumConstraints(); i++) {
+            btTypedConstraint &joint = *dynamics.getConstraint(i);
+            if (!joint.isEnabled()) continue;
+            if (pulls(joint.getRigidBodyA())) joint.getRigidBodyB().activate();
+            if (pulls(joint.getRigidBodyB())) joint.getRigidBodyA().activate();
+        }
+    }
 
     void debugDraw(btIDebugDraw *drawer) override {
         if (!drawer) return;
@@ -173,8 +189,17 @@ class DynamicsHost : public PushingHost, private btActionInterface {
 
 amble_result amble_adopt_dynamics_world(void *host, size_t scalar_size, int bullet_version,
                                         const amble_world_def *def, amble_world **world) {
-    return amble::adopt_as<amble::DynamicsHost, btDynamicsWorld>(host, scalar_size, bullet_version, def,
-                                                                 world);
+    AMB_REQUIRE_SET(world);
+    amble_world *made = nullptr;
+    AMB_TRY((amble::adopt_as<amble::DynamicsHost, btDynamicsWorld>(host, scalar_size, bullet_version, def,
+                                                                   &made)));
+    if (static_cast<btDynamicsWorld *>(host)->getWorldType() == BT_SIMPLE_DYNAMICS_WORLD &&
+        !amb_world_def(made)->manual_step) {
+        amble_world_destroy(made);
+        return amb_fail(AMBLE_UNSUPPORTED, "a btSimpleDynamicsWorld runs no actions; set manual_step");
+    }
+    *world = made;
+    return amb_ok();
 }
 
 amble_result amble_adopt_world_as_guest(void *host, size_t scalar_size, int bullet_version,

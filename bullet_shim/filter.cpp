@@ -34,16 +34,45 @@ bool Body::meets_character(Body &other) {
     return true;
 }
 
+bool Body::ignore(amble_object id, bool wanted) {
+    const btCollisionObject *other = object_of(id); // it need not be in the world, nor alive
+    uint32_t rank = 0;
+    if (host.is_guest() || other == &object) return true;
+    if (wanted && !find_suppressed(other)) {
+        if (!suppressed.push({other, 0, true, false})) return false;
+        object.setIgnoreCollisionCheck(other, true);
+        if (host.locate(id, rank)) drop_contacts(*other);
+    }
+    if (Suppressed *entry = find_suppressed(other)) entry->ignored = wanted;
+    return true;
+}
+
+void Body::set_groups(int group, int mask) {
+    cold.group = group;
+    cold.mask = mask;
+    btBroadphaseProxy *proxy = object.getBroadphaseHandle();
+    if (!proxy) return;
+    proxy->m_collisionFilterGroup = group;
+    proxy->m_collisionFilterMask = mask;
+    host.bullet.refreshBroadphaseProxy(&object);
+    accel.parked = false;
+}
+
 bool Body::suppress(const btCollisionObject *other, bool wanted) {
     if (host.is_guest()) return true; // it could never take the entry off the host's object again
     Suppressed *found = find_suppressed(other);
     if (found && wanted) return found->current = true;
-    if (!found && !wanted) return true;
-    if (wanted && !suppressed.push({other, 0, true})) return false;
+    if (!wanted && (!found || found->ignored)) return true;
+    if (wanted && !suppressed.push({other, 0, true, false})) return false;
     if (found) suppressed.erase(found);
     object.setIgnoreCollisionCheck(other, wanted);
     if (wanted) drop_contacts(*other);
     return true;
+}
+
+void Body::suppress_nothing() {
+    for (const Suppressed &entry : suppressed) object.setIgnoreCollisionCheck(entry.object, false);
+    suppressed.truncate(0);
 }
 
 // A suppressed pair is no longer updated, so the solver would go on using its old points.

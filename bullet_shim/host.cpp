@@ -59,13 +59,17 @@ amble_vec3 begin(void *self, amble_world *world, double seconds) {
         if (fabs(host.clock_drift) < AMB_CLOCK_ROUNDING * seconds) host.clock_drift = 0;
         amb_platforms_advance(&host.platforms, seconds, host.clock_drift);
         host.tracker_is_current = tracks && host.tracker.report_changes(host);
+        // Only the tree gives a refreshed proxy a new id, which is how a host says that its filter has
+        // changed.
+        if (!host.accel.has_tree() && has_overlap_filter(*host.bullet.getPairCache()))
+            amb_world_changed(world, nullptr);
         if (!host.tracker_is_current) {
             host.tracker.reset();
             amb_world_changed(world, nullptr);
         }
     }
     // Each guest has a world of its own, and each of those would track every platform.
-    if (!host.is_guest()) track_new_platforms(host);
+    if (!host.is_guest() && !amb_world_is_answering(world)) track_new_platforms(host);
     return from_bullet(host.gravity());
 }
 
@@ -124,6 +128,8 @@ amb_backend backend_table() {
     };
     table.find_object = find_object;
     table.object_teleported = [](void *self, amble_object id) {
+        // Until Bullet's next step, its broadphase has the platforms where they were.
+        host_of(self).platforms.rewound |= !id && host_of(self).is_action();
         amb_platforms_teleported(&host_of(self).platforms, id);
     };
     table.bodies_meet = [](void *, amb_body *a, amb_body *b) {
@@ -142,6 +148,12 @@ amb_backend backend_table() {
     table.create_body = create_body;
     table.inherit_body = inherit_body;
     table.enable_body = [](void *, amb_body *body, bool enabled) { body_from(body).enable(enabled); };
+    table.ignore_object = [](void *, amb_body *body, amble_object id, bool ignore) {
+        return body_from(body).ignore(id, ignore);
+    };
+    table.set_body_groups = [](void *, amb_body *body, int32_t group, int32_t mask) {
+        body_from(body).set_groups(group, mask);
+    };
     table.body_is_held = [](void *, amb_body *body) { return body_from(body).is_held(); };
     table.destroy_body = destroy_body;
     table.read_body = [](void *, amb_body *body, bool stepped, amb_body_changes *changes) {
@@ -162,7 +174,8 @@ amb_backend backend_table() {
 Host::Host(amble_world *world, btCollisionWorld &bullet)
     : world(world), bullet(bullet), bullet_queries(amb_world_def(world)->bullet_queries), bodies(world),
       candidates(world), tracker(world),
-      accel(bullet), platforms{world, this, sample_platform, platform_bounds, {}, {}}, hulls(world, bullet) {}
+      accel(bullet), platforms{world, this, sample_platform, platform_bounds, {}, {}, false},
+      hulls(world, bullet) {}
 
 void Host::attach() {
     amb_backend table = backend_table();

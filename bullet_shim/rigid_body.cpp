@@ -4,8 +4,6 @@
 
 #include <BulletDynamics/Dynamics/btDynamicsWorld.h>
 
-#include <optional>
-
 namespace amble {
 namespace {
 
@@ -67,20 +65,22 @@ struct OwnBody : btRigidBody {
 class RigidBody : public Body {
   public:
     struct Cold : Body::Cold {
-        std::optional<SupportConstraint> constraint; // made with the body
-        Properties properties;                       // as the host had them
+        SupportConstraint::Slot constraint;
+        Properties properties;   // as the host had them
+        btVector3 world_gravity; // at that time
+        btVector3 drawn_origin;  // what the motion state said after it was last written
         bool was_static = false;
     };
 
     RigidBody(Host &host, Cold &cold, btRigidBody &body, bool borrowed)
         : Body(host, cold, body, borrowed), body(body) {
-        cold.constraint.emplace(host, body);
         if (!borrowed) static_cast<OwnBody &>(body).owner = this;
     }
 
     void take_over(amb_body_def &def) override {
         rigid().properties = Properties::of(body);
         rigid().was_static = body.isStaticObject();
+        rigid().world_gravity = dynamics().getGravity();
         if (borrowed && rigid().properties.mass > 0) def.mass = rigid().properties.mass;
         if (borrowed && !body.isStaticOrKinematicObject()) velocity_change = body.getLinearVelocity();
         def.can_be_dynamic = !amb_world_def(host.world)->manual_step;
@@ -99,7 +99,7 @@ class RigidBody : public Body {
     bool is_jointed() const override {
         for (int i = 0; i < dynamics().getNumConstraints(); i++) {
             const btTypedConstraint *joint = dynamics().getConstraint(i);
-            if (joint != &constraint() &&
+            if (joint != rigid().constraint.get() &&
                 (&joint->getRigidBodyA() == &body || &joint->getRigidBodyB() == &body))
                 return true;
         }
@@ -112,19 +112,21 @@ class RigidBody : public Body {
             written_velocity = body.getLinearVelocity();
             undo_integration(stepped);
         }
+        if (hides_from_motion_state) follow_motion_state();
         changes.velocity_change = from_bullet(std::exchange(velocity_change, btVector3(0, 0, 0)));
         Body::read(stepped, changes);
     }
 
     void write(const amb_body_state &state) override {
+        const bool moves = !equal(to_bullet(state.centre), written_origin);
         if (mass_in(state) != mass) set_mass(mass_in(state));
         place(state);
         if (state.loose_ground || loose_ground) set_ground(state.loose_ground);
         near_loose_body = state.near_loose_body;
         set_motion(state);
-        if (body.getMotionState()) body.getMotionState()->setWorldTransform(body.getWorldTransform());
         update_constraint(state);
         host.accel.update_activation(body, accel, state);
+        write_motion_state(moves);
     }
 
     bool write_alone(const amb_body_state &state) override {
@@ -143,7 +145,11 @@ class RigidBody : public Body {
 
     void give_back() override {
         set_constraint_added(false);
-        rigid().properties.apply(body);
+        Properties &properties = rigid().properties;
+        if (properties.mass > 0 && !(properties.flags & BT_DISABLE_WORLD_GRAVITY) &&
+            !equal(dynamics().getGravity(), rigid().world_gravity))
+            properties.gravity = dynamics().getGravity();
+        properties.apply(body);
         body.setInterpolationWorldTransform(body.getWorldTransform());
         Body::give_back();
     }
@@ -156,7 +162,6 @@ class RigidBody : public Body {
 
   private:
     Cold &rigid() const { return static_cast<Cold &>(cold); }
-    SupportConstraint &constraint() const { return *rigid().constraint; }
     btDynamicsWorld &dynamics() const { return static_cast<btDynamicsWorld &>(host.bullet); }
     static btScalar mass_in(const amb_body_state &state) { return state.dynamic ? btScalar(state.mass) : 0; }
 
@@ -169,6 +174,35 @@ class RigidBody : public Body {
         btTransform &earlier = body.getInterpolationWorldTransform();
         earlier.setBasis(body.getWorldTransform().getBasis());
         earlier.setOrigin(to_bullet(state.centre) - velocity * btScalar(state.dynamic ? 0 : state.seconds));
+    }
+
+    btVector3 motion_state_origin() const {
+        btTransform pose = body.getWorldTransform();
+        body.getMotionState()->getWorldTransform(pose);
+        return pose.getOrigin();
+    }
+
+    // Bullet puts a kinematic body that is awake wherever its motion state says, and many say only where it
+    // began. So it sleeps, and wakes loose bodies itself.
+    void write_motion_state(bool moves) {
+        hides_from_motion_state = body.getMotionState() && mass == 0;
+        if (!body.getMotionState()) return;
+        body.getMotionState()->setWorldTransform(body.getWorldTransform());
+        if (!hides_from_motion_state) return;
+        rigid().drawn_origin = motion_state_origin();
+        body.forceActivationState(ISLAND_SLEEPING);
+        const btBroadphaseProxy *own = body.getBroadphaseHandle();
+        if (!own || !moves || !near_loose_body) return;
+        visit_broadphase(host.bullet, own->m_aabbMin, own->m_aabbMax,
+                         [](btCollisionObject &other) { other.activate(); });
+    }
+
+    // A host may also teleport a kinematic body through its motion state.
+    void follow_motion_state() {
+        if (!body.getMotionState()) return;
+        const btVector3 origin = motion_state_origin();
+        if (!equal(std::exchange(rigid().drawn_origin, origin), origin))
+            body.getWorldTransform().setOrigin(origin);
     }
 
     // The flag alone is not enough: the solver takes the inverse mass whatever the flag says.
@@ -231,18 +265,30 @@ class RigidBody : public Body {
     void update_constraint(const amb_body_state &state) {
         constraint_enabled = needs_constraint(state);
         if (!constraint_enabled && !constraint_added) return;
-        constraint().set(state);
-        constraint().setEnabled(constraint_enabled);
+        if (!is_constraint_in_world()) set_constraint_added(false);
+        SupportConstraint &constraint = rigid().constraint.make(host, body);
+        constraint.set(state);
+        constraint.setEnabled(constraint_enabled);
         set_constraint_added(body.getBroadphaseHandle() != nullptr);
+    }
+
+    // A host that clears the world's joints takes this one too. Bullet then drops the body's reference to it.
+    bool is_constraint_in_world() const {
+        for (int i = 0; i < body.getNumConstraintRefs(); i++)
+            if (body.getConstraintRef(i) == rigid().constraint.get()) return true;
+        return false;
     }
 
     void set_constraint_added(bool wanted) {
         if (std::exchange(constraint_added, wanted) == wanted) return;
         host.own_constraints += wanted ? 1 : -1;
-        if (wanted)
-            dynamics().addConstraint(&constraint());
-        else
-            dynamics().removeConstraint(&constraint());
+        SupportConstraint *constraint = rigid().constraint.get();
+        if (wanted) {
+            dynamics().addConstraint(constraint);
+            body.addConstraintRef(constraint);
+        } else if (is_constraint_in_world()) {
+            dynamics().removeConstraint(constraint);
+        }
     }
 
     btRigidBody &body;
@@ -250,6 +296,7 @@ class RigidBody : public Body {
     btScalar mass = 0;
     uint32_t ground_rank = 0;
     bool near_loose_body = false, constraint_added = false, constraint_enabled = false;
+    bool hides_from_motion_state = false;
 };
 
 } // namespace

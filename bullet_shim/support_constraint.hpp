@@ -11,10 +11,16 @@ namespace amble {
 
 class SupportConstraint : public btTypedConstraint {
   public:
-    SupportConstraint(const Host &host, btRigidBody &body)
-        : btTypedConstraint(CONTACT_CONSTRAINT_TYPE, body), host(host) {}
-    // Bullet's own takes a non-const reference, which clang refuses inside a std::optional.
-    SupportConstraint &operator=(const SupportConstraint &) = delete;
+    // Holds one in place. Hosts delete every joint that they find in their world, so `delete` only empties
+    // this.
+    class Slot;
+
+    SupportConstraint(const Host &host, btRigidBody &body, SupportConstraint *&self)
+        : btTypedConstraint(CONTACT_CONSTRAINT_TYPE, body), host(host), self(self) {}
+    ~SupportConstraint() override { self = nullptr; }
+    static void *operator new(size_t, void *place) { return place; }
+    static void operator delete(void *) {} // NOLINT(misc-new-delete-overloads): only made in place
+    static void operator delete(void *, void *) {}
 
     void set(const amb_body_state &state) {
         count = state.support_count;
@@ -62,10 +68,29 @@ class SupportConstraint : public btTypedConstraint {
     }
 
     const Host &host;
+    SupportConstraint *&self;
     amb_support_constraint rows[AMB_MAX_SUPPORT_CONSTRAINTS] = {};
     btManifoldArray manifolds;
     int count = 0;
     bool keeps_contacts = false;
+};
+
+class SupportConstraint::Slot {
+  public:
+    Slot() = default;
+    Slot(const Slot &) = delete;
+    Slot &operator=(const Slot &) = delete;
+    ~Slot() { delete made; }
+
+    SupportConstraint *get() const { return made; }
+    SupportConstraint &make(const Host &host, btRigidBody &body) {
+        if (!made) made = new (storage) SupportConstraint(host, body, made);
+        return *made;
+    }
+
+  private:
+    alignas(SupportConstraint) unsigned char storage[sizeof(SupportConstraint)] = {};
+    SupportConstraint *made = nullptr;
 };
 
 } // namespace amble

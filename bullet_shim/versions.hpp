@@ -31,6 +31,15 @@ inline const btAlignedObjectArray<const btCollisionObject *> &ignore_list(const 
     return object.*Access::list();
 }
 
+inline bool has_overlap_filter(btOverlappingPairCache &pairs) {
+#if BT_BULLET_VERSION >= 307
+    return pairs.getOverlapFilterCallback();
+#else
+    return !pairs.hasDeferredRemoval() &&
+           static_cast<btHashedOverlappingPairCache &>(pairs).getOverlapFilterCallback();
+#endif
+}
+
 // By the world's overlap filter callback or, if it has none, by groups and masks.
 inline bool would_pair(btOverlappingPairCache *pairs, btBroadphaseProxy *a, btBroadphaseProxy *b) {
 #if BT_BULLET_VERSION >= 307

@@ -212,6 +212,10 @@ typedef struct amb_backend {
     amble_result (*inherit_body)(void *self, amb_body *from, amb_body_def *def, amb_body **body);
     /* Optional. */
     void (*enable_body)(void *self, amb_body *body, bool enabled);
+    /* Optional. Keeps the engine's own contacts from one object, from now on. False for want of memory. */
+    bool (*ignore_object)(void *self, amb_body *body, amble_object object, bool ignore);
+    /* Optional. */
+    void (*set_body_groups)(void *self, amb_body *body, int32_t group, int32_t mask);
     /* Optional. Whether one of the host's joints holds a body that `destroy_body` would free. */
     bool (*body_is_held)(void *self, amb_body *body);
     void (*destroy_body)(void *self, amb_body *body);
@@ -246,6 +250,9 @@ void amb_world_changed(amble_world *world, const amb_aabb *bounds);
 
 /* The world's allocator, counted in its stats. */
 amb_memory *amb_world_memory(amble_world *world);
+
+/* Whether a query is being answered, which must leave nothing behind that a tick could tell. */
+bool amb_world_is_answering(const amble_world *world);
 
 /* For an engine that cannot give its solver the supports: what they would have left of a change of velocity.
  */

@@ -43,8 +43,9 @@ class Accel {
                !is_soft(object) && !is_ghost(object);
     }
 
-  private:
     bool has_tree() const { return tree && tree == bullet.getBroadphase(); }
+
+  private:
     bool may_park(const PerBody &body) const { return body.only_scenery_near && !pair_readers && has_tree(); }
     void drop_scenery_pairs(btDbvtProxy &proxy);
     void park(btDbvtProxy &proxy, const amb_aabb &bounds);

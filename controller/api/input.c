@@ -17,6 +17,10 @@ static amble_result set_drive(amble_world *world, amb_character *character, amb_
     if (drive != AMB_BY_DISPLACEMENT && input->drive == drive && same(input->velocity, velocity) &&
         input->forward == forward && input->turn == turn)
         return amb_ok();
+    /* A displacement that has run its time has stopped, though no tick has yet seen that. */
+    if (input->drive == AMB_BY_DISPLACEMENT && drive != AMB_BY_DISPLACEMENT &&
+        input->seconds_left <= AMB_TIME_ROUNDING)
+        character->saved.motion.own_velocity = AMB_ZERO;
     input->drive = drive;
     input->velocity = velocity;
     input->forward = forward;

@@ -2,6 +2,7 @@
 #include "controller/api/checks.h"
 #include "controller/character/base.h"
 #include "controller/character/gather.h"
+#include "controller/character/jump.h"
 
 /* The search for a free spot tries 26 directions on shells, each this much further out than the last. */
 static const double shell_growth = 1.4;
@@ -25,7 +26,7 @@ static amble_result ask(amble_world *world, amb_character *character,
     amb_nearby *nearby = &world->environment.scratch;
     amb_mover mover;
     bool answered = false;
-    world->busy = true;
+    world->busy = world->answering = true;
     amb_begin_backend(world, 0);
     for (int attempt = 0; !answered && amb_gather_for_attempt(character, nearby, attempt, &mover.probe);
          attempt++) {
@@ -33,7 +34,7 @@ static amble_result ask(amble_world *world, amb_character *character,
         answer(&mover, character, question);
         answered = !mover.probe.out_of_region;
     }
-    world->busy = false;
+    world->busy = world->answering = false;
     return answered ? amb_ok() : amb_no_memory();
 }
 
@@ -207,7 +208,17 @@ amble_result amble_character_correct(amble_world *world, amble_character_id id, 
     bool grounded = amb_is_grounded(motion) && character->saved.input.locomotion == AMBLE_WALKING;
     mover_question question = {.move = grounded ? walk_covering(motion, offset) : offset};
     amble_result result = ask(world, character, try_move, &question);
+    /* What the ground does not give of a rise lifts the character off it. */
+    const double lift =
+        grounded ? dot(offset, motion->up) - greater(dot(sub(question.centre, motion->centre), motion->up), 0)
+                 : 0;
+    const bool lifts = lift > world->environment.tolerance.touch + length(flatten(offset, motion->up));
+    if (result.code == AMBLE_OK && lifts) {
+        question = (mover_question){.move = offset};
+        result = ask(world, character, try_move, &question);
+    }
     if (result.code != AMBLE_OK) return finish(world, result);
+    if (lifts) amb_leave_ground(character);
     character->cache.previous_pose.feet =
         add(character->cache.previous_pose.feet, sub(question.centre, motion->centre));
     motion->centre = question.centre;

@@ -2,6 +2,7 @@
 #include "controller/api/checks.h"
 #include "controller/character/base.h"
 #include "controller/character/placement.h"
+#include "controller/character/report.h"
 
 enum { max_characters = 1 << 24 };
 /* Bullet's btBroadphaseProxy::CharacterFilter. */
@@ -176,7 +177,10 @@ amble_result amble_character_set_enabled(amble_world *world, amble_character_id 
     amb_roster_changed(&world->crowd);
     amb_mark_changed(character);
     amb_invalidate_nearby(character);
-    if (enabled) amb_forget_poses(character);
+    if (enabled)
+        amb_forget_poses(character);
+    else
+        amb_report_departure(character, &world->events);
     amb_write_body(character);
     enable_body(character);
     return amb_ok();

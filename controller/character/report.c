@@ -57,6 +57,14 @@ bool amb_has_events(const amb_character *character) {
     return matched < known->count;
 }
 
+void amb_report_departure(amb_character *character, amb_event_queue *events) {
+    const amb_object_set none = {0};
+    amb_cache *cache = &character->cache;
+    report_missing(character, events, &cache->reported_touches, &none, AMBLE_EVENT_CONTACT_ENDED);
+    report_missing(character, events, &cache->reported_triggers, &none, AMBLE_EVENT_TRIGGER_LEFT);
+    cache->reported_touches.count = cache->reported_triggers.count = 0;
+}
+
 void amb_report(amb_character *character, amb_event_queue *events) {
     for (int i = 0; i < character->tick.event_count; i++)
         amb_queue_event(character, events, character->tick.events[i]);

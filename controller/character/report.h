@@ -6,6 +6,9 @@
 
 void amb_report(amb_character *character, amb_event_queue *events);
 
+/* For one that leaves the world: it leaves its triggers and ends its contacts. */
+void amb_report_departure(amb_character *character, amb_event_queue *events);
+
 /* If not, `amb_report` does nothing. */
 bool amb_has_events(const amb_character *character);
 

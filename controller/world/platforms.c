@@ -65,6 +65,10 @@ static bool advance_platform(amb_platform *platform, const amb_platform_sample *
     return !teleported;
 }
 
+static void add_sweep(amb_platforms *platforms, const amb_object *shown, amb_aabb bounds) {
+    platforms->sweeps.items[platforms->sweeps.count++] = (amb_platform_sweep){shown->id, shown->rank, bounds};
+}
+
 void amb_platforms_advance(amb_platforms *platforms, double seconds, double clock_drift) {
     AMB_ASSERT(seconds > 0 && platforms->sweeps.capacity >= platforms->tracked.count);
     const double fast = fast_platform_metres * amb_world_def(platforms->world)->units_per_metre;
@@ -77,13 +81,13 @@ void amb_platforms_advance(amb_platforms *platforms, double seconds, double cloc
             now.serial != shown->serial)
             continue;
         const amb_pose before = shown->pose;
-        if (advance_platform(platform, &now, seconds, clock_drift)) {
+        const bool moved = advance_platform(platform, &now, seconds, clock_drift);
+        if (moved || platforms->rewound) {
             const amb_aabb swept = box_union(platforms->bounds_at(shown->id, &before),
                                              platforms->bounds_at(shown->id, &shown->pose));
-            amb_world_changed(platforms->world, &swept);
-            if (platform->ticks_left > 0 || length(shown->velocity) * seconds > fast)
-                platforms->sweeps.items[platforms->sweeps.count++] =
-                    (amb_platform_sweep){shown->id, shown->rank, swept};
+            if (moved) amb_world_changed(platforms->world, &swept);
+            if (platforms->rewound || platform->ticks_left > 0 || length(shown->velocity) * seconds > fast)
+                add_sweep(platforms, shown, swept);
         }
         platforms->tracked.items[kept++] = *platform;
     }
@@ -108,6 +112,7 @@ void amb_platforms_describe(amb_platforms *platforms, amb_object *object) {
         object->clock_drift = platform->clock_drift;
         return;
     }
+    if (amb_world_is_answering(platforms->world)) return;
     /* Its sweep is reserved here, so that a tick in which platforms only move allocates nothing. */
     amb_memory *memory = amb_world_memory(platforms->world);
     if (!AMB_ROOM(memory, platforms->sweeps, count + 1) || !AMB_ROOM(memory, platforms->tracked, 1)) return;
@@ -117,6 +122,7 @@ void amb_platforms_describe(amb_platforms *platforms, amb_object *object) {
 }
 
 void amb_platforms_teleported(amb_platforms *platforms, amble_object id) {
+    if (!id) platforms->sweeps.count = 0;
     for (size_t i = 0; i < platforms->tracked.count; i++) {
         amb_platform *platform = &platforms->tracked.items[i];
         amb_platform_sample now;
@@ -125,6 +131,8 @@ void amb_platforms_teleported(amb_platforms *platforms, amble_object id) {
             continue;
         platform->target = platform->shown.pose = now.pose;
         platform->ticks_left = 0;
+        if (platforms->rewound)
+            add_sweep(platforms, &platform->shown, platforms->bounds_at(platform->shown.id, &now.pose));
     }
 }
 

@@ -33,6 +33,7 @@ typedef struct amb_platforms {
     amb_aabb (*bounds_at)(amble_object id, const amb_pose *pose);
     AMB_ARRAY(struct amb_platform) tracked; /* in order of id */
     AMB_ARRAY(amb_platform_sweep) sweeps;   /* a gather must add those that meet its region */
+    bool rewound; /* the engine's own search may miss any of them, so each has a sweep */
 } amb_platforms;
 
 /* Moves each platform on by a tick, and tells the world where. The drift is as in amb_object. */

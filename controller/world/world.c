@@ -1,5 +1,6 @@
 #include "controller/world/world.h"
 
+#include "controller/character/report.h"
 #include "controller/character/tick.h"
 #include "controller/crowd/neighbours.h"
 
@@ -12,6 +13,7 @@ void amb_world_attach(amble_world *world, const amb_backend *backend, void *self
 
 const amble_world_def *amb_world_def(const amble_world *world) { return &world->def; }
 amb_memory *amb_world_memory(amble_world *world) { return &world->environment.memory; }
+bool amb_world_is_answering(const amble_world *world) { return world->answering; }
 bool amb_world_is_busy(const amble_world *world) { return world->busy; }
 void amb_world_changed(amble_world *world, const amb_aabb *bounds) {
     amb_invalidate_within(&world->crowd, bounds);
@@ -74,6 +76,9 @@ void amb_stop_ignoring(amb_character *character, amble_object object) {
     size_t place = amb_place_in_list(ignored, object);
     if (place == ignored->count) return;
     ignored->items[place] = ignored->items[--ignored->count];
+    const amb_environment *environment = character->environment;
+    if (environment->backend.ignore_object)
+        environment->backend.ignore_object(environment->engine, character->body, object, false);
     amb_invalidate_nearby(character);
 }
 
@@ -87,6 +92,7 @@ void amb_free_character(amble_world *world, amb_character *character) {
     amb_environment *environment = &world->environment;
     amb_withdraw(&world->crowd, character);
     world->events.limit = amb_event_limit(world, world->crowd.count);
+    amb_report_departure(character, &world->events);
     amb_stop_ignoring_everywhere(world, character->object);
     environment->backend.destroy_body(environment->engine, character->body);
     amb_nearby_free(&character->cache.nearby, environment);

@@ -10,7 +10,8 @@ struct amble_world {
     amb_environment environment;
     amb_crowd crowd;
     amb_event_queue events;
-    bool busy; /* within a tick or query, so any call comes from a callback */
+    bool busy;      /* within a tick or query, so any call comes from a callback */
+    bool answering; /* a query */
     bool own_gravity, has_ignore_lists;
     size_t pending_count; /* of characters that callbacks have destroyed */
     /* Characters that are stepped alone in turn share a round, in which platforms move once. */

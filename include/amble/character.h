@@ -88,6 +88,10 @@ AMBLE_API amble_result amble_character_set_up(amble_world *world, amble_characte
 AMBLE_API amble_result amble_character_set_base(amble_world *world, amble_character_id id,
                                                 amble_object object);
 
+/* Replaces the collision group and mask that its definition or the host's body gave it. */
+AMBLE_API amble_result amble_character_set_groups(amble_world *world, amble_character_id id, int32_t group,
+                                                  int32_t mask);
+
 /* Lets the character pass through an object or another character's body, or stops it doing so. */
 AMBLE_API amble_result amble_character_ignore(amble_world *world, amble_character_id id, amble_object object,
                                               bool ignore);
@@ -145,7 +149,8 @@ AMBLE_API amble_result amble_character_teleport(amble_world *world, amble_charac
 AMBLE_API amble_result amble_character_teleport_origin(amble_world *world, amble_character_id id,
                                                        amble_vec3 origin);
 
-/* Shifts the character a little, stopping at obstacles and keeping velocity and ground: for networking. */
+/* Shifts the character a little, stopping at obstacles and keeping its velocity: for networking. It keeps its
+ * ground too, unless the offset is mostly up and away from that. */
 AMBLE_API amble_result amble_character_correct(amble_world *world, amble_character_id id, amble_vec3 offset);
 
 /* Clears held input, a queued jump and all velocity. */

@@ -80,7 +80,7 @@ static inline amble_settings amble_default_settings(double units_per_metre) {
     return settings;
 }
 
-/* Gives the error that a character would give for these settings. */
+/* Checks each field's range. A world also refuses a radius under 4 mm, which depends on its units. */
 AMBLE_API amble_result amble_settings_check(const amble_settings *settings);
 
 typedef enum amble_setting_type {

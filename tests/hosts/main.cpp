@@ -5,13 +5,16 @@
 #include "tests/hosts/drop_in_safety.hpp"
 #include "tests/hosts/filters.hpp"
 #include "tests/hosts/game_engine.hpp"
+#include "tests/hosts/habits.hpp"
 #include "tests/hosts/managed.hpp"
 #include "tests/hosts/networked.hpp"
 #include "tests/hosts/scene_graph.hpp"
+#include "tests/hosts/shape_types.hpp"
 
 int main(int argc, char **argv) {
-    const test_case *const tables[] = {
-        avatar::tests,      both_ways::tests, drop_in::tests,   drop_in_safety::tests, filters::tests,
-        game_engine::tests, managed::tests,   networked::tests, scene_graph::tests,    nullptr};
+    const test_case *const tables[] = {avatar::tests,         both_ways::tests,   drop_in::tests,
+                                       drop_in_safety::tests, filters::tests,     game_engine::tests,
+                                       habits::tests,         managed::tests,     networked::tests,
+                                       scene_graph::tests,    shape_types::tests, nullptr};
     return run_suite("hosts", tables, argc, argv);
 }

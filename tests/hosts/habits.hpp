@@ -1,0 +1,269 @@
+// Things that hosts do with Bullet's own calls, which must be safe and mean what they mean for any body.
+#include "tests/hosts/player.hpp"
+
+#include <BulletDynamics/Dynamics/btSimpleDynamicsWorld.h>
+
+namespace habits {
+
+inline actor lend(Host &host, btRigidBody *body, amble_mode mode) {
+    amble_character_def def = amble_default_character_def();
+    def.body = body;
+    def.mode = mode;
+    return spawn_from(host.world, &def);
+}
+
+inline double x_of(const btCollisionObject *object) { return object->getWorldTransform().getOrigin().x(); }
+
+// The kind that most tutorials give: it says where the body began, and passes later poses on.
+struct OneWayState : btMotionState {
+    void getWorldTransform(btTransform &pose) const override { pose = start; }
+    void setWorldTransform(const btTransform &pose) override { drawn = pose; }
+    btTransform start = placed(bt(0, 0, HEIGHT / 2)), drawn = start;
+};
+
+inline void a_motion_state_neither_pins_a_body_nor_undoes_a_teleport(amble_mode mode) {
+    GhostHost host;
+    host.add_floor();
+    auto *state = host.make<OneWayState>();
+    btRigidBody *body = host.add(host.capsule(), bt(0, 0, HEIGHT / 2), MASS);
+    body->setMotionState(state);
+    const actor who = lend(host, body, mode);
+    walk(who, 2, 0);
+    host.run(1);
+    CHECK_NEAR(feet_of(who).x, 2, 0.01);
+    CHECK_NEAR(state->drawn.getOrigin().x(), 2, 0.04);
+    body->getWorldTransform().getOrigin().setY(5);
+    host.run(0.5);
+    CHECK_VEC(feet_of(who), xyz(3, 5, 0), 0.01);
+    if (mode == AMBLE_DYNAMIC) return;
+    state->start = placed(bt(-9, 0, HEIGHT / 2));
+    host.run(0.5);
+    CHECK_VEC(feet_of(who), xyz(-8, 0, 0), 0.01);
+}
+
+inline void a_returned_body_has_the_gravity_that_it_would_have_had(amble_mode mode) {
+    SWEEP(changes, 0, 1) {
+        GhostHost host;
+        btRigidBody *body = host.add(host.capsule(), bt(0, 0, 9), MASS);
+        body->setGravity(bt(0, 0, -3));
+        const actor who = lend(host, body, mode);
+        if (changes) host.bullet->setGravity(bt(0, 0, -1));
+        host.step();
+        CHECK_OK(amble_character_destroy(host.world, who.id));
+        CHECK_NEAR(body->getGravity().z(), changes ? -1 : -3, 1e-6);
+    }
+}
+
+inline void a_host_may_clear_every_joint() {
+    SWEEP(deletes, 0, 1) {
+        Host host;
+        host.add_floor();
+        btRigidBody *load = host.add(host.box(bt(1, 1, 0.2)), bt(0, 0, HEIGHT + 0.2), 300);
+        load->setAngularFactor(0);
+        spawn(host.world, AMBLE_DYNAMIC, xyz(0, 0, 0), nullptr);
+        for (int round = 0; round < 3; round++) {
+            host.run(0.5);
+            if (!CHECK(host.bullet->getNumConstraints() == 1)) return;
+            CHECK_NEAR(load->getWorldTransform().getOrigin().z(), HEIGHT + 0.1, 0.02);
+            btTypedConstraint *joint = host.bullet->getConstraint(0);
+            host.bullet->removeConstraint(joint);
+            if (deletes) delete joint;
+        }
+    }
+}
+
+inline void a_joint_drags_a_body_that_had_gone_to_sleep(amble_mode mode) {
+    Host host;
+    host.add_floor();
+    btRigidBody *sledge = host.add(host.box(bt(1, 1, 0.4)), bt(-5, 0, 0.2), 5);
+    const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+    auto *pole =
+        host.make<btPoint2PointConstraint>(*body_of(who), *sledge, bt(-5, 0, 0.2 - HEIGHT / 2), bt(0, 0, 0));
+    host.bullet->addConstraint(pole);
+    host.run(4);
+    walk(who, 1, 0);
+    host.run(2);
+    CHECK_NEAR(x_of(sledge), -3, 0.1);
+    host.bullet->removeConstraint(pole);
+}
+
+struct Switch : btOverlapFilterCallback {
+    bool needBroadphaseCollision(btBroadphaseProxy *, btBroadphaseProxy *) const override { return on; }
+    bool on = true;
+};
+
+inline void a_changed_overlap_filter_is_noticed_in_a_sweep_broadphase(amble_mode mode) {
+    Host host(WorldClass::Discrete, Broadphase::AxisSweep);
+    auto *filter = host.make<Switch>();
+    host.bullet->getPairCache()->setOverlapFilterCallback(filter);
+    btRigidBody *floor = host.add_floor();
+    const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+    host.run(0.5);
+    filter->on = false;
+    host.bullet->refreshBroadphaseProxy(floor);
+    host.run(1);
+    CHECK_NEAR(feet_of(who).z, -GRAVITY / 2, 0.2);
+}
+
+inline void an_ignored_shot_passes_from_the_moment_that_it_is_ignored(amble_mode mode) {
+    SWEEP(from, -0.1, -7) SWEEP(ignored, 1, 0) {
+        set_case("from %g, ignored %g", from, ignored);
+        Host host;
+        host.add_floor();
+        const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+        host.run(0.5);
+        btRigidBody *shot = host.add(host.make<btSphereShape>(0.1), bt(from, 0, 1.2), 2);
+        shot->setCcdMotionThreshold(0.1F);
+        shot->setCcdSweptSphereRadius(0.08F);
+        CHECK_OK(amble_character_ignore(host.world, who.id, amble::object_id(shot), true));
+        if (!ignored) CHECK_OK(amble_character_ignore(host.world, who.id, amble::object_id(shot), false));
+        if (!ignored) host.step();
+        shot->setLinearVelocity(bt(100, 0, 0));
+        host.run(0.15);
+        if (ignored) CHECK_VEC(feet_of(who), xyz(0, 0, 0), TOUCH);
+        if (ignored || from < -1) CHECK((fabs(shot->getLinearVelocity().x() - 100) < 0.01) == bool(ignored));
+    }
+}
+
+inline void groups_change_while_it_runs(amble_mode mode) {
+    GhostHost host;
+    host.add_floor();
+    btRigidBody *gate = host.add_wall(1);
+    host.bullet->removeRigidBody(gate);
+    host.bullet->addRigidBody(gate, 128, -1);
+    const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+    walk(who, 2, 0);
+    host.run(1);
+    CHECK_NEAR(feet_of(who).x, 1 - RADIUS, TOUCH);
+    CHECK_OK(amble_character_set_groups(host.world, who.id, 256, ~128));
+    host.run(1);
+    CHECK_VEC(feet_of(who), xyz(3 - RADIUS, 0, 0), TOUCH);
+    CHECK_OK(amble_character_set_enabled(host.world, who.id, false));
+    CHECK_OK(amble_character_set_enabled(host.world, who.id, true));
+    CHECK(body_of(who)->getBroadphaseHandle()->m_collisionFilterGroup == 256);
+    CHECK_OK(amble_character_set_groups(host.world, who.id, 256, -1));
+    walk(who, -2, 0);
+    host.run(1);
+    CHECK_NEAR(feet_of(who).x, 1.2 + RADIUS, TOUCH);
+}
+
+inline void one_that_leaves_the_world_leaves_its_triggers(amble_mode mode) {
+    SWEEP(destroyed, 0, 1) {
+        Host host;
+        host.add_floor();
+        btRigidBody *zone = host.add(host.box(bt(4, 4, 4)), bt(0, 0, 0));
+        zone->setCollisionFlags(zone->getCollisionFlags() | btCollisionObject::CF_NO_CONTACT_RESPONSE);
+        const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+        host.run(0.2);
+        CHECK_EQUAL(drain_events(host.world, AMBLE_EVENT_TRIGGER_ENTERED, nullptr), 1);
+        CHECK_OK(destroyed ? amble_character_destroy(host.world, who.id)
+                           : amble_character_set_enabled(host.world, who.id, false));
+        CHECK_EQUAL(drain_events(host.world, AMBLE_EVENT_TRIGGER_LEFT, nullptr), 1);
+        if (destroyed) continue;
+        CHECK_OK(amble_character_set_enabled(host.world, who.id, true));
+        host.step();
+        CHECK_EQUAL(drain_events(host.world, AMBLE_EVENT_TRIGGER_ENTERED, nullptr), 1);
+    }
+}
+
+// The platform goes far past the rider's region, and Bullet is never told that it has been put back.
+inline void a_replay_meets_a_platform_that_was_only_put_back(amble_mode mode) {
+    SWEEP(scenery, 0, 150) {
+        Host host;
+        for (int i = 0; i < scenery; i++) host.add(host.box(bt(1, 1, 1)), bt(50, 2 * i, 0));
+        btRigidBody *platform = host.add_kinematic(host.box(bt(2, 2, 1)), bt(0, 0, -0.5));
+        const auto put_platform_at = [&](int tick) {
+            platform->getWorldTransform().getOrigin().setX(btScalar(tick) / 32);
+        };
+        const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+        unsigned char blob[AMBLE_MAX_BLOB_SIZE];
+        size_t size = 0;
+        for (int tick = 1; tick <= 200; tick++) {
+            put_platform_at(tick);
+            host.step();
+            if (tick == 20) CHECK_OK(amble_character_save(host.world, who.id, blob, sizeof blob, &size));
+        }
+        const amble_vec3 end = feet_of(who);
+        put_platform_at(20);
+        CHECK_OK(amble_character_restore(host.world, who.id, blob, size));
+        for (int tick = 21; tick <= 200; tick++) {
+            put_platform_at(tick);
+            CHECK_OK(amble_character_step(host.world, who.id, host.tick));
+        }
+        CHECK_VEC(feet_of(who), end, 0);
+    }
+}
+
+inline void a_query_does_not_change_how_a_new_platform_is_seen(amble_mode mode) {
+    amble_vec3 ends[2];
+    for (int asks = 0; asks < 2; asks++) {
+        Host host;
+        const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+        btRigidBody *platform = host.add_kinematic(host.box(bt(4, 4, 1)), bt(0, 0, -0.5));
+        for (int frame = 0; frame < 20; frame++) {
+            bool fits = false;
+            if (asks) CHECK_OK(amble_character_fits(host.world, who.id, nullptr, HEIGHT, &fits));
+            platform->getWorldTransform().getOrigin() += bt(0.25, 0, 0);
+            host.bullet->stepSimulation(3 * host.tick, 4, host.tick);
+        }
+        ends[asks] = feet_of(who);
+    }
+    CHECK_RANGE(ends[0].x, 4.5, 5.1);
+    CHECK_VEC(ends[1], ends[0], 0);
+}
+
+inline void a_correction_upward_lifts_one_off_the_ground(amble_mode mode) {
+    Host host;
+    host.add_floor();
+    const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+    host.run(0.2);
+    CHECK_OK(amble_character_correct(host.world, who.id, xyz(0.02, 0, 0.2)));
+    CHECK_VEC(feet_of(who), xyz(0.02, 0, 0.2), TOUCH);
+    host.run(0.1);
+    CHECK_NEAR(feet_of(who).z, 0.2 - GRAVITY * 0.1 * 0.1 / 2, TOUCH);
+}
+
+inline void a_dash_in_the_air_stops_on_the_tick_that_it_ends(amble_mode mode) {
+    Host host;
+    amble_settings settings = amble_default_settings(1);
+    settings.air_acceleration = 5;
+    settings.air_braking = 0;
+    const actor who = spawn(host.world, mode, xyz(0, 0, 0), &settings);
+    CHECK_OK(amble_character_displace(host.world, who.id, xyz(3, 0, 0), 0.25));
+    host.run(0.25);
+    walk(who, 0, 0);
+    host.run(1);
+    CHECK_NEAR(feet_of(who).x, 3, 1e-4);
+}
+
+inline void a_world_that_runs_no_actions_is_refused() {
+    btDefaultCollisionConfiguration configuration;
+    btCollisionDispatcher dispatcher(&configuration);
+    btDbvtBroadphase broadphase;
+    btSequentialImpulseConstraintSolver solver;
+    btSimpleDynamicsWorld simple(&dispatcher, &broadphase, &solver, &configuration);
+    amble_world *world = nullptr;
+    const amble_result result = amble::adopt(&simple, &world);
+    CHECK(result.code == AMBLE_UNSUPPORTED && strstr(result.message, "btSimpleDynamicsWorld") && !world);
+    amble_world_def def = amble_default_world_def();
+    def.manual_step = true;
+    CHECK_OK(amble::adopt(&simple, &world, &def));
+    CHECK_OK(amble_world_destroy(world));
+}
+
+const test_case tests[] = {IN_BOTH_MODES(a_motion_state_neither_pins_a_body_nor_undoes_a_teleport),
+                           IN_BOTH_MODES(a_returned_body_has_the_gravity_that_it_would_have_had),
+                           ONCE(a_host_may_clear_every_joint),
+                           IN_BOTH_MODES(a_joint_drags_a_body_that_had_gone_to_sleep),
+                           IN_BOTH_MODES(a_changed_overlap_filter_is_noticed_in_a_sweep_broadphase),
+                           IN_BOTH_MODES(an_ignored_shot_passes_from_the_moment_that_it_is_ignored),
+                           IN_BOTH_MODES(groups_change_while_it_runs),
+                           IN_BOTH_MODES(one_that_leaves_the_world_leaves_its_triggers),
+                           IN_BOTH_MODES(a_replay_meets_a_platform_that_was_only_put_back),
+                           IN_BOTH_MODES(a_query_does_not_change_how_a_new_platform_is_seen),
+                           IN_BOTH_MODES(a_correction_upward_lifts_one_off_the_ground),
+                           IN_BOTH_MODES(a_dash_in_the_air_stops_on_the_tick_that_it_ends),
+                           ONCE(a_world_that_runs_no_actions_is_refused),
+                           END_OF_TESTS};
+
+} // namespace habits
