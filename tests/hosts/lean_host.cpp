@@ -1,4 +1,12 @@
 // A subclass of the drop-in, in C++11 with neither RTTI nor exceptions. It prints the status if that is bad.
+#include <amble/kinematic_character_controller_fwd.hpp>
+
+// A host's own header can name the class before any of Bullet is included.
+#ifdef BT_SCALAR_H
+#error "the forward declaration must not include Bullet"
+#endif
+void steer(amble::KinematicCharacterController *player);
+
 #include <amble/kinematic_character_controller.hpp>
 
 #include <btBulletCollisionCommon.h>
