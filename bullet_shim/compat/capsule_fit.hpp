@@ -4,6 +4,8 @@
 
 #include <BulletCollision/CollisionShapes/btConvexShape.h>
 
+#include <cmath>
+
 namespace amble::detail {
 
 // Amble keeps 2 mm clear of surfaces. A capsule this much thinner than its ghost lets that dip into them, as
@@ -12,7 +14,8 @@ constexpr double thinning_metres = 0.003;
 
 struct CapsuleFit {
     double radius, height;
-    double middle; // of the capsule, along up from the shape's origin
+    double middle;      // of the capsule, along up from the shape's origin
+    double foot_radius; // of the shape's own lower edge: a capsule's radius, and 0 for a box
 };
 
 // The upright capsule in the shape's own bounding box. Turning about up, or leaning, does not change it.
@@ -28,7 +31,29 @@ inline CapsuleFit fit_capsule(const btConvexShape &shape, const btMatrix3x3 &bas
     }
     const btVector3 size = high - low;
     const double middle = (double(low[axis]) + high[axis]) / 2;
-    return {size[size.minAxis()] / 2.0, size[axis], local_up[axis] < 0 ? -middle : middle};
+    const double radius = size[size.minAxis()] / 2.0;
+    const bool inverted = local_up[axis] < 0;
+
+    // A round foot's furthest point at 45 degrees is above its sole, by (1 - cos 45) of its radius.
+    btVector3 diagonal(0, 0, 0);
+    diagonal[axis] = inverted ? SIMDSQRT12 : -SIMDSQRT12;
+    diagonal[(axis + 1) % 3] = SIMDSQRT12;
+    const double above_sole =
+        btFabs(shape.localGetSupportingVertex(diagonal)[axis] - (inverted ? high : low)[axis]);
+    return {radius, size[axis], inverted ? -middle : middle, btMin(above_sole / (1 - SIMDSQRT12), radius)};
+}
+
+// Bullet's shape sinks into a kerb by the world's allowed penetration, 4 cm by default. A round foot then
+// rolls up the edge. On top of a step, rolling adds no more than the second. The rule below is fitted to the
+// kerbs that Bullet's class crosses at 1 to 8 m/s.
+constexpr double deepest_sink_metres = 0.04, highest_roll_metres = 0.15;
+
+// The highest kerb that Bullet's class crosses. `slope` is its limit, in radians.
+inline double highest_kerb(const CapsuleFit &fit, double step_height, double slope, double sink,
+                           double metre) {
+    const double roll = fit.foot_radius * std::sin(slope) * SIMDSQRT12;
+    const double with_step = step_height + btMin(roll, highest_roll_metres * metre);
+    return btClamped(sink, 0.0, deepest_sink_metres * metre) + btMax(with_step, roll);
 }
 
 } // namespace amble::detail

@@ -30,6 +30,9 @@ class GhostWalker {
 
   private:
     static constexpr auto in_range = Controller::is_within_range;
+    // In radians. A jump that is nearer to up than this is off it only by rounding.
+    static constexpr btScalar least_slant = btScalar(1e-5);
+
     btPairCachingGhostObject &ghost() const { return *self.m_ghostObject; }
     btVector3 &origin() const { return ghost().getWorldTransform().getOrigin(); }
 
@@ -98,14 +101,32 @@ class GhostWalker {
     void read_input(btScalar dt, btScalar damping) {
         displacement = self.m_walkDirection * damping;
         if (!self.m_useWalkDirection) displacement *= btClamped(self.m_velocityTimeInterval, btScalar(0), dt);
-        const btScalar speed = self.m_verticalVelocity * damping;
+        const btScalar pull = self.m_gravity * dt;
         const bool is_new = self.jump_is_new || self.m_verticalVelocity != self.known_vertical_velocity;
-        launch = is_new && speed > 0 ? self.m_jumpAxis * btMin(speed, self.m_jumpSpeed) : self.m_up * speed;
-        launches = is_new || speed != self.m_verticalVelocity;
+        launch = self.m_verticalVelocity * damping;
+        // Bullet caps the speed after gravity. A rise that a platform gave is not the host's, and is spared.
+        if (launch > 0 && (is_new || self.m_jumpSpeed != known_jump_speed))
+            launch = btMin(launch, self.m_jumpSpeed + pull);
+        launches = is_new || slanting || launch != self.m_verticalVelocity;
+        if (is_new && !grounded) platform_rise = 0;
+        const bool is_slanted = self.m_jumpAxis.distance2(self.m_up) > least_slant * least_slant;
+        slant_speed = is_slanted && (is_new || slanting) ? btMax(launch - pull, btScalar(0)) : 0;
+        if (slant_speed > 0) follow_slant(dt);
+    }
+
+    // Bullet's jump is one speed along one axis, which gravity uses up. Given to Amble as a velocity, its
+    // level part would outlast the rise and add to the next jump's. So it is steered anew on each step.
+    void follow_slant(btScalar dt) {
+        const btScalar steepness = self.m_jumpAxis.dot(self.m_up), half_pull = self.m_gravity * dt / 2;
+        displacement += (self.m_jumpAxis - self.m_up * steepness) * (slant_speed * dt);
+        // Amble applies the whole of gravity along up, which takes half_pull off the step's mean speed.
+        launch = steepness * (slant_speed + half_pull) + half_pull;
+        launches = true;
     }
 
     amble_result read_settings(amble_settings &whole) const {
         const double steepest = 89, thinning = detail::thinning_metres * metre;
+        AMB_REQUIRE(self.m_maxSlopeRadians >= 0, "amble: the slope must be 0 or more");
         whole = amble_default_settings(metre);
         if (const amble_settings *settings = self.has_own_settings ? &self.own_settings : nullptr) {
             AMB_REQUIRE_SIZED(amble_settings, settings);
@@ -113,9 +134,11 @@ class GhostWalker {
         }
         whole.radius = fit.radius - thinning;
         whole.height = fit.height - 2 * thinning;
-        whole.step_height = self.m_stepHeight;
-        // In this order, btMin passes a NaN on to be refused.
         whole.slope_limit = btMin(steepest, double(btDegrees(self.m_maxSlopeRadians)));
+        whole.step_height =
+            detail::highest_kerb(fit, self.m_stepHeight, btRadians(btScalar(whole.slope_limit)),
+                                 host->getDispatchInfo().m_allowedCcdPenetration, metre);
+        // In this order, btMin passes a NaN on to be refused.
         whole.terminal_speed = btMin(AMBLE_UNLIMITED, double(btFabs(self.m_fallSpeed)));
         whole.keep_static_contacts = true;
         return amb_ok();
@@ -124,8 +147,8 @@ class GhostWalker {
     // A ghost without contact response passes through everything, the floor included.
     amble_result drift(btCollisionWorld &bullet, btScalar dt) {
         self.ghost_walker.leave();
-        grounded = false;
-        vertical_speed = btMax(launch.dot(self.m_up) - self.m_gravity * dt, -btFabs(self.m_fallSpeed));
+        grounded = hit_ceiling = false;
+        vertical_speed = btMax(launch - self.m_gravity * dt, -btFabs(self.m_fallSpeed));
         origin() += displacement + self.m_up * (vertical_speed * dt);
         bullet.updateSingleAabb(&ghost());
         return amb_ok();
@@ -179,6 +202,7 @@ class GhostWalker {
         self.ghost_walker.id = id;
         last_origin = centre = origin();
         placed = false;
+        slope_normal.setZero();
         self.reset_is_pending = true;
         return amb_ok();
     }
@@ -208,6 +232,7 @@ class GhostWalker {
             up = self.m_up;
         }
         if (stays) return amb_ok();
+        if (start.distance(last_origin) > fit.radius) slope_normal.setZero();
         const double drop = applied.height / 2 - fit.middle;
         const amble_result result =
             amble_character_teleport(world, id, along(from_bullet(start), from_bullet(up), -drop));
@@ -222,23 +247,61 @@ class GhostWalker {
         self.reset_is_pending = false;
         flying = flies;
         const amble_vec3 gravity = from_bullet(up * -self.m_gravity);
-        const btVector3 flight = flies ? launch * dt : btVector3(0, 0, 0);
+        const bool leaves_ground = launches && launch > self.m_gravity * dt;
+        btVector3 stride = displacement;
+        if (flies)
+            stride += up * (launch * dt);
+        else if (!leaves_ground)
+            stride *= slope_stretch();
         AMB_TRY(amble_character_set_locomotion(world, id, flies ? AMBLE_FLYING : AMBLE_WALKING));
         AMB_TRY(amble_character_set_gravity(world, id, &gravity));
-        AMB_TRY(amble_character_displace(world, id, from_bullet(displacement + flight), dt));
+        AMB_TRY(amble_character_displace(world, id, from_bullet(stride), dt));
         if (flies || !(launches || restarts)) return amb_ok();
-        const btVector3 change = launch - up * (restarts ? 0 : vertical_speed);
-        return amble_character_launch(world, id, from_bullet(change));
+        if (restarts && !grounded) platform_rise = 0;
+        const btScalar kept = slant_speed > 0 && !grounded ? platform_rise : 0;
+        const btScalar change = launch + kept - (restarts ? 0 : vertical_speed);
+        // Scaled in doubles: rounding that pointed off up would become a knock-back.
+        return amble_character_launch(world, id, scale(unit_or(from_bullet(up), AMB_ZERO), change));
+    }
+
+    // Amble measures a walk along the slope, and Bullet in the horizontal plane. This is their ratio.
+    btScalar slope_stretch() const {
+        const btVector3 level = displacement - up * displacement.dot(up);
+        const btScalar flatness = slope_normal.dot(up), run = level.length();
+        if (flatness <= 0 || run == 0) return 1;
+        const btScalar gradient = slope_normal.dot(level) / (flatness * run);
+        return btSqrt(1 + gradient * gradient);
+    }
+
+    // The face that Amble walks along. On a step's edge that is the tread, whatever the contact's normal.
+    btVector3 walked_face(const amble_ground &under, btScalar slope_cosine) const {
+        const auto is_walkable = [&](amble_vec3 normal) { return to_bullet(normal).dot(up) >= slope_cosine; };
+        if (is_walkable(under.normal) && is_walkable(under.near_normal)) return to_bullet(under.normal);
+        return is_walkable(under.far_normal) ? to_bullet(under.far_normal) : up;
+    }
+
+    bool touches_ceiling(const amble_state &now, btScalar slope_cosine) const {
+        for (uint32_t i = 0; i < now.contact_count; i++) {
+            AMBLE_SIZED(amble_contact, contact);
+            amble_character_get_contact(world, id, i, &contact);
+            if (to_bullet(contact.normal).dot(up) <= -slope_cosine) return true;
+        }
+        return false;
     }
 
     void read_state() {
         AMBLE_SIZED(amble_state, now);
         amble_character_get_state(world, id, &now);
-        const bool touches_floor =
-            now.ground.found && now.ground.distance <= AMB_TOUCH_METRES * metre &&
-            to_bullet(now.ground.normal).dot(up) >= btCos(btRadians(btScalar(applied.slope_limit)));
+        const btScalar slope_cosine = btCos(btRadians(btScalar(applied.slope_limit)));
+        const bool touches_floor = now.ground.found && now.ground.distance <= AMB_TOUCH_METRES * metre &&
+                                   to_bullet(now.ground.normal).dot(up) >= slope_cosine;
         grounded = flying ? touches_floor : now.ground.state == AMBLE_WALKABLE;
         ground = grounded ? now.ground.object : 0;
+        slope_normal = grounded && !flying ? walked_face(now.ground, slope_cosine) : btVector3(0, 0, 0);
+        if (grounded)
+            platform_rise = to_bullet(now.ground.velocity).dot(up) * btScalar(applied.inherit_momentum);
+        hit_ceiling =
+            slant_speed > 0 && self.m_jumpAxis.dot(up) > least_slant && touches_ceiling(now, slope_cosine);
         vertical_speed = grounded && !flying ? 0 : to_bullet(now.velocity).dot(up);
         const double missing_height = applied.height - now.height; // while there is no room to grow
         origin() = last_origin = centre + up * btScalar(missing_height / 2 - fit.middle);
@@ -250,10 +313,12 @@ class GhostWalker {
         self.m_verticalVelocity = vertical_speed;
         // Amble's flyer has no vertical velocity apart from its walk. It lasts until something stops it.
         if (self.m_gravity == 0) {
-            const btScalar asked = launch.dot(self.m_up);
             const btScalar achieved = vertical_speed - displacement.dot(self.m_up) / dt;
-            self.m_verticalVelocity = achieved * asked > asked * asked / 2 ? asked : 0;
+            self.m_verticalVelocity = achieved * launch > launch * launch / 2 ? launch : 0;
         }
+        slanting = slant_speed > 0 && !hit_ceiling;
+        if (slanting) self.m_verticalVelocity = slant_speed;
+        known_jump_speed = self.m_jumpSpeed;
         self.known_vertical_velocity = self.m_verticalVelocity;
         self.m_verticalOffset = self.m_verticalVelocity * dt;
         self.jump_is_new = false;
@@ -308,8 +373,9 @@ class GhostWalker {
     // What this step asks for.
     detail::CapsuleFit fit = {};
     btVector3 displacement{0, 0, 0};
-    btVector3 launch{0, 0, 0}; // a velocity, whose part along up replaces the character's
+    btScalar launch = 0; // a speed along up, which replaces the character's
     bool launches = false;
+    btScalar slant_speed = 0; // of a slanted jump at the step's end, along its axis; 0 when there is none
 
     // Compared, and followed only when the host has just shown them again.
     const btCollisionWorld *host = nullptr;
@@ -324,8 +390,11 @@ class GhostWalker {
     btVector3 up{0, 0, 1};
     amble_settings applied = {};
     btManifoldArray manifolds;
-    btScalar vertical_speed = 0; // 0 on the ground
-    bool placed = false, flying = false, grounded = false;
+    btScalar vertical_speed = 0;     // 0 on the ground
+    btVector3 slope_normal{0, 0, 0}; // 0 when it is not walking on known ground
+    btScalar platform_rise = 0;      // the speed along up of the ground that it last left
+    btScalar known_jump_speed = 0;
+    bool placed = false, flying = false, grounded = false, slanting = false, hit_ceiling = false;
 };
 
 } // namespace amble

@@ -4,6 +4,7 @@
 #define AMBLE_KINEMATIC_CHARACTER_CONTROLLER_HPP
 
 #include "amble/bullet.hpp"
+#include "amble/kinematic_character_controller_fwd.hpp"
 
 #include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
 #include <BulletCollision/CollisionDispatch/btGhostObject.h>
@@ -74,11 +75,13 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     }
 
     // The part along up is a speed. The rest is in the unit of whichever call above was made last.
+    // Zero stops the character dead, knock-backs and a platform's momentum included.
     virtual void setLinearVelocity(const btVector3 &velocity) {
         const btScalar rise = velocity.dot(m_up);
         set_walk(velocity - m_up * rise);
         if (rise != 0 || velocity.isZero()) m_verticalVelocity = rise;
         if (rise > 0) begin_jump(m_up);
+        if (velocity.isZero()) reset_is_pending = true;
     }
     virtual btVector3 getLinearVelocity() const { return m_walkDirection + m_up * m_verticalVelocity; }
 
@@ -87,6 +90,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     virtual const btVector3 &getAngularVelocity() const { return m_AngVel; }
 
     // `v` is a velocity; zero gives the jump speed, along up. It works in the air too: ask canJump() first.
+    // It replaces the last jump. The character follows `v` until gravity has used up its speed, then falls.
     void jump(const btVector3 &v = btVector3(0, 0, 0)) override {
         const bool aimed = v.length2() != 0;
         m_verticalVelocity = m_jumpSpeed = aimed ? v.length() : m_SetjumpSpeed;
@@ -97,9 +101,12 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     bool canJump() const override { return onGround(); }
     bool onGround() const override { return found_ground && m_verticalVelocity <= 0; }
 
-    // Places the ghost's origin, and, as in Bullet, clears its rotation.
+    // Places the ghost's origin, and, as in Bullet, clears its rotation and keeps its walk and its jump or
+    // fall. Knock-backs and a platform's momentum are left behind.
     void warp(const btVector3 &origin) override {
-        if (m_ghostObject) m_ghostObject->setWorldTransform(btTransform(btMatrix3x3::getIdentity(), origin));
+        if (!m_ghostObject) return;
+        if (origin != m_ghostObject->getWorldTransform().getOrigin()) reset_is_pending = true;
+        m_ghostObject->setWorldTransform(btTransform(btMatrix3x3::getIdentity(), origin));
     }
 
     void reset(btCollisionWorld *) override {
@@ -187,7 +194,8 @@ class KinematicCharacterController : public btCharacterControllerInterface {
         if (unit == m_up) return;
         if (m_ghostObject && is_within_range(unit) && is_within_range(m_up))
             turn_ghost(shortestArcQuat(unit, m_up).inverse());
-        m_jumpAxis = m_up = unit;
+        if (m_jumpAxis == m_up) m_jumpAxis = unit; // a slanted jump keeps its axis
+        m_up = unit;
     }
 
     // A subclass may read and write these. Each step starts from them.
@@ -204,7 +212,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     btVector3 m_walkDirection{0, 0, 0};
     bool m_useWalkDirection = true;
     btScalar m_velocityTimeInterval = 0;
-    btScalar m_verticalVelocity = 0; // 0 on the ground
+    btScalar m_verticalVelocity = 0; // 0 on the ground; along m_jumpAxis while a jump rises
     btVector3 m_jumpAxis{0, 0, 1};
     btVector3 m_AngVel{0, 0, 0};
 

@@ -175,8 +175,9 @@ inline void a_jump_in_the_air_replaces_the_fall() {
     host.run(1);
     player->jump(bt(3, 0, 4));
     host.run(0.4);
-    CHECK_VEC(where(player), xyz(1.2, 0, -5 + 0.8), 0.001);
-    CHECK_NEAR(player->getLinearVelocity().z(), 0, 0.001);
+    // 5 m/s along the axis, less gravity, covers 1.2 m. The level part is in Bullet's steps.
+    CHECK_VEC(where(player), xyz(0.6 * (1.2 - 2 * host.tick), 0, -5 + 0.8 * 1.2), 0.001);
+    CHECK_NEAR(player->getLinearVelocity().z(), 1, 0.001);
 }
 
 inline void amble_settings_apply() {

@@ -7,11 +7,14 @@
 #include "tests/hosts/game_engine.hpp"
 #include "tests/hosts/managed.hpp"
 #include "tests/hosts/networked.hpp"
+#include "tests/hosts/random_calls.hpp"
+#include "tests/hosts/same_play.hpp"
 #include "tests/hosts/scene_graph.hpp"
 
 int main(int argc, char **argv) {
-    const test_case *const tables[] = {
-        avatar::tests,      both_ways::tests, drop_in::tests,   drop_in_safety::tests, filters::tests,
-        game_engine::tests, managed::tests,   networked::tests, scene_graph::tests,    nullptr};
+    const test_case *const tables[] = {avatar::tests,         both_ways::tests,   drop_in::tests,
+                                       drop_in_safety::tests, filters::tests,     game_engine::tests,
+                                       managed::tests,        networked::tests,   random_calls::tests,
+                                       same_play::tests,      scene_graph::tests, nullptr};
     return run_suite("hosts", tables, argc, argv);
 }
