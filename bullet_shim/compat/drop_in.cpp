@@ -33,6 +33,9 @@ class GhostWalker {
     // In radians. A jump that is nearer to up than this is off it only by rounding.
     static constexpr btScalar least_slant = btScalar(1e-5);
 
+    static btScalar share_left(btScalar damping, btScalar dt) {
+        return damping == 0 ? 1 : btPow(1 - damping, dt);
+    }
     btPairCachingGhostObject &ghost() const { return *self.m_ghostObject; }
     btVector3 &origin() const { return ghost().getWorldTransform().getOrigin(); }
 
@@ -41,11 +44,11 @@ class GhostWalker {
         AMB_TRY(fit_shape());
         if (dt == 0) return amb_ok();
         AMB_TRY(check_input(bullet, dt));
-        const btScalar damping = btPow(1 - self.m_linearDamping, dt);
+        const btScalar damping = share_left(self.m_linearDamping, dt);
         read_input(dt, damping);
         AMB_TRY(ghost().hasContactResponse() ? walk(*bullet, dt) : drift(*bullet, dt));
         self.m_walkDirection *= damping;
-        btVector3 &spin = self.m_AngVel *= btPow(1 - self.m_angularDamping, dt);
+        btVector3 &spin = self.m_AngVel *= share_left(self.m_angularDamping, dt);
         if (!spin.fuzzyZero()) self.turn_ghost(btQuaternion(spin, spin.length() * dt));
         report(dt);
         update_pairs(*bullet);
@@ -127,8 +130,9 @@ class GhostWalker {
     amble_result read_settings(amble_settings &whole) const {
         const double steepest = 89, thinning = detail::thinning_metres * metre;
         AMB_REQUIRE(self.m_maxSlopeRadians >= 0, "amble: the slope must be 0 or more");
-        whole = amble_default_settings(metre);
-        if (const amble_settings *settings = self.has_own_settings ? &self.own_settings : nullptr) {
+        whole = defaults;
+        if (self.chosen_options & Controller::option_own_settings) {
+            const amble_settings *settings = &self.own_settings;
             AMB_REQUIRE_SIZED(amble_settings, settings);
             AMB_READ_SIZED(&whole, settings);
         }
@@ -182,6 +186,7 @@ class GhostWalker {
         world_def.event_capacity = 0;
         world_def.allocator = {[](void *, size_t size) { return btAlignedAlloc(size, 16); },
                                [](void *, void *memory, size_t) { btAlignedFree(memory); }, nullptr};
+        defaults = amble_default_settings(metre);
         AMB_TRY(read_settings(applied));
         amble_character_def def = amble_default_character_def();
         def.settings = &applied;
@@ -338,9 +343,37 @@ class GhostWalker {
         if (shape && shape != ghost().getCollisionShape())
             pairs.cleanProxyFromPairs(ghost().getBroadphaseHandle(), dispatcher);
         shape = ghost().getCollisionShape();
+        set_asleep(bullet,
+                   (self.chosen_options & Controller::option_no_static_contacts) && is_among_scenery());
+        if (asleep) return;
         dispatcher->dispatchAllCollisionPairs(&pairs, bullet.getDispatchInfo(), dispatcher);
         for (int i = 0; i < pairs.getNumOverlappingPairs(); i++)
             yield_in_solver(bullet, pairs.getOverlappingPairArray()[i]);
+    }
+
+    bool is_among_scenery() const {
+        for (int i = 0; i < ghost().getNumOverlappingObjects(); i++) {
+            const btCollisionObject *other = ghost().getOverlappingObject(i);
+            if (!other->isStaticObject() || other->isKinematicObject() || !other->hasContactResponse() ||
+                btGhostObject::upcast(other))
+                return false;
+        }
+        return true;
+    }
+
+    // Bullet skips a pair of which both sleep, as static bodies do. Unlike an ignore list, this leaves no
+    // pointer behind on the host's ghost.
+    void set_asleep(btCollisionWorld &bullet, bool wanted) {
+        if (wanted || asleep) ghost().forceActivationState(wanted ? ISLAND_SLEEPING : DISABLE_DEACTIVATION);
+        if (std::exchange(asleep, wanted) || !wanted) return;
+        // Skipped pairs would keep their last points, which hosts would read as contacts.
+        btHashedOverlappingPairCache &pairs = *ghost().getOverlappingPairCache();
+        for (int i = 0; i < pairs.getNumOverlappingPairs(); i++) {
+            btBroadphasePair &own = pairs.getOverlappingPairArray()[i];
+            pairs.cleanOverlappingPair(own, bullet.getDispatcher());
+            if (btBroadphasePair *shared = bullet.getPairCache()->findPair(own.m_pProxy0, own.m_pProxy1))
+                bullet.getPairCache()->cleanOverlappingPair(*shared, bullet.getDispatcher());
+        }
     }
 
     // To Bullet's solver a ghost is immovable, which is right for a crate that hits it. But it must not hold
@@ -388,13 +421,14 @@ class GhostWalker {
     btVector3 centre{0, 0, 0};      // where Amble left the ghost
     btVector3 last_origin{0, 0, 0}; // where the host last saw it
     btVector3 up{0, 0, 1};
-    amble_settings applied = {};
+    amble_settings defaults = {}, applied = {};
     btManifoldArray manifolds;
     btScalar vertical_speed = 0;     // 0 on the ground
     btVector3 slope_normal{0, 0, 0}; // 0 when it is not walking on known ground
     btScalar platform_rise = 0;      // the speed along up of the ground that it last left
     btScalar known_jump_speed = 0;
-    bool placed = false, flying = false, grounded = false, slanting = false, hit_ceiling = false;
+    bool placed = false, flying = false, grounded = false, slanting = false, hit_ceiling = false,
+         asleep = false;
 };
 
 } // namespace amble

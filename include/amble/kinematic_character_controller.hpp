@@ -172,7 +172,14 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     // The shape and Bullet's setters replace radius, height, step_height, slope_limit and terminal_speed.
     void setAmbleSettings(const amble_settings &settings) {
         own_settings = settings;
-        has_own_settings = true;
+        chosen_options |= option_own_settings;
+    }
+
+    // True by default. False saves Bullet's narrowphase while only solid static objects are near: the ghost
+    // then sleeps, and has no manifolds with them. It moves as before, and keeps its overlapping pairs.
+    void setAmbleKeepStaticContacts(bool keep) {
+        chosen_options = static_cast<unsigned char>(keep ? chosen_options & ~option_no_static_contacts
+                                                         : chosen_options | option_no_static_contacts);
     }
 
     // For amble_character_get_state and the other calls that only read. Null and 0 before the first step.
@@ -286,7 +293,9 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     const char *reported_message = nullptr;
     double units_per_metre = 0;
     btScalar known_vertical_velocity = 0; // as the last step left it
-    bool has_own_settings = false, found_ground = false, jump_is_new = false, reset_is_pending = false;
+    enum : unsigned char { option_own_settings = 1, option_no_static_contacts = 2 };
+    unsigned char chosen_options = 0;
+    bool found_ground = false, jump_is_new = false, reset_is_pending = false;
     amble_settings own_settings = {}; // last, as it may grow
 };
 

@@ -193,6 +193,54 @@ inline void amble_settings_apply() {
     CHECK_RANGE(where(player).x, 0.5, 1 + RADIUS);
 }
 
+// ---- Giving up static contacts. ----
+
+inline void static_contacts_can_be_given_up_and_taken_back() {
+    GhostHost host;
+    btRigidBody *floor = host.add_floor();
+    DropIn *player = host.add_player();
+    host.walk(player, 1);
+    for (bool keep : {true, false, true}) {
+        set_case("keep %d", keep);
+        player->setAmbleKeepStaticContacts(keep);
+        host.run(0.1);
+        CHECK_EQUAL(manifold_distance(host, player->getGhostObject(), floor) < 0, keep);
+        CHECK_EQUAL(host.bullet->getDispatcher()->getNumManifolds(), keep ? 2 : 0);
+        CHECK_EQUAL(player->getGhostObject()->getNumOverlappingObjects(), 1);
+        CHECK_EQUAL(player->getGhostObject()->isActive(), keep);
+    }
+}
+
+// Through a static trigger and over a step, into a sleeping crate and another character.
+inline amble_vec3 end_of_course(bool keep) {
+    GhostHost host;
+    host.bullet->setForceUpdateAllAabbs(false);
+    host.add_floor();
+    btRigidBody *trigger = host.add(host.box(bt(1, 1, 4)), bt(2, 0, 1));
+    trigger->setCollisionFlags(trigger->getCollisionFlags() | btCollisionObject::CF_NO_CONTACT_RESPONSE);
+    host.add(host.box(bt(1, 4, 0.4)), bt(4, 0, 0));
+    btRigidBody *crate = host.add(host.box(bt(1, 1, 1)), bt(7, 0, 0.5), 20);
+    DropIn *player = host.add_player(), *other = host.add_player(bt(0, 5, HEIGHT / 2));
+    for (DropIn *each : {player, other}) each->setAmbleKeepStaticContacts(keep);
+    host.run(3);
+    CHECK(!crate->isActive());
+    host.walk(player, 2);
+    host.run(1);
+    CHECK(manifold_distance(host, player->getGhostObject(), trigger) < 0);
+    host.run(2.5);
+    CHECK(crate->getWorldTransform().getOrigin().x() > 7.3);
+    const amble_vec3 pushed_to = where(player);
+    player->warp(bt(-2, 5, HEIGHT / 2));
+    host.run(1.5);
+    CHECK_NEAR(where(player).x, -2 * RADIUS, 4 * snug);
+    CHECK(manifold_distance(host, player->getGhostObject(), other->getGhostObject()) < snug);
+    return pushed_to;
+}
+
+inline void giving_up_static_contacts_changes_nothing_else() {
+    CHECK_VEC(end_of_course(false), end_of_course(true), snug);
+}
+
 // ---- Several of them. ----
 
 inline void they_block_each_other() {
@@ -297,6 +345,8 @@ const test_case tests[] = {ONCE(any_convex_shape_gets_a_capsule),
                            ONCE(it_falls_after_an_interval_has_run_out),
                            ONCE(a_jump_in_the_air_replaces_the_fall),
                            ONCE(amble_settings_apply),
+                           ONCE(static_contacts_can_be_given_up_and_taken_back),
+                           ONCE(giving_up_static_contacts_changes_nothing_else),
                            ONCE(they_block_each_other),
                            ONCE(a_crowd_neither_overlaps_nor_climbs),
                            ONCE(far_ones_cost_nothing),
