@@ -8,13 +8,16 @@
 #include "tests/hosts/habits.hpp"
 #include "tests/hosts/managed.hpp"
 #include "tests/hosts/networked.hpp"
+#include "tests/hosts/random_calls.hpp"
+#include "tests/hosts/same_play.hpp"
 #include "tests/hosts/scene_graph.hpp"
 #include "tests/hosts/shape_types.hpp"
 
 int main(int argc, char **argv) {
-    const test_case *const tables[] = {avatar::tests,         both_ways::tests,   drop_in::tests,
-                                       drop_in_safety::tests, filters::tests,     game_engine::tests,
-                                       habits::tests,         managed::tests,     networked::tests,
-                                       scene_graph::tests,    shape_types::tests, nullptr};
+    const test_case *const tables[] = {avatar::tests,         both_ways::tests, drop_in::tests,
+                                       drop_in_safety::tests, filters::tests,   game_engine::tests,
+                                       habits::tests,         managed::tests,   networked::tests,
+                                       random_calls::tests,   same_play::tests, scene_graph::tests,
+                                       shape_types::tests,    nullptr};
     return run_suite("hosts", tables, argc, argv);
 }
