@@ -84,7 +84,7 @@ class Body {
 
     Host &host;
     btCollisionObject &object;
-    uint32_t tracked_rank = 0;
+    uint32_t tracked_rank = 0, copied_triangles = 0;
     bool keeps_contacts = false;
 
   protected:

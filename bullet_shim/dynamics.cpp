@@ -2,6 +2,7 @@
 #include "bullet_shim/body.hpp"
 #include "controller/world/load.h"
 
+#include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
 #include <BulletDynamics/ConstraintSolver/btTypedConstraint.h>
 #include <BulletDynamics/Dynamics/btActionInterface.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
@@ -81,16 +82,26 @@ class PushingHost : public Host {
 
   private:
     // With each of a body's contacts: the other object, the point, and the normal out of the body.
-    template <class Visit> void visit_contacts(const btCollisionObject &body, Visit &&visit) const {
-        btDispatcher &dispatcher = *bullet.getDispatcher();
-        for (int i = 0; i < dispatcher.getNumManifolds(); i++) {
-            const btPersistentManifold &manifold = *dispatcher.getManifoldByIndexInternal(i);
-            const btCollisionObject *a = manifold.getBody0(), *b = manifold.getBody1();
-            if ((a != &body && b != &body) || is_sensor(a == &body ? *b : *a)) continue;
-            for (int k = 0; k < manifold.getNumContacts(); k++) {
-                const btManifoldPoint &contact = manifold.getContactPoint(k);
-                visit(a == &body ? *b : *a, from_bullet(contact.getPositionWorldOnB()),
-                      scale(from_bullet(contact.m_normalWorldOnB), a == &body ? -1 : 1));
+    // The body's pairs are found by the broadphase, as the dispatcher lists the whole world's.
+    template <class Visit> void visit_contacts(const btCollisionObject &body, Visit &&visit) {
+        auto *own = const_cast<btBroadphaseProxy *>(body.getBroadphaseHandle());
+        if (!own || !find_candidates({from_bullet(own->m_aabbMin), from_bullet(own->m_aabbMax)}, false))
+            return;
+        for (btCollisionObject *other : candidates) {
+            const btBroadphasePair *pair =
+                other == &body || is_sensor(*other)
+                    ? nullptr
+                    : bullet.getPairCache()->findPair(own, other->getBroadphaseHandle());
+            if (!pair || !pair->m_algorithm) continue;
+            manifolds.resize(0);
+            pair->m_algorithm->getAllContactManifolds(manifolds);
+            for (int i = 0; i < manifolds.size(); i++) {
+                for (int k = 0; k < manifolds[i]->getNumContacts(); k++) {
+                    const btManifoldPoint &contact = manifolds[i]->getContactPoint(k);
+                    visit(*other, from_bullet(contact.getPositionWorldOnB()),
+                          scale(from_bullet(contact.m_normalWorldOnB),
+                                manifolds[i]->getBody0() == &body ? -1 : 1));
+                }
             }
         }
     }
@@ -108,6 +119,7 @@ class PushingHost : public Host {
     }
 
     LinkResponse response;
+    btManifoldArray manifolds;
     amb_load_history loads = {};
 };
 

@@ -5,8 +5,8 @@
 namespace amble {
 namespace {
 
-// With more objects than this for each character, gathering on every tick is cheaper than tracking them all.
-constexpr size_t most_tracked_per_character = 100;
+// A gather costs as much as tracking this many objects, and that many more for each triangle that it copies.
+constexpr size_t objects_per_gather = 100, objects_per_triangle = 2;
 
 Host &host_of(void *self) { return *static_cast<Host *>(self); }
 Body &body_from(amb_body *body) { return *reinterpret_cast<Body *>(body); }
@@ -47,8 +47,9 @@ void track_new_platforms(Host &host) {
 
 amble_vec3 begin(void *self, amble_world *world, double seconds) {
     Host &host = host_of(self);
-    bool tracks =
-        size_t(host.bullet.getNumCollisionObjects()) <= most_tracked_per_character * host.bodies.size();
+    const bool tracks =
+        size_t(host.bullet.getNumCollisionObjects()) <=
+        objects_per_gather * host.bodies.size() + objects_per_triangle * host.copied_triangles;
     if (tracks && !host.bullet_queries) build_new_hulls(host);
     host.tracker_is_current = false;
     if (seconds > 0) {
@@ -111,6 +112,7 @@ void destroy_body(void *self, amb_body *handle) {
     AMB_ASSERT(host.bodies.find(object_id(&body.object)));
     host.bodies.erase(host.bodies.find(object_id(&body.object)));
     host.tracker.forget_object(body.object, body.tracked_rank);
+    host.copied_triangles -= body.copied_triangles;
     body.destroy();
 }
 

@@ -59,6 +59,8 @@ class Host {
     Array<btCollisionObject *> candidates;
     ChangeTracker tracker;
     bool tracker_is_current = false;
+    size_t triangles_in_gather = 0;
+    size_t copied_triangles = 0; // by the last gather of each character
     uint64_t ticks = 0;
     double last_clock_lead = 0, clock_drift = 0;
     Accel accel;
