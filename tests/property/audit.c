@@ -1,6 +1,10 @@
 /* Distances by plain search, sharing nothing with the controller. */
 #include "tests/property/clutter.h"
 
+enum { search_steps = 24 };
+
+static double positive(double value) { return value > 0 ? value : 0; }
+
 static double to_edge(amble_vec3 point, amble_vec3 from, amble_vec3 to) {
     amble_vec3 span = minus(to, from);
     return apart(
@@ -20,33 +24,58 @@ static double to_triangle(const amble_vec3 corners[3], amble_vec3 point) {
     return over_face ? fabs(inner(normal, minus(point, corners[0]))) : nearest;
 }
 
+static double to_cone(amble_vec3 half, amble_vec3 point) {
+    const amble_vec3 section[3] = {{-half.x, 0, -half.z}, {half.x, 0, -half.z}, {0, 0, half.z}};
+    return to_triangle(section, xyz(sqrt(point.x * point.x + point.y * point.y), 0, point.z)) - HULL_MARGIN;
+}
+
+/* The point is in the thing's own axes. */
 static double to_thing(const thing *it, amble_vec3 point) {
+    const amble_vec3 half = times(it->size, 0.5);
     if (it->kind == TRIANGLE) return to_triangle(it->corners, point);
-    amble_quat back = {-it->rotation.x, -it->rotation.y, -it->rotation.z, it->rotation.w};
-    amble_vec3 local = turned(back, minus(point, it->centre)), half = times(it->size, 0.5);
-    if (it->kind == BALL) return norm(local) - half.x;
-    if (it->kind == DRUM) local = xyz(hypot(local.x, local.y), 0, local.z);
+    if (it->kind == BALL) return norm(point) - half.x;
+    if (it->kind == CONE) return to_cone(half, point);
+    if (it->kind == DRUM) point = xyz(sqrt(point.x * point.x + point.y * point.y), 0, point.z);
     /* Bullet rounds the edges of boxes and cylinders, and grows hulls. */
-    double rounding = it->kind == HULL ? 0 : fmin(0.04, fmin(half.x, fmin(half.y, half.z)) / 10);
-    amble_vec3 outside =
-        xyz(fmax(fabs(local.x) - half.x + rounding, 0), fmax(fabs(local.y) - half.y + rounding, 0),
-            fmax(fabs(local.z) - half.z + rounding, 0));
+    const double rounding =
+        it->kind == HULL || it->kind == MESH ? 0 : fmin(0.04, fmin(half.x, fmin(half.y, half.z)) / 10);
+    const amble_vec3 outside =
+        xyz(positive(fabs(point.x) - half.x + rounding), positive(fabs(point.y) - half.y + rounding),
+            positive(fabs(point.z) - half.z + rounding));
     return norm(outside) - (it->kind == HULL ? HULL_MARGIN : rounding);
 }
 
-double clearance(const room *drawn, amble_vec3 from, amble_vec3 to, double reach) {
-    amble_vec3 span = minus(to, from);
-    for (const thing *it = drawn->things; it < drawn->things + drawn->thing_count; it++) {
-        if (!is_fixed(it) || to_thing(it, plus(from, times(span, 0.5))) - norm(span) / 2 >= reach) continue;
-        double low = 0, high = 1;
-        for (int i = 0; i < 28; i++) { /* the distance is convex along the segment */
-            double first = low + (high - low) / 3, second = high - (high - low) / 3;
-            if (to_thing(it, plus(from, times(span, first))) < to_thing(it, plus(from, times(span, second))))
-                high = second;
-            else
-                low = first;
+/* A golden-section search, as the distance is convex along the segment. */
+static double least_along(const thing *it, amble_vec3 from, amble_vec3 span) {
+    const double golden = 0.6180339887498949;
+    double outer_end = 0, inner_end = 1, best = golden, least = to_thing(it, plus(from, times(span, best)));
+    for (int i = 0; i < search_steps; i++) {
+        const double next = inner_end + golden * (outer_end - inner_end),
+                     distance = to_thing(it, plus(from, times(span, next)));
+        if (distance < least) {
+            inner_end = best;
+            best = next;
+            least = distance;
+        } else {
+            outer_end = inner_end;
+            inner_end = next;
         }
-        reach = fmin(reach, to_thing(it, plus(from, times(span, low))));
     }
+    return least;
+}
+
+double distance_to(const thing *it, amble_vec3 from, amble_vec3 to, double reach) {
+    const amble_vec3 middle = minus(times(plus(from, to), 0.5), it->centre);
+    const double far = reach + apart(from, to) / 2 + HULL_MARGIN;
+    if (inner(middle, middle) >= 2 * far * far + inner(it->size, it->size) / 2) return reach;
+    const amble_quat back = {-it->rotation.x, -it->rotation.y, -it->rotation.z, it->rotation.w};
+    if (to_thing(it, turned(back, middle)) >= far) return reach;
+    return fmin(reach, least_along(it, turned(back, minus(from, it->centre)), turned(back, minus(to, from))));
+}
+
+double clearance(const room *drawn, bool (*counts)(const thing *), amble_vec3 from, amble_vec3 to,
+                 double reach) {
+    for (const thing *it = drawn->things; it < drawn->things + drawn->thing_count; it++)
+        if (counts(it)) reach = distance_to(it, from, to, reach);
     return reach;
 }

@@ -1,10 +1,5 @@
+/* Draws a room. Each feature is in it or not by its own chance, so that all combinations come up. */
 #include "tests/property/clutter.h"
-
-static bool chance(uint64_t *seed, double share) { return random_in(seed, 0, 1) < share; }
-
-static double spread_between(uint64_t *seed, double low, double high) {
-    return exp(random_in(seed, log(low), log(high)));
-}
 
 static thing *add_box(room *drawn, amble_vec3 centre, amble_vec3 size, amble_quat rotation) {
     thing *box = &drawn->things[drawn->thing_count++];
@@ -24,131 +19,105 @@ static void add_shell(room *drawn) {
     }
 }
 
-static amble_vec3 spot_in_room(uint64_t *seed, double highest) {
+amble_vec3 spot_in_room(uint64_t *seed, double highest) {
     amble_vec3 spot = random_vec(seed, 5.5);
     spot.z = random_in(seed, 0, highest);
     return spot;
 }
 
+static amble_quat any_heading(uint64_t *seed) { return turn_about(xyz(0, 0, 1), random_in(seed, 0, 360)); }
+
 static void add_stairs(room *drawn, uint64_t *seed) {
     amble_vec3 foot = spot_in_room(seed, 0);
-    amble_quat turn = turn_about(xyz(0, 0, 1), random_in(seed, 0, 360));
+    amble_quat turn = any_heading(seed);
     double rise = random_in(seed, 0.05, 0.45), tread = random_in(seed, 0.04, 0.5);
     for (int i = 0; i < 5; i++)
         add_box(drawn, plus(foot, turned(turn, xyz(i * tread / 2, 0, (i + 0.5) * rise))),
                 xyz(2.5 - i * tread, 2, rise), turn);
 }
 
-static void add_junk(room *drawn, uint64_t *seed) {
+static void draw_kind(thing *it, uint64_t *seed, thing_kind last) {
+    it->kind = (thing_kind)random_in(seed, 0, last + 1);
+    if (it->kind == BALL || it->kind == DRUM || it->kind == CONE) it->size.x = it->size.y = it->size.x / 2;
+    if (it->kind == BALL) it->size.z = it->size.x;
+    it->inside_out = chance(seed, 0.5);
+}
+
+static thing *add_junk(room *drawn, uint64_t *seed) {
     amble_vec3 centre = spot_in_room(seed, chance(seed, 0.7) ? 0.5 : 3), size;
     size.x = spread_between(seed, 0.1, 4);
     size.y = spread_between(seed, 0.1, 4);
     size.z = spread_between(seed, 0.02, 2);
-    amble_quat turn =
-        chance(seed, 0.6) ? random_turn(seed) : turn_about(xyz(0, 0, 1), random_in(seed, 0, 360));
-    thing *junk = add_box(drawn, centre, size, turn);
-    junk->kind = (thing_kind)random_in(seed, 0, TRIANGLE + 1);
-    if (junk->kind == BALL || junk->kind == DRUM) junk->size.x = junk->size.y = junk->size.x / 2;
-    for (int i = 0; i < 3; i++) junk->corners[i] = plus(junk->centre, random_vec(seed, 2 * drawn->scale));
+    thing *junk = add_box(drawn, centre, size, chance(seed, 0.6) ? random_turn(seed) : any_heading(seed));
+    draw_kind(junk, seed, TRIANGLE);
+    if (junk->kind != TRIANGLE) return junk;
+    for (int i = 0; i < 3; i++) junk->corners[i] = random_vec(seed, 2 * drawn->scale);
+    junk->size = times(xyz(4, 4, 4), drawn->scale);
+    return junk;
 }
 
-static void add_moving_things(room *drawn, uint64_t *seed) {
-    for (int i = 0; i < 3; i++) {
-        amble_vec3 spot = spot_in_room(seed, 2);
-        add_box(drawn, spot, xyz(2, 1, 2), random_turn(seed))->velocity =
-            random_vec(seed, 1.5 * drawn->scale);
-        spot = plus(spot_in_room(seed, 2), xyz(0, 0, 5));
-        add_box(drawn, spot, xyz(1, 1, 1), random_turn(seed))->mass = spread_between(seed, 5, 500);
-    }
+static void add_mover_to(room *drawn, uint64_t *seed) {
+    const amble_vec3 spot = spot_in_room(seed, 2);
+    thing *mover = add_box(drawn, spot, xyz(2, 1, 2), chance(seed, 0.5) ? random_turn(seed) : no_turn());
+    draw_kind(mover, seed, MESH);
+    mover->velocity = random_vec(seed, 1.5 * drawn->scale);
+    if (chance(seed, 0.5)) mover->velocity.z = 0;
+    if (chance(seed, 0.3)) mover->spin = xyz(0, 0, random_in(seed, -60, 60));
 }
 
-static void add_cue(walker *who, double seconds, double rate, double heading, double speed, double jump,
-                    amble_mode mode) {
-    who->cues[who->cue_count++] =
-        (cue){(int)(seconds * rate), xyz(speed * cos_deg(heading), speed * sin_deg(heading), 0), jump, mode};
+/* Bullet would throw one that began inside something else, so it is dropped from a free spot. */
+static void add_loose(room *drawn, uint64_t *seed, amble_vec3 near, double width, double mass) {
+    const double reach = width * drawn->scale;
+    amble_vec3 spot = plus(times(near, 0.6), random_vec(seed, 1.5)), at;
+    spot.z = 0;
+    do {
+        spot.z += width / 2;
+        at = times(spot, drawn->scale);
+    } while (spot.z < 8 && clearance(drawn, is_solid, at, at, reach) < reach);
+    thing *loose = add_box(drawn, spot, xyz(width, width, width * random_in(seed, 0.3, 1)), no_turn());
+    loose->rotation = random_turn(seed);
+    draw_kind(loose, seed, CONE);
+    loose->mass = mass;
 }
 
-static void write_script(const room *drawn, uint64_t *seed, walker *who) {
-    double pace = sqrt(drawn->scale), seconds = 0;
-    while (seconds < ROAM_SECONDS) {
-        double heading = random_in(seed, 0, 360);
-        double speed = chance(seed, 0.1) ? 0 : chance(seed, 0.05) ? 100 : spread_between(seed, 0.3, 10);
-        double jump = chance(seed, 0.25) ? random_in(seed, 2, 7) : 0;
-        add_cue(who, seconds, drawn->rate, heading, speed * pace, jump * pace,
-                chance(seed, 0.5) ? AMBLE_DYNAMIC : AMBLE_KINEMATIC);
-        seconds += random_in(seed, 0.1, 1.2);
-    }
-    for (int i = 0; i < 8; i++)
-        add_cue(who, ROAM_SECONDS + i * ESCAPE_SECONDS / 8, drawn->rate, 135 * i, 4 * pace, 3 * pace,
-                AMBLE_KINEMATIC);
+static void add_pool(room *drawn, uint64_t *seed) {
+    const amble_vec3 spot = spot_in_room(seed, 0);
+    const double width = random_in(seed, 3, 14), depth = random_in(seed, 0.5, 4);
+    add_box(drawn, spot, xyz(width, width, 2 * depth), any_heading(seed))->medium = AMBLE_WATER;
 }
 
-static bool is_free_spot(const room *drawn, const walker *who) {
-    double radius = who->settings.radius;
-    for (const walker *other = drawn->walkers; other < who; other++)
-        if (apart(other->feet, who->feet) < 3 * drawn->scale) return false;
-    return clearance(drawn, plus(who->feet, xyz(0, 0, radius)),
-                     plus(who->feet, xyz(0, 0, who->settings.height - radius)), 2 * radius) > radius;
+static void add_ladder(room *drawn, uint64_t *seed) {
+    const double height = random_in(seed, 1, 4);
+    const amble_vec3 centre = plus(spot_in_room(seed, 0), xyz(0, 0, height / 2));
+    const amble_quat turn = any_heading(seed);
+    add_box(drawn, centre, xyz(1.5, 2, height), turn);
+    add_box(drawn, plus(centre, turned(turn, xyz(0.85, 0, 0))), xyz(0.2, 1.5, height), turn)->medium =
+        AMBLE_LADDER;
 }
 
-static void draw_walker(room *drawn, uint64_t *seed, walker *who) {
-    amble_settings *settings = &who->settings;
-    *settings = amble_default_settings(1);
-    settings->height = HEIGHT * drawn->scale;
-    settings->radius = settings->height * (chance(seed, 0.1) ? 0.5 : random_in(seed, 0.1, 0.3));
-    settings->step_height = settings->height * (chance(seed, 0.1) ? 0 : random_in(seed, 0.05, 0.3));
-    settings->slope_limit = random_in(seed, 20, 70);
-    settings->min_tread *= drawn->scale;
-    settings->flat_foot = chance(seed, 0.2);
-    do who->feet = times(spot_in_room(seed, 5), drawn->scale * 0.9);
-    while (!is_free_spot(drawn, who));
-    write_script(drawn, seed, who);
+static int some(uint64_t *seed, double share, int most) {
+    return chance(seed, share) ? (int)random_in(seed, 1, most + 1) : 0;
 }
 
 void draw_room(uint64_t seed, room *drawn) {
-    const double rates[] = {30, 60, 60, 144};
-    *drawn = (room){.rate = rates[(int)random_in(&seed, 0, 4)]};
-    drawn->scale = spread_between(&seed, 0.1, 5) / HEIGHT;
-    drawn->lively = chance(&seed, 0.3);
+    const double rates[] = {20, 30, 60, 60, 60, 120, 144, HIGHEST_RATE};
+    *drawn = (room){.rate = rates[(int)random_in(&seed, 0, 8)]};
+    drawn->scale = chance(&seed, 0.3) ? 1 : spread_between(&seed, 0.1, 5) / HEIGHT;
     add_shell(drawn);
     for (int i = 0; i < 3; i++) add_stairs(drawn, &seed);
     for (int i = (int)random_in(&seed, 10, 60); i > 0; i--) add_junk(drawn, &seed);
-    if (drawn->lively) add_moving_things(drawn, &seed);
-    for (int i = 0; i < WALKERS; i++) draw_walker(drawn, &seed, &drawn->walkers[i]);
-}
-
-amble_vec3 box_corner(const thing *box, int index) {
-    return xyz(box->size.x * (index & 1 ? 0.5 : -0.5), box->size.y * (index & 2 ? 0.5 : -0.5),
-               box->size.z * (index & 4 ? 0.5 : -0.5));
-}
-
-static amble_shape_id shape_of(const fixture *f, const thing *it) {
-    amble_vec3 corners[8];
-    amble_shape_def hull = amble_default_shape_def(AMBLE_SHAPE_HULL);
-    switch (it->kind) {
-    case BOX: return box_shape(f, it->size);
-    case BALL: return round_shape(f, AMBLE_SHAPE_SPHERE, it->size.x / 2, 0);
-    case DRUM: return round_shape(f, AMBLE_SHAPE_CYLINDER, it->size.x / 2, it->size.z);
-    case TRIANGLE: return mesh_shape(f, it->corners, 3, (const uint32_t[]){0, 1, 2}, 1);
-    default:
-        for (int i = 0; i < 8; i++) corners[i] = box_corner(it, i);
-        hull.points = corners;
-        hull.point_count = 8;
-        hull.margin = HULL_MARGIN;
-        return make_shape(f, &hull);
+    for (int i = some(&seed, 0.25, 6); i > 0; i--) add_junk(drawn, &seed)->one_way = true;
+    for (int i = some(&seed, 0.25, 1); i > 0; i--) add_pool(drawn, &seed);
+    for (int i = some(&seed, 0.25, 3); i > 0; i--) add_ladder(drawn, &seed);
+    for (int i = some(&seed, 0.25, 4); i > 0; i--) add_mover_to(drawn, &seed);
+    const amble_vec3 heap = spot_in_room(&seed, 0);
+    for (int i = some(&seed, 0.2, 4); i > 0; i--) {
+        const double width = random_in(&seed, 0.5, 1.5);
+        add_loose(drawn, &seed, heap, width, spread_between(&seed, 5, 500));
     }
-}
-
-void add_things(const fixture *f, const room *drawn) {
-    for (const thing *it = drawn->things; it < drawn->things + drawn->thing_count; it++) {
-        amble_body_type type = it->mass > 0   ? AMBLE_BODY_DYNAMIC
-                               : is_fixed(it) ? AMBLE_BODY_STATIC
-                                              : AMBLE_BODY_KINEMATIC;
-        amble_body_def def =
-            body_def(type, shape_of(f, it), it->kind == TRIANGLE ? xyz(0, 0, 0) : it->centre);
-        if (it->kind != TRIANGLE) def.rotation = it->rotation;
-        if (it->mass > 0) def.mass = it->mass;
-        def.velocity = it->velocity;
-        add_body(f, &def);
+    for (int i = some(&seed, 0.2, 8); i > 0; i--) {
+        const double width = random_in(&seed, 0.1, 0.4);
+        add_loose(drawn, &seed, heap, width, spread_between(&seed, 0.05, 5));
     }
+    draw_walkers(drawn, &seed);
 }

@@ -6,22 +6,25 @@
 
 #include <stdio.h>
 
-enum { MAX_THINGS = 96, WALKERS = 3, MAX_CUES = 96 };
+enum { MAX_THINGS = 128, MAX_WALKERS = 8, MAX_CUES = 96, HIGHEST_RATE = 240 };
+enum { ROAM_SECONDS = 8, ESCAPE_SECONDS = 2 };
 
 #define HULL_MARGIN 0.001
-#define ROAM_SECONDS 8.0
-#define ESCAPE_SECONDS 2.0
 
-typedef enum thing_kind { BOX, HULL, BALL, DRUM, TRIANGLE } thing_kind;
+/* A mesh is a box of twelve triangles. */
+typedef enum thing_kind { BOX, HULL, BALL, DRUM, CONE, MESH, TRIANGLE } thing_kind;
 
 typedef struct thing {
     thing_kind kind;
     amble_vec3 centre;
-    amble_vec3 size; /* full extents; a ball or drum is size.x across */
+    amble_vec3 size; /* full extents; a round thing is size.x across */
     amble_quat rotation;
-    amble_vec3 corners[3]; /* of a triangle, in the world */
-    amble_vec3 velocity;   /* with no mass, it makes a mover */
+    amble_vec3 corners[3];     /* of a triangle, about its centre */
+    amble_vec3 velocity, spin; /* with no mass, they make a mover */
     double mass;
+    amble_medium medium;
+    bool one_way; /* it is passed along its own z */
+    bool inside_out;
 } thing;
 
 typedef struct cue {
@@ -40,20 +43,52 @@ typedef struct walker {
 
 typedef struct room {
     double rate, scale;
-    bool lively; /* it has movers or crates */
-    int thing_count;
+    int thing_count, walker_count;
     thing things[MAX_THINGS];
-    walker walkers[WALKERS];
+    walker walkers[MAX_WALKERS];
 } room;
 
+static inline bool chance(uint64_t *seed, double share) { return random_in(seed, 0, 1) < share; }
+
+static inline double spread_between(uint64_t *seed, double low, double high) {
+    return exp(random_in(seed, log(low), log(high)));
+}
+
+static inline bool is_fixed(const thing *it) {
+    return it->mass == 0 && inner(it->velocity, it->velocity) == 0;
+}
+static inline bool is_solid(const thing *it) { return it->medium == AMBLE_SOLID; }
+static inline bool is_wall(const thing *it) { return is_fixed(it) && is_solid(it) && !it->one_way; }
+
+/* ---- clutter.c ---- */
+
 void draw_room(uint64_t seed, room *drawn);
-void add_things(const fixture *f, const room *drawn);
+
+/* At a scale of one. */
+amble_vec3 spot_in_room(uint64_t *seed, double highest);
+
+/* ---- walkers.c ---- */
+
+void draw_walkers(room *drawn, uint64_t *seed);
+
+/* ---- audit.c ---- */
+
+/* From a segment to a thing, or `reach` if that is less. */
+double distance_to(const thing *it, amble_vec3 from, amble_vec3 to, double reach);
+
+/* The same, to the nearest of the things that `counts` accepts. */
+double clearance(const room *drawn, bool (*counts)(const thing *), amble_vec3 from, amble_vec3 to,
+                 double reach);
+
+/* ---- shapes.c ---- */
+
+enum { BOX_CORNERS = 8, BOX_TRIANGLES = 12 };
+
 amble_vec3 box_corner(const thing *box, int index);
+uint32_t mesh_index(const thing *mesh, int triangle, int corner);
+amble_shape_id shape_of(const fixture *f, const thing *it);
 
-static inline bool is_fixed(const thing *it) { return it->mass == 0 && norm(it->velocity) == 0; }
-
-/* From a segment to the nearest fixed thing, or `reach` if that is less. */
-double clearance(const room *drawn, amble_vec3 from, amble_vec3 to, double reach);
+/* ---- print.c ---- */
 
 /* As a scene for `amble run`. */
 void print_room(FILE *out, const room *drawn);
