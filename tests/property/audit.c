@@ -45,11 +45,12 @@ static double to_thing(const thing *it, amble_vec3 point) {
     return norm(outside) - (it->kind == HULL ? HULL_MARGIN : rounding);
 }
 
-/* A golden-section search, as the distance is convex along the segment. */
-static double least_along(const thing *it, amble_vec3 from, amble_vec3 span) {
-    const double golden = 0.6180339887498949;
+/* A golden-section search, as the distance is convex along the segment. It stops once `reach` is out of the
+ * question. */
+static double least_along(const thing *it, amble_vec3 from, amble_vec3 span, double reach) {
+    const double length = norm(span), golden = 0.6180339887498949;
     double outer_end = 0, inner_end = 1, best = golden, least = to_thing(it, plus(from, times(span, best)));
-    for (int i = 0; i < search_steps; i++) {
+    for (int i = 0; i < search_steps && least - fabs(outer_end - inner_end) * length < reach; i++) {
         const double next = inner_end + golden * (outer_end - inner_end),
                      distance = to_thing(it, plus(from, times(span, next)));
         if (distance < least) {
@@ -66,11 +67,12 @@ static double least_along(const thing *it, amble_vec3 from, amble_vec3 span) {
 
 double distance_to(const thing *it, amble_vec3 from, amble_vec3 to, double reach) {
     const amble_vec3 middle = minus(times(plus(from, to), 0.5), it->centre);
-    const double far = reach + apart(from, to) / 2 + HULL_MARGIN;
-    if (inner(middle, middle) >= 2 * far * far + inner(it->size, it->size) / 2) return reach;
+    const double far = reach + apart(from, to) / 2 + HULL_MARGIN, bound = far + norm(it->size) / 2;
+    if (inner(middle, middle) >= bound * bound) return reach;
     const amble_quat back = {-it->rotation.x, -it->rotation.y, -it->rotation.z, it->rotation.w};
     if (to_thing(it, turned(back, middle)) >= far) return reach;
-    return fmin(reach, least_along(it, turned(back, minus(from, it->centre)), turned(back, minus(to, from))));
+    return fmin(reach,
+                least_along(it, turned(back, minus(from, it->centre)), turned(back, minus(to, from)), reach));
 }
 
 double clearance(const room *drawn, bool (*counts)(const thing *), amble_vec3 from, amble_vec3 to,

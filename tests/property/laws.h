@@ -33,7 +33,8 @@ typedef enum fault {
 
 /* What was within reach of a walker in the last tick, by the test's own geometry. */
 typedef struct nearby {
-    double wall_gap, mover_gap, solid_gap; /* up to a flat foot's lift */
+    double wall_gap, solid_gap; /* up to a flat foot's lift */
+    double mover_gap;           /* the same, to movers that it was clear of a tick ago */
     int solids_touched;
     double fastest;      /* of the movers, loose bodies and walkers that it may have met */
     double fastest_firm; /* of those that can give it all of their speed */

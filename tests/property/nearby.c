@@ -64,7 +64,9 @@ nearby look_near(const play *game, const player *one) {
         near.solids_touched += gap <= TOUCH;
         near.solid_gap = fmin(near.solid_gap, gap);
         if (is_wall(it)) near.wall_gap = fmin(near.wall_gap, gap);
-        if (!is_fixed(it) && it->mass == 0) near.mover_gap = fmin(near.mover_gap, gap);
+        if (is_fixed(it) || it->mass > 0) continue;
+        if (gap_to(&game->before[i], one, one->last.position, reach) > -DEEPEST)
+            near.mover_gap = fmin(near.mover_gap, gap);
     }
     for (const player *other = game->players; other < game->players + game->scene.walker_count; other++)
         if (other != one) note_walker(game, one, other, &near);

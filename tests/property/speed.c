@@ -62,9 +62,10 @@ fault check_speed(const play *game, const player *one, const nearby *near, speed
     const double squeezed = near->fastest > 0 ? near->fastest * fmax(leverage, budget->leverage) : 0;
     budget->leverage = leverage;
     const amble_vec3 moved = minus(one->now.position, one->last.position);
-    return hypot(moved.x, moved.y) * rate > most + squeezed ||
-                   norm(one->now.velocity) > most + near->fastest_firm + GRAVITY / rate ||
-                   climbed_too_far(game, one, most + squeezed)
+    /* Getting out of a crush takes a move as long as the overlap is deep, but must leave no velocity. */
+    const bool moved_too_far = !one->last.crushed && (hypot(moved.x, moved.y) * rate > most + squeezed ||
+                                                      climbed_too_far(game, one, most + squeezed));
+    return moved_too_far || norm(one->now.velocity) > most + near->fastest_firm + GRAVITY / rate
                ? GAINED_SPEED
                : NO_FAULT;
 }
