@@ -54,7 +54,7 @@ fault check_footing(const play *game, const player *one, const nearby *near, foo
     if (one->cued) kept->flickers = 0;
     kept->flickers += stands(now) && kept->air_ticks > 0 && kept->air_ticks <= longest_flicker_ticks &&
                       moved < one->settings->radius / 4;
-    kept->air_ticks = stands(now) ? 0 : kept->air_ticks + 1;
+    kept->air_ticks = is_falling(now) ? kept->air_ticks + 1 : 0;
     kept->hanging_ticks =
         is_falling(now) && now->submerged == 0 && moved < STILL ? kept->hanging_ticks + 1 : 0;
     kept->skimming_ticks = skims_ground(game, one, near) ? kept->skimming_ticks + 1 : 0;

@@ -39,6 +39,7 @@ typedef struct nearby {
     double fastest;      /* of the movers, loose bodies and walkers that it may have met */
     double fastest_firm; /* of those that can give it all of their speed */
     double litter_kick;  /* the speed that the momentum of the rest is worth to it */
+    bool loose;          /* one of them is a loose body */
     bool company;        /* another walker is near enough to be given way to */
 } nearby;
 
@@ -48,9 +49,9 @@ nearby look_near(const play *game, const player *one);
 
 /* The most speed, beyond its input, that a walker can have been given. */
 typedef struct speed_budget {
-    double flight;   /* by jumps, slopes, gravity and water */
-    double lent;     /* by what it has touched */
-    double leverage; /* of the wedge that it was in a tick ago */
+    double flight; /* by jumps, slopes, gravity and water */
+    double lent;   /* by what it has touched */
+    double glance; /* its flight when it last met a loose body in the air */
 } speed_budget;
 
 fault check_speed(const play *game, const player *one, const nearby *near, speed_budget *budget);

@@ -31,6 +31,7 @@ static void note_moving_thing(const play *game, const player *one, int index, ne
                            (stands(&one->last) && one->last.ground.object == game->bodies[index]);
     if (!underfoot && gap_to(it, one, one->last.position, 2 * reach) > reach) return;
     near->fastest = fmax(near->fastest, speed);
+    near->loose = near->loose || it->mass > 0;
     if (it->mass > 0 && it->mass < litter_share * one->settings->mass)
         near->litter_kick += speed * it->mass / (it->mass + one->settings->mass);
     else

@@ -4,7 +4,7 @@
 static const double nudge = 0.001, fastest_drift = 8, compared_seconds = 2;
 /* Two walks differ when they are this far apart, in metres. */
 static const double parting = 0.05;
-enum { nudged_plays = 8 };
+enum { nudged_plays = 32 };
 
 static bool has_loose_bodies(const room *drawn) {
     for (int i = 0; i < drawn->thing_count; i++)
