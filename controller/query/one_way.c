@@ -12,8 +12,7 @@ bool amb_one_way_blocks(const amb_probe *probe, const amb_contact *contact, vec 
     if (dot(contact->normal, way) <= (is_gate || contact->flat ? AMB_ONE_WAY_COSINE : platform_cosine))
         return false;
     if (!position) return true;
-    /* Where the capsule was when the tick began, as the object saw it. */
-    const vec start = along(probe->start, velocity_at(object, contact->point), probe->seconds);
+    const vec start = amb_start_seen_from(probe, object, contact->point);
     const double approach = dot(contact->normal, sub(start, *position));
     /* The last of an overlap would otherwise be a wall to a capsule on its way out. Ground lifts it out. */
     const bool lifts = dot(contact->normal, probe->up) >= (is_gate ? contact->slope_cosine : AMB_SIDE_TILT);

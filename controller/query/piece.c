@@ -131,17 +131,43 @@ static void take_nearest(amb_contact_sink *sink, const amb_nearest *nearest, dou
     take(sink, &contact);
 }
 
+static inline bool nearest_on_piece(const amb_probe *probe, const amb_segment *axis, const amb_piece *piece,
+                                    double reach, amb_nearest *nearest) {
+    return (piece->solid ? nearest_on_solid(probe, axis, piece->solid, reach, nearest)
+                         : amb_nearest_on_triangle(axis, piece->triangle->corners, reach, nearest)) &&
+           nearest->distance <= reach;
+}
+
+static bool is_one_way(const amb_probe *probe, const amb_piece *piece) {
+    return probe->nearby->sources.items[piece->source].has_surfaces &&
+           !is_zero(
+               amb_surface_of(&probe->environment->surfaces, object_of(probe, piece)->id, sub_shape_of(piece))
+                   ->one_way);
+}
+
+/* A capsule that began the tick inside a one-way piece is passing through it, whichever way the contact has
+ * turned since. No stride could get it clear, so it would hang there. Returns false for that. A shallow
+ * overlap only keeps it from going deeper, or else is ground, which lifts it out. */
+static bool began_outside(const amb_probe *probe, const amb_piece *piece, double touching,
+                          amb_nearest *nearest) {
+    const amb_segment axis = {amb_start_seen_from(probe, object_of(probe, piece), nearest->point),
+                              probe->span};
+    amb_nearest start;
+    if (!nearest_on_piece(probe, &axis, piece, touching - probe->tolerance.slop, &start)) return true;
+    const double depth = touching - start.distance;
+    if (dot(nearest->normal, probe->up) < probe->slope_cosine)
+        nearest->distance += depth - AMB_SPENT_SLOP * probe->tolerance.slop;
+    return depth <= probe->tolerance.touch;
+}
+
 static void take_local(amb_contact_sink *sink, const amb_piece *piece) {
     const amb_probe *probe = sink->probe;
     amb_segment axis = {sink->position, probe->span};
     double margin = piece->solid ? piece->solid->margin : piece->triangle->margin;
-    double reach = probe->radius + sink->range + margin;
     amb_nearest nearest;
-    if (piece->solid ? !nearest_on_solid(probe, &axis, piece->solid, reach, &nearest)
-                     : !amb_nearest_on_triangle(&axis, piece->triangle->corners, reach, &nearest))
-        return;
-    if (nearest.distance > reach) return;
+    if (!nearest_on_piece(probe, &axis, piece, probe->radius + sink->range + margin, &nearest)) return;
     if (nearest.pierced) choose_side(probe, &axis, piece->source, &nearest);
+    if (is_one_way(probe, piece) && !began_outside(probe, piece, probe->radius + margin, &nearest)) return;
     take_nearest(sink, &nearest, margin,
                  nearest.flat ? face_above(probe, piece, nearest.point, nearest.normal) : 0,
                  sub_shape_of(piece));

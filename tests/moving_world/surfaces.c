@@ -166,6 +166,43 @@ static void a_one_way_pillar_works_at_any_angle(amble_mode mode) {
     }
 }
 
+/* Its contact turns, on the way through, from one that lets it pass to one that blocks. */
+static void a_one_way_ball_never_holds_what_is_inside_it(amble_mode mode) {
+    SWEEP(rate, 60, 240)
+    SWEEP(offset, 0, 0.2, 0.3, 0.4) SWEEP(level, 0.97, 0.98, 0.99, 1, 1.02) SWEEP(speed, 1, 2, 4) {
+        set_case("%g Hz, offset %g, from %g up, %g m/s", rate, offset, level, speed);
+        fixture f = open_on_floor(rate, false);
+        amble_surface surface = amble_default_surface();
+        surface.one_way = xyz(0, 0, 1);
+        set_surface(&f, add_static(&f, round_shape(&f, AMBLE_SHAPE_SPHERE, 0.3, 0), xyz(0, 0, 1), no_turn()),
+                    &surface);
+        actor who = spawn(f.world, mode, xyz(-0.6, offset, level), NULL);
+        walk(who, speed, 0);
+        run_for(&f, 3);
+        CHECK_NEAR(feet_of(who).z, 0, TOUCH);
+        close_fixture(&f);
+    }
+}
+
+static void a_tilted_one_way_slab_never_stalls_a_walker_inside_it(amble_mode mode) {
+    SWEEP(tilt, 20, 40, 55)
+    SWEEP(level, 0.05, 0.15, 0.3) SWEEP(heading, 0, 40, 80, 120, 160, 200, 240, 280, 320) {
+        set_case("tilt %g, level %g, heading %g", tilt, level, heading);
+        fixture f = open_on_floor(120, false);
+        amble_surface surface = amble_default_surface();
+        surface.one_way = xyz(0, 0, 1);
+        set_surface(&f,
+                    add_static(&f, box_shape(&f, xyz(0.4, 0.4, 0.1)), xyz(0, 0, level),
+                               turn_about(xyz(0, 1, 0), tilt)),
+                    &surface);
+        actor who = spawn(f.world, mode, xyz(0.3 * cos_deg(heading), 0.3 * sin_deg(heading), 0), NULL);
+        walk(who, 2 * cos_deg(heading), 2 * sin_deg(heading));
+        run_for(&f, 1);
+        CHECK_RANGE(norm(feet_of(who)), 1.5, 3);
+        close_fixture(&f);
+    }
+}
+
 const test_case surface_tests[] = {
     IN_BOTH_MODES(a_surfaces_slope_limit_replaces_the_characters),
     IN_BOTH_MODES(what_is_not_standable_blocks_but_is_never_ground),
@@ -175,5 +212,7 @@ const test_case surface_tests[] = {
     IN_BOTH_MODES(the_most_specific_surface_wins),
     IN_BOTH_MODES(a_one_way_lift_passes_going_down_and_carries_going_up),
     IN_BOTH_MODES(a_one_way_pillar_works_at_any_angle),
+    IN_BOTH_MODES(a_one_way_ball_never_holds_what_is_inside_it),
+    IN_BOTH_MODES(a_tilted_one_way_slab_never_stalls_a_walker_inside_it),
     END_OF_TESTS,
 };
