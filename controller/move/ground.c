@@ -31,12 +31,13 @@ void amb_ground_from(const amb_contact *contact, amb_ground *ground) {
 }
 
 /* Where a walker's step is measured from. A ramp may end before the step, so uphill this is checked. */
-static double step_base(amb_mover *mover, vec edge, vec outward) {
+static double step_base(amb_mover *mover, const amb_contact *contact, vec outward) {
+    const vec edge = contact->point;
     double level = amb_along_up(mover, mover->ground.tread), onward = ground_level(mover, edge), floor;
     /* A tread that the foot is only part of the way up counts for an edge that it really lies in front of. */
     const double feet = amb_along_up(mover, mover->centre) - mover->probe.radius;
     if (amb_along_up(mover, mover->ground.normal) < mover->ground.slope_cosine &&
-        amb_along_up(mover, edge) > feet + step_limit(mover))
+        amb_along_up(mover, edge) + contact->face_above > feet + step_limit(mover))
         return lesser(amb_find_floor(mover, edge, outward, feet, &floor) ? floor : feet, onward);
     if (onward <= level + mover->probe.tolerance.slop) return onward;
     return amb_find_floor(mover, edge, outward, level, &floor) ? lesser(floor, onward) : level;
@@ -54,6 +55,14 @@ static bool continues_ground(const amb_mover *mover, const amb_contact *contact,
            length(way) <= length(sub(position, mover->centre)) + skin;
 }
 
+/* Whether the foot meets the contact only because the ground that it follows falls away. That is no climb. */
+static bool comes_down_on(const amb_mover *mover, const amb_contact *contact, vec position) {
+    const vec way = sub(position, mover->centre);
+    return amb_along_up(mover, way) < -mover->probe.tolerance.slop &&
+           contact->gap <= mover->probe.tolerance.slop &&
+           dot(contact->normal, flatten(way, mover->probe.up)) >= 0;
+}
+
 /* A large capsule with a low limit can have an edge in its ground zone that is too high to step on. */
 static bool is_low_enough(amb_mover *mover, const amb_contact *contact, vec position) {
     double level = amb_along_up(mover, contact->point), floor;
@@ -61,7 +70,7 @@ static bool is_low_enough(amb_mover *mover, const amb_contact *contact, vec posi
     double base = lesser(ground_level(mover, contact->point), amb_along_up(mover, mover->ground.tread));
     if (level + steepness * AMB_EDGE_ROUNDING_METRES * mover->probe.tolerance.metre <=
             base + step_limit(mover) ||
-        continues_ground(mover, contact, position))
+        continues_ground(mover, contact, position) || comes_down_on(mover, contact, position))
         return true;
     vec outward = square_to(contact->normal, mover->probe.up);
     if (amb_find_floor(mover, contact->point, outward, base - step_limit(mover), &floor))
@@ -77,7 +86,7 @@ static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, 
     if (!mover->grounded && contact->face_above > limit) return false;
     vec outward = square_to(contact->normal, mover->probe.up);
     if (mover->grounded)
-        base = step_base(mover, contact->point, outward);
+        base = step_base(mover, contact, outward);
     else if (!amb_find_floor(mover, contact->point, outward, amb_along_up(mover, contact->point) - limit,
                              &base))
         return false;

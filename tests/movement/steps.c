@@ -235,6 +235,43 @@ static void a_step_half_climbed_is_no_way_up_the_block_beside_it(amble_mode mode
     }
 }
 
+/* The top of the face rises as the walker goes along it, and each part is within a step of the last. */
+static void a_steep_face_is_no_step_where_its_top_has_risen(amble_mode mode) {
+    SWEEP(flat, 0, 1) SWEEP(rise, 0.2, 0.5, 1) SWEEP(heading, 87, 89) {
+        set_case("flat foot %g, top rising by %g, heading %g", flat, rise, heading);
+        fixture f = open_on_floor(240, false);
+        const amble_vec3 corners[] = {{0, 0, 0}, {0, 8, 0}, {8 * rise / tan_deg(50), 8, 8 * rise}};
+        add_static(&f, mesh_shape(&f, corners, 3, (const uint32_t[]){0, 1, 2}, 1), xyz(0, 0, 0), no_turn());
+        amble_settings settings = amble_default_settings(1);
+        settings.flat_foot = flat != 0;
+        actor who = spawn_settled(&f, mode, xyz(-0.1, -0.2, 0), &settings);
+        walk(who, 3 * cos_deg(heading), 3 * sin_deg(heading));
+        EACH_TICK(&f, 2) CHECK_RANGE(feet_of(who).z, -TOUCH, 2 * STEP_HEIGHT);
+        close_fixture(&f);
+    }
+}
+
+/* The rail is soon more than a step above the ramp, but the foot has only to stay level to be on it. */
+static void a_rail_that_the_foot_comes_down_on_is_no_wall(amble_mode mode) {
+    SWEEP(rate, 60, 240) SWEEP(offset, 0.3, 0.5) {
+        set_case("%g Hz, offset %g", rate, offset);
+        fixture f = open_fixture(rate, NULL);
+        add_slope(&f, 40);
+        add_block(&f, xyz(-9, offset, -9), xyz(0, 5, 0));
+        amble_settings settings = amble_default_settings(1);
+        settings.radius = 1.5;
+        settings.height = 4;
+        settings.step_height = 0.1;
+        actor who =
+            spawn_settled(&f, mode, xyz(0.5, 0, 0.5 * tan_deg(40) + 1.5 / cos_deg(40) - 1.5), &settings);
+        walk(who, -2, 0);
+        run_for(&f, 2);
+        CHECK_RANGE(feet_of(who).x, -3.5, -2.5);
+        CHECK_NEAR(feet_of(who).y, 0, 0.01);
+        close_fixture(&f);
+    }
+}
+
 const test_case step_tests[] = {
     IN_BOTH_MODES(step_limit_is_exact_at_any_speed_angle_radius_and_rate),
     IN_BOTH_MODES(step_limit_is_exact_for_any_setting),
@@ -250,5 +287,7 @@ const test_case step_tests[] = {
     IN_BOTH_MODES(step_limit_holds_through_bullets_queries),
     IN_BOTH_MODES(a_ledge_just_above_a_floor_is_walked_off),
     IN_BOTH_MODES(a_step_half_climbed_is_no_way_up_the_block_beside_it),
+    IN_BOTH_MODES(a_steep_face_is_no_step_where_its_top_has_risen),
+    IN_BOTH_MODES(a_rail_that_the_foot_comes_down_on_is_no_wall),
     END_OF_TESTS,
 };
