@@ -79,6 +79,13 @@ static bool add_contour_line(amb_mover *mover, vec stride, amb_planes *lines) {
     return false;
 }
 
+/* Whether what a blocked stride meets first is the ground underfoot, whose own plane draws no line on itself.
+ */
+static bool ground_steepens(const amb_mover *mover, const amb_contact *first, const amb_contact *blocker) {
+    return amb_in_zone(mover, first) && !amb_in_zone(mover, blocker) &&
+           dot(first->normal, mover->ground.normal) > AMB_SMOOTH_COSINE;
+}
+
 /* In the horizontal plane, the way that leads off the edge under a ground, or zero. `beyond` is how far off
  * the foot is. */
 static vec way_off(const amb_mover *mover, const amb_ground *ground, double *beyond) {
@@ -155,6 +162,9 @@ static vec take_stride(amb_mover *mover, vec wanted) {
         if (trial.noisy) outcome = amb_snap_again(mover, stride, guess, outcome, &trial);
         amb_contact plane;
         if (outcome == AMB_BLOCKED) plane = amb_stopping_plane(mover, trial.end, &trial.blocker);
+        if (outcome == AMB_BLOCKED && ground_steepens(mover, &plane, &trial.blocker) &&
+            add_contour_line(mover, stride, &lines))
+            continue;
         if (outcome == AMB_BLOCKED || amb_grazes(mover, trial.end, true, &plane)) {
             note_blocker(mover, &plane, &lines);
             if (!add_line(mover, &plane, &trial, &lines)) break;

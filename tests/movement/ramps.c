@@ -231,6 +231,20 @@ static void pipes_and_cones_are_walked_at_full_pace(amble_mode mode) {
     }
 }
 
+/* The pipe is walkable along its top, and too steep a little way round. */
+static void a_walker_veers_off_a_sloping_pipe_without_stalling(amble_mode mode) {
+    SWEEP(tilt, 38, 41, 43) SWEEP(heading, 10, 17, 23, 30) SWEEP(speed, 3, 6) SWEEP(radius, 0.05, 0.3) {
+        set_case("tilt %g, heading %g, %g m/s, radius %g", tilt, heading, speed, radius);
+        fixture f = open_fixture(60, NULL);
+        add_static(&f, round_shape(&f, AMBLE_SHAPE_CYLINDER, radius, 20), xyz(0, 0, 0),
+                   turn_about(xyz(0, 1, 0), 90 - tilt));
+        actor who = spawn_settled(&f, mode, xyz(0, 0, (radius + RADIUS) / cos_deg(tilt) - RADIUS), NULL);
+        walk(who, speed * cos_deg(heading), speed * sin_deg(heading));
+        EACH_TICK(&f, 1) CHECK_RANGE(norm(state_of(who).velocity), speed / 10, INFINITY);
+        close_fixture(&f);
+    }
+}
+
 const test_case ramp_tests[] = {
     IN_BOTH_MODES(nothing_creeps_up_to_the_slope_limit),
     IN_BOTH_MODES(a_ramp_is_walked_at_the_wanted_speed_and_heading),
@@ -244,5 +258,6 @@ const test_case ramp_tests[] = {
     IN_BOTH_MODES(without_clamping_a_ramp_throws_on_any_tick_phase),
     IN_BOTH_MODES(without_clamping_a_step_or_a_seam_throws_nobody),
     IN_BOTH_MODES(pipes_and_cones_are_walked_at_full_pace),
+    IN_BOTH_MODES(a_walker_veers_off_a_sloping_pipe_without_stalling),
     END_OF_TESTS,
 };
