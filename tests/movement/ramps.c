@@ -231,16 +231,20 @@ static void pipes_and_cones_are_walked_at_full_pace(amble_mode mode) {
     }
 }
 
-/* The pipe is walkable along its top, and too steep a little way round. */
-static void a_walker_veers_off_a_sloping_pipe_without_stalling(amble_mode mode) {
-    SWEEP(tilt, 38, 41, 43) SWEEP(heading, 10, 17, 23, 30) SWEEP(speed, 3, 6) SWEEP(radius, 0.05, 0.3) {
-        set_case("tilt %g, heading %g, %g m/s, radius %g", tilt, heading, speed, radius);
-        fixture f = open_fixture(60, NULL);
-        add_static(&f, round_shape(&f, AMBLE_SHAPE_CYLINDER, radius, 20), xyz(0, 0, 0),
-                   turn_about(xyz(0, 1, 0), 90 - tilt));
-        actor who = spawn_settled(&f, mode, xyz(0, 0, (radius + RADIUS) / cos_deg(tilt) - RADIUS), NULL);
-        walk(who, speed * cos_deg(heading), speed * sin_deg(heading));
-        EACH_TICK(&f, 1) CHECK_RANGE(norm(state_of(who).velocity), speed / 10, INFINITY);
+/* The edge is walkable along its top, and too steep a little way round. */
+static void a_walker_veers_off_a_sloping_edge_without_stalling(amble_mode mode) {
+    SWEEP(heading, -20, -23, -26) SWEEP(start, 0, 0.02, 0.04, 0.06, 0.08) {
+        set_case("heading %g, from %g further back", heading, start);
+        fixture f = open_on_floor(60, false);
+        const amble_vec3 corners[] = {{-2.312, 4.403, -1.365}, {0.153, 4.458, 1.68}, {-1.369, 5.387, -1.427}};
+        add_static(&f, mesh_shape(&f, corners, 3, (const uint32_t[]){0, 1, 2}, 1), xyz(0, 0, 0), no_turn());
+        amble_settings settings = amble_default_settings(1);
+        settings.radius = 0.37;
+        settings.step_height = 0.5;
+        settings.slope_limit = 56;
+        actor who = spawn_settled(&f, mode, xyz(-1.685 - start, 4.58, 0), &settings);
+        walk(who, 6 * cos_deg(heading), 6 * sin_deg(heading));
+        EACH_TICK(&f, 0.5) CHECK_RANGE(norm(state_of(who).velocity), 0.6, INFINITY);
         close_fixture(&f);
     }
 }
@@ -258,6 +262,6 @@ const test_case ramp_tests[] = {
     IN_BOTH_MODES(without_clamping_a_ramp_throws_on_any_tick_phase),
     IN_BOTH_MODES(without_clamping_a_step_or_a_seam_throws_nobody),
     IN_BOTH_MODES(pipes_and_cones_are_walked_at_full_pace),
-    IN_BOTH_MODES(a_walker_veers_off_a_sloping_pipe_without_stalling),
+    IN_BOTH_MODES(a_walker_veers_off_a_sloping_edge_without_stalling),
     END_OF_TESTS,
 };

@@ -168,17 +168,25 @@ static void a_one_way_pillar_works_at_any_angle(amble_mode mode) {
 
 /* Its contact turns, on the way through, from one that lets it pass to one that blocks. */
 static void a_one_way_ball_never_holds_what_is_inside_it(amble_mode mode) {
-    SWEEP(rate, 60, 240)
-    SWEEP(offset, 0, 0.2, 0.3, 0.4) SWEEP(level, 0.97, 0.98, 0.99, 1, 1.02) SWEEP(speed, 1, 2, 4) {
-        set_case("%g Hz, offset %g, from %g up, %g m/s", rate, offset, level, speed);
-        fixture f = open_on_floor(rate, false);
+    SWEEP(offset, 0.3, 0.35, 0.4, 0.45, 0.5) SWEEP(jump, 2.5, 3, 3.5) SWEEP(speed, 2, 3.3) {
+        set_case("offset %g, a jump of %g m/s at %g m/s", offset, jump, speed);
+        fixture f = open_on_floor(60, false);
         amble_surface surface = amble_default_surface();
         surface.one_way = xyz(0, 0, 1);
-        set_surface(&f, add_static(&f, round_shape(&f, AMBLE_SHAPE_SPHERE, 0.3, 0), xyz(0, 0, 1), no_turn()),
+        set_surface(&f,
+                    add_static(&f, round_shape(&f, AMBLE_SHAPE_SPHERE, 0.2, 0), xyz(0, 0, 0.48), no_turn()),
                     &surface);
-        actor who = spawn(f.world, mode, xyz(-0.6, offset, level), NULL);
+        amble_settings settings = amble_default_settings(1);
+        settings.radius = 0.5;
+        settings.step_height = 0.15;
+        actor who = spawn_settled(&f, mode, xyz(-0.37, offset, 0), &settings);
         walk(who, speed, 0);
-        run_for(&f, 3);
+        queue_jump(who, jump);
+        amble_vec3 last = feet_of(who);
+        EACH_TICK(&f, 1) {
+            CHECK_RANGE(apart(feet_of(who), last), TOUCH, INFINITY);
+            last = feet_of(who);
+        }
         CHECK_NEAR(feet_of(who).z, 0, TOUCH);
         close_fixture(&f);
     }
