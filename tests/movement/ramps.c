@@ -231,6 +231,24 @@ static void pipes_and_cones_are_walked_at_full_pace(amble_mode mode) {
     }
 }
 
+/* The edge is walkable along its top, and too steep a little way round. */
+static void a_walker_veers_off_a_sloping_edge_without_stalling(amble_mode mode) {
+    SWEEP(heading, -20, -23, -26) SWEEP(start, 0, 0.02, 0.04, 0.06, 0.08) {
+        set_case("heading %g, from %g further back", heading, start);
+        fixture f = open_on_floor(60, false);
+        const amble_vec3 corners[] = {{-2.312, 4.403, -1.365}, {0.153, 4.458, 1.68}, {-1.369, 5.387, -1.427}};
+        add_static(&f, mesh_shape(&f, corners, 3, (const uint32_t[]){0, 1, 2}, 1), xyz(0, 0, 0), no_turn());
+        amble_settings settings = amble_default_settings(1);
+        settings.radius = 0.37;
+        settings.step_height = 0.5;
+        settings.slope_limit = 56;
+        actor who = spawn_settled(&f, mode, xyz(-1.685 - start, 4.58, 0), &settings);
+        walk(who, 6 * cos_deg(heading), 6 * sin_deg(heading));
+        EACH_TICK(&f, 0.5) CHECK_RANGE(norm(state_of(who).velocity), 0.6, INFINITY);
+        close_fixture(&f);
+    }
+}
+
 const test_case ramp_tests[] = {
     IN_BOTH_MODES(nothing_creeps_up_to_the_slope_limit),
     IN_BOTH_MODES(a_ramp_is_walked_at_the_wanted_speed_and_heading),
@@ -244,5 +262,6 @@ const test_case ramp_tests[] = {
     IN_BOTH_MODES(without_clamping_a_ramp_throws_on_any_tick_phase),
     IN_BOTH_MODES(without_clamping_a_step_or_a_seam_throws_nobody),
     IN_BOTH_MODES(pipes_and_cones_are_walked_at_full_pace),
+    IN_BOTH_MODES(a_walker_veers_off_a_sloping_edge_without_stalling),
     END_OF_TESTS,
 };
