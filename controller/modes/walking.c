@@ -6,6 +6,7 @@ static bool is_lifted(const amb_mode_context *context) {
     const amb_motion *motion = context->motion;
     vec change = motion->external_change, face = motion->ground.face;
     double weight = -dot(context->gravity, motion->up) * context->seconds;
+    if (is_zero(change)) return weight < 0;
     double separation = dot(change, face) / greater(dot(face, motion->up), AMB_WALL_TILT);
     return weight < 0 || lesser(dot(change, motion->up), separation) > weight;
 }

@@ -15,7 +15,7 @@ static double lift_for(const amb_mover *mover, const amb_contact *contact, vec p
 }
 
 /* Orders candidates: what overlaps comes first, and what is merely touched defers to the ground zone. */
-static double urgency(const amb_mover *mover, const amb_contact *contact, vec position, double range) {
+static double priority(const amb_mover *mover, const amb_contact *contact, vec position, double range) {
     double slop = mover->probe.tolerance.slop, rise = amb_along_up(mover, contact->normal);
     if (contact->gap < -slop) return range + greater(lift_for(mover, contact, position, contact->point), 0);
     if (rise < AMB_WALL_TILT || amb_is_tall(mover, contact)) return -INFINITY;
@@ -39,18 +39,18 @@ static const amb_contact *deciding_contact(amb_mover *mover, vec stride, double 
     const amb_contact *wall = deepest_wall(mover);
     *is_ground = false;
     if (wall) return wall;
-    double urgencies[AMB_MAX_CONTACTS];
+    double priorities[AMB_MAX_CONTACTS];
     for (int i = 0; i < around->count; i++)
-        urgencies[i] = urgency(mover, &around->items[i], trial->end, range);
+        priorities[i] = priority(mover, &around->items[i], trial->end, range);
     for (;;) {
         int best = -1;
         for (int i = 0; i < around->count; i++)
-            if (urgencies[i] > (best < 0 ? -range : urgencies[best])) best = i;
+            if (priorities[i] > (best < 0 ? -range : priorities[best])) best = i;
         if (best < 0) return NULL;
         const amb_contact *contact = &around->items[best];
         *is_ground = amb_is_ground(mover, contact, trial->end, stride, &trial->ground);
         if (*is_ground || contact->gap < -mover->probe.tolerance.slop) return contact;
-        urgencies[best] = -INFINITY;
+        priorities[best] = -INFINITY;
     }
 }
 

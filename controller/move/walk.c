@@ -121,7 +121,7 @@ static bool add_ledge_line(amb_mover *mover, amb_snap_result outcome, const amb_
     return true;
 }
 
-/* Notes a step between two footings. At a mere crease, the two faces disagree about its sign. */
+/* Notes a step between two grounds. At a mere crease, the two faces disagree about its sign. */
 static void note_stair(amb_mover *mover, const amb_trial *trial) {
     const amb_ground *from = &mover->ground, *to = &trial->ground;
     vec way = sub(to->tread, from->tread), moved = sub(trial->end, mover->centre);

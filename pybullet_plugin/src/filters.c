@@ -7,7 +7,7 @@ static bool is_ghost(const amb_body *body) { return !body->enabled || body->stat
 
 static filter wanted_filter(const amb_body *body) {
     if (is_ghost(body)) return FILTER_NOTHING;
-    /* The robotics API cannot give the solver the controller's braces. So while something could press a
+    /* The robotics API cannot give the solver the controller's supports. So while something could press a
      * dynamic body against a floor or wall, Bullet's own contacts with them stand in. */
     bool braced = body->state.near_loose_body || body->state.keep_static_contacts;
     return body->state.dynamic && braced ? FILTER_EVERYTHING : FILTER_MOVERS;

@@ -200,7 +200,8 @@ void the_drop_in_and_its_settings() {
     PASS(settings, step());
     AMBLE_SIZED(amble_settings, read);
     CHECK_OK(amble_character_get_settings(player->getAmbleWorld(), player->getAmbleCharacter(), &read));
-    CHECK(read.push_force == 200 && read.step_height == 0.25);
+    CHECK(read.push_force == 200);
+    CHECK_NEAR(read.step_height, 0.25 + 0.04 + 0.15, 1e-6); // with the sink and the roll over a kerb
     player->~DropIn();
 }
 
