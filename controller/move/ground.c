@@ -107,6 +107,15 @@ static bool is_in_crevice(const amb_mover *mover) {
            amb_along_up(mover, ground->near_normal) < ground->slope_cosine;
 }
 
+/* Whether this is the fixed edge that was taken for a step, from where the capsule still is. */
+static bool is_step_underfoot(const amb_mover *mover, const amb_contact *contact) {
+    const amb_ground *ground = &mover->ground;
+    return mover->grounded && ground->on_edge && !(contact->flags & AMB_OBJECT_MOVABLE) &&
+           contact->slope_cosine == ground->slope_cosine &&
+           length(sub(contact->point, ground->point)) <= mover->probe.tolerance.slop &&
+           dot(contact->normal, ground->normal) >= AMB_SMOOTH_COSINE;
+}
+
 bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
                    amb_ground *ground) {
     if (contact->slope_cosine > 1) return false;
@@ -117,7 +126,13 @@ bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, v
      */
     if (is_zero(heading) && is_in_crevice(mover)) return false;
     ground->on_edge = true;
-    return is_step(mover, contact, position, heading, ground);
+    if (is_step(mover, contact, position, heading, ground)) return true;
+    /* A landing and a stride measure a step from different floors. One that stays put keeps the first answer.
+     */
+    if (!is_zero(heading) || !is_step_underfoot(mover, contact)) return false;
+    ground->tread = mover->ground.tread;
+    ground->face = mover->ground.face;
+    return true;
 }
 
 static bool look_down(amb_mover *mover, vec spot, double inset, amb_contact *hit) {

@@ -4,6 +4,9 @@
 
 enum { stepping_attempts = 5, full_attempts = 8, max_attempts = 11 };
 
+/* A stride that is cut to under this share, and to under the skin, is pinched. */
+static const double pinched_share = 0.25;
+
 /* Smaller changes of level are not reported as steps. */
 static const double least_stair_metres = 0.02;
 
@@ -177,6 +180,10 @@ static vec take_stride(amb_mover *mover, vec wanted) {
         /* Turned aside halfway up a step, the walker would slip off it and climb again for ever. */
         if (outcome == AMB_UNSUPPORTED && on_contour &&
             amb_along_up(mover, mover->ground.normal) < mover->ground.slope_cosine)
+            break;
+        /* In a pinch, what blockers leave of a stride would only slip off an edge and land on it again. */
+        if (outcome == AMB_UNSUPPORTED && lines.count &&
+            length(stride) < lesser(mover->probe.tolerance.skin, pinched_share * asked))
             break;
         if (mover->settings->stay_on_ledges && add_ledge_line(mover, outcome, &trial, stride, &lines)) {
             amb_add_plane(&mover->ledges, lines.faces[lines.count - 1].normal, 0);
