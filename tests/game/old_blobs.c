@@ -1,4 +1,4 @@
-/* Blobs of version 1, which every later release must read. They are never to be written again. */
+/* Blobs of each version, which every later release must read. They are never to be written again. */
 #include "tests/game/arena.h"
 #include "tests/game/rig.h"
 
@@ -26,6 +26,13 @@ static const char climbing[] =
     "0103cdccccccccccfc3f2000000040004040402200000040000000402000000040000401000000000000030000000e00"
     "00f03f0000000000404040404000010101000000004040000000404040400000004002000080bf000003cdcccccccccc"
     "fc3f9bc0a71f";
+
+static const char aboard[] =
+    "414d424c02000000000000000000404040000000000000031f85eb51b89e23400040320000843f440edd7f93d80f4010"
+    "0103cdccccccccccfc3f00404030ea28ac32b89e13400040331700c0e5fffffd3fea28ac32b89e134000000100000100"
+    "0000030000000e0000e03f00000000320000843f000000fcffff3f3e401040404003b647a04d9ca0e63f000000000001"
+    "000040000000220000203e000000bf0104100000000040000003cdccccccccccfc3f0000400000004000000101210000"
+    "00bf010410031700c0e5fffffd3f000000028988883cbad80559";
 
 static void enter_from(rig *r, const char *hex, const amble_settings *settings) {
     saved blob = {strlen(hex) / 2, {0}};
@@ -96,6 +103,20 @@ static void a_climb_of_version_1_goes_on(void) {
     close_fixture(&r.f);
 }
 
-const test_case version_1_tests[] = {ONCE(a_leap_of_version_1_goes_on), ONCE(a_ride_of_version_1_goes_on),
-                                     ONCE(a_swim_of_version_1_goes_on), ONCE(a_climb_of_version_1_goes_on),
-                                     END_OF_TESTS};
+/* Held by a ship that makes 1/32 m a tick, half a second into a jump of 9.81 m/s from 1/32 m past its middle.
+ */
+static void a_held_jump_of_version_2_goes_on(void) {
+    rig r = {.f = open_fixture(60, NULL)};
+    const double speed = 60.0 / 32;
+    const amble_object ship = add_mover(&r.f, xyz(1, 0, -0.5), xyz(9, 9, 1), xyz(speed, 0, 0));
+    enter_from(&r, aboard, NULL);
+    CHECK_VEC(state_of(r.who).velocity, xyz(speed, 0, GRAVITY / 2), 1e-5);
+    CHECK_OK(amble_sim_set_velocity(r.f.sim, ship, &(amble_vec3){0, speed, 0}, NULL));
+    run_for(&r.f, 0.5);
+    CHECK_VEC(feet_of(r.who), xyz(1 + 1.0 / 32, speed / 2, GRAVITY / 2 + SKIN), 1e-5);
+    close_fixture(&r.f);
+}
+
+const test_case old_blob_tests[] = {ONCE(a_held_jump_of_version_2_goes_on), ONCE(a_leap_of_version_1_goes_on),
+                                    ONCE(a_ride_of_version_1_goes_on),      ONCE(a_swim_of_version_1_goes_on),
+                                    ONCE(a_climb_of_version_1_goes_on),     END_OF_TESTS};
