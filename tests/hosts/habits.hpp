@@ -3,6 +3,8 @@
 
 #include <BulletDynamics/Dynamics/btSimpleDynamicsWorld.h>
 
+#include <initializer_list>
+
 namespace habits {
 
 inline actor lend(Host &host, btRigidBody *body, amble_mode mode) {
@@ -42,7 +44,7 @@ inline void a_motion_state_neither_pins_a_body_nor_undoes_a_teleport(amble_mode 
 }
 
 inline void a_returned_body_has_the_gravity_that_it_would_have_had(amble_mode mode) {
-    SWEEP(changes, 0, 1) {
+    for (bool changes : {false, true}) {
         GhostHost host;
         btRigidBody *body = host.add(host.capsule(), bt(0, 0, 9), MASS);
         body->setGravity(bt(0, 0, -3));
@@ -55,7 +57,7 @@ inline void a_returned_body_has_the_gravity_that_it_would_have_had(amble_mode mo
 }
 
 inline void a_host_may_clear_every_joint() {
-    SWEEP(deletes, 0, 1) {
+    for (bool deletes : {false, true}) {
         Host host;
         host.add_floor();
         btRigidBody *load = host.add(host.box(bt(1, 1, 0.2)), bt(0, 0, HEIGHT + 0.2), 300);
@@ -106,8 +108,8 @@ inline void a_changed_overlap_filter_is_noticed_in_a_sweep_broadphase(amble_mode
 }
 
 inline void an_ignored_shot_passes_from_the_moment_that_it_is_ignored(amble_mode mode) {
-    SWEEP(from, -0.1, -7) SWEEP(ignored, 1, 0) {
-        set_case("from %g, ignored %g", from, ignored);
+    SWEEP(from, -0.1, -7) for (bool ignored : {true, false}) {
+        set_case("from %g, ignored %d", from, ignored);
         Host host;
         host.add_floor();
         const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
@@ -121,7 +123,7 @@ inline void an_ignored_shot_passes_from_the_moment_that_it_is_ignored(amble_mode
         shot->setLinearVelocity(bt(100, 0, 0));
         host.run(0.15);
         if (ignored) CHECK_VEC(feet_of(who), xyz(0, 0, 0), TOUCH);
-        if (ignored || from < -1) CHECK((fabs(shot->getLinearVelocity().x() - 100) < 0.01) == bool(ignored));
+        if (ignored || from < -1) CHECK((fabs(shot->getLinearVelocity().x() - 100) < 0.01) == ignored);
     }
 }
 
@@ -148,7 +150,7 @@ inline void groups_change_while_it_runs(amble_mode mode) {
 }
 
 inline void one_that_leaves_the_world_leaves_its_triggers(amble_mode mode) {
-    SWEEP(destroyed, 0, 1) {
+    for (bool destroyed : {false, true}) {
         Host host;
         host.add_floor();
         btRigidBody *zone = host.add(host.box(bt(4, 4, 4)), bt(0, 0, 0));
