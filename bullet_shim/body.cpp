@@ -117,6 +117,7 @@ void Body::transfer_from(Body &old, amb_body_def &def) {
     cold.original = old.cold.original;
     cold.group = old.cold.group;
     cold.mask = old.cold.mask;
+    cold.regrouped = old.cold.regrouped;
 }
 
 void Body::destroy() {
@@ -125,6 +126,7 @@ void Body::destroy() {
     suppress_nothing();
     if (!borrowed || !cold.original.in_world || cold.original.rejoined) enable(false);
     if (borrowed) {
+        if (cold.regrouped && cold.original.in_world) set_groups(cold.original.group, cold.original.mask);
         give_back();
         if (cold.original.in_world && cold.taken_out && !object.getBroadphaseHandle())
             join_world(cold.original.group, cold.original.mask);

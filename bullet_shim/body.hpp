@@ -39,7 +39,7 @@ class Body {
         Capsule own_capsule;
         btCapsuleShape *host_capsule = nullptr;
         int group = 0, mask = 0;
-        bool transferred = false;
+        bool transferred = false, regrouped = false;
         bool taken_out = false; // of the world, by Amble rather than by the host
         struct {
             btCollisionShape *shape;
@@ -60,6 +60,8 @@ class Body {
     // Takes over a borrowed object from its character in another world, and out of that world.
     void transfer_from(Body &old, amb_body_def &def);
     virtual void enable(bool enabled);
+    // Notices that the host has taken Amble's own constraint out of the world.
+    virtual void check_constraint() {}
     virtual bool is_jointed() const { return false; }
     bool is_held() const { return !borrowed && is_jointed(); }
     virtual void read(bool stepped, amb_body_changes &changes);

@@ -165,8 +165,18 @@ class DynamicsHost : public PushingHost, private btActionInterface {
   private:
     void updateAction(btCollisionWorld *, btScalar seconds) override {
         platforms.rewound = false;
+        check_constraints();
         amb_world_tick(world, seconds, true);
         if (dynamics.getNumConstraints() > own_constraints) wake_jointed_bodies();
+    }
+
+    // Amble's own are of a type that no host's joint has.
+    void check_constraints() {
+        int found = 0;
+        for (int i = 0; own_constraints && i < dynamics.getNumConstraints(); i++)
+            found += dynamics.getConstraint(i)->getConstraintType() == CONTACT_CONSTRAINT_TYPE;
+        if (found >= own_constraints) return;
+        for (const BodyEntry &entry : bodies) entry.body->check_constraint();
     }
 
     // A kinematic body is in no island, so Bullet would leave what is jointed to it asleep.

@@ -50,6 +50,7 @@ bool Body::ignore(amble_object id, bool wanted) {
 void Body::set_groups(int group, int mask) {
     cold.group = group;
     cold.mask = mask;
+    cold.regrouped = true;
     btBroadphaseProxy *proxy = object.getBroadphaseHandle();
     if (!proxy) return;
     proxy->m_collisionFilterGroup = group;

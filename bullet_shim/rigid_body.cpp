@@ -96,6 +96,10 @@ class RigidBody : public Body {
         Body::enable(enabled);
     }
 
+    void check_constraint() override {
+        if (constraint_added && !is_constraint_in_world()) set_constraint_added(false);
+    }
+
     bool is_jointed() const override {
         for (int i = 0; i < dynamics().getNumConstraints(); i++) {
             const btTypedConstraint *joint = dynamics().getConstraint(i);
@@ -118,7 +122,7 @@ class RigidBody : public Body {
     }
 
     void write(const amb_body_state &state) override {
-        const bool moves = !equal(to_bullet(state.centre), written_origin);
+        if (hides_from_motion_state && near_loose_body) wake_neighbours();
         if (mass_in(state) != mass) set_mass(mass_in(state));
         place(state);
         if (state.loose_ground || loose_ground) set_ground(state.loose_ground);
@@ -126,7 +130,7 @@ class RigidBody : public Body {
         set_motion(state);
         update_constraint(state);
         host.accel.update_activation(body, accel, state);
-        write_motion_state(moves);
+        write_motion_state();
     }
 
     bool write_alone(const amb_body_state &state) override {
@@ -183,18 +187,23 @@ class RigidBody : public Body {
     }
 
     // Bullet puts a kinematic body that is awake wherever its motion state says, and many say only where it
-    // began. So it sleeps, and wakes loose bodies itself.
-    void write_motion_state(bool moves) {
-        hides_from_motion_state = body.getMotionState() && mass == 0;
+    // began. With one of those the body sleeps, and keeps loose bodies awake itself.
+    void write_motion_state() {
+        hides_from_motion_state = false;
         if (!body.getMotionState()) return;
         body.getMotionState()->setWorldTransform(body.getWorldTransform());
-        if (!hides_from_motion_state) return;
+        if (mass > 0) return;
         rigid().drawn_origin = motion_state_origin();
-        body.forceActivationState(ISLAND_SLEEPING);
-        const btBroadphaseProxy *own = body.getBroadphaseHandle();
-        if (!own || !moves || !near_loose_body) return;
-        visit_broadphase(host.bullet, own->m_aabbMin, own->m_aabbMax,
-                         [](btCollisionObject &other) { other.activate(); });
+        const btScalar rounding =
+            AMB_INTEGRATION_EPSILONS * FLT_EPSILON * (written_origin.length() + btScalar(radius));
+        hides_from_motion_state = rigid().drawn_origin.distance(written_origin) > rounding;
+        if (hides_from_motion_state) body.forceActivationState(ISLAND_SLEEPING);
+    }
+
+    void wake_neighbours() {
+        if (const btBroadphaseProxy *own = body.getBroadphaseHandle())
+            visit_broadphase(host.bullet, own->m_aabbMin, own->m_aabbMax,
+                             [](btCollisionObject &other) { other.activate(); });
     }
 
     // A host may also teleport a kinematic body through its motion state.
@@ -265,7 +274,7 @@ class RigidBody : public Body {
     void update_constraint(const amb_body_state &state) {
         constraint_enabled = needs_constraint(state);
         if (!constraint_enabled && !constraint_added) return;
-        if (!is_constraint_in_world()) set_constraint_added(false);
+        check_constraint();
         SupportConstraint &constraint = rigid().constraint.make(host, body);
         constraint.set(state);
         constraint.setEnabled(constraint_enabled);

@@ -7,6 +7,9 @@
 /* The search for a free spot tries 26 directions on shells, each this much further out than the last. */
 static const double shell_growth = 1.4;
 
+/* A smaller correction upward is taken for the rounding of a position that was sent. */
+static const double least_lift_metres = 0.02;
+
 typedef struct mover_question {
     vec centre; /* where to start; afterwards, the answer */
     vec move;
@@ -199,6 +202,14 @@ static vec walk_covering(const amb_motion *motion, vec offset) {
     return rise == 0 ? level : scale(unit_or(level, AMB_ZERO), sqrt(dot(level, level) + square(rise)));
 }
 
+/* Whether an offset rises by much more than a walk to `walked` has. */
+static bool is_lift(const amb_character *character, vec offset, vec walked) {
+    const amb_motion *motion = &character->saved.motion;
+    const double lift = dot(offset, motion->up) - greater(dot(sub(walked, motion->centre), motion->up), 0);
+    return lift >
+           least_lift_metres * character->environment->tolerance.metre + length(flatten(offset, motion->up));
+}
+
 amble_result amble_character_correct(amble_world *world, amble_character_id id, amble_vec3 offset) {
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
@@ -208,17 +219,16 @@ amble_result amble_character_correct(amble_world *world, amble_character_id id, 
     bool grounded = amb_is_grounded(motion) && character->saved.input.locomotion == AMBLE_WALKING;
     mover_question question = {.move = grounded ? walk_covering(motion, offset) : offset};
     amble_result result = ask(world, character, try_move, &question);
-    /* What the ground does not give of a rise lifts the character off it. */
-    const double lift =
-        grounded ? dot(offset, motion->up) - greater(dot(sub(question.centre, motion->centre), motion->up), 0)
-                 : 0;
-    const bool lifts = lift > world->environment.tolerance.touch + length(flatten(offset, motion->up));
-    if (result.code == AMBLE_OK && lifts) {
-        question = (mover_question){.move = offset};
-        result = ask(world, character, try_move, &question);
+    if (result.code == AMBLE_OK && grounded && is_lift(character, offset, question.centre)) {
+        mover_question lifted = {.move = offset};
+        result = ask(world, character, try_move, &lifted);
+        if (result.code == AMBLE_OK &&
+            is_lift(character, sub(lifted.centre, motion->centre), question.centre)) {
+            question = lifted;
+            amb_leave_ground(character);
+        }
     }
     if (result.code != AMBLE_OK) return finish(world, result);
-    if (lifts) amb_leave_ground(character);
     character->cache.previous_pose.feet =
         add(character->cache.previous_pose.feet, sub(question.centre, motion->centre));
     motion->centre = question.centre;

@@ -91,8 +91,8 @@ void amb_stop_ignoring_everywhere(amble_world *world, amble_object object) {
 void amb_free_character(amble_world *world, amb_character *character) {
     amb_environment *environment = &world->environment;
     amb_withdraw(&world->crowd, character);
-    world->events.limit = amb_event_limit(world, world->crowd.count);
     amb_report_departure(character, &world->events);
+    world->events.limit = amb_event_limit(world, world->crowd.count);
     amb_stop_ignoring_everywhere(world, character->object);
     environment->backend.destroy_body(environment->engine, character->body);
     amb_nearby_free(&character->cache.nearby, environment);

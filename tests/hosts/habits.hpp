@@ -43,6 +43,44 @@ inline void a_motion_state_neither_pins_a_body_nor_undoes_a_teleport(amble_mode 
     CHECK_VEC(feet_of(who), xyz(-8, 0, 0), 0.01);
 }
 
+inline void a_plain_motion_state_turns_a_kinematic_body_that_stays_awake() {
+    GhostHost host;
+    host.add_floor();
+    btRigidBody *body = host.add(host.capsule(), bt(0, 0, HEIGHT / 2), MASS);
+    body->setMotionState(host.make<btDefaultMotionState>(body->getWorldTransform()));
+    walk(lend(host, body, AMBLE_KINEMATIC), 2, 0);
+    host.run(0.5);
+    CHECK(body->isActive());
+    body->getMotionState()->setWorldTransform(
+        placed(body->getWorldTransform().getOrigin(), btQuaternion(bt(0, 0, 1), 1)));
+    host.run(0.5);
+    CHECK_NEAR(body->getWorldTransform().getRotation().getAngle(), 1, 1e-4);
+}
+
+inline void a_returned_body_has_its_own_groups() {
+    GhostHost host;
+    btRigidBody *body = host.add(host.capsule(), bt(0, 0, 9), MASS);
+    const actor who = lend(host, body, AMBLE_DYNAMIC);
+    CHECK_OK(amble_character_set_groups(host.world, who.id, 256, 0));
+    CHECK_OK(amble_character_destroy(host.world, who.id));
+    CHECK(body->getBroadphaseHandle()->m_collisionFilterGroup == btBroadphaseProxy::DefaultFilter);
+    CHECK(body->getBroadphaseHandle()->m_collisionFilterMask == btBroadphaseProxy::AllFilter);
+}
+
+inline void the_last_character_reports_its_departure_with_no_spare_events() {
+    amble_world_def def = amble_default_world_def();
+    def.event_capacity = 0;
+    Host host(WorldClass::Discrete, Broadphase::Tree, &def);
+    host.add_floor();
+    for (int round = 0; round < 40; round++) {
+        const actor who = spawn(host.world, AMBLE_KINEMATIC, xyz(0, 0, 0), nullptr);
+        host.step();
+        CHECK_EQUAL(drain_events(host.world, AMBLE_EVENT_CONTACT_BEGAN, nullptr), 1);
+        CHECK_OK(amble_character_destroy(host.world, who.id));
+        CHECK_EQUAL(drain_events(host.world, AMBLE_EVENT_CONTACT_ENDED, nullptr), 1);
+    }
+}
+
 inline void a_returned_body_has_the_gravity_that_it_would_have_had(amble_mode mode) {
     for (bool changes : {false, true}) {
         GhostHost host;
@@ -77,6 +115,14 @@ inline void a_host_may_clear_every_joint() {
 inline void a_joint_drags_a_body_that_had_gone_to_sleep(amble_mode mode) {
     Host host;
     host.add_floor();
+    // One that has been near a crate leaves an idle constraint, which the host then clears away.
+    host.add(host.box(bt(1, 1, 1)), bt(0, 20.9, 0.5), 5);
+    const actor other = spawn(host.world, AMBLE_DYNAMIC, xyz(0, 20, 0), nullptr);
+    host.run(0.2);
+    CHECK_OK(amble_character_teleport(host.world, other.id, xyz(0, 40, 0)));
+    host.run(0.5);
+    if (CHECK(host.bullet->getNumConstraints() == 1))
+        host.bullet->removeConstraint(host.bullet->getConstraint(0));
     btRigidBody *sledge = host.add(host.box(bt(1, 1, 0.4)), bt(-5, 0, 0.2), 5);
     const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
     auto *pole =
@@ -219,6 +265,8 @@ inline void a_correction_upward_lifts_one_off_the_ground(amble_mode mode) {
     host.add_floor();
     const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
     host.run(0.2);
+    CHECK_OK(amble_character_correct(host.world, who.id, xyz(0, 0, 0.01)));
+    CHECK(is_grounded(who));
     CHECK_OK(amble_character_correct(host.world, who.id, xyz(0.02, 0, 0.2)));
     CHECK_VEC(feet_of(who), xyz(0.02, 0, 0.2), TOUCH);
     host.run(0.1);
@@ -256,6 +304,9 @@ inline void a_world_that_runs_no_actions_is_refused() {
 const test_case tests[] = {IN_BOTH_MODES(a_motion_state_neither_pins_a_body_nor_undoes_a_teleport),
                            IN_BOTH_MODES(a_returned_body_has_the_gravity_that_it_would_have_had),
                            ONCE(a_host_may_clear_every_joint),
+                           ONCE(a_plain_motion_state_turns_a_kinematic_body_that_stays_awake),
+                           ONCE(a_returned_body_has_its_own_groups),
+                           ONCE(the_last_character_reports_its_departure_with_no_spare_events),
                            IN_BOTH_MODES(a_joint_drags_a_body_that_had_gone_to_sleep),
                            IN_BOTH_MODES(a_changed_overlap_filter_is_noticed_in_a_sweep_broadphase),
                            IN_BOTH_MODES(an_ignored_shot_passes_from_the_moment_that_it_is_ignored),

@@ -74,7 +74,7 @@ inline std::vector<Kind> kinds() {
     using Shape = btCollisionShape *;
     static btVector3 slab[] = {bt(-2, -2, 0), bt(2, -2, 0), bt(0, 2, 0), bt(0, 0, -1)};
     static const btScalar radii[] = {0.5, 0.5, 0.5, 0.5};
-    static const float heights[25] = {};
+    static const btScalar heights[25] = {};
     return {
         {"box", [](Host &host) -> Shape { return host.box(bt(4, 4, 1)); }},
         {"thin box", [](Host &host) { return scaled(host.box(bt(1, 1, 1)), bt(6, 6, 0.02)); }},
