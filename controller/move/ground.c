@@ -107,10 +107,10 @@ static bool is_in_crevice(const amb_mover *mover) {
            amb_along_up(mover, ground->near_normal) < ground->slope_cosine;
 }
 
-/* Whether this is the fixed edge that was taken for a step, from where the capsule still is. */
+/* Whether this is the edge that was taken for a step, from where the capsule still is. */
 static bool is_step_underfoot(const amb_mover *mover, const amb_contact *contact) {
     const amb_ground *ground = &mover->ground;
-    return mover->grounded && ground->on_edge && !(contact->flags & AMB_OBJECT_MOVABLE) &&
+    return mover->grounded && ground->on_edge && amb_along_up(mover, ground->face) >= ground->slope_cosine &&
            contact->slope_cosine == ground->slope_cosine &&
            length(sub(contact->point, ground->point)) <= mover->probe.tolerance.slop &&
            dot(contact->normal, ground->normal) >= AMB_SMOOTH_COSINE;

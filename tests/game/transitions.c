@@ -109,11 +109,24 @@ static void a_flood_floats_a_resting_character(amble_mode mode) {
     }
 }
 
-const test_case transition_tests[] = {IN_BOTH_MODES(a_jump_on_a_slope_clears_it_and_lands_at_any_heading),
-                                      IN_BOTH_MODES(a_bump_does_not_raise_a_jump),
-                                      IN_BOTH_MODES(a_ladder_is_climbed_off_square_and_left_without_a_throw),
-                                      IN_BOTH_MODES(a_ladder_is_caught_from_above_at_any_speed),
-                                      IN_BOTH_MODES(a_ladder_on_a_ship_is_climbed),
-                                      IN_BOTH_MODES(a_jump_gets_out_of_a_pool_if_it_would_from_the_surface),
-                                      IN_BOTH_MODES(a_flood_floats_a_resting_character),
-                                      END_OF_TESTS};
+static void an_edge_that_is_first_met_too_steeply_is_no_landing_at_any_rate(amble_mode mode) {
+    AT_EACH_RATE(r) {
+        const amble_shape_id knob = round_shape(&r.f, AMBLE_SHAPE_SPHERE, 0.05, 0);
+        add_static(&r.f, knob, xyz(0, 0, 0), no_turn());
+        const amble_vec3 centre = times(xyz(-sin_deg(49), 0, cos_deg(49)), RADIUS + 0.05 + 0.008);
+        drop(&r, mode, minus(centre, xyz(0, 0, RADIUS)), NULL);
+        walk(r.who, 3, 0);
+        EACH_TICK(&r.f, 0.1) CHECK(!is_grounded(r.who));
+    }
+}
+
+const test_case transition_tests[] = {
+    IN_BOTH_MODES(an_edge_that_is_first_met_too_steeply_is_no_landing_at_any_rate),
+    IN_BOTH_MODES(a_jump_on_a_slope_clears_it_and_lands_at_any_heading),
+    IN_BOTH_MODES(a_bump_does_not_raise_a_jump),
+    IN_BOTH_MODES(a_ladder_is_climbed_off_square_and_left_without_a_throw),
+    IN_BOTH_MODES(a_ladder_is_caught_from_above_at_any_speed),
+    IN_BOTH_MODES(a_ladder_on_a_ship_is_climbed),
+    IN_BOTH_MODES(a_jump_gets_out_of_a_pool_if_it_would_from_the_surface),
+    IN_BOTH_MODES(a_flood_floats_a_resting_character),
+    END_OF_TESTS};
