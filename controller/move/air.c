@@ -73,12 +73,11 @@ static double take_air_stride(amb_mover *mover, vec passive, vec input, const ve
         amb_contact *plane = &planes.items[planes.count];
         if (deepest) {
             *plane = amb_stopping_plane(mover, end, deepest);
-            /* An edge has another slope from the end of the stride than where the foot meets it. */
+            /* From the end of the stride, an edge has another slope and distance than where the foot meets
+             * it. */
             amb_contact first_touch;
-            if (landing_velocity && !plane->flat &&
-                amb_along_up(mover, plane->normal) > plane->slope_cosine / 2 &&
-                amb_probe_sweep(&mover->probe, mover->centre, stride, deepest, &first_touch) < 1 &&
-                amb_in_zone(mover, &first_touch) != amb_in_zone(mover, plane))
+            if (landing_velocity && !plane->flat && amb_along_up(mover, plane->normal) >= AMB_WALL_TILT &&
+                amb_probe_sweep(&mover->probe, mover->centre, stride, deepest, &first_touch) < 1)
                 *plane = first_touch;
         } else if (!amb_grazes(mover, end, false, plane)) {
             mover->centre = end;

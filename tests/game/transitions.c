@@ -120,7 +120,25 @@ static void an_edge_that_is_first_met_too_steeply_is_no_landing_at_any_rate(ambl
     }
 }
 
+static void a_fall_onto_the_corner_of_a_step_is_not_thrown_back(amble_mode mode) {
+    for (int phase = 0; phase < 20; phase++) SWEEP(height, 1, 1.02, 1.04, 1.06, 1.08, 1.1) {
+            set_case("phase %d, from %g m", phase, height);
+            rig r = {.f = open_on_floor(30, false)};
+            add_block(&r.f, xyz(-1.5, 0, 0), xyz(-0.53, 2, 0.3));
+            add_block(&r.f, xyz(0, -5, 0), xyz(1, 5, 3));
+            drop(&r, mode, xyz(-RADIUS - SKIN, -1.15 + 0.01 * phase, height), NULL);
+            walk(r.who, 1.5, 2.2);
+            double last = feet_of(r.who).y;
+            EACH_TICK(&r.f, 0.7) {
+                CHECK_RANGE(feet_of(r.who).y, last - TOUCH, INFINITY);
+                last = feet_of(r.who).y;
+            }
+            close_fixture(&r.f);
+        }
+}
+
 const test_case transition_tests[] = {
+    IN_BOTH_MODES(a_fall_onto_the_corner_of_a_step_is_not_thrown_back),
     IN_BOTH_MODES(an_edge_that_is_first_met_too_steeply_is_no_landing_at_any_rate),
     IN_BOTH_MODES(a_jump_on_a_slope_clears_it_and_lands_at_any_heading),
     IN_BOTH_MODES(a_bump_does_not_raise_a_jump),
