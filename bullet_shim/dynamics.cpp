@@ -2,7 +2,6 @@
 #include "bullet_shim/body.hpp"
 #include "controller/world/load.h"
 
-#include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
 #include <BulletDynamics/ConstraintSolver/btTypedConstraint.h>
 #include <BulletDynamics/Dynamics/btActionInterface.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
@@ -88,13 +87,8 @@ class PushingHost : public Host {
         if (!own || !find_candidates({from_bullet(own->m_aabbMin), from_bullet(own->m_aabbMax)}, false))
             return;
         for (btCollisionObject *other : candidates) {
-            const btBroadphasePair *pair =
-                other == &body || is_sensor(*other)
-                    ? nullptr
-                    : bullet.getPairCache()->findPair(own, other->getBroadphaseHandle());
-            if (!pair || !pair->m_algorithm) continue;
-            manifolds.resize(0);
-            pair->m_algorithm->getAllContactManifolds(manifolds);
+            if (other == &body || is_sensor(*other)) continue;
+            find_manifolds(bullet, own, other->getBroadphaseHandle(), manifolds);
             for (int i = 0; i < manifolds.size(); i++) {
                 for (int k = 0; k < manifolds[i]->getNumContacts(); k++) {
                     const btManifoldPoint &contact = manifolds[i]->getContactPoint(k);

@@ -233,6 +233,13 @@ Body *Host::body_of(const btCollisionObject *object) const {
     return entry ? entry->body : nullptr;
 }
 
+void find_manifolds(btCollisionWorld &bullet, btBroadphaseProxy *a, btBroadphaseProxy *b,
+                    btManifoldArray &manifolds) {
+    const btBroadphasePair *pair = bullet.getPairCache()->findPair(a, b);
+    manifolds.resize(0);
+    if (pair && pair->m_algorithm) pair->m_algorithm->getAllContactManifolds(manifolds);
+}
+
 amble_result begin_adoption(const void *host, size_t scalar_size, int bullet_version,
                             const amble_world_def *def, amble_world **world) {
     AMB_REQUIRE_SET(host);

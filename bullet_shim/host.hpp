@@ -7,6 +7,8 @@
 #include "bullet_shim/hulls.hpp"
 #include "controller/world/platforms.h"
 
+#include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
+
 namespace amble {
 
 class Body;
@@ -69,6 +71,10 @@ class Host {
     int scanned_for_platforms = 0, scanned_for_hulls = 0; // how many of the world's objects
     int own_constraints = 0; // of the world's constraints, those that are not the host's
 };
+
+// Fills `manifolds` with those between two objects in the world.
+void find_manifolds(btCollisionWorld &bullet, btBroadphaseProxy *a, btBroadphaseProxy *b,
+                    btManifoldArray &manifolds);
 
 // Checks what the host's inline code says of its Bullet headers, and makes the controller's world.
 amble_result begin_adoption(const void *host, size_t scalar_size, int bullet_version,

@@ -56,11 +56,7 @@ class SupportConstraint : public btTypedConstraint {
         btBroadphaseProxy *own = m_rbA.getBroadphaseHandle();
         visit_broadphase(host.bullet, own->m_aabbMin, own->m_aabbMax, [&](btCollisionObject &other) {
             if (&other == &m_rbA) return;
-            const btBroadphasePair *pair =
-                host.bullet.getPairCache()->findPair(own, other.getBroadphaseHandle());
-            if (!pair || !pair->m_algorithm) return;
-            manifolds.resize(0);
-            pair->m_algorithm->getAllContactManifolds(manifolds);
+            find_manifolds(host.bullet, own, other.getBroadphaseHandle(), manifolds);
             const bool solved = is_loose(other) && !host.body_of(&other);
             for (int i = 0; i < manifolds.size(); i++)
                 manifolds[i]->setContactProcessingThreshold(solved ? BT_LARGE_FLOAT : -BT_LARGE_FLOAT);
