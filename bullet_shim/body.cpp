@@ -149,6 +149,7 @@ void Body::enable(bool enabled) {
     if (!enabled) return leave_world();
     if (!object.getBroadphaseHandle()) join_world(cold.group, cold.mask);
     cold.taken_out = false;
+    host.accel.balance_tree(object);
     suppress_surroundings();
 }
 

@@ -79,7 +79,7 @@ bool ChangeTracker::report_changes(const Host &host) {
         uint64_t hash = hash_of(*object);
         if (last.object != object || last.hash != hash || last.just_changed) report(host, rank, hash);
     }
-    return amb_bvh_refresh(&bvh, memory);
+    return true;
 }
 
 void ChangeTracker::forget_object(const btCollisionObject &object, size_t rank) {
@@ -89,12 +89,10 @@ void ChangeTracker::forget_object(const btCollisionObject &object, size_t rank) 
 bool ChangeTracker::find(const btCollisionObjectArray &objects, const amb_aabb &region,
                          Array<btCollisionObject *> &found) {
     bool complete = true;
-    auto add_object = [&](size_t rank) {
+    visit_bvh(bvh, region, [&](size_t rank) {
         complete = complete && rank < size_t(objects.size()) && objects[int(rank)] == seen[rank].object &&
                    found.push(objects[int(rank)]);
-    };
-    const auto visit = [](void *call, size_t rank) { (*static_cast<decltype(add_object) *>(call))(rank); };
-    amb_bvh_search(&bvh, &region, visit, &add_object);
+    });
     return complete;
 }
 

@@ -1,13 +1,20 @@
-// Bullet announces no change to an object, so each tick compares them all with the last.
+// Bullet announces no change to an object, so each tick compares them all with the last. Their bounds
+// go in a tree of its own: the broadphase is crowded with characters, and a level that was added row by row
+// leaves it very deep.
 #ifndef AMBLE_SHIM_CHANGE_TRACKER_HPP
 #define AMBLE_SHIM_CHANGE_TRACKER_HPP
 
 #include "bullet_shim/support.hpp"
-#include "controller/world/object_bvh.h"
+#include "controller/geometry/bvh.h"
 
 namespace amble {
 
 class Host;
+
+template <class Visit> void visit_bvh(amb_bvh &bvh, const amb_aabb &region, Visit visit) {
+    amb_bvh_search(
+        &bvh, &region, [](void *call, size_t index) { (*static_cast<Visit *>(call))(index); }, &visit);
+}
 
 class ChangeTracker {
   public:
@@ -36,8 +43,8 @@ class ChangeTracker {
     void report(const Host &host, size_t rank, uint64_t hash);
 
     amb_memory *memory;
-    Array<Seen> seen;        // by rank
-    amb_object_bvh bvh = {}; // likewise
+    Array<Seen> seen; // by rank
+    amb_bvh bvh = {}; // likewise
 };
 
 } // namespace amble

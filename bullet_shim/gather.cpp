@@ -156,12 +156,12 @@ bool Host::find_candidates(const amb_aabb &region, bool use_tracker) {
         visit_broadphase(bullet, low, high,
                          [&](btCollisionObject &found) { complete &= candidates.push(&found); });
     }
-    for (size_t i = 0; i < platforms.sweeps.count; i++) {
-        amb_platform_sweep &sweep = platforms.sweeps.items[i];
-        if (boxes_meet(&sweep.bounds, &region) && locate(sweep.id, sweep.rank) &&
-            !candidates.holds(object_of(sweep.id)))
-            complete &= candidates.push(object_of(sweep.id));
-    }
+    if (platforms.has_sweeps)
+        visit_bvh(platforms.swept_bounds, region, [&](size_t place) {
+            amb_platform_sweep &sweep = platforms.sweeps.items[place];
+            if (locate(sweep.id, sweep.rank) && !candidates.holds(object_of(sweep.id)))
+                complete &= candidates.push(object_of(sweep.id));
+        });
     std::sort(candidates.begin(), candidates.end(),
               [](const btCollisionObject *a, const btCollisionObject *b) {
                   return a->getWorldArrayIndex() < b->getWorldArrayIndex();

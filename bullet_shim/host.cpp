@@ -45,6 +45,17 @@ void track_new_platforms(Host &host) {
         if (objects[rank]->isKinematicObject() && !host.body_of(objects[rank])) host.describe(*objects[rank]);
 }
 
+void report_changes(Host &host, bool tracks) {
+    host.tracker_is_current = tracks && host.tracker.report_changes(host);
+    // Only the tree gives a refreshed proxy a new id, which is how a host says that its filter has changed.
+    if (!host.accel.has_tree() && has_overlap_filter(*host.bullet.getPairCache()))
+        amb_world_changed(host.world, nullptr);
+    if (!host.tracker_is_current) {
+        host.tracker.reset();
+        amb_world_changed(host.world, nullptr);
+    }
+}
+
 amble_vec3 begin(void *self, amble_world *world, double seconds) {
     Host &host = host_of(self);
     const bool tracks =
@@ -59,15 +70,8 @@ amble_vec3 begin(void *self, amble_world *world, double seconds) {
         host.clock_drift = host.ticks > 1 ? lead - last_lead : 0;
         if (fabs(host.clock_drift) < AMB_CLOCK_ROUNDING * seconds) host.clock_drift = 0;
         amb_platforms_advance(&host.platforms, seconds, host.clock_drift);
-        host.tracker_is_current = tracks && host.tracker.report_changes(host);
-        // Only the tree gives a refreshed proxy a new id, which is how a host says that its filter has
-        // changed.
-        if (!host.accel.has_tree() && has_overlap_filter(*host.bullet.getPairCache()))
-            amb_world_changed(world, nullptr);
-        if (!host.tracker_is_current) {
-            host.tracker.reset();
-            amb_world_changed(world, nullptr);
-        }
+        if (!amb_world_is_stepping_one(world)) report_changes(host, tracks);
+        host.accel.scatter_new_manifolds();
     }
     // Each guest has a world of its own, and each of those would track every platform.
     if (!host.is_guest() && !amb_world_is_answering(world)) track_new_platforms(host);
@@ -176,7 +180,7 @@ amb_backend backend_table() {
 Host::Host(amble_world *world, btCollisionWorld &bullet)
     : world(world), bullet(bullet), bullet_queries(amb_world_def(world)->bullet_queries), bodies(world),
       candidates(world), tracker(world),
-      accel(bullet), platforms{world, this, sample_platform, platform_bounds, {}, {}, false},
+      accel(bullet), platforms{world, this, sample_platform, platform_bounds, {}, {}, {}, false, false},
       hulls(world, bullet) {}
 
 void Host::attach() {

@@ -242,6 +242,10 @@ const amble_world_def *amb_world_def(const amble_world *world);
 /* Whether a tick or a query is under way. */
 bool amb_world_is_busy(const amble_world *world);
 
+/* Whether the tick that is beginning is one character's alone. That one gathers afresh, so `begin` may leave
+ * changes to be reported in the next tick of all. */
+bool amb_world_is_stepping_one(const amble_world *world);
+
 /* Runs a tick. `stepped` says that the engine has just integrated its bodies over `seconds`. */
 void amb_world_tick(amble_world *world, double seconds, bool stepped);
 

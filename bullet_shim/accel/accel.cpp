@@ -8,6 +8,9 @@ constexpr unsigned moves_between_insertions = 4;
 // In heights of the capsule. Bullet never shrinks bounds that still hold the body.
 constexpr double widest_bounds = 4;
 
+// Up to these, Bullet's tree and its list of manifolds are left as they are.
+constexpr int deepest_leaf = 32, few_manifolds = 256;
+
 // Near a ghost the host may read pairs, and near a loose body wide bounds would cost narrowphase.
 bool needs_contacts(const amb_body_state &state) {
     return state.near_sensor || state.near_loose_body || state.keep_static_contacts;
@@ -39,6 +42,29 @@ bool still_covers(btDbvtProxy &proxy, const amb_body_state &state) {
                    tight = tight_bounds(state),
                    needed = state.dynamic ? box_swept(tight, scale(state.velocity, state.seconds)) : tight;
     return box_holds(&covered, &needed);
+}
+
+int depth_of(const btDbvtNode *node) {
+    int depth = 0;
+    while ((node = node->parent)) depth++;
+    return depth;
+}
+
+btDbvtNode *&sibling_of(const btDbvtNode &node) {
+    return node.parent->childs[node.parent->childs[0] == &node];
+}
+
+btScalar size_of(const btDbvtVolume &volume) { return volume.Lengths().dot({1, 1, 1}); }
+
+// A tree rotation: the node changes places with its parent's sibling, if that leaves the parent smaller.
+void try_rotation(btDbvtNode &node) {
+    btDbvtNode &parent = *node.parent, &sibling = *sibling_of(node), &uncle = *sibling_of(parent);
+    btDbvtVolume rotated = sibling.volume;
+    Merge(sibling.volume, uncle.volume, rotated);
+    if (!(size_of(rotated) < size_of(parent.volume))) return;
+    std::swap(sibling_of(sibling), sibling_of(parent));
+    std::swap(node.parent, uncle.parent);
+    parent.volume = rotated;
 }
 
 } // namespace
@@ -115,6 +141,27 @@ void Accel::update_activation(btCollisionObject &object, const PerBody &body,
     const int wanted = asleep ? ISLAND_SLEEPING : DISABLE_DEACTIVATION;
     // A needless write from another thread would take a cache line that Bullet reads many times a step.
     if (object.getActivationState() != wanted) object.forceActivationState(wanted);
+}
+
+void Accel::balance_tree(const btCollisionObject &object) {
+    if (!enabled || !has_tree()) return;
+    btDbvtNode *node = static_cast<const btDbvtProxy *>(object.getBroadphaseHandle())->leaf;
+    if (depth_of(node) <= deepest_leaf) return;
+    for (; node->parent && node->parent->parent; node = node->parent) try_rotation(*node);
+}
+
+void Accel::scatter_new_manifolds() {
+    if (!enabled || !bullet.getDispatcher()) return;
+    const int count = bullet.getDispatcher()->getNumManifolds();
+    btPersistentManifold **manifolds = bullet.getDispatcher()->getInternalManifoldPointer();
+    for (int i = btMax(std::exchange(known_manifolds, count), few_manifolds); i < count; i++) {
+        if (!is_character(*manifolds[i]->getBody0()) && !is_character(*manifolds[i]->getBody1())) continue;
+        Hash hash;
+        hash.add(uint64_t(i));
+        btPersistentManifold *&other = manifolds[(hash.value() >> 32) % uint64_t(i)];
+        std::swap(manifolds[i]->m_index1a, other->m_index1a);
+        std::swap(manifolds[i], other);
+    }
 }
 
 amb_aabb Accel::fat_bounds(const btCollisionObject &object, const amb_aabb &bounds) const {

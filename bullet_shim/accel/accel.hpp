@@ -28,6 +28,13 @@ class Accel {
     bool stays_parked(btCollisionObject &object, const PerBody &body, const amb_body_state &state) const;
     void update_activation(btCollisionObject &object, const PerBody &body, const amb_body_state &state) const;
 
+    // For a body that has just entered the world. Bodies that are added in a row leave the tree as deep as
+    // the row is long.
+    void balance_tree(const btCollisionObject &object);
+    // Bullet sorts manifolds by island on every step, about the middle one. That takes quadratic time where
+    // they come as two sorted runs: crates on the floor, and then characters against the same crates.
+    void scatter_new_manifolds();
+
     // While the host may read one character's pairs with the others, none is parked.
     void set_reads_pairs(PerBody &body, bool reads) {
         pair_readers += int(reads) - int(std::exchange(body.reads_pairs, reads));
@@ -54,6 +61,7 @@ class Accel {
     btDbvtBroadphase *tree = nullptr; // the world's broadphase, if it is exactly that class
     bool enabled = false;
     int pair_readers = 0;
+    int known_manifolds = 0;
     unsigned moves = 0;
 };
 

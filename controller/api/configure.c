@@ -110,8 +110,7 @@ amble_result amble_character_set_base(amble_world *world, amble_character_id id,
     return amb_end_change(character);
 }
 
-static amble_result teleport(amble_world *world, amb_character *character, vec feet) {
-    amb_roster_changed(&world->crowd);
+static amble_result teleport(amb_character *character, vec feet) {
     amb_place(character, along(feet, character->saved.motion.up, character->config.settings.radius));
     return amb_end_change(character);
 }
@@ -121,7 +120,7 @@ amble_result amble_character_teleport(amble_world *world, amble_character_id id,
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SANE_VEC(position);
     amb_begin_change(character);
-    return teleport(world, character, position);
+    return teleport(character, position);
 }
 
 amble_result amble_character_teleport_origin(amble_world *world, amble_character_id id, amble_vec3 origin) {
@@ -129,7 +128,7 @@ amble_result amble_character_teleport_origin(amble_world *world, amble_character
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SANE_VEC(origin);
     amb_begin_change(character);
-    return teleport(world, character, sub(origin, amb_origin_offset(character)));
+    return teleport(character, sub(origin, amb_origin_offset(character)));
 }
 
 amble_result amble_character_reset(amble_world *world, amble_character_id id) {

@@ -239,7 +239,6 @@ amble_result amble_character_correct(amble_world *world, amble_character_id id, 
             motion->underfoot = question.underfoot;
         motion->base = question.base;
     }
-    amb_roster_changed(&world->crowd);
     amb_invalidate_nearby(character);
     return finish(world, amb_end_change(character));
 }

@@ -111,7 +111,6 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
     character->cache.gravity = AMB_ZERO; /* so that up follows whatever gravity the next tick has */
     character->cache.previous_pose = amb_sample_pose(character);
     character->cache.touch_count = character->cache.near_count = 0;
-    amb_roster_changed(&world->crowd);
     world->in_lone_round = false;
     world->busy = true;
     look_around(world, character);

@@ -1,5 +1,6 @@
 /* The calls that concern a whole world. */
 #include "controller/api/checks.h"
+#include "controller/crowd/search.h"
 
 #include <float.h>
 

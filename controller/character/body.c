@@ -1,5 +1,6 @@
 #include "controller/character/body.h"
 
+#include "controller/character/gather.h"
 #include "controller/character/placement.h"
 #include "controller/character/velocity.h"
 
@@ -84,12 +85,13 @@ void amb_write_body(const amb_character *character) {
     const amb_environment *environment = character->environment;
     amb_body_state state;
     describe_body(character, &state);
+    amb_update_bounds(character);
     environment->backend.write_body(environment->engine, character->body, &state);
 }
 
 bool amb_try_write_body(const amb_character *character) {
     const amb_environment *environment = character->environment;
-    if (!environment->backend.write_body_alone) return false;
+    if (!environment->backend.write_body_alone || !amb_is_within_copy(character)) return false;
     amb_body_state state;
     describe_body(character, &state);
     return environment->backend.write_body_alone(environment->engine, character->body, &state);

@@ -109,6 +109,13 @@ static inline vec amb_span(const amb_character *character) {
                  character->saved.motion.height - 2 * character->config.settings.radius);
 }
 
+static inline amb_aabb amb_bounds_of(const amb_character *character) {
+    const vec centre = character->saved.motion.centre;
+    return box_around(centre, add(centre, amb_span(character)), character->config.settings.radius);
+}
+
+static inline uint32_t amb_slot_of(const amb_character *character) { return (uint32_t)character->id; }
+
 /* Forward, left and up. */
 static inline amb_pose amb_axes_of(const amb_motion *motion) {
     return (amb_pose){AMB_ZERO, motion->facing, cross(motion->up, motion->facing), motion->up};

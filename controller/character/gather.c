@@ -23,11 +23,26 @@ static amb_aabb capsule_bounds(const amb_character *character, double margin) {
                       settings->radius * (1 + margin));
 }
 
+static void list_bounds(const amb_character *character, amb_aabb region) {
+    const amb_aabb bounds = box_union(region, amb_bounds_of(character));
+    amb_bvh_move(&character->environment->character_bounds, amb_slot_of(character), &bounds);
+}
+
+bool amb_is_within_copy(const amb_character *character) {
+    const amb_aabb bounds = amb_bounds_of(character);
+    return character->cache.nearby.valid && box_holds(&character->cache.nearby.region, &bounds);
+}
+
+void amb_update_bounds(const amb_character *character) {
+    const amb_nearby *nearby = &character->cache.nearby;
+    if (!amb_is_within_copy(character))
+        list_bounds(character, nearby->valid ? nearby->region : amb_bounds_of(character));
+}
+
 static bool copy_region(amb_character *character, amb_nearby *nearby, amb_aabb region) {
     amb_environment *environment = character->environment;
     if (nearby == &character->cache.nearby) {
-        environment->widest_region =
-            greater(environment->widest_region, largest_part(sub(region.high, region.low)));
+        list_bounds(character, region);
         character->cache.surroundings_changed |= !nearby->valid;
     }
     const amble_settings *settings = &character->config.settings;

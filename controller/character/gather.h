@@ -12,6 +12,11 @@ bool amb_needs_gather(const amb_character *character);
 /* Before there is a plan: copies afresh if something nearby has changed. */
 void amb_refresh_nearby(amb_character *character);
 
+/* Keeps the environment's `character_bounds` true of a capsule that has moved or changed its size. There is
+ * nothing to do for one that is within its copy. */
+void amb_update_bounds(const amb_character *character);
+bool amb_is_within_copy(const amb_character *character);
+
 /* Readies the character's own copy, or the scratch one, for an attempt at a move or a query. Each after the
  * first gets what the `last` one asked for. Returns false where no more can be had. */
 bool amb_gather_for_attempt(amb_character *character, amb_nearby *nearby, int attempt, const amb_probe *last);

@@ -38,6 +38,16 @@ static void run_pass(crowd_pass *pass, bool may_share, void (*work)(void *job, s
         work(pass, 0, crowd->turns.count);
 }
 
+/* A filter may answer otherwise on any tick. */
+static void ask_filter_again(const amb_crowd *crowd) {
+    for (size_t i = 0; i < crowd->turns.count; i++) {
+        amb_character *character = crowd->turns.items[i].character;
+        if (character->cache.nearby.valid &&
+            !amb_filter_agrees(&character->cache.nearby, crowd->environment, character->id))
+            amb_invalidate_nearby(character);
+    }
+}
+
 static void plan_turn(const crowd_pass *pass, size_t index) {
     amb_character *character = pass->crowd->turns.items[index].character;
     amb_begin_tick(character, pass->seconds);
@@ -150,6 +160,7 @@ void amb_tick_crowd(amb_crowd *crowd, double seconds, bool stepped, amb_event_qu
     crowd_pass pass = {crowd, seconds, stepped};
     if (!crowd->turns_current) amb_list_turns(crowd);
     if (crowd->turns.count == 0) return;
+    if (crowd->environment->filter) ask_filter_again(crowd);
     plan_all(&pass);
     amb_separate_all(crowd);
     gather_all(&pass);

@@ -5,10 +5,13 @@
 
 #include "controller/character/character.h"
 
+enum { AMB_NO_TURN = INT32_MAX };
+
 /* An id is a slot and that slot's generation. */
 typedef struct amb_slot {
     amb_character *character;
     uint32_t generation;
+    uint32_t turn;       /* its character's, when they were last listed */
     uint64_t lone_round; /* the last in which it was stepped alone */
 } amb_slot;
 
@@ -33,6 +36,7 @@ typedef struct amb_turn {
     bool on_heads : 1;         /* other characters hold it up */
     bool at_plane : 1;         /* it may have ended the tick touching another */
     bool involved : 1;         /* in shoving, so its entry among the shoves is in use */
+    bool indexed : 1;          /* it had an interval before the turns were listed */
     amb_aabb reach;            /* where it may be during the tick */
     amble_character_id struck; /* the character that stopped its knock-back, or 0 */
     vec strike;                /* the velocity that it lost to that one */
@@ -51,7 +55,7 @@ typedef struct amb_shove {
 /* A reach in single precision, from the index's origin, with the sorted axis first. */
 typedef struct amb_interval {
     float low[3], high[3];
-    uint32_t turn;
+    uint32_t turn, slot;
 } amb_interval;
 
 /* For sweep and prune. */
@@ -59,8 +63,8 @@ typedef struct amb_neighbour_index {
     AMB_ARRAY(amb_interval) intervals;
     vec origin;
     int axis;
-    float widest;             /* interval, along the axis */
-    size_t unindexed_changes; /* in this tick */
+    float widest; /* interval, along the axis */
+    bool current; /* it has an interval for each turn */
 } amb_neighbour_index;
 
 typedef struct amb_crowd {
@@ -72,9 +76,9 @@ typedef struct amb_crowd {
     size_t count, resting_count;
     AMB_ARRAY(amb_turn) turns;   /* every enabled character, in order of slot */
     AMB_ARRAY(amb_shove) shoves; /* room for one for each turn */
+    AMB_ARRAY(uint32_t) found;   /* by a search, with room for every slot */
     amb_neighbour_index index;
     bool turns_current; /* no character has come or gone since they were listed */
-    bool index_current; /* nor moved, other than in the crowd's own tick */
 } amb_crowd;
 
 /* `stepped` says that the engine has just integrated its bodies over `seconds`. */

@@ -10,9 +10,6 @@
 static const double better_spread = 1.5;
 enum { ticks_between_axis_checks = 256 };
 enum { moves_when_nearly_sorted = 32 }; /* for each interval */
-/* While the order is out of date each change costs a pass over the crowd, so past this many all gather again.
- */
-enum { most_unindexed_changes = 32 };
 
 static void narrow_corner(const amb_neighbour_index *index, vec point, float sign, float values[3]) {
     vec offset = sub(point, index->origin);
@@ -61,19 +58,28 @@ static void sort(amb_neighbour_index *index) {
     for (; gap > 0; gap /= 3) sort_pass(index, gap, SIZE_MAX);
 }
 
+/* Those that remain keep their order, so that one arrival does not cost a whole sort. */
 static void relist(amb_crowd *crowd) {
+    amb_interval *items = crowd->index.intervals.items;
+    amb_turn *turns = crowd->turns.items;
+    size_t count = 0;
+    for (size_t i = 0; i < crowd->index.intervals.count; i++) {
+        const uint32_t slot = items[i].slot, turn = crowd->slots.items[slot].turn;
+        if (turn == AMB_NO_TURN) continue;
+        items[count++] = (amb_interval){.turn = turn, .slot = slot};
+        turns[turn].indexed = true;
+    }
+    for (uint32_t turn = 0; turn < crowd->turns.count; turn++)
+        if (!turns[turn].indexed)
+            items[count++] = (amb_interval){.turn = turn, .slot = amb_slot_of(turns[turn].character)};
+    crowd->index.intervals.count = count;
+}
+
+static void choose_axis(amb_crowd *crowd) {
     amb_neighbour_index *index = &crowd->index;
     vec sum = AMB_ZERO, spread = AMB_ZERO;
     const amb_turn *turns = crowd->turns.items;
-    index->intervals.count = crowd->turns.count;
-    crowd->environment->widest_region = 0;
-    for (size_t i = 0; i < crowd->turns.count; i++) {
-        const amb_aabb *region = &turns[i].character->cache.nearby.region;
-        index->intervals.items[i].turn = (uint32_t)i;
-        crowd->environment->widest_region =
-            greater(crowd->environment->widest_region, largest_part(sub(region->high, region->low)));
-        sum = add(sum, turns[i].reach.low);
-    }
+    for (size_t i = 0; i < crowd->turns.count; i++) sum = add(sum, turns[i].reach.low);
     index->origin = scale(sum, 1 / greater((double)crowd->turns.count, 1));
     for (size_t i = 0; i < crowd->turns.count; i++)
         spread = add(spread, absolute(sub(turns[i].reach.low, index->origin)));
@@ -129,8 +135,9 @@ static void meet_neighbours(amb_crowd *crowd) {
 
 void amb_separate_all(amb_crowd *crowd) {
     amb_neighbour_index *index = &crowd->index;
-    if (!crowd->index_current || crowd->environment->ticks % ticks_between_axis_checks == 0) relist(crowd);
-    crowd->index_current = crowd->turns_current;
+    if (!index->current) relist(crowd);
+    if (!index->current || crowd->environment->ticks % ticks_between_axis_checks == 0) choose_axis(crowd);
+    index->current = true;
     size_t count = index->intervals.count;
     float widest = 0;
     for (amb_interval *interval = index->intervals.items; interval < index->intervals.items + count;
@@ -167,30 +174,4 @@ bool amb_next_neighbour(const amb_crowd *crowd, amb_neighbour_search *search, si
     search->next = found + 1;
     *turn = crowd->index.intervals.items[found].turn;
     return true;
-}
-
-static void invalidate_if_within(amb_character *character, const amb_aabb *bounds) {
-    if (character && (!bounds || boxes_meet(bounds, &character->cache.nearby.region)))
-        amb_invalidate_nearby(character);
-}
-
-void amb_invalidate_within(amb_crowd *crowd, const amb_aabb *bounds) {
-    amb_neighbour_index *index = &crowd->index;
-    if (!crowd->index_current && bounds && ++index->unindexed_changes > most_unindexed_changes) {
-        if (index->unindexed_changes > most_unindexed_changes + 1) return;
-        bounds = NULL;
-    }
-    if (bounds && (isnan(bounds->low.x + bounds->low.y + bounds->low.z) ||
-                   isnan(bounds->high.x + bounds->high.y + bounds->high.z)))
-        bounds = NULL;
-    if (!bounds || !crowd->index_current) {
-        for (size_t slot = 0; slot < crowd->slots.count; slot++)
-            invalidate_if_within(crowd->slots.items[slot].character, bounds);
-        return;
-    }
-    /* A reach and a region both held the character. */
-    amb_neighbour_search search = amb_search_neighbours(
-        crowd, box_around(bounds->low, bounds->high, crowd->environment->widest_region));
-    for (size_t turn; amb_next_neighbour(crowd, &search, &turn);)
-        invalidate_if_within(crowd->turns.items[turn].character, bounds);
 }

@@ -1,4 +1,4 @@
-/* Finds characters that are near each other, or near a change, by keeping them sorted along one axis. */
+/* Finds characters that are near each other in a tick, by keeping them sorted along one axis. */
 #ifndef AMBLE_CROWD_NEIGHBOURS_H
 #define AMBLE_CROWD_NEIGHBOURS_H
 
@@ -18,8 +18,5 @@ typedef struct amb_neighbour_search {
 /* Finds the turns whose reaches met `bounds` when the crowd was last separated, in no fixed order. */
 amb_neighbour_search amb_search_neighbours(const amb_crowd *crowd, amb_aabb bounds);
 bool amb_next_neighbour(const amb_crowd *crowd, amb_neighbour_search *search, size_t *turn);
-
-/* Invalidates the copies of geometry that meet `bounds`; null means all. */
-void amb_invalidate_within(amb_crowd *crowd, const amb_aabb *bounds);
 
 #endif

@@ -19,6 +19,8 @@ bool amb_reserve_slot(amb_crowd *crowd) {
     size_t slots = crowd->slots.count + 1;
     if (!AMB_ROOM(memory, crowd->slots, 1) || !AMB_ROOM(memory, crowd->turns, slots - crowd->turns.count) ||
         !AMB_ROOM(memory, crowd->shoves, slots) ||
+        !AMB_ROOM(memory, crowd->found, slots - crowd->found.count) ||
+        !amb_bvh_resize(&crowd->environment->character_bounds, memory, slots) ||
         !AMB_ROOM(memory, crowd->index.intervals, slots - crowd->index.intervals.count))
         return false;
     crowd->slots.items[crowd->slots.count++] = (amb_slot){0};
@@ -41,7 +43,9 @@ static void forget_touch(const amb_crowd *crowd, amble_character_id toucher, amb
 }
 
 void amb_withdraw(amb_crowd *crowd, const amb_character *character) {
-    size_t slot = (uint32_t)character->id;
+    const size_t slot = amb_slot_of(character);
+    const amb_aabb nowhere = AMB_EMPTY_BOX;
+    amb_bvh_move(&crowd->environment->character_bounds, slot, &nowhere);
     crowd->slots.items[slot].character = NULL;
     if (slot < crowd->first_free_slot) crowd->first_free_slot = slot;
     crowd->count--;
@@ -58,11 +62,18 @@ void amb_list_turns(amb_crowd *crowd) {
     crowd->turns.count = crowd->resting_count = 0;
     for (size_t slot = 0; slot < crowd->slots.count; slot++) {
         amb_character *character = amb_active_at(crowd, slot);
-        if (character)
-            crowd->turns.items[crowd->turns.count++] =
-                (amb_turn){.character = character, .progress = AMB_REPORTED};
+        crowd->slots.items[slot].turn = character ? (uint32_t)crowd->turns.count : AMB_NO_TURN;
+        if (!character) continue;
+        crowd->turns.items[crowd->turns.count++] =
+            (amb_turn){.character = character, .progress = AMB_REPORTED};
     }
     crowd->turns_current = true;
+    crowd->index.current = false;
+}
+
+void amb_end_rest(amb_crowd *crowd, const amb_character *character) {
+    if (crowd->turns_current)
+        crowd->turns.items[crowd->slots.items[amb_slot_of(character)].turn].progress = AMB_REPORTED;
 }
 
 bool amb_characters_meet(const amb_character *a, const amb_character *b) {
@@ -72,18 +83,4 @@ bool amb_characters_meet(const amb_character *a, const amb_character *b) {
            (!backend->bodies_meet || backend->bodies_meet(environment->engine, a->body, b->body)) &&
            amb_may_meet(environment, a->id, &a->config.ignored, b->object) &&
            amb_may_meet(environment, b->id, &b->config.ignored, a->object);
-}
-
-void amb_gather_from_crowd(void *characters, amble_character_id asker, amb_aabb region, amb_gather *gather) {
-    const amb_crowd *crowd = characters;
-    const amb_character *character = crowd->slots.items[(uint32_t)asker].character;
-    for (size_t slot = 0; slot < crowd->slots.count; slot++) {
-        const amb_character *other = amb_active_at(crowd, slot);
-        if (!other || other == character) continue;
-        const vec centre = other->saved.motion.centre;
-        const amb_capsule capsule = {centre, add(centre, amb_span(other)), other->config.settings.radius};
-        const amb_aabb bounds = box_around(capsule.low, capsule.high, capsule.radius);
-        if (boxes_meet(&bounds, &region) && amb_characters_meet(character, other))
-            amb_gather_character(gather, other->id, other->object, &capsule);
-    }
 }

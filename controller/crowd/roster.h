@@ -19,16 +19,14 @@ bool amb_reserve_slot(amb_crowd *crowd);
 void amb_enrol(amb_crowd *crowd, amb_character *character);
 void amb_withdraw(amb_crowd *crowd, const amb_character *character);
 
-/* Says that a character has come, gone, or been moved by anything but the crowd's tick. */
-static inline void amb_roster_changed(amb_crowd *crowd) {
-    crowd->turns_current = crowd->index_current = false;
-}
+/* Says that a character has come or gone. */
+static inline void amb_roster_changed(amb_crowd *crowd) { crowd->turns_current = false; }
 void amb_list_turns(amb_crowd *crowd);
+
+/* For an enabled character that is stepped alone. It may come to rest elsewhere, unseen by the crowd. */
+void amb_end_rest(amb_crowd *crowd, const amb_character *character);
 
 /* By every filter of both. */
 bool amb_characters_meet(const amb_character *a, const amb_character *b);
-
-/* The environment's `gather_characters`. */
-void amb_gather_from_crowd(void *characters, amble_character_id asker, amb_aabb region, amb_gather *gather);
 
 #endif

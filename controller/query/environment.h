@@ -2,6 +2,7 @@
 #ifndef AMBLE_QUERY_ENVIRONMENT_H
 #define AMBLE_QUERY_ENVIRONMENT_H
 
+#include "controller/geometry/bvh.h"
 #include "controller/query/nearby.h"
 #include "controller/query/surfaces.h"
 
@@ -25,14 +26,15 @@ struct amb_environment {
     void (*gather_characters)(void *crowd, amble_character_id asker, amb_aabb region, amb_gather *gather);
     void *crowd;
 
-    double widest_region; /* that a character has copied */
+    /* By slot. Each box holds a character's capsule, and its copy's region while that is valid. */
+    amb_bvh character_bounds;
     uint64_t starved_moves;
 };
 
 /* By a character's ignore list and the world's filter. The backend applies the engine's own filters. */
 static inline bool amb_may_meet(const amb_environment *environment, amble_character_id character,
                                 const amb_object_list *ignored, amble_object object) {
-    return amb_place_in_list(ignored, object) == ignored->count &&
+    return !amb_is_listed(ignored, object) &&
            (!environment->filter || environment->filter(environment->filter_user, character, object));
 }
 

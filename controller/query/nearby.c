@@ -21,11 +21,21 @@ static bool has_room(amb_gather *gather, bool reserved) {
     return reserved;
 }
 
+static bool ask_filter(amb_gather *gather, const amb_object *object) {
+    amb_environment *environment = gather->environment;
+    amb_nearby *nearby = gather->nearby;
+    if (!environment->filter) return true;
+    const bool meets = environment->filter(environment->filter_user, gather->request->character, object->id);
+    if (has_room(gather, AMB_ROOM(&environment->memory, nearby->answers, 1)))
+        nearby->answers.items[nearby->answers.count++] = (amb_filter_answer){object->id, object->rank, meets};
+    return meets;
+}
+
 bool amb_gather_object(amb_gather *gather, const amb_object *object) {
     amb_nearby *nearby = gather->nearby;
     /* A body that has blown up in the host's simulation must not take characters with it. */
-    if (!is_sane_pose(&object->pose) ||
-        !amb_may_meet(gather->environment, gather->request->character, gather->request->ignored, object->id))
+    if (!is_sane_pose(&object->pose) || amb_is_listed(gather->request->ignored, object->id) ||
+        !ask_filter(gather, object))
         return false;
     if (!has_room(gather, AMB_ROOM(&gather->environment->memory, nearby->sources, 1))) return false;
     amb_source *source = &nearby->sources.items[nearby->sources.count++];
@@ -159,7 +169,7 @@ static bool gather_into_scratch(amb_environment *environment, const amb_gather_r
     nearby->region = region;
     nearby->has_queried = false;
     nearby->flags = 0;
-    nearby->solids.count = nearby->sources.count = 0;
+    nearby->solids.count = nearby->sources.count = nearby->answers.count = 0;
     nearby->hull_vertices.count = nearby->hull_faces.count = nearby->hull_edges.count = 0;
     amb_packer packer =
         amb_triangles_begin(&nearby->triangles, &environment->memory, region, environment->tolerance.metre);
@@ -171,8 +181,8 @@ static bool gather_into_scratch(amb_environment *environment, const amb_gather_r
 }
 
 #define EACH_ARRAY(apply)                                                                                    \
-    apply(triangles.boxes) apply(solids) apply(sources) apply(triangles.meshes) apply(hull_vertices)         \
-        apply(hull_faces) apply(triangles.packed) apply(hull_edges)
+    apply(triangles.boxes) apply(solids) apply(sources) apply(answers) apply(triangles.meshes)               \
+        apply(hull_vertices) apply(hull_faces) apply(triangles.packed) apply(hull_edges)
 
 static void *pack(char **cursor, const void *items, size_t size) {
     char *place = *cursor;
@@ -210,6 +220,25 @@ bool amb_nearby_gather(amb_nearby *nearby, amb_environment *environment, const a
     nearby->valid = gather_into_scratch(environment, request, is_query) &&
                     (is_query || pack_scratch(nearby, environment));
     return nearby->valid;
+}
+
+/* The filter must not be asked about an object that the host has deleted. */
+static bool is_in_world(const amb_environment *environment, const amb_filter_answer *answer) {
+    const amb_backend *backend = &environment->backend;
+    amb_object object;
+    return backend->find_object && backend->find_object(environment->engine, 0, answer->rank, &object) &&
+           object.id == answer->object;
+}
+
+bool amb_filter_agrees(const amb_nearby *nearby, const amb_environment *environment,
+                       amble_character_id character) {
+    for (size_t i = 0; i < nearby->answers.count; i++) {
+        const amb_filter_answer *answer = &nearby->answers.items[i];
+        if (!is_in_world(environment, answer) ||
+            environment->filter(environment->filter_user, character, answer->object) != answer->meets)
+            return false;
+    }
+    return true;
 }
 
 void amb_nearby_free(amb_nearby *nearby, amb_environment *environment) {

@@ -12,6 +12,13 @@ typedef struct amb_source {
     amb_object object;
 } amb_source;
 
+/* What the world's filter said of an object in the region. */
+typedef struct amb_filter_answer {
+    amble_object object;
+    uint32_t rank;
+    bool meets;
+} amb_filter_answer;
+
 /* A triangle is a solid only if it is too large to pack. */
 typedef enum amb_solid_kind {
     AMB_TRIANGLE,
@@ -54,6 +61,7 @@ typedef struct amb_nearby {
     AMB_ARRAY(vec) hull_vertices;
     AMB_ARRAY(amb_plane) hull_faces;
     AMB_ARRAY(amb_edge) hull_edges;
+    AMB_ARRAY(amb_filter_answer) answers;
     amb_block packed; /* holds all those arrays, in a character's own copy */
 } amb_nearby;
 
@@ -65,6 +73,10 @@ static inline size_t amb_place_in_list(const amb_object_list *list, amble_object
     size_t place = 0;
     while (place < list->count && list->items[place] != object) place++;
     return place;
+}
+
+static inline bool amb_is_listed(const amb_object_list *list, amble_object object) {
+    return amb_place_in_list(list, object) < list->count;
 }
 
 /* Whose surroundings are copied, and where. */
@@ -84,6 +96,10 @@ bool amb_nearby_gather(amb_nearby *nearby, amb_environment *environment, const a
 /* For the environment's `gather_characters`. */
 void amb_gather_character(amb_gather *gather, amble_character_id id, amble_object body,
                           const amb_capsule *capsule);
+
+/* Asks the world's filter again, and says whether a character's valid copy still follows its answers. */
+bool amb_filter_agrees(const amb_nearby *nearby, const amb_environment *environment,
+                       amble_character_id character);
 
 void amb_nearby_free(amb_nearby *nearby, amb_environment *environment);
 

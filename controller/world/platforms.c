@@ -65,14 +65,25 @@ static bool advance_platform(amb_platform *platform, const amb_platform_sample *
     return !teleported;
 }
 
-static void add_sweep(amb_platforms *platforms, const amb_object *shown, amb_aabb bounds) {
-    platforms->sweeps.items[platforms->sweeps.count++] = (amb_platform_sweep){shown->id, shown->rank, bounds};
+/* A sweep has its platform's place in the list, so that it stays in the same part of the tree. */
+static void set_sweep(amb_platforms *platforms, size_t place, const amb_object *shown, amb_aabb bounds) {
+    platforms->sweeps.items[place] = (amb_platform_sweep){shown->id, shown->rank};
+    amb_bvh_move(&platforms->swept_bounds, place, &bounds);
+    platforms->has_sweeps = true;
+}
+
+static void clear_sweeps(amb_platforms *platforms) {
+    const amb_aabb nowhere = AMB_EMPTY_BOX;
+    for (size_t place = 0; platforms->has_sweeps && place < platforms->swept_bounds.count; place++)
+        amb_bvh_move(&platforms->swept_bounds, place, &nowhere);
+    platforms->has_sweeps = false;
 }
 
 void amb_platforms_advance(amb_platforms *platforms, double seconds, double clock_drift) {
     AMB_ASSERT(seconds > 0 && platforms->sweeps.capacity >= platforms->tracked.count);
     const double fast = fast_platform_metres * amb_world_def(platforms->world)->units_per_metre;
-    size_t kept = platforms->sweeps.count = 0;
+    size_t kept = 0;
+    clear_sweeps(platforms);
     for (size_t i = 0; i < platforms->tracked.count; i++) {
         amb_platform *platform = &platforms->tracked.items[i];
         amb_object *shown = &platform->shown;
@@ -87,9 +98,10 @@ void amb_platforms_advance(amb_platforms *platforms, double seconds, double cloc
                                              platforms->bounds_at(shown->id, &shown->pose));
             if (moved) amb_world_changed(platforms->world, &swept);
             if (platforms->rewound || platform->ticks_left > 0 || length(shown->velocity) * seconds > fast)
-                add_sweep(platforms, shown, swept);
+                set_sweep(platforms, kept, shown, swept);
         }
-        platforms->tracked.items[kept++] = *platform;
+        if (kept != i) platforms->tracked.items[kept] = *platform;
+        kept++;
     }
     platforms->tracked.count = kept;
 }
@@ -115,14 +127,17 @@ void amb_platforms_describe(amb_platforms *platforms, amb_object *object) {
     if (amb_world_is_answering(platforms->world)) return;
     /* Its sweep is reserved here, so that a tick in which platforms only move allocates nothing. */
     amb_memory *memory = amb_world_memory(platforms->world);
-    if (!AMB_ROOM(memory, platforms->sweeps, count + 1) || !AMB_ROOM(memory, platforms->tracked, 1)) return;
+    if (!AMB_ROOM(memory, platforms->sweeps, count + 1) || !AMB_ROOM(memory, platforms->tracked, 1) ||
+        (count == platforms->swept_bounds.count &&
+         !amb_bvh_resize(&platforms->swept_bounds, memory, count + 1)))
+        return;
     amb_platform *added = &platforms->tracked.items[place];
     memmove(added + 1, added, (platforms->tracked.count++ - place) * sizeof *added);
     *added = (amb_platform){.shown = *object, .target = object->pose};
 }
 
 void amb_platforms_teleported(amb_platforms *platforms, amble_object id) {
-    if (!id) platforms->sweeps.count = 0;
+    if (!id) clear_sweeps(platforms);
     for (size_t i = 0; i < platforms->tracked.count; i++) {
         amb_platform *platform = &platforms->tracked.items[i];
         amb_platform_sample now;
@@ -132,11 +147,12 @@ void amb_platforms_teleported(amb_platforms *platforms, amble_object id) {
         platform->target = platform->shown.pose = now.pose;
         platform->ticks_left = 0;
         if (platforms->rewound)
-            add_sweep(platforms, &platform->shown, platforms->bounds_at(platform->shown.id, &now.pose));
+            set_sweep(platforms, i, &platform->shown, platforms->bounds_at(platform->shown.id, &now.pose));
     }
 }
 
 void amb_platforms_free(amb_platforms *platforms) {
     AMB_FREE(amb_world_memory(platforms->world), platforms->tracked);
     AMB_FREE(amb_world_memory(platforms->world), platforms->sweeps);
+    amb_bvh_free(&platforms->swept_bounds, amb_world_memory(platforms->world));
 }

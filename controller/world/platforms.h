@@ -4,7 +4,7 @@
 #ifndef AMBLE_PLATFORMS_H
 #define AMBLE_PLATFORMS_H
 
-#include "controller/vec.h"
+#include "controller/geometry/bvh.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,11 +17,10 @@ typedef struct amb_platform_sample {
     double speed, angular_speed; /* the engine's means over the host's last frame, or 0 if it has none */
 } amb_platform_sample;
 
-/* Where a platform has been in this tick, which may be far from where the engine's broadphase has it. */
+/* A platform whose path in this tick may be far from where the engine's broadphase has it. */
 typedef struct amb_platform_sweep {
     amble_object id;
     uint32_t rank;
-    amb_aabb bounds;
 } amb_platform_sweep;
 
 /* The backend sets the first four fields, and leaves the rest zero. */
@@ -32,7 +31,9 @@ typedef struct amb_platforms {
     bool (*sample)(void *engine, amble_object id, uint32_t *rank, amb_platform_sample *sample);
     amb_aabb (*bounds_at)(amble_object id, const amb_pose *pose);
     AMB_ARRAY(struct amb_platform) tracked; /* in order of id */
-    AMB_ARRAY(amb_platform_sweep) sweeps;   /* a gather must add those that meet its region */
+    AMB_ARRAY(amb_platform_sweep) sweeps;
+    amb_bvh swept_bounds; /* of each sweep, or empty. A gather must add those that meet its region */
+    bool has_sweeps;
     bool rewound; /* the engine's own search may miss any of them, so each has a sweep */
 } amb_platforms;
 

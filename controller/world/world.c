@@ -2,7 +2,7 @@
 
 #include "controller/character/report.h"
 #include "controller/character/tick.h"
-#include "controller/crowd/neighbours.h"
+#include "controller/crowd/search.h"
 
 enum { events_per_character = 16 };
 
@@ -14,6 +14,7 @@ void amb_world_attach(amble_world *world, const amb_backend *backend, void *self
 const amble_world_def *amb_world_def(const amble_world *world) { return &world->def; }
 amb_memory *amb_world_memory(amble_world *world) { return &world->environment.memory; }
 bool amb_world_is_answering(const amble_world *world) { return world->answering; }
+bool amb_world_is_stepping_one(const amble_world *world) { return world->in_lone_round; }
 bool amb_world_is_busy(const amble_world *world) { return world->busy; }
 void amb_world_changed(amble_world *world, const amb_aabb *bounds) {
     amb_invalidate_within(&world->crowd, bounds);
@@ -29,10 +30,7 @@ static void begin_work(amble_world *world, double seconds, bool objects_move) {
     AMB_ASSERT(!world->busy);
     world->busy = true;
     world->environment.seconds = seconds;
-    world->crowd.index.unindexed_changes = 0;
     amb_begin_backend(world, objects_move ? seconds : 0);
-    /* A filter may answer otherwise on any tick. */
-    if (world->environment.filter) amb_world_changed(world, NULL);
 }
 
 void amb_end_work(amble_world *world) {
@@ -60,10 +58,11 @@ void amb_step_alone(amble_world *world, amb_character *character, double seconds
     slot->lone_round = world->lone_round += opens_round;
     world->in_lone_round = true;
     begin_work(world, seconds, opens_round);
-    amb_roster_changed(&world->crowd);
+    amb_end_rest(&world->crowd, character);
     character->saved.blocker_count = 0;
     amb_invalidate_nearby(character);
     amb_tick(character, seconds, &world->events);
+    amb_invalidate_nearby(character); /* the backend may not have looked for changes */
     amb_end_work(world);
 }
 
@@ -114,6 +113,8 @@ void amb_free_world(amble_world *world) {
     AMB_FREE(&memory, crowd->slots);
     AMB_FREE(&memory, crowd->turns);
     AMB_FREE(&memory, crowd->shoves);
+    AMB_FREE(&memory, crowd->found);
+    amb_bvh_free(&environment->character_bounds, &memory);
     AMB_FREE(&memory, crowd->index.intervals);
     AMB_FREE(&memory, world->events);
     amb_release(&memory, world, sizeof *world);

@@ -1,5 +1,5 @@
 /* A complete tree, eight wide. Nodes only grow as entries move, until searches waste a rebuild's worth. */
-#include "controller/world/object_bvh.h"
+#include "controller/geometry/bvh.h"
 
 #include "controller/invariant.h"
 
@@ -40,7 +40,7 @@ static void bvh_clear_lane(amb_bvh_node *nodes, size_t lane) {
     }
 }
 
-static void bvh_set_leaf(amb_object_bvh *bvh, size_t lane, const amb_aabb *bounds) {
+static void bvh_set_leaf(amb_bvh *bvh, size_t lane, const amb_aabb *bounds) {
     bvh_clear_lane(bvh->nodes.items, lane);
     if (!at_most(bounds->low, bounds->high)) return;
     const bvh_box box = bvh_round_box(bounds);
@@ -54,7 +54,7 @@ static void bvh_set_leaf(amb_object_bvh *bvh, size_t lane, const amb_aabb *bound
     }
 }
 
-void amb_bvh_move(amb_object_bvh *bvh, size_t index, const amb_aabb *bounds) {
+void amb_bvh_move(amb_bvh *bvh, size_t index, const amb_aabb *bounds) {
     AMB_ASSERT(index < bvh->count);
     amb_bvh_entry *entry = &bvh->entries.items[index];
     entry->bounds = *bounds;
@@ -69,10 +69,22 @@ void amb_bvh_move(amb_object_bvh *bvh, size_t index, const amb_aabb *bounds) {
     bvh->has_moved = true;
 }
 
-bool amb_bvh_resize(amb_object_bvh *bvh, amb_memory *memory, size_t count) {
+/* With room for entries to appear before the next rebuild. */
+static size_t bvh_leaves_for(size_t count) { return count + count / 4 + bvh_width; }
+
+static size_t bvh_nodes_above(size_t count) { return (count + bvh_width - 1) / bvh_width; }
+
+static bool bvh_reserve(amb_bvh *bvh, amb_memory *memory, size_t count) {
+    const size_t leaves = bvh_leaves_for(count);
+    size_t nodes = 0;
+    for (size_t below = leaves; below > 1; nodes += below) below = bvh_nodes_above(below);
+    return AMB_ROOM(memory, bvh->entries, count - bvh->entries.count) &&
+           AMB_ROOM(memory, bvh->leaves, leaves - bvh->leaves.count) && AMB_ROOM(memory, bvh->nodes, nodes);
+}
+
+bool amb_bvh_resize(amb_bvh *bvh, amb_memory *memory, size_t count) {
     const amb_bvh_entry empty = {AMB_EMPTY_BOX, bvh_no_leaf};
-    if (count > bvh->entries.count && !AMB_ROOM(memory, bvh->entries, count - bvh->entries.count))
-        return false;
+    if (count > bvh->entries.count && !bvh_reserve(bvh, memory, count)) return false;
     while (bvh->entries.count < count) bvh->entries.items[bvh->entries.count++] = empty;
     for (size_t index = count; index < bvh->count; index++) amb_bvh_move(bvh, index, &empty.bounds);
     bvh->count = count;
@@ -97,13 +109,13 @@ static void bvh_partition(amb_bvh_leaf *leaves, ptrdiff_t count, ptrdiff_t nth) 
     }
 }
 
-static vec bvh_centre(const amb_object_bvh *bvh, amb_bvh_leaf leaf) {
+static vec bvh_centre(const amb_bvh *bvh, amb_bvh_leaf leaf) {
     const amb_aabb *box = &bvh->entries.items[leaf.entry].bounds;
     return mix(highest(box->low, splat(-bvh_furthest)), lowest(box->high, splat(bvh_furthest)), 0.5);
 }
 
 /* Splits across the widest spread, at a power of two, so that each node's leaves lie together. */
-static void bvh_sort(const amb_object_bvh *bvh, amb_bvh_leaf *leaves, size_t count) {
+static void bvh_sort(const amb_bvh *bvh, amb_bvh_leaf *leaves, size_t count) {
     if (count <= bvh_width) return;
     amb_aabb spread = {splat(HUGE_VAL), splat(-HUGE_VAL)};
     for (size_t i = 0; i < count; i++) {
@@ -122,21 +134,18 @@ static void bvh_sort(const amb_object_bvh *bvh, amb_bvh_leaf *leaves, size_t cou
     bvh_sort(bvh, leaves + half, count - half);
 }
 
-bool amb_bvh_refresh(amb_object_bvh *bvh, amb_memory *memory) {
-    if (!bvh->overflowed && bvh->wasted_visits <= bvh_visits_to_rebuild_a_leaf * bvh->leaves.count)
-        return true;
+static void bvh_rebuild(amb_bvh *bvh) {
     amb_bvh_entry *entries = bvh->entries.items;
     size_t count = 0, node_count = 0;
     for (size_t i = 0; i < bvh->count; i++) count += at_most(entries[i].bounds.low, entries[i].bounds.high);
-    if (bvh->leaf_limit < count + count / 4 + bvh_width) bvh->leaf_limit = count + count / 4 + bvh_width;
+    if (bvh->leaf_limit < bvh_leaves_for(count)) bvh->leaf_limit = bvh_leaves_for(count);
     bvh->levels = bvh->leaves.count = bvh->wasted_visits = 0;
     for (size_t below = bvh->leaf_limit; below > 1; node_count += below) {
         bvh->first_node[bvh->levels++] = node_count;
-        below = (below + bvh_width - 1) / bvh_width;
+        below = bvh_nodes_above(below);
     }
-    bvh->overflowed =
-        !AMB_ROOM(memory, bvh->leaves, bvh->leaf_limit) || !AMB_ROOM(memory, bvh->nodes, node_count);
-    if (bvh->overflowed) return false;
+    AMB_ASSERT(bvh->leaf_limit <= bvh->leaves.capacity && node_count <= bvh->nodes.capacity);
+    bvh->overflowed = false;
 
     for (size_t lane = 0; lane < node_count * bvh_width; lane++) bvh_clear_lane(bvh->nodes.items, lane);
     amb_bvh_leaf *leaves = bvh->leaves.items;
@@ -150,11 +159,10 @@ bool amb_bvh_refresh(amb_object_bvh *bvh, amb_memory *memory) {
         bvh_set_leaf(bvh, i, &entries[leaves[i].entry].bounds);
     }
     bvh->has_moved = false;
-    return true;
 }
 
 /* Returns how many nodes it visited. The test has no branches, so that compilers vectorise it. */
-static size_t bvh_descend(const amb_object_bvh *bvh, size_t level, size_t index, const bvh_box *box,
+static size_t bvh_descend(const amb_bvh *bvh, size_t level, size_t index, const bvh_box *box,
                           amb_bvh_visit *visit, void *context) {
     static const unsigned bits[bvh_width] = {1, 2, 4, 8, 16, 32, 64, 128};
     const amb_bvh_node *node = &bvh->nodes.items[bvh->first_node[level] + index];
@@ -177,8 +185,9 @@ static size_t bvh_descend(const amb_object_bvh *bvh, size_t level, size_t index,
     return visited;
 }
 
-void amb_bvh_search(amb_object_bvh *bvh, const amb_aabb *region, amb_bvh_visit *visit, void *context) {
-    AMB_ASSERT(!bvh->overflowed);
+void amb_bvh_search(amb_bvh *bvh, const amb_aabb *region, amb_bvh_visit *visit, void *context) {
+    if (bvh->overflowed || bvh->wasted_visits > bvh_visits_to_rebuild_a_leaf * bvh->leaves.count)
+        bvh_rebuild(bvh);
     if (bvh->levels == 0) return;
     const bvh_box box = bvh_round_box(region);
     size_t visited = bvh_descend(bvh, bvh->levels - 1, 0, &box, visit, context),
@@ -186,7 +195,7 @@ void amb_bvh_search(amb_object_bvh *bvh, const amb_aabb *region, amb_bvh_visit *
     if (bvh->has_moved && visited > fair) bvh->wasted_visits += visited - fair;
 }
 
-void amb_bvh_free(amb_object_bvh *bvh, amb_memory *memory) {
+void amb_bvh_free(amb_bvh *bvh, amb_memory *memory) {
     AMB_FREE(memory, bvh->entries);
     AMB_FREE(memory, bvh->leaves);
     AMB_FREE(memory, bvh->nodes);

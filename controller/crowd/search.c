@@ -1,0 +1,57 @@
+#include "controller/crowd/search.h"
+
+#include "controller/crowd/roster.h"
+
+typedef struct crowd_search {
+    amb_crowd *crowd;
+    const amb_aabb *bounds;
+} crowd_search;
+
+static void invalidate_if_within(void *context, size_t slot) {
+    const crowd_search *search = context;
+    amb_character *character = search->crowd->slots.items[slot].character;
+    if (character && (!search->bounds || boxes_meet(search->bounds, &character->cache.nearby.region)))
+        amb_invalidate_nearby(character);
+}
+
+static bool has_nan(const amb_aabb *box) {
+    return isnan(box->low.x + box->low.y + box->low.z) || isnan(box->high.x + box->high.y + box->high.z);
+}
+
+void amb_invalidate_within(amb_crowd *crowd, const amb_aabb *bounds) {
+    crowd_search search = {crowd, bounds && !has_nan(bounds) ? bounds : NULL};
+    if (search.bounds)
+        amb_bvh_search(&crowd->environment->character_bounds, bounds, invalidate_if_within, &search);
+    else
+        for (size_t slot = 0; slot < crowd->slots.count; slot++) invalidate_if_within(&search, slot);
+}
+
+/* In order of slot, so that no answer depends on the shape of the tree. */
+static void list_if_within(void *context, size_t slot) {
+    const crowd_search *search = context;
+    amb_crowd *crowd = search->crowd;
+    const amb_character *character = amb_active_at(crowd, slot);
+    if (!character) return;
+    const amb_aabb bounds = amb_bounds_of(character);
+    if (!boxes_meet(&bounds, search->bounds)) return;
+    uint32_t *found = crowd->found.items;
+    size_t place = crowd->found.count++;
+    for (; place > 0 && found[place - 1] > slot; place--) found[place] = found[place - 1];
+    found[place] = (uint32_t)slot;
+}
+
+/* Filters are asked only after the search, as one that creates a character changes the tree. */
+void amb_gather_from_crowd(void *characters, amble_character_id asker, amb_aabb region, amb_gather *gather) {
+    amb_crowd *crowd = characters;
+    const amb_character *character = crowd->slots.items[(uint32_t)asker].character;
+    amb_bvh_search(&crowd->environment->character_bounds, &region, list_if_within,
+                   &(crowd_search){crowd, &region});
+    for (size_t i = 0; i < crowd->found.count; i++) {
+        const amb_character *other = amb_active_at(crowd, crowd->found.items[i]);
+        if (!other || other == character || !amb_characters_meet(character, other)) continue;
+        const vec centre = other->saved.motion.centre;
+        const amb_capsule capsule = {centre, add(centre, amb_span(other)), other->config.settings.radius};
+        amb_gather_character(gather, other->id, other->object, &capsule);
+    }
+    crowd->found.count = 0;
+}
