@@ -80,6 +80,14 @@ static bool is_low_enough(amb_mover *mover, const amb_contact *contact, vec posi
            amb_find_tread(mover, contact, position, base + step_limit(mover), &top);
 }
 
+/* Whether a foot that went on round an edge would come to rest no lower than `lowest`: on a floor, or in a
+ * gap that is too narrow for it. */
+static bool is_caught_below(amb_mover *mover, const amb_contact *edge, vec outward, double lowest,
+                            double *level) {
+    return amb_find_floor(mover, edge->point, outward, lowest, level) ||
+           amb_would_wedge(mover, edge, outward, lowest, level);
+}
+
 static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
                     amb_ground *ground) {
     double limit = step_limit(mover), base;
@@ -87,8 +95,7 @@ static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, 
     vec outward = square_to(contact->normal, mover->probe.up);
     if (mover->grounded)
         base = step_base(mover, contact, outward);
-    else if (!amb_find_floor(mover, contact->point, outward, amb_along_up(mover, contact->point) - limit,
-                             &base))
+    else if (!is_caught_below(mover, contact, outward, amb_along_up(mover, contact->point) - limit, &base))
         return false;
     /* A crate that stands on a step does not make it a wall: the capsule climbs until it meets the crate. */
     const uint32_t skipped = mover->probe.skipped_flags;
@@ -96,9 +103,9 @@ static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, 
     const bool has_tread = amb_find_tread(mover, contact, position, base + limit, ground);
     mover->probe.skipped_flags = skipped;
     if (!has_tread) return false;
-    /* On the way down, only a floor below tells a step from a ledge. */
+    /* On the way down, only what is below tells a step from a ledge. */
     return dot(heading, outward) <= AMB_UPHILL_COSINE * length(heading) ||
-           amb_find_floor(mover, contact->point, outward, amb_along_up(mover, ground->tread) - limit, &base);
+           is_caught_below(mover, contact, outward, amb_along_up(mover, ground->tread) - limit, &base);
 }
 
 static bool is_in_crevice(const amb_mover *mover) {

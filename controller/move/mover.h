@@ -112,6 +112,10 @@ double amb_lift_flat_foot(amb_mover *mover);
 /* Whether the touched contacts in `around`, none of them ground, hold the capsule up together. */
 bool amb_is_wedged(const amb_mover *mover, amb_ground *ground);
 
+/* Whether the foot, rolling outward round an edge, wedges before it sinks to `lowest`. It then stays above
+ * `level`. */
+bool amb_would_wedge(amb_mover *mover, const amb_contact *edge, vec outward, double lowest, double *level);
+
 /* Whether these planes, all through the origin, hold the capsule up together; if so, with this normal. */
 bool amb_planes_support(const amb_mover *mover, const amb_planes *planes, vec *normal);
 

@@ -272,7 +272,24 @@ static void a_rail_that_the_foot_comes_down_on_is_no_wall(amble_mode mode) {
     }
 }
 
+/* Past about 42 cm, the foot is out of its ground zone on both edges at the middle. */
+static void a_gap_narrower_than_the_foot_is_walked_across(amble_mode mode) {
+    SWEEP(mesh, 0, 1) SWEEP(gap, 0.44, 0.5, 0.58) SWEEP(heading, 0, 40) SWEEP(rate, 30, 60, 600) {
+        set_case("mesh %g, %g m, heading %g, %g Hz", mesh, gap, heading, rate);
+        fixture f = open_fixture(rate, NULL);
+        f.mesh_blocks = mesh != 0;
+        add_block(&f, xyz(-10, -20, -2), xyz(0, 20, 0));
+        add_block(&f, xyz(gap, -20, -2), xyz(10, 20, 0));
+        const actor who = spawn_settled(&f, mode, xyz(-0.5, 0, 0), NULL);
+        walk(who, 4 * cos_deg(heading), 4 * sin_deg(heading));
+        EACH_TICK(&f, 0.5) CHECK_EQUAL(state_of(who).ground.state, AMBLE_WALKABLE);
+        CHECK_NEAR(feet_of(who).x, 2 * cos_deg(heading) - 0.5, 0.02);
+        close_fixture(&f);
+    }
+}
+
 const test_case step_tests[] = {
+    IN_BOTH_MODES(a_gap_narrower_than_the_foot_is_walked_across),
     IN_BOTH_MODES(step_limit_is_exact_at_any_speed_angle_radius_and_rate),
     IN_BOTH_MODES(step_limit_is_exact_for_any_setting),
     IN_BOTH_MODES(step_limit_is_exact_on_a_box_with_rounded_edges),
