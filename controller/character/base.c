@@ -136,12 +136,14 @@ static bool track(amb_character *character, amb_base *base, bool may_have_moved)
     return found || !may_have_moved;
 }
 
-/* What the grip cannot give of the base's change of velocity, the rider keeps. */
+/* A change of the base's velocity that is too sudden for the grip breaks it, and the rider keeps what it had.
+ * To take off what the grip gives in one tick would make the throw depend on the tick rate. */
 static void slip(amb_character *character, vec change) {
     amb_motion *motion = &character->saved.motion;
     const double grip =
         character->config.settings.platform_grip * greater(motion->base.period, character->tick.seconds);
-    const vec kept = sub(limit_length(change, grip), change);
+    if (length(change) <= grip) return;
+    const vec kept = negate(change);
     motion->knockback = add(motion->knockback, flatten(kept, motion->up));
     motion->external_change = along(motion->external_change, motion->up, greater(dot(kept, motion->up), 0));
 }

@@ -130,7 +130,9 @@ static void update_cache(amb_character *character, const amb_outcome *outcome) {
     const amb_mover *mover = &outcome->mover;
     amb_cache *cache = &character->cache;
     cache->surroundings_changed = false;
-    cache->may_overlap = mover->probe.tolerated_count > 0;
+    /* A one-way surface may begin to hold a capsule that is not quite clear of it. */
+    cache->may_overlap =
+        mover->probe.tolerated_count > 0 || amb_deepest(&mover->around, mover->probe.tolerance.slop);
     cache->unchanged_ticks = stood_still(&character->saved.motion, outcome) ? cache->unchanged_ticks + 1 : 0;
     amb_list_touches(mover, cache, &outcome->near);
     cache->probed = mover->probed;

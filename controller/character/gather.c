@@ -137,6 +137,8 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     mover->settings = &character->config.settings;
     mover->height = motion->height;
     mover->slope_tangent = character->config.slope_tangent;
+    /* Nobody steps off a cliff to give way. */
+    mover->stays_on_ledges = mover->settings->stay_on_ledges || character->saved.detour.urgency > 0;
     mover->centre = motion->centre;
     mover->steered = motion->own_velocity;
     mover->grounded = amb_is_grounded(motion);

@@ -23,6 +23,18 @@ static vec steer_in_air(const amb_mode_context *context, vec wanted, vec *own_ve
         settings->air_braking >= 0 ? settings->air_braking : settings->braking, context->seconds);
 }
 
+/* What the walls that a landing touches leave of a walk that there was no time for. */
+static vec unblocked(amb_mover *mover, vec walk) {
+    amb_look_around(mover);
+    amb_planes walls;
+    walls.count = 0;
+    for (const amb_contact *contact = mover->around.items;
+         contact < mover->around.items + mover->around.count; contact++)
+        if (contact->gap <= mover->probe.tolerance.skin && amb_is_tall(mover, contact))
+            amb_add_plane(&walls, unit_or(flatten(contact->normal, mover->probe.up), AMB_ZERO), 0);
+    return amb_slide(&walls, walk, 0);
+}
+
 /* Spends the `left` share of the tick on the ground. */
 static void walk_on(const amb_mode_context *context, const amb_plan *plan, double left, amb_mover *mover) {
     const double seconds = context->seconds;
@@ -37,7 +49,8 @@ static void walk_on(const amb_mode_context *context, const amb_plan *plan, doubl
     const vec slip = flatten(sub(scale(ground_velocity, seconds), plan->carry), mover->probe.up);
     amb_walk(mover, scale(add(own, slip), left));
     /* The pace is that of a whole tick, without the ground's own velocity. */
-    mover->pace = left > 0 ? limit_length(sub(scale(mover->pace, 1 / left), slip), length(own)) : own;
+    mover->pace =
+        left > 0 ? limit_length(sub(scale(mover->pace, 1 / left), slip), length(own)) : unblocked(mover, own);
 }
 
 /* How much faster a jump must be to clear the slope that it runs up. A bump that ends gives nothing. */

@@ -24,6 +24,8 @@ typedef struct amb_mover {
     double height;
     double slope_tangent; /* the tangent of the slope limit */
 
+    bool stays_on_ledges;
+
     vec centre;  /* of the lower sphere */
     vec steered; /* the velocity that the input gives */
     bool grounded;

@@ -159,6 +159,8 @@ amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *tria
                 const bool leaves = meets_edge_left(mover, contact, is_ground, stride, &search);
                 /* Exact contacts agree on a height at once. Noisy ones would go up and down for ever. */
                 if (leaves || (is_ground && ++search.reversals == max_reversals)) {
+                    /* An edge that is a step only when it is overlapped would leave the foot in the air. */
+                    if (!leaves && !search.touched && !trial->noisy) return AMB_BLOCKED;
                     trial->end = search.clear;
                     search = (settling){.is_final = true};
                     if (leaves) reach = probe->tolerance.skin;

@@ -185,7 +185,7 @@ static vec take_stride(amb_mover *mover, vec wanted) {
         if (outcome == AMB_UNSUPPORTED && lines.count &&
             length(stride) < lesser(mover->probe.tolerance.skin, pinched_share * asked))
             break;
-        if (mover->settings->stay_on_ledges && add_ledge_line(mover, outcome, &trial, stride, &lines)) {
+        if (mover->stays_on_ledges && add_ledge_line(mover, outcome, &trial, stride, &lines)) {
             amb_add_plane(&mover->ledges, lines.faces[lines.count - 1].normal, 0);
             continue;
         }

@@ -58,7 +58,7 @@ typedef struct amble_settings {
     bool keep_static_contacts; /* let Bullet keep manifolds with static objects, at its usual cost; false */
 
     double climb_speed; /* caps the speed on a ladder, m/s; AMBLE_UNLIMITED */
-    /* The most that a platform accelerates its rider, m/s^2. The rest of a sudden start or stop throws the
+    /* The most that a platform accelerates its rider, m/s^2. A more sudden start or stop throws the
      * rider. Under about 10, ordinary lifts and turntables do too; AMBLE_UNLIMITED */
     double platform_grip;
     bool gives_way; /* in a jam, steps aside or back against its own input. Turn it off for a player; true */

@@ -210,7 +210,21 @@ static void recovery_does_not_depend_on_winding(amble_mode mode) {
     }
 }
 
+static void a_landing_against_a_wall_reports_no_speed_into_it(amble_mode mode) {
+    for (int i = 0; i < 50; i++) {
+        set_case("drop %d", i);
+        fixture f = open_on_floor(240, false);
+        add_block(&f, xyz(RADIUS + 0.002, -5, 0), xyz(1, 5, 3));
+        const actor who = spawn(f.world, mode, xyz(0, 0, 0.02 + 0.0003 * i), NULL);
+        walk(who, 3, 0);
+        EACH_TICK(&f, 0.15) CHECK_NEAR(state_of(who).velocity.x, 0, 0.1);
+        CHECK(is_grounded(who));
+        close_fixture(&f);
+    }
+}
+
 const test_case collision_tests[] = {
+    IN_BOTH_MODES(a_landing_against_a_wall_reports_no_speed_into_it),
     IN_BOTH_MODES(a_wall_keeps_the_speed_along_it),
     IN_BOTH_MODES(a_corner_holds_without_jitter),
     IN_BOTH_MODES(a_gap_just_too_narrow_or_low_is_shut),

@@ -261,23 +261,24 @@ static void one_who_sinks_in_rising_water_lands(amble_mode mode) {
 }
 
 static void a_platform_that_stops_dead_throws_a_rider_whose_grip_is_limited(amble_mode mode) {
-    SWEEP(grip, 20, AMBLE_UNLIMITED) SWEEP(lift, 0, 1) {
-        set_case("grip %g, lift %g", grip, lift);
-        fixture f = open_fixture(60, NULL);
+    SWEEP(grip, 20, 100, AMBLE_UNLIMITED) SWEEP(lift, 0, 1) SWEEP(rate, 30, 240) {
+        set_case("grip %g, lift %g, %g Hz", grip, lift, rate);
+        fixture f = open_fixture(rate, NULL);
         const amble_object deck = add_mover(&f, xyz(0, 0, -0.5), xyz(20, 9, 1), xyz(0, 0, 0));
         amble_settings settings = amble_default_settings(1);
         settings.platform_grip = grip;
         actor who = spawn_settled(&f, mode, xyz(0, 0, 0), &settings);
-        for (int tick = 1; tick <= 60; tick++) {
-            CHECK_OK(amble_sim_set_velocity(
-                f.sim, deck, &(amble_vec3){lift ? 0 : tick * 0.1, 0, lift * tick * 0.1}, NULL));
+        for (int tick = 1; tick <= rate; tick++) {
+            const double speed = 6 * tick / rate;
+            CHECK_OK(
+                amble_sim_set_velocity(f.sim, deck, &(amble_vec3){lift ? 0 : speed, 0, lift * speed}, NULL));
             run_tick(&f);
         }
         CHECK_VEC(place_on(&f, deck, who), xyz(0, 0, 0.5), TOUCH);
         CHECK_OK(amble_sim_set_velocity(f.sim, deck, &(amble_vec3){0, 0, 0}, NULL));
         double furthest = 0;
         EACH_TICK(&f, 2) furthest = fmax(furthest, apart(place_on(&f, deck, who), xyz(0, 0, 0.5)));
-        const double speed = fmax(6 - grip * f.tick, 0);
+        const double speed = grip < AMBLE_UNLIMITED ? 6 : 0;
         CHECK_NEAR(furthest, speed * speed / (2 * (lift ? GRAVITY : settings.knockback_fade)), 0.01);
         close_fixture(&f);
     }

@@ -104,13 +104,17 @@ static void cluttered_rooms_hold(void **state) {
     assert_int_equal(all->failed, 0);
 }
 
-/* In each, a walker is pinched on an edge that a landing and a stride would judge differently. */
-static void pinched_walkers_keep_their_ground(void **state) {
+static void rooms_with_rare_meetings_hold(void **state) {
     (void)state;
-    const uint64_t seeds[] = {3261, 7510, 8251};
-    survey pinches = {0};
-    for (size_t i = 0; i < sizeof seeds / sizeof seeds[0]; i++) check_room(&pinches, seeds[i]);
-    assert_int_equal(pinches.failed, 0);
+    const uint64_t seeds[] = {
+        3261, 7510, 8251, /* pinched on an edge that a landing and a stride would judge differently */
+        1611, 4488,       /* beside an edge that is a step only when it is overlapped */
+        7634,             /* giving way on a ledge */
+        18019             /* not quite clear of a one-way surface */
+    };
+    survey rare = {0};
+    for (size_t i = 0; i < sizeof seeds / sizeof seeds[0]; i++) check_room(&rare, seeds[i]);
+    assert_int_equal(rare.failed, 0);
 }
 
 int main(int argc, char **argv) {
@@ -119,7 +123,7 @@ int main(int argc, char **argv) {
     if (argc > 1) all.count = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
     if (argc == 2) all.trace = stdout;
     const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(cluttered_rooms_hold, &all),
-                                       cmocka_unit_test(pinched_walkers_keep_their_ground)};
+                                       cmocka_unit_test(rooms_with_rare_meetings_hold)};
     if (argc > 1) cmocka_set_test_filter("cluttered_rooms_hold");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
