@@ -167,6 +167,11 @@ amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *tria
                     continue;
                 }
             }
+            if (!is_ground && descended && contact->gap >= -AMB_SWEEP_AIM_SLOPS * slop) {
+                /* The descent's sweep let the capsule graze this, so it is no obstacle. */
+                trial->end = along(trial->end, contact->normal, -contact->gap);
+                continue;
+            }
             if (!is_ground && descended && dot(contact->normal, stride) >= 0)
                 return leave_unsupported(mover, before_descent, range, trial);
             if (!is_ground) return AMB_BLOCKED;

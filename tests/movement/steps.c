@@ -288,7 +288,24 @@ static void a_gap_narrower_than_the_foot_is_walked_across(amble_mode mode) {
     }
 }
 
+static void a_step_down_beside_a_wall_that_barely_leans_keeps_the_ground(amble_mode mode) {
+    for (int i = 0; i < 60; i++) {
+        const double lean = 0.02 + 0.002 * i;
+        set_case("%g degrees", lean);
+        fixture f = open_on_floor(60, false);
+        add_block(&f, xyz(-9, -9, 0), xyz(0, 9, 0.3));
+        add_static(&f, box_shape(&f, xyz(20, 1, 6)), xyz(0, RADIUS + 0.51, 0),
+                   turn_about(xyz(1, 0, 0), -lean));
+        const actor who = spawn_settled(&f, mode, xyz(-1, 0, 0.3), NULL);
+        walk(who, 4, 3);
+        EACH_TICK(&f, 0.6) CHECK(is_grounded(who));
+        CHECK_NEAR(feet_of(who).z, 0, TOUCH);
+        close_fixture(&f);
+    }
+}
+
 const test_case step_tests[] = {
+    IN_BOTH_MODES(a_step_down_beside_a_wall_that_barely_leans_keeps_the_ground),
     IN_BOTH_MODES(a_gap_narrower_than_the_foot_is_walked_across),
     IN_BOTH_MODES(step_limit_is_exact_at_any_speed_angle_radius_and_rate),
     IN_BOTH_MODES(step_limit_is_exact_for_any_setting),
