@@ -112,6 +112,12 @@ class Busy {
     amble_sim *sim;
 };
 
+// By default Bullet finds one contact with a plane in a tick. A fast body outruns its earlier ones, and so
+// rocks and sinks.
+struct Configuration : btDefaultCollisionConfiguration {
+    Configuration() { setPlaneConvexMultipointIterations(4, 3); }
+};
+
 } // namespace amble_sim_detail
 
 struct amble_sim {
@@ -125,7 +131,7 @@ struct amble_sim {
     Table<btTypedConstraint> joints;
     btAlignedObjectArray<amble_sim_detail::Body *> kinematic_bodies;
 
-    btDefaultCollisionConfiguration configuration;
+    amble_sim_detail::Configuration configuration;
     btCollisionDispatcher dispatcher{&configuration};
     btDbvtBroadphase broadphase;
     btSequentialImpulseConstraintSolver solver;

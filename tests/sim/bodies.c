@@ -149,7 +149,27 @@ static void a_bad_body_is_refused_by_name(void) {
     amble_sim_destroy(sim);
 }
 
-const test_case body_tests[] = {ONCE(a_step_runs_exactly_its_substeps),
+static void a_box_that_slides_fast_stays_on_a_plane(void) {
+    amble_sim *sim = new_sim();
+    amble_shape_def shape = amble_default_shape_def(AMBLE_SHAPE_PLANE);
+    amble_shape_id plane, box;
+    shape.normal = xyz(0, 0, 1);
+    CHECK_OK(amble_sim_create_shape(sim, &shape, &plane));
+    shape = amble_default_shape_def(AMBLE_SHAPE_BOX);
+    shape.extents = xyz(8, 8, 0.5);
+    CHECK_OK(amble_sim_create_shape(sim, &shape, &box));
+    new_body(sim, AMBLE_BODY_STATIC, plane, xyz(0, 0, 0));
+    const amble_object sledge = new_body(sim, AMBLE_BODY_DYNAMIC, box, xyz(0, 0, 0.25));
+    CHECK_OK(amble_sim_set_velocity(sim, sledge, &(amble_vec3){30, 9, 0}, NULL));
+    for (int tick = 0; tick < 120; tick++) {
+        run_ticks(sim, 1);
+        CHECK_NEAR(body_state(sim, sledge).position.z, 0.25, 0.03);
+    }
+    amble_sim_destroy(sim);
+}
+
+const test_case body_tests[] = {ONCE(a_box_that_slides_fast_stays_on_a_plane),
+                                ONCE(a_step_runs_exactly_its_substeps),
                                 ONCE(frames_of_any_length_keep_time),
                                 ONCE(a_platform_does_not_drift_far_from_the_origin),
                                 ONCE(impulses_forces_and_gravity_follow_newton),
