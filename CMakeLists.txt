@@ -34,8 +34,14 @@ set_source_files_properties(bullet_shim/dynamics.cpp bullet_shim/rigid_body.cpp 
 
 amble_read_sources(sim_sources bullet_shim/sim)
 amble_add_library(amble_sim ALIAS sim SOURCES ${sim_sources} BASE amble)
+
+amble_read_sources(move_sources addons/moves)
+amble_add_library(amble_moves ALIAS moves SOURCES ${move_sources} BASE amble)
+# Each move is a file that a user may copy, so each must compile alone.
+set_target_properties(amble_moves PROPERTIES UNITY_BUILD OFF)
+
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT AMBLE_INSTALL)
-    set_target_properties(amble_sim PROPERTIES EXCLUDE_FROM_ALL ON)
+    set_target_properties(amble_sim amble_moves PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 if(AMBLE_INSTALL)

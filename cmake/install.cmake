@@ -59,3 +59,4 @@ endfunction()
 
 amble_install_pkg_config(amble amble "${AMBLE_BULLET_PACKAGE}" "${PROJECT_DESCRIPTION}")
 amble_install_pkg_config(amble-sim amble_sim amble "Builds and steps a Bullet world from C, for Amble")
+amble_install_pkg_config(amble-moves amble_moves amble "Optional moves for Amble characters")

@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-enum { blob_version = 2, header_size = 8, checksum_size = 4 };
+enum { blob_version = 3, header_size = 8, checksum_size = 4 };
 static const uint32_t blob_mark = 0x4C424D41; /* "AMBL" */
 
 /* One description of the fields serves for writing and for reading. */
@@ -15,6 +15,7 @@ typedef struct blob_codec {
     bool valid;
     uint32_t version;
     vec last_vector;
+    bool lacks_mode; /* that the blob has the state of */
 } blob_codec;
 
 /* A number is written in the shortest of these forms that is exact. */
@@ -112,7 +113,7 @@ static void code_direction(blob_codec *codec, vec *v, bool may_be_zero) {
 }
 
 static void code_input(blob_codec *codec, amb_input *input) {
-    input->drive = code_choice(codec, input->drive, AMB_BY_DISPLACEMENT);
+    input->drive = code_choice(codec, input->drive, AMB_BY_MOMENTUM);
     input->mode = code_choice(codec, input->mode, AMBLE_DYNAMIC);
     input->locomotion = code_choice(codec, input->locomotion, AMBLE_NO_CLIP);
     input->anchor = code_choice(codec, input->anchor, AMBLE_ANCHOR_HEAD_IN_AIR);
@@ -261,32 +262,59 @@ static void code_jam(blob_codec *codec, amb_saved *state) {
     }
 }
 
-static void code_state(blob_codec *codec, amb_saved *state, double *wanted_height) {
+/* Modes are matched by name, so their order does not matter. One that the blob lacks keeps the state it is
+ * given. */
+static void code_modes(blob_codec *codec, const amb_stack *stack, amb_mode_states *states) {
+    const int count = (int)code_choice(codec, stack ? (unsigned)stack->count : 0, AMBLE_MAX_MOVEMENTS);
+    for (int i = 0; i < count; i++) {
+        const amb_added_mode *written = codec->out && stack ? &stack->modes[i] : NULL;
+        const int index =
+            amb_find_added(stack, code_word(codec, written ? amb_hash_of_name(written->table.name) : 0));
+        const size_t size_and_active = code_bits(
+                         codec, written ? written->table.state_size << 1 | amb_is_active(states, i) : 0, 2),
+                     size = size_and_active >> 1;
+        if (!stack || index < 0 || stack->modes[index].table.state_size != size) {
+            codec->lacks_mode = true;
+            codec->position += size;
+            continue;
+        }
+        amb_set_active(states, index, size_and_active & 1U);
+        unsigned char *bytes = states->bytes + stack->modes[index].state_offset;
+        for (size_t k = 0; k < size; k++) bytes[k] = (unsigned char)code_bits(codec, bytes[k], 1);
+    }
+}
+
+static void code_version_3(blob_codec *codec, amb_snapshot *snapshot, const amb_stack *stack) {
+    code_direction(codec, &snapshot->saved.input.plane_normal, true);
+    code_positive(codec, &snapshot->saved.input.crouch_height);
+    code_modes(codec, stack, &snapshot->states);
+    int in_charge = 0;
+    for (int i = 0; stack && i < stack->count; i++)
+        in_charge += amb_is_active(&snapshot->states, i) && !stack->modes[i].table.layer;
+    expect(codec, in_charge <= !amb_is_grounded(&snapshot->saved.motion));
+}
+
+static void code_state(blob_codec *codec, amb_snapshot *snapshot, const amb_stack *stack) {
+    amb_saved *state = &snapshot->saved;
     code_input(codec, &state->input);
     code_motion(codec, &state->motion);
     code_jam(codec, state);
-    code_number(codec, wanted_height, state->motion.height, AMBLE_MAX_MAGNITUDE);
+    code_number(codec, &snapshot->height_setting, state->motion.height, AMBLE_MAX_MAGNITUDE);
     if (codec->version >= 2)
         code_version_2(codec, &state->motion);
     else
         upgrade_version_1(&state->motion);
+    if (codec->version >= 3) code_version_3(codec, snapshot, stack);
 }
 
-/* FNV-1a. */
-static uint32_t checksum(const unsigned char *bytes, size_t size) {
-    uint32_t hash = 2166136261U;
-    for (size_t i = 0; i < size; i++) hash = (hash ^ bytes[i]) * 16777619U;
-    return hash;
-}
-
-amble_result amb_write_blob(amb_saved state, double wanted_height, void *blob, size_t capacity,
+amble_result amb_write_blob(amb_snapshot snapshot, const amb_stack *stack, void *blob, size_t capacity,
                             size_t *size) {
     unsigned char bytes[AMBLE_MAX_BLOB_SIZE];
     blob_codec codec = {.out = bytes, .size = sizeof bytes, .valid = true, .version = blob_version};
     code_word(&codec, blob_mark);
     code_word(&codec, blob_version);
-    code_state(&codec, &state, &wanted_height);
-    code_word(&codec, checksum(bytes, codec.position));
+    code_state(&codec, &snapshot, stack);
+    code_word(&codec, amb_hash(bytes, codec.position));
     if (!codec.valid) return amb_fail(AMBLE_UNSUPPORTED, "the character has a position or speed beyond 1e12");
     AMB_REQUIRE(codec.position <= capacity, "capacity is too small; AMBLE_MAX_BLOB_SIZE is always enough");
     memcpy(blob, bytes, codec.position);
@@ -294,16 +322,21 @@ amble_result amb_write_blob(amb_saved state, double wanted_height, void *blob, s
     return amb_ok();
 }
 
-amble_result amb_read_blob(const unsigned char *bytes, size_t size, amb_saved *state, double *wanted_height) {
+amble_result amb_read_blob(const unsigned char *bytes, size_t size, const amb_stack *stack,
+                           amb_snapshot *snapshot) {
+    *snapshot = (amb_snapshot){0};
     blob_codec codec = {.in = bytes, .size = size, .valid = true};
     AMB_REQUIRE(size >= header_size + checksum_size, "blob is truncated");
     AMB_REQUIRE(code_word(&codec, 0) == blob_mark, "blob is not a saved Amble character");
     const uint32_t version = codec.version = code_word(&codec, 0);
     if (version > blob_version) return amb_fail(AMBLE_MISMATCH, "blob is from a newer release");
     AMB_REQUIRE(size <= AMBLE_MAX_BLOB_SIZE, "blob is longer than AMBLE_MAX_BLOB_SIZE");
-    code_state(&codec, state, wanted_height);
-    uint32_t expected = checksum(bytes, codec.position);
+    code_state(&codec, snapshot, stack);
+    AMB_REQUIRE(codec.position <= size, "blob is truncated or damaged");
+    uint32_t expected = amb_hash(bytes, codec.position);
     AMB_REQUIRE(version > 0 && code_word(&codec, 0) == expected && codec.valid && codec.position == size,
                 "blob is truncated or damaged");
+    if (codec.lacks_mode)
+        return amb_fail(AMBLE_MISMATCH, "blob has a movement mode that this character has not been given");
     return amb_ok();
 }

@@ -7,9 +7,16 @@
 
 #define AMB_NO_RANK UINT32_MAX
 
-amble_result amb_write_blob(amb_saved state, double wanted_height, void *blob, size_t capacity, size_t *size);
+typedef struct amb_snapshot {
+    amb_saved saved;
+    double height_setting;
+    amb_mode_states states;
+} amb_snapshot;
 
-/* `state` starts as all zeros. */
-amble_result amb_read_blob(const unsigned char *bytes, size_t size, amb_saved *state, double *wanted_height);
+/* `stack` is the character's, and may be null. */
+amble_result amb_write_blob(amb_snapshot snapshot, const amb_stack *stack, void *blob, size_t capacity,
+                            size_t *size);
+amble_result amb_read_blob(const unsigned char *bytes, size_t size, const amb_stack *stack,
+                           amb_snapshot *snapshot);
 
 #endif

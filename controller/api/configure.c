@@ -32,6 +32,20 @@ amble_result amble_character_set_settings(amble_world *world, amble_character_id
     return change_settings(world, character, &whole, character->saved.input.anchor);
 }
 
+amble_result amble_character_crouch(amble_world *world, amble_character_id id, double height,
+                                    amble_anchor anchor) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_REQUIRE((unsigned)anchor <= AMBLE_ANCHOR_HEAD_IN_AIR, "anchor is not an amble_anchor");
+    const amble_settings settings = character->config.settings;
+    AMB_REQUIRE(height == 0 || (height >= 2 * settings.radius && height <= settings.height),
+                "height must be 0, or from two radii to the height setting");
+    if (height == character->saved.input.crouch_height && anchor == character->saved.input.anchor)
+        return amb_ok();
+    character->saved.input.crouch_height = height;
+    return change_settings(world, character, &settings, anchor);
+}
+
 amble_result amble_character_resize(amble_world *world, amble_character_id id, double height,
                                     amble_anchor anchor) {
     amb_character *character;
@@ -53,7 +67,7 @@ amble_result amble_character_set_mode(amble_world *world, amble_character_id id,
     character->saved.input.mode = mode;
     amb_queue_event(
         character, &world->events,
-        (amb_event){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), character->saved.motion.up, mode});
+        (amb_event){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), character->saved.motion.up, mode, 0});
     return amb_end_change(character);
 }
 
@@ -86,6 +100,20 @@ amble_result amble_character_set_up(amble_world *world, amble_character_id id, c
     character->saved.input.fixed_up = up != NULL;
     amb_turn_up(character, up ? unit_or(*up, character->saved.motion.up)
                               : amb_up_against(amb_gravity_of(character), character->saved.motion.up));
+    return amb_end_change(character);
+}
+
+amble_result amble_character_set_plane_normal(amble_world *world, amble_character_id id,
+                                              const amble_vec3 *normal) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    const vec up = character->saved.motion.up;
+    if (normal) {
+        AMB_REQUIRE_DIRECTION(*normal, "normal");
+        AMB_REQUIRE(fabs(dot(unit_or(*normal, up), up)) <= AMB_WALL_TILT, "normal must be square to up");
+    }
+    amb_begin_change(character);
+    character->saved.input.plane_normal = normal ? square_to(*normal, up) : AMB_ZERO;
     return amb_end_change(character);
 }
 

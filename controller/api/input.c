@@ -1,6 +1,8 @@
-/* The calls that drive a character. A callback may make them too, but for the parent velocity, which
+/* The calls that drive a character. A callback may make them too, but for the two that set a velocity which
  * a tick has planned with by then. */
 #include "controller/api/checks.h"
+#include "controller/character/coasting.h"
+#include "controller/character/velocity.h"
 
 /* A dynamic body gets its new velocity at once, so that the solver does not lag the input by a tick. */
 static amble_result input_changed(amble_world *world, amb_character *character) {
@@ -17,14 +19,7 @@ static amble_result set_drive(amble_world *world, amb_character *character, amb_
     if (drive != AMB_BY_DISPLACEMENT && input->drive == drive && same(input->velocity, velocity) &&
         input->forward == forward && input->turn == turn)
         return amb_ok();
-    /* A displacement that has run its time has stopped, though no tick has yet seen that. */
-    if (input->drive == AMB_BY_DISPLACEMENT && drive != AMB_BY_DISPLACEMENT &&
-        input->seconds_left <= AMB_TIME_ROUNDING)
-        character->saved.motion.own_velocity = AMB_ZERO;
-    input->drive = drive;
-    input->velocity = velocity;
-    input->forward = forward;
-    input->turn = turn;
+    amb_set_drive(character, drive, velocity, forward, turn);
     return input_changed(world, character);
 }
 
@@ -52,6 +47,20 @@ amble_result amble_character_displace(amble_world *world, amble_character_id id,
                 "seconds must be above 0, and long enough for the displacement");
     character->saved.input.seconds_left = seconds;
     return set_drive(world, character, AMB_BY_DISPLACEMENT, scale(displacement, 1 / seconds), 0, 0);
+}
+
+amble_result amble_character_set_velocity(amble_world *world, amble_character_id id, amble_vec3 velocity) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    AMB_REQUIRE_SANE_VEC(velocity);
+    amb_read_body(character, false);
+    const amb_motion *motion = &character->saved.motion;
+    /* The velocity that it coasts with is left alone, down to the last bit. */
+    if (character->saved.input.drive == AMB_BY_MOMENTUM && same(velocity, motion->velocity) &&
+        is_zero(motion->external_change))
+        return amb_ok();
+    amb_set_velocity(character, velocity);
+    return input_changed(world, character);
 }
 
 amble_result amble_character_set_facing(amble_world *world, amble_character_id id, amble_vec3 facing) {
@@ -115,6 +124,8 @@ amble_result amble_character_launch(amble_world *world, amble_character_id id, a
     vec lift = character->saved.input.locomotion == AMBLE_WALKING
                    ? scale(motion->up, dot(velocity, motion->up))
                    : AMB_ZERO;
+    /* Coasting has the knock-back in use. */
+    if (character->saved.input.drive == AMB_BY_MOMENTUM) lift = velocity;
     vec change = add(motion->external_change, lift), knockback = add(motion->knockback, sub(velocity, lift));
     AMB_REQUIRE(is_sane_vec(change) && is_sane_vec(knockback),
                 "velocity, with earlier launches," AMB_SANE_RULE);

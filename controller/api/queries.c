@@ -1,5 +1,5 @@
 /* Questions put to the mover between ticks. */
-#include "controller/api/checks.h"
+#include "controller/api/ask.h"
 #include "controller/character/base.h"
 #include "controller/character/gather.h"
 #include "controller/character/jump.h"
@@ -22,31 +22,6 @@ typedef struct mover_question {
     double foot_lift;
 } mover_question;
 
-/* Gathers more until the mover can answer. */
-static amble_result ask(amble_world *world, amb_character *character,
-                        void (*answer)(amb_mover *, const amb_character *, mover_question *),
-                        mover_question *question) {
-    amb_nearby *nearby = &world->environment.scratch;
-    amb_mover mover;
-    bool answered = false;
-    world->busy = world->answering = true;
-    amb_begin_backend(world, 0);
-    for (int attempt = 0; !answered && amb_gather_for_attempt(character, nearby, attempt, &mover.probe);
-         attempt++) {
-        amb_begin_mover(character, nearby, &mover);
-        answer(&mover, character, question);
-        answered = !mover.probe.out_of_region;
-    }
-    world->busy = world->answering = false;
-    return answered ? amb_ok() : amb_no_memory();
-}
-
-/* Frees characters that a filter destroyed meanwhile, once nothing points to them. */
-static amble_result finish(amble_world *world, amble_result result) {
-    amb_end_work(world);
-    return result;
-}
-
 static void stand_at(amb_mover *mover, const mover_question *question) {
     mover->probe.start = mover->centre = question->centre;
     mover->probe.came_from = NULL;
@@ -61,14 +36,16 @@ static bool is_free(amb_mover *mover) {
     return !amb_deepest(&mover->around, mover->probe.tolerance.skin + mover->probe.tolerance.slop);
 }
 
-static void test_fit(amb_mover *mover, const amb_character *character, mover_question *question) {
+static void test_fit(amb_mover *mover, const amb_character *character, void *asked) {
+    mover_question *question = asked;
     (void)character;
     stand_at(mover, question);
     question->free = is_free(mover);
 }
 
 /* Gets out of any overlap, then comes as near to the end of the move as it can. */
-static void push_free(amb_mover *mover, const amb_character *character, mover_question *question) {
+static void push_free(amb_mover *mover, const amb_character *character, void *asked) {
+    mover_question *question = asked;
     (void)character;
     amb_contact crush;
     stand_at(mover, question);
@@ -96,10 +73,11 @@ static void move_with_collision(amb_mover *mover, const amb_character *character
     if (!is_zero(rest)) amb_move_in_air(mover, rest, AMB_ZERO, NULL);
 }
 
-static void try_move(amb_mover *mover, const amb_character *character, mover_question *question) {
+static void try_move(amb_mover *mover, const amb_character *character, void *asked) {
+    mover_question *question = asked;
     mover->probe.seconds = 0;
     if (character->saved.input.locomotion == AMBLE_NO_CLIP) {
-        mover->centre = add(mover->centre, question->move);
+        mover->centre = add(mover->centre, amb_on_plane(mover, question->move));
         mover->grounded = false;
     } else {
         move_with_collision(mover, character, question);
@@ -129,9 +107,9 @@ amble_result amble_character_fits(amble_world *world, amble_character_id id, con
     mover_question question = {
         .centre = position ? along(*position, motion->up, character->config.settings.radius) : motion->centre,
         .height = height};
-    amble_result result = ask(world, character, test_fit, &question);
+    amble_result result = amb_ask(world, character, test_fit, &question);
     if (result.code == AMBLE_OK) *fits = question.free;
-    return finish(world, result);
+    return amb_end_questions(world, result);
 }
 
 /* Keeps the nearest spot that can be reached from `start`. */
@@ -139,7 +117,7 @@ static amble_result try_spot(amble_world *world, amb_character *character, vec w
                              double *range, vec *best) {
     mover_question question = {
         .centre = start, .move = sub(wanted, start), .height = character->saved.motion.height};
-    AMB_TRY(ask(world, character, push_free, &question));
+    AMB_TRY(amb_ask(world, character, push_free, &question));
     double distance = length(sub(question.centre, wanted));
     if (!question.free || distance > *range) return amb_fail(AMBLE_NOT_FOUND, "no free spot is within range");
     *range = distance;
@@ -179,7 +157,7 @@ amble_result amble_character_find_free_spot(amble_world *world, amble_character_
     vec lift = scale(character->saved.motion.up, character->config.settings.radius), best;
     amble_result result = search_spot(world, character, add(position, lift), range, &best);
     if (result.code == AMBLE_OK) *spot = sub(best, lift);
-    return finish(world, result);
+    return amb_end_questions(world, result);
 }
 
 amble_result amble_character_predict_move(amble_world *world, amble_character_id id, amble_vec3 displacement,
@@ -189,10 +167,10 @@ amble_result amble_character_predict_move(amble_world *world, amble_character_id
     AMB_REQUIRE_SET(end);
     AMB_REQUIRE_SANE_VEC(displacement);
     mover_question question = {.move = displacement};
-    amble_result result = ask(world, character, try_move, &question);
+    amble_result result = amb_ask(world, character, try_move, &question);
     if (result.code == AMBLE_OK)
         *end = along(question.centre, character->saved.motion.up, -character->config.settings.radius);
-    return finish(world, result);
+    return amb_end_questions(world, result);
 }
 
 /* A walk's length is measured along the ground, and a correction's in the horizontal plane. */
@@ -218,17 +196,17 @@ amble_result amble_character_correct(amble_world *world, amble_character_id id, 
     amb_motion *motion = &character->saved.motion;
     bool grounded = amb_is_grounded(motion) && character->saved.input.locomotion == AMBLE_WALKING;
     mover_question question = {.move = grounded ? walk_covering(motion, offset) : offset};
-    amble_result result = ask(world, character, try_move, &question);
+    amble_result result = amb_ask(world, character, try_move, &question);
     if (result.code == AMBLE_OK && grounded && is_lift(character, offset, question.centre)) {
         mover_question lifted = {.move = offset};
-        result = ask(world, character, try_move, &lifted);
+        result = amb_ask(world, character, try_move, &lifted);
         if (result.code == AMBLE_OK &&
             is_lift(character, sub(lifted.centre, motion->centre), question.centre)) {
             question = lifted;
             amb_leave_ground(character);
         }
     }
-    if (result.code != AMBLE_OK) return finish(world, result);
+    if (result.code != AMBLE_OK) return amb_end_questions(world, result);
     character->cache.previous_pose.feet =
         add(character->cache.previous_pose.feet, sub(question.centre, motion->centre));
     motion->centre = question.centre;
@@ -240,5 +218,5 @@ amble_result amble_character_correct(amble_world *world, amble_character_id id, 
         motion->base = question.base;
     }
     amb_invalidate_nearby(character);
-    return finish(world, amb_end_change(character));
+    return amb_end_questions(world, amb_end_change(character));
 }

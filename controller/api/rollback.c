@@ -11,7 +11,9 @@ amble_result amble_character_save(const amble_world *world, amble_character_id i
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SET(blob);
     AMB_REQUIRE_SET(size);
-    return amb_write_blob(character->saved, character->config.settings.height, blob, capacity, size);
+    amb_snapshot snapshot = {.saved = character->saved, .height_setting = character->config.settings.height};
+    if (character->stack) snapshot.states = character->stack->states;
+    return amb_write_blob(snapshot, character->stack, blob, capacity, size);
 }
 
 /* Ranks change when objects come and go, so the pose counts for more. A wrong guess would drag the character.
@@ -97,9 +99,11 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SET(blob);
-    amb_saved state = {0};
+    amb_snapshot snapshot;
+    AMB_TRY(amb_read_blob(blob, size, character->stack, &snapshot));
+    const amb_saved state = snapshot.saved;
     amble_settings settings = character->config.settings;
-    AMB_TRY(amb_read_blob(blob, size, &state, &settings.height));
+    settings.height = snapshot.height_setting;
     AMB_TRY(amb_check_mode(state.input.mode, character->config.can_be_dynamic));
     AMB_REQUIRE(state.motion.height >= 2 * character->config.settings.radius,
                 "blob has a height under two of this character's radii");
@@ -108,6 +112,8 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
     bool switches = state.input.mode != character->saved.input.mode;
     character->config.settings.height = settings.height;
     character->saved = state;
+    if (character->stack) character->stack->states = snapshot.states;
+    character->saved.motion.added_mode = amb_mode_in_charge(character->stack);
     character->cache.gravity = AMB_ZERO; /* so that up follows whatever gravity the next tick has */
     character->cache.previous_pose = amb_sample_pose(character);
     character->cache.touch_count = character->cache.near_count = 0;
@@ -116,9 +122,9 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
     look_around(world, character);
     amb_write_body(character);
     if (switches)
-        amb_queue_event(
-            character, &world->events,
-            (amb_event){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), state.motion.up, state.input.mode});
+        amb_queue_event(character, &world->events,
+                        (amb_event){AMBLE_EVENT_MODE_CHANGED, 0, amb_feet(character), state.motion.up,
+                                    state.input.mode, 0});
     amb_end_work(world);
     return amb_ok();
 }

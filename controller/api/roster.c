@@ -206,12 +206,21 @@ amble_result amble_character_transfer(amble_world *world, amble_character_id id,
     def.settings = &old->config.settings;
     def.position = amb_feet(old);
     def.mode = old->saved.input.mode;
-    AMB_TRY(add_character(to, &def, def.body ? old->body : NULL, new_id));
+    amb_stack *stack = old->stack ? amb_allocate(&to->environment.memory, sizeof *stack) : NULL;
+    if (old->stack && !stack) return amb_no_memory();
+    const amble_result result = add_character(to, &def, def.body ? old->body : NULL, new_id);
+    if (result.code != AMBLE_OK) {
+        if (stack) amb_release(&to->environment.memory, stack, sizeof *stack);
+        return result;
+    }
     moved = amb_character_by_id(&to->crowd, *new_id);
     amb_read_body_velocity(moved); /* the velocity of the host's body, which the motion has already */
     amb_apply_settings(moved, &old->config.settings);
     moved->saved.input = old->saved.input;
     moved->saved.motion = old->saved.motion;
+    if (stack) *stack = *old->stack;
+    moved->stack = stack;
+    moved->saved.motion.added_mode = amb_mode_in_charge(stack);
     amb_forget_object(moved, 0);
     moved->cache.previous_pose = old->cache.previous_pose;
     moved->cache.gravity = old->cache.gravity;

@@ -61,6 +61,7 @@ static const setting_field fields[] = {
     LIMIT(climb_speed, "m/s", AMBLE_UNLIMITED),
     LIMIT(platform_grip, "m/s^2", AMBLE_UNLIMITED),
     FLAG(gives_way, true),
+    NUMBER(ceiling_limit, "degrees", false, 0, 0, 89),
 };
 
 enum { field_count = sizeof fields / sizeof fields[0] };

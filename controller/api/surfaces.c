@@ -12,6 +12,7 @@ static amble_result check_surface(const amble_surface *surface, bool whole_objec
     AMB_REQUIRE((unsigned)surface->medium <= AMBLE_LADDER, "medium is not an amble_medium");
     AMB_REQUIRE(whole_object || surface->medium == AMBLE_SOLID,
                 "medium applies to a whole object, not to a sub_shape");
+    AMB_REQUIRE((unsigned)surface->pushing <= AMBLE_NO_PUSHING, "pushing is not an amble_pushing");
     AMB_REQUIRE(is_sane(surface->slope_limit) && surface->slope_limit <= 89,
                 "slope_limit must be a number up to 89");
     AMB_REQUIRE(surface->slipperiness >= 0 && surface->slipperiness <= 1,

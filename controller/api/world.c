@@ -179,7 +179,8 @@ amble_result amble_world_next_event(amble_world *world, amble_event *event) {
                                .object = what->object,
                                .point = what->point,
                                .normal = what->normal,
-                               .value = what->value};
+                               .value = what->value,
+                               .tag = what->tag};
     AMB_WRITE_SIZED(event, &whole);
     return amb_ok();
 }

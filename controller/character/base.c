@@ -70,7 +70,7 @@ static void carry_along(amb_character *character, const amb_pose *from, const am
     /* Aboard a ship that turns, momentum turns too, as it seems to on land. */
     const amb_pose turned = {AMB_ZERO, facing, cross(motion->up, facing), motion->up};
     vec *parts[] = {&motion->own_velocity, &motion->resisted_velocity, &motion->knockback,
-                    &motion->fall_velocity};
+                    &motion->fall_velocity, &character->saved.input.plane_normal};
     for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++)
         *parts[i] = carried_direction(&heading, &turned, *parts[i]);
 }
@@ -189,6 +189,7 @@ void amb_follow_base(amb_character *character) {
         slip(character, sub(motion->base.velocity, last_velocity));
     plan->carry =
         along(plan->carry, amb_parent_velocity(&character->saved.input, motion), character->tick.seconds);
+    if (!motion->held.object.id) plan->carry = amb_within_plane(character, plan->carry);
 }
 
 /* ---- Changing base ---- */
@@ -276,14 +277,14 @@ void amb_take_base(amb_character *character, const amb_outcome *outcome) {
     amb_base *base = &motion->base;
     const vec old_frame_velocity = amb_frame_velocity_of(character);
     if (outcome->ground_found) amb_take_underfoot(mover, &motion->underfoot);
-    motion->in_medium =
-        !mover->grounded && (outcome->base || outcome->in_static_medium) && amb_mode_of(motion)->can_jump;
+    motion->in_medium = !mover->grounded && (outcome->base || outcome->in_static_medium) &&
+                        (outcome->holds || amb_mode_of(motion)->can_jump);
     if (outcome->base) {
         if (!refers_to(&base->object, outcome->base))
             board(motion, outcome->base, mover->centre, old_frame_velocity);
     } else if (!mover->grounded) {
-        /* Only what falls keeps the momentum of a base that it has left. */
-        if (!amb_mode_of(motion)->feels_gravity || outcome->in_static_medium)
+        /* Of the built-in modes, only what falls keeps the momentum of a base that it has left. */
+        if ((!amb_mode_of(motion)->feels_gravity && !motion->added_mode) || outcome->in_static_medium)
             *base = (amb_base){0};
         else if (base->object.id && !is_aboard(motion))
             *base = (amb_base){.velocity = sub(old_frame_velocity, character->saved.input.parent_velocity)};

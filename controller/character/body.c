@@ -27,6 +27,17 @@ void amb_read_body(amb_character *character, bool stepped) {
 
 void amb_read_body_velocity(amb_character *character) { take_changes(character, false); }
 
+/* The solver would share momentum both ways between a dynamic body and a loose one. */
+static void apply_pushing_rules(const amb_character *character, const amb_touch *touch, amb_planes *limits,
+                                amb_body_state *state) {
+    const amble_surface *surface = amb_surface_touched(character, touch);
+    if (!amb_is_pushable(surface)) amb_add_plane(limits, touch->normal, 0);
+    if (!amb_knocks_back(surface) && state->support_count < AMB_MAX_SUPPORT_CONSTRAINTS)
+        state->supports[state->support_count++] = (amb_support_constraint){
+            negate(touch->normal), -greater(dot(touch->normal, state->velocity),
+                                            dot(touch->normal, amb_frame_velocity_of(character)))};
+}
+
 /* Lists what the solver must know, and keeps the velocity out of what the mover has already stopped at. */
 static void list_supports(const amb_character *character, amb_body_state *state) {
     const amb_motion *motion = &character->saved.motion;
@@ -41,6 +52,7 @@ static void list_supports(const amb_character *character, amb_body_state *state)
         /* A kinematic body would push a loose one with no limit, so it does not advance on one. It may not
          * even follow, as what it pushes can stop dead. */
         const bool loose = (touch->flags & AMB_OBJECT_LOOSE) && touch->object != state->loose_ground;
+        if (loose && state->dynamic) apply_pushing_rules(character, touch, &limits, state);
         if (loose == state->dynamic ||
             (touch->object == motion->underfoot.object.id && same(touch->point, motion->ground.point)))
             continue;

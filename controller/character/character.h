@@ -3,6 +3,7 @@
 #define AMBLE_CHARACTER_CHARACTER_H
 
 #include "controller/character/events.h"
+#include "controller/character/stack.h"
 #include "controller/modes/mode.h"
 
 /* ---- Settings: what the host has made it. ---- */
@@ -74,6 +75,7 @@ enum { AMB_MAX_TICK_EVENTS = 6 };
 
 typedef struct amb_scratch {
     double seconds;
+    double ahead; /* in a simulation, how many seconds this tick ends after the world's last; or 0 */
     amb_plan plan;
     bool landed;
     int separation_count, event_count;
@@ -92,6 +94,7 @@ typedef struct amb_character {
     bool enabled;
     bool destroy_pending; /* destroyed from a callback, and freed once the tick is over */
 
+    amb_stack *stack; /* or null */
     amb_config config;
     amb_saved saved;
     amb_cache cache;
@@ -141,10 +144,40 @@ static inline vec amb_gravity_of(const amb_character *character) {
 }
 
 static inline amb_mode_context amb_context_of(const amb_character *character) {
-    return (amb_mode_context){&character->config.settings,  &character->saved.input,
-                              &character->saved.motion,     character->cache.touches,
-                              character->cache.touch_count, character->cache.gravity,
-                              character->tick.seconds,      character->environment->tolerance.metre};
+    return (amb_mode_context){.tick = {.size = sizeof(amble_tick),
+                                       .settings = &character->config.settings,
+                                       .gravity = character->cache.gravity,
+                                       .seconds = character->tick.seconds,
+                                       .units_per_metre = character->environment->tolerance.metre},
+                              .input = &character->saved.input,
+                              .motion = &character->saved.motion,
+                              .character = character,
+                              .states = character->stack ? &character->stack->states : NULL};
+}
+
+/* The height that it has wherever there is room. */
+static inline double amb_wanted_height(const amb_character *character) {
+    const amble_settings *settings = &character->config.settings;
+    const double crouch = character->saved.input.crouch_height;
+    return crouch > 0 ? clamp(crouch, 2 * settings->radius, settings->height) : settings->height;
+}
+
+static inline uint64_t amb_ground_tag(const amb_character *character, const amb_motion *motion) {
+    return motion->ground_found ? amb_surface_of(&character->environment->surfaces,
+                                                 motion->underfoot.object.id, motion->ground.sub_shape)
+                                      ->tag
+                                : 0;
+}
+
+static inline const amble_surface *amb_surface_touched(const amb_character *character,
+                                                       const amb_touch *touch) {
+    return amb_surface_of(&character->environment->surfaces, touch->object, touch->sub_shape);
+}
+
+/* Without what would take it off the plane that it keeps to. */
+static inline vec amb_within_plane(const amb_character *character, vec velocity) {
+    const vec normal = character->saved.input.plane_normal;
+    return is_zero(normal) ? velocity : flatten(velocity, normal);
 }
 
 static inline vec amb_frame_velocity_of(const amb_character *character) {
@@ -169,7 +202,7 @@ static inline void amb_note_event(amb_character *character, amb_event event) {
 static inline void amb_note_ground_event(amb_character *character, amble_event_type type, double value) {
     const amb_motion *motion = &character->saved.motion;
     amb_note_event(character, (amb_event){type, motion->underfoot.object.id, motion->ground.point,
-                                          motion->ground.normal, value});
+                                          motion->ground.normal, value, amb_ground_tag(character, motion)});
 }
 
 #endif

@@ -39,6 +39,7 @@ static vec clip_fall(const amb_character *character, const amb_mover *mover, boo
     amb_planes limits;
     limits.count = 0;
     double fastest = 0;
+    vec fall = character->saved.motion.fall_velocity;
     for (const amb_contact *blocker = blockers->items; blocker < blockers->items + blockers->count;
          blocker++) {
         if (!loose_too && amb_is_loose(blocker)) continue;
@@ -46,8 +47,12 @@ static vec clip_fall(const amb_character *character, const amb_mover *mover, boo
             lesser(closing_speed(character, mover, blocker), amb_is_loose(blocker) ? 0 : INFINITY);
         amb_add_plane(&limits, blocker->normal, speed);
         fastest = greater(fastest, speed);
+        if (amb_is_stopping_ceiling(mover, blocker))
+            fall =
+                along(fall, mover->probe.up,
+                      -greater(amb_along_up(mover, fall) - speed / amb_along_up(mover, blocker->normal), 0));
     }
-    return amb_slide(&limits, character->saved.motion.fall_velocity, 2 * fastest);
+    return amb_slide_mover(mover, &limits, fall, 2 * fastest);
 }
 
 static void note_head_hit(const amb_mover *mover, amb_character *character, vec velocity) {
@@ -58,7 +63,7 @@ static void note_head_hit(const amb_mover *mover, amb_character *character, vec 
         if (amb_along_up(mover, blocker->normal) > -ceiling_cosine || speed <= 0) continue;
         amble_object object = amb_object_met(&mover->probe, blocker);
         amb_note_event(character,
-                       (amb_event){AMBLE_EVENT_HIT_HEAD, object, blocker->point, blocker->normal, speed});
+                       (amb_event){AMBLE_EVENT_HIT_HEAD, object, blocker->point, blocker->normal, speed, 0});
         return;
     }
 }
@@ -68,9 +73,9 @@ void amb_clip_velocity(amb_character *character, const amb_mover *mover) {
     bool on_foot = amb_mode_of(motion)->on_foot, kinematic = character->saved.input.mode == AMBLE_KINEMATIC;
     amb_planes limits;
     list_limits(character, mover, on_foot, false, &limits);
-    motion->own_velocity = amb_slide(&limits, motion->own_velocity, 0);
+    motion->own_velocity = amb_slide_mover(mover, &limits, motion->own_velocity, 0);
     list_limits(character, mover, mover->grounded, kinematic, &limits);
-    motion->knockback = amb_slide(&limits, motion->knockback, 0);
+    motion->knockback = amb_slide_mover(mover, &limits, motion->knockback, 0);
     if (mover->grounded) return;
     note_head_hit(mover, character, motion->fall_velocity);
     motion->fall_velocity = clip_fall(character, mover, kinematic);
@@ -79,24 +84,27 @@ void amb_clip_velocity(amb_character *character, const amb_mover *mover) {
     motion->knockback = flatten(motion->knockback, motion->up);
 }
 
-vec amb_real_velocity(const amb_character *character, const amb_mover *mover) {
+vec amb_real_velocity(const amb_character *character, const amb_outcome *outcome) {
+    const amb_mover *mover = &outcome->mover;
     const amb_motion *motion = &character->saved.motion;
     vec own;
     if (mover->grounded && character->tick.seconds > 0) {
         own = scale(along(mover->pace, motion->up, amb_rise(mover, mover->ground.face, mover->pace)),
                     1 / character->tick.seconds);
         /* The stride may have been measured on a flatter face than it ended on. */
-        own = limit_length(
-            own, length(add(character->tick.plan.steered,
-                            character->tick.landed ? motion->knockback : character->tick.plan.passive)));
+        own =
+            limit_length(own, character->tick.landed
+                                  ? outcome->travel.landing_pace
+                                  : length(add(character->tick.plan.steered, character->tick.plan.passive)));
         /* The belt's share is in the pace already. */
         if (character->tick.landed) own = add(own, motion->underfoot.belt);
     } else {
         amb_planes limits;
         list_limits(character, mover, amb_mode_of(motion)->on_foot, true, &limits);
-        own = add(amb_slide(&limits,
+        own = add(
+            amb_slide_mover(mover, &limits,
                             add(add(motion->own_velocity, motion->resisted_velocity), motion->knockback), 0),
-                  motion->fall_velocity);
+            motion->fall_velocity);
     }
     return add(own, amb_frame_velocity_of(character));
 }

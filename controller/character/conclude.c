@@ -2,7 +2,9 @@
 
 #include "controller/character/base.h"
 #include "controller/character/clip.h"
+#include "controller/character/dispatch.h"
 #include "controller/character/jump.h"
+#include "controller/character/velocity.h"
 
 static void land(amb_character *character, vec velocity) {
     amb_motion *motion = &character->saved.motion;
@@ -10,7 +12,8 @@ static void land(amb_character *character, vec velocity) {
     if (!motion->placed)
         amb_note_ground_event(character, AMBLE_EVENT_LANDED, greater(-dot(impact, motion->up), 0));
     /* Braking, if it is limited, has to take up whatever the fall had sideways. */
-    motion->own_velocity = add(motion->own_velocity, flatten(impact, motion->up));
+    vec *walk = character->saved.input.drive == AMB_BY_MOMENTUM ? &motion->knockback : &motion->own_velocity;
+    *walk = add(*walk, flatten(impact, motion->up));
     motion->sink_speed = dot(velocity, motion->up);
     motion->fall_velocity = AMB_ZERO;
     motion->air_jumps_used = 0;
@@ -60,7 +63,7 @@ static void note_crush(amb_character *character, const amb_outcome *outcome) {
     if (outcome->crushed && !character->saved.motion.crushed)
         amb_note_event(character,
                        (amb_event){AMBLE_EVENT_CRUSHED, amb_object_of(&outcome->mover.probe, crush)->id,
-                                   crush->point, crush->normal, -crush->gap});
+                                   crush->point, crush->normal, -crush->gap, 0});
     character->saved.motion.crushed = outcome->crushed;
 }
 
@@ -77,7 +80,8 @@ static void add_touch(const amb_mover *mover, amb_cache *cache, const amb_contac
         contact->point,
         contact->normal,
         amb_contact_velocity(&mover->probe, contact),
-        contact->gap};
+        contact->gap,
+        amb_in_zone(mover, contact)};
 }
 
 static bool is_listed(const amb_mover *mover, const amb_cache *cache, const amb_contact *contact) {
@@ -141,6 +145,15 @@ static void update_cache(amb_character *character, const amb_outcome *outcome) {
     cache->probe_to = mover->probe_to;
 }
 
+/* Layers are asked again, so that a jump in the next tick finds those that apply where the move has ended. */
+static void update_modes(amb_character *character, const amb_mode_states *states) {
+    amb_mode_states *kept = &character->stack->states;
+    const amb_mode_states before = *kept;
+    *kept = *states;
+    amb_update_layers(character, amb_asked_velocity(character, character->environment->seconds));
+    if (memcmp(&before, kept, sizeof before) != 0) amb_mark_changed(character);
+}
+
 void amb_conclude(amb_character *character, const amb_outcome *outcome) {
     const amb_mover *mover = &outcome->mover;
     amb_motion *motion = &character->saved.motion;
@@ -157,7 +170,9 @@ void amb_conclude(amb_character *character, const amb_outcome *outcome) {
     if (dot(motion->fall_velocity, motion->up) <= motion->jump_start_speed) motion->jumping = false;
     if (mover->ledges.count) motion->own_velocity = amb_slide(&mover->ledges, motion->own_velocity, 0);
     motion->velocity =
-        sub(amb_real_velocity(character, mover), mover->grounded ? outcome->held_back : AMB_ZERO);
+        sub(amb_real_velocity(character, outcome), mover->grounded ? outcome->held_back : AMB_ZERO);
+    if (!motion->held.object.id) motion->velocity = amb_within_plane(character, motion->velocity);
     smooth_eye(character, outcome);
     note_crush(character, outcome);
+    if (character->stack) update_modes(character, &outcome->states);
 }

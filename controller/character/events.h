@@ -9,6 +9,7 @@ typedef struct amb_event {
     amble_object object;
     vec point, normal;
     double value;
+    uint64_t tag;
 } amb_event;
 
 typedef struct amb_queued_event {

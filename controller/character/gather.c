@@ -52,7 +52,9 @@ static bool copy_region(amb_character *character, amb_nearby *nearby, amb_aabb r
                                         least_carrier_mass * settings->mass,
                                         least_carrier_width * settings->radius,
                                         vehicle_mass * settings->mass,
-                                        region};
+                                        region,
+                                        character->tick.ahead,
+                                        length(amb_frame_velocity_of(character))};
     return amb_nearby_gather(nearby, environment, &request);
 }
 
@@ -139,6 +141,9 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     mover->slope_tangent = character->config.slope_tangent;
     /* Nobody steps off a cliff to give way. */
     mover->stays_on_ledges = mover->settings->stay_on_ledges || character->saved.detour.urgency > 0;
+    mover->plane_normal =
+        is_zero(character->saved.input.plane_normal) ? NULL : &character->saved.input.plane_normal;
+    mover->hits = NULL;
     mover->centre = motion->centre;
     mover->steered = motion->own_velocity;
     mover->grounded = amb_is_grounded(motion);

@@ -1,6 +1,7 @@
 #include "controller/character/jump.h"
 
 #include "controller/character/base.h"
+#include "controller/character/dispatch.h"
 
 void amb_leave_ground(amb_character *character) {
     amb_motion *motion = &character->saved.motion;
@@ -15,7 +16,7 @@ void amb_leave_ground(amb_character *character) {
 
 static bool can_push_off(const amb_character *character) {
     const amb_motion *motion = &character->saved.motion;
-    if (amb_mode_of(motion)->can_jump) return true;
+    if (amb_mode_of(motion)->can_jump || amb_has_jumping_layer(character)) return true;
     return motion->stepped_off &&
            motion->air_time < character->config.settings.coyote_time - AMB_TIME_ROUNDING;
 }
@@ -31,9 +32,13 @@ static void jump_now(amb_character *character) {
     const amb_jump *jump = &character->saved.input.jump;
     double weight = greater(-dot(character->cache.gravity, motion->up), 0);
     double speed = jump->by_height ? sqrt(2 * weight * jump->amount) : jump->amount;
-    const amb_movement_mode *mode = amb_mode_of(motion);
+    const amble_movement *mode = amb_mode_of(motion);
     const amb_mode_context context = amb_context_of(character);
-    if (mode->jump_speed) speed = mode->jump_speed(&context, speed);
+    const vec direction = is_zero(jump->direction) ? motion->up : jump->direction,
+              asked = scale(direction, speed);
+    /* A mode may change the speed along the jump's direction, and add some across it. */
+    const vec extra = sub(amb_jump_velocity(&context, asked), asked);
+    speed += dot(extra, direction);
     if (jump->released) speed *= character->config.settings.jump_release;
     motion->air_jumps_used += !can_push_off(character);
     if (amb_is_grounded(motion)) {
@@ -41,15 +46,15 @@ static void jump_now(amb_character *character) {
         amb_leave_ground(character);
         if (is_zero(jump->direction)) character->tick.plan.jump_speed = speed;
     } else {
-        amb_note_event(character, (amb_event){AMBLE_EVENT_JUMPED, 0, amb_feet(character), motion->up, speed});
+        amb_note_event(character,
+                       (amb_event){AMBLE_EVENT_JUMPED, 0, amb_feet(character), motion->up, speed, 0});
         /* The jump replaces the speed along up. Without gravity, that is part of its own velocity. */
         motion->fall_velocity = flatten(motion->fall_velocity, motion->up);
         if (mode->can_jump && !mode->feels_gravity)
             motion->own_velocity = flatten(motion->own_velocity, motion->up);
     }
     motion->jump_start_speed = dot(motion->fall_velocity, motion->up);
-    motion->fall_velocity =
-        along(motion->fall_velocity, is_zero(jump->direction) ? motion->up : jump->direction, speed);
+    motion->fall_velocity = along(add(motion->fall_velocity, flatten(extra, direction)), direction, speed);
     motion->jumping = !jump->released;
     motion->stepped_off = false;
     motion->medium.ladder_normal = AMB_ZERO;

@@ -1,5 +1,5 @@
 /* Carries out a plan: with the base, out of overlaps, and then as the movement mode has it. */
-#include "controller/character/outcome.h"
+#include "controller/character/dispatch.h"
 
 static int32_t source_of_base(const amb_mover *mover, const amb_base *base) {
     int index =
@@ -9,12 +9,12 @@ static int32_t source_of_base(const amb_mover *mover, const amb_base *base) {
 
 static void grow(const amb_character *character, amb_outcome *outcome) {
     amb_mover *mover = &outcome->mover;
-    double growth = mover->settings->height - mover->height, drop = 0;
+    double growth = amb_wanted_height(character) - mover->height, drop = 0;
     if (character->saved.input.anchor == AMBLE_ANCHOR_HEAD_IN_AIR && !mover->grounded)
         drop = -amb_room_along_up(mover, -growth);
     if (amb_room_along_up(mover, growth - drop) < growth - drop) return;
     mover->centre = along(mover->centre, mover->probe.up, -drop);
-    mover->height = mover->settings->height;
+    mover->height = amb_wanted_height(character);
     mover->probe.span = scale(mover->probe.up, mover->height - 2 * mover->settings->radius);
     mover->around_known = false;
     outcome->eye_jump = growth - drop;
@@ -47,22 +47,26 @@ static void yield_to_surroundings(const amb_character *character, amb_plan *plan
             scale(way, clamp(dot(plan->carry, way), 0, length(pushed)) / character->tick.seconds);
     }
     if (separations) amb_admit_separations(mover, separations);
-    if (mover->height < mover->settings->height) grow(character, outcome);
+    if (mover->height < amb_wanted_height(character)) grow(character, outcome);
 }
 
 void amb_move(const amb_character *character, amb_outcome *outcome) {
     amb_mover *mover = &outcome->mover;
-    const amb_mode_context context = amb_context_of(character);
+    amb_mode_context context = amb_context_of(character);
+    if (context.states) {
+        outcome->states = *context.states;
+        context.states = &outcome->states;
+    }
     amb_plan plan = character->tick.plan;
     outcome->travel = (amb_travel){.fall_velocity = context.motion->fall_velocity};
     outcome->held_back = AMB_ZERO;
     outcome->eye_jump = 0;
     outcome->crushed = false;
-    if (amb_mode_of(context.motion)->intangible) {
+    if (amb_is_intangible(context.motion)) {
         mover->centre = add(mover->centre, plan.carry);
-        mover->height = context.settings->height;
+        mover->height = amb_wanted_height(character);
     } else {
         yield_to_surroundings(character, &plan, outcome);
     }
-    amb_move_by_mode(&context, &plan, mover, &outcome->travel);
+    amb_move_by_mode(&context, &plan, outcome);
 }

@@ -20,9 +20,12 @@ typedef struct amb_outcome {
     const amb_object
         *base; /* that it stands on, or the ladder or water that it is in, if that can move; or null */
     bool in_static_medium;
+    bool holds; /* one of the host's modes holds on to that base, or to something static */
     amb_medium medium;
     amb_object_set triggers;
     amb_contacts near; /* as far off as the engine makes contacts with loose bodies */
+
+    amb_mode_states states; /* of the stack, if there is one */
 } amb_outcome;
 
 /* move.c: carries out the plan, with a mover that has just begun. */

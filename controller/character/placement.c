@@ -36,6 +36,8 @@ void amb_turn_up(amb_character *character, vec up) {
     bool gentle = dot(up, motion->up) >= gentle_turn;
     motion->up = up;
     motion->facing = square_to(motion->facing, up);
+    vec *plane_normal = &character->saved.input.plane_normal;
+    if (!is_zero(*plane_normal)) *plane_normal = square_to(*plane_normal, up);
     character->cache.may_overlap = true;
     amb_mark_changed(character);
     if (gentle && amb_mode_of(motion)->on_foot) {
@@ -53,7 +55,8 @@ void amb_turn_up(amb_character *character, vec up) {
 void amb_apply_settings(amb_character *character, const amble_settings *settings) {
     amb_motion *motion = &character->saved.motion;
     double widening = settings->radius - character->config.settings.radius;
-    double height = clamp(motion->height, 2 * settings->radius, settings->height),
+    character->config.settings = *settings;
+    double height = clamp(motion->height, 2 * settings->radius, amb_wanted_height(character)),
            shrinking = motion->height - height;
     bool keep_head = character->saved.input.anchor == AMBLE_ANCHOR_HEAD_IN_AIR && !amb_is_grounded(motion) &&
                      shrinking > 0;
@@ -61,7 +64,6 @@ void amb_apply_settings(amb_character *character, const amble_settings *settings
     if (!keep_head && settings->eye_smoothing > 0) motion->eye_lag += shrinking;
     motion->height = height;
     character->cache.may_overlap = true;
-    character->config.settings = *settings;
     character->config.slope_cosine = amb_slope_cosine(settings->slope_limit);
     character->config.slope_tangent = tan(settings->slope_limit * AMB_RADIANS_PER_DEGREE);
     amb_mark_changed(character);

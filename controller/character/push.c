@@ -125,8 +125,10 @@ static int find_row(const amb_character *character, vec direction, pushed_body r
         const int found =
             environment->backend.objects_ahead(environment->engine, row[i].id, direction, ahead, longest_row);
         for (const amb_object *object = ahead; object < ahead + found && count < longest_row; object++) {
-            bool known = object->id == amb_loose_ground(&character->saved.motion) ||
-                         !is_sane_vec(object->velocity) || !is_sane_vec(object->pose.origin);
+            bool known =
+                object->id == amb_loose_ground(&character->saved.motion) ||
+                !amb_is_pushable(amb_surface_of(&environment->surfaces, object->id, AMB_WHOLE_OBJECT)) ||
+                !is_sane_vec(object->velocity) || !is_sane_vec(object->pose.origin);
             for (int k = 0; k < count; k++) known = known || row[k].id == object->id;
             if (!known)
                 row[count++] =
@@ -206,8 +208,11 @@ void amb_push(amb_character *character) {
     for (int i = 0; i < character->cache.near_count; i++) {
         const amb_touch *touch = &character->cache.touches[i];
         if (!(touch->flags & AMB_OBJECT_LOOSE) || touch->object == loose_ground) continue;
-        if (character->config.settings.moved_by_bodies && !solver_strikes) take_strike(character, touch);
-        if (i < character->cache.touch_count) pushed = add(pushed, push_row(character, touch, &impulse_left));
+        const amble_surface *surface = amb_surface_touched(character, touch);
+        if (character->config.settings.moved_by_bodies && amb_knocks_back(surface) && !solver_strikes)
+            take_strike(character, touch);
+        if (i < character->cache.touch_count && amb_is_pushable(surface))
+            pushed = add(pushed, push_row(character, touch, &impulse_left));
     }
     if (rides) recoil(character, ground, pushed);
 }

@@ -16,7 +16,7 @@ static void report_missing(const amb_character *character, amb_event_queue *even
     for (int i = 0; i < set->count; i++)
         if (!holds(from, set->items[i]))
             amb_queue_event(character, events,
-                            (amb_event){type, set->items[i], amb_feet(character), AMB_ZERO, 0});
+                            (amb_event){type, set->items[i], amb_feet(character), AMB_ZERO, 0, 0});
 }
 
 static void report_contacts(amb_character *character, amb_event_queue *events) {
@@ -30,7 +30,7 @@ static void report_contacts(amb_character *character, amb_event_queue *events) {
         if (!holds(&character->cache.reported_touches, touch->object))
             amb_queue_event(
                 character, events,
-                (amb_event){AMBLE_EVENT_CONTACT_BEGAN, touch->object, touch->point, touch->normal, 0});
+                (amb_event){AMBLE_EVENT_CONTACT_BEGAN, touch->object, touch->point, touch->normal, 0, 0});
     }
     /* A flat foot stands on an edge that the capsule itself is clear of. */
     if (motion->foot_lift > 0 && holds(&character->cache.reported_touches, motion->underfoot.object.id) &&

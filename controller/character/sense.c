@@ -44,10 +44,10 @@ void amb_sense(const amb_character *character, amb_outcome *outcome) {
     outcome->ground_found = mover->grounded;
     outcome->ground_distance = 0;
     outcome->base = NULL;
-    outcome->in_static_medium = false;
+    outcome->in_static_medium = outcome->holds = false;
     outcome->medium = (amb_medium){0};
     outcome->triggers.count = outcome->near.count = 0;
-    if (amb_mode_of(&character->saved.motion)->intangible) {
+    if (amb_is_intangible(&character->saved.motion)) {
         mover->around.count = 0;
         return;
     }

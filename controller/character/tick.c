@@ -3,6 +3,7 @@
 #include "controller/character/base.h"
 #include "controller/character/body.h"
 #include "controller/character/conclude.h"
+#include "controller/character/dispatch.h"
 #include "controller/character/gather.h"
 #include "controller/character/placement.h"
 #include "controller/character/push.h"
@@ -27,16 +28,17 @@ void amb_tick(amb_character *character, double seconds, amb_event_queue *events)
     amb_report(character, events); /* report.c: landings, contacts and triggers */
 }
 
+bool amb_must_find_ground(const amb_character *character) {
+    const amb_motion *motion = &character->saved.motion;
+    return motion->placed && !motion->held.object.id && character->saved.input.locomotion == AMBLE_WALKING;
+}
+
 void amb_begin_tick(amb_character *character, double seconds) {
     character->tick.plan = (amb_plan){0};
     character->tick.seconds = 0;
     character->tick.separation_count = 0;
-    /* A move of no length finds the ground after a teleport, so that a jump or a walk can start at once.
-     * A held base has moved on since then, and must be followed first. */
     amb_outcome outcome;
-    const amb_motion *motion = &character->saved.motion;
-    if (motion->placed && !motion->held.object.id && character->saved.input.locomotion == AMBLE_WALKING &&
-        amb_move_and_sense(character, &character->cache.nearby, &outcome))
+    if (amb_must_find_ground(character) && amb_move_and_sense(character, &character->cache.nearby, &outcome))
         amb_conclude(character, &outcome);
     character->tick.seconds = seconds;
     character->cache.previous_pose = amb_sample_pose(character);
@@ -53,6 +55,7 @@ bool amb_try_move_and_sense(const amb_character *character, const amb_nearby *ne
     amb_begin_mover(character, nearby, &outcome->mover);
     amb_move(character, outcome);
     amb_sense(character, outcome);
+    if (character->stack) amb_sense_for_modes(character, outcome);
     return !outcome->mover.probe.out_of_region;
 }
 

@@ -20,4 +20,8 @@ bool amb_move_and_sense(amb_character *character, amb_nearby *nearby, amb_outcom
 /* One attempt at that, on what has been gathered. Returns false where the move needs more. */
 bool amb_try_move_and_sense(const amb_character *character, const amb_nearby *nearby, amb_outcome *outcome);
 
+/* After a teleport, a move of no length finds the ground, so that a jump or a walk can start at once. A held
+ * base has moved on since then, and must be followed first. */
+bool amb_must_find_ground(const amb_character *character);
+
 #endif

@@ -1,8 +1,23 @@
 #include "controller/character/velocity.h"
 
+#include "controller/character/coasting.h"
 #include "controller/character/detour.h"
+#include "controller/character/dispatch.h"
 #include "controller/character/jump.h"
 #include "controller/modes/kinematics.h"
+
+void amb_set_drive(amb_character *character, amb_drive drive, vec velocity, double forward, double turn) {
+    amb_input *input = &character->saved.input;
+    /* A displacement that has run its time has stopped, though no tick has yet seen that. */
+    if (input->drive == AMB_BY_DISPLACEMENT && drive != AMB_BY_DISPLACEMENT &&
+        input->seconds_left <= AMB_TIME_ROUNDING)
+        character->saved.motion.own_velocity = AMB_ZERO;
+    if (input->drive == AMB_BY_MOMENTUM) amb_stop_coasting(&character->saved.motion);
+    input->drive = drive;
+    input->velocity = velocity;
+    input->forward = forward;
+    input->turn = turn;
+}
 
 static vec turned(vec facing, vec up, double radians) {
     return unit_or(along(scale(facing, cos(radians)), cross(up, facing), sin(radians)), facing);
@@ -14,7 +29,7 @@ static double turn_in(const amb_character *character, double seconds) {
            seconds;
 }
 
-static vec asked_velocity(const amb_character *character, double seconds) {
+static vec input_velocity(const amb_character *character, double seconds) {
     const amb_input *input = &character->saved.input;
     const amb_motion *motion = &character->saved.motion;
     if (input->drive == AMB_BY_DISPLACEMENT)
@@ -24,6 +39,10 @@ static vec asked_velocity(const amb_character *character, double seconds) {
         asked = scale(turned(motion->facing, motion->up, turn_in(character, seconds) / 2),
                       input->forward * character->config.settings.move_speed);
     return limit_length(asked, character->config.settings.top_speed);
+}
+
+vec amb_asked_velocity(const amb_character *character, double seconds) {
+    return amb_within_plane(character, input_velocity(character, seconds));
 }
 
 /* What is still resisted after pushing back for a tick. It never exceeds the walking that it opposes. */
@@ -36,7 +55,7 @@ static vec recovered(const amb_character *character, vec walk, double seconds) {
 }
 
 /* A change that opposes the character's own velocity slows that first, so that letting go does not recoil. */
-static void share_out_external_change(amb_motion *motion, const amb_movement_mode *mode, vec steered) {
+static void share_out_external_change(amb_motion *motion, const amble_movement *mode, vec steered) {
     vec change = motion->external_change;
     motion->external_change = AMB_ZERO;
     if (mode->feels_gravity)
@@ -58,22 +77,32 @@ static void give_up_momentum(amb_motion *motion, double control) {
 }
 
 /* Returns the knock-back's mean. Like friction, the fade holds against a push that is weaker than itself. */
-static vec fade_knockback(const amb_mode_context *context, vec *knockback) {
+static vec fade_knockback(const amble_tick *tick, vec *knockback) {
     if (is_zero(*knockback)) return *knockback;
-    vec mean = amb_approach(knockback, AMB_ZERO, lesser(context->settings->knockback_fade, amb_grip(context)),
-                            context->seconds);
+    vec mean = amble_approach(knockback, AMB_ZERO, lesser(tick->settings->knockback_fade, amb_grip(tick)),
+                              tick->seconds);
     return is_zero(*knockback) ? AMB_ZERO : mean;
 }
 
-static void switch_mode(amb_character *character, const amb_movement_mode *mode) {
+static void switch_mode(amb_character *character, const amble_movement *mode) {
     amb_motion *motion = &character->saved.motion;
-    const amb_mode_context context = amb_context_of(character);
     if (mode == &amb_walking) return;
     if (amb_is_grounded(motion)) amb_leave_ground(character);
-    if (!amb_enter_mode(&context, motion, mode)) return;
+    if (mode == amb_mode_of(motion)) return;
+    amb_enter_mode(character, mode);
     if (mode->can_jump) motion->air_jumps_used = 0;
     motion->stepped_off = false;
     character->cache.may_overlap = true; /* it may have been intangible */
+}
+
+static void keep_to_plane(amb_character *character) {
+    amb_motion *motion = &character->saved.motion;
+    amb_plan *plan = &character->tick.plan;
+    vec *parts[] = {&motion->own_velocity, &motion->resisted_velocity,
+                    &motion->knockback,    &motion->fall_velocity,
+                    &plan->steered,        &plan->passive};
+    for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++)
+        *parts[i] = amb_within_plane(character, *parts[i]);
 }
 
 static void use_up_input(amb_character *character) {
@@ -84,28 +113,44 @@ static void use_up_input(amb_character *character) {
     if (input->drive == AMB_BY_DISPLACEMENT) input->seconds_left = greater(input->seconds_left - seconds, 0);
 }
 
-void amb_decide_velocity(amb_character *character) {
+static void decide_velocity(amb_character *character) {
     amb_motion *motion = &character->saved.motion;
     amb_plan *plan = &character->tick.plan;
     const amb_mode_context context = amb_context_of(character);
-    const vec asked = asked_velocity(character, context.seconds);
+    const double seconds = context.tick.seconds;
+    const vec asked = amb_asked_velocity(character, seconds);
     amb_try_jump(character);
-    const amb_movement_mode *mode = amb_choose_mode(&context, asked);
+    const amble_movement *mode = amb_choose_mode(&context, asked);
     switch_mode(character, mode);
     AMB_ASSERT(amb_mode_of(motion) == mode);
+    if (character->stack) amb_update_layers(character, asked);
+    const bool unsteered = character->saved.input.drive == AMB_BY_MOMENTUM,
+               coasts = unsteered && !amb_is_steered_by_host(&context);
+    if (unsteered) (coasts ? amb_coast : amb_stop_coasting)(motion);
 
     motion->wanted_velocity = amb_aim(&context, asked);
     plan->steered = amb_steer(&context, motion->wanted_velocity, &motion->own_velocity);
-    motion->resisted_velocity = recovered(character, plan->steered, context.seconds);
+    motion->resisted_velocity = recovered(character, plan->steered, seconds);
     if (!is_zero(motion->external_change)) share_out_external_change(motion, mode, plan->steered);
     plan->steered = add(plan->steered, motion->resisted_velocity);
     if (!is_zero(motion->resisted_velocity))
-        give_up_momentum(motion, mode->airborne ? context.settings->air_control : 1);
+        give_up_momentum(motion, mode->airborne ? context.tick.settings->air_control : 1);
     if (character->saved.detour.urgency > 0) amb_take_detour(character);
 
-    plan->passive = mode->airborne ? motion->knockback : fade_knockback(&context, &motion->knockback);
+    plan->passive =
+        mode->airborne || coasts ? motion->knockback : fade_knockback(&context.tick, &motion->knockback);
     plan->passive = add(plan->passive, amb_drift(&context, &motion->fall_velocity));
+    if (!is_zero(character->saved.input.plane_normal)) keep_to_plane(character);
     use_up_input(character);
+}
+
+void amb_decide_velocity(amb_character *character) {
+    amb_mode_states before;
+    if (character->stack) before = character->stack->states;
+    decide_velocity(character);
+    /* A character whose modes are at work does not rest. */
+    if (character->stack && memcmp(&before, &character->stack->states, sizeof before) != 0)
+        amb_mark_changed(character);
 }
 
 /* Walking pushes a loose body with a bounded force, in push.c. The solver gets only what is left of it. */
@@ -129,15 +174,22 @@ vec amb_coming_velocity(const amb_character *character) {
     const amb_motion *motion = &character->saved.motion;
     amb_mode_context context = amb_context_of(character);
     /* One that has just been put down may be on the ground, so it does not yet fall. */
-    context.gravity = motion->placed ? AMB_ZERO : amb_gravity_of(character);
-    context.seconds = character->environment->seconds;
+    context.tick.gravity = motion->placed ? AMB_ZERO : amb_gravity_of(character);
+    context.tick.seconds = character->environment->seconds;
+    amb_mode_states states;
+    if (context.states) {
+        states = *context.states;
+        context.states = &states;
+    }
     vec own_velocity = motion->own_velocity, fall_velocity = motion->fall_velocity;
-    vec steered =
-        amb_steer(&context, amb_aim(&context, asked_velocity(character, context.seconds)), &own_velocity);
-    vec own = add(without_pushes(character, add(steered, recovered(character, steered, context.seconds))),
-                  motion->knockback);
+    vec steered = amb_steer(&context, amb_aim(&context, amb_asked_velocity(character, context.tick.seconds)),
+                            &own_velocity);
+    vec own =
+        add(without_pushes(character, add(steered, recovered(character, steered, context.tick.seconds))),
+            motion->knockback);
     if (!amb_is_grounded(motion))
-        return add(add(own, amb_drift(&context, &fall_velocity)), amb_frame_velocity_of(character));
+        return add(amb_within_plane(character, add(own, amb_drift(&context, &fall_velocity))),
+                   amb_frame_velocity_of(character));
     vec face = motion->ground.face;
     double rise = -dot(face, own) / greater(dot(face, motion->up), AMB_WALL_TILT);
     if (rise != 0)

@@ -4,6 +4,11 @@
 
 #include "controller/character/character.h"
 
+void amb_set_drive(amb_character *character, amb_drive drive, vec velocity, double forward, double turn);
+
+/* The velocity that the input asks for, in a tick of this length. */
+vec amb_asked_velocity(const amb_character *character, double seconds);
+
 /* Chooses the movement mode, and fills in the plan's velocities. */
 void amb_decide_velocity(amb_character *character);
 

@@ -26,7 +26,7 @@ amb_aabb amb_reach_of(const amb_turn *turn) {
     double travel = length(amb_own_move(character)),
            step = turn->progress != AMB_RESTING ? character->config.settings.step_height : 0;
     vec top = along(add(motion->centre, amb_span(character)), motion->up,
-                    greater(step, character->config.settings.height - motion->height));
+                    greater(step, amb_wanted_height(character) - motion->height));
     const double margin =
         character->config.settings.radius + travel + 2 * character->environment->tolerance.touch;
     const amb_aabb reach = box_around(along(motion->centre, motion->up, -step), top, margin);

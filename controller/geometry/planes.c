@@ -55,3 +55,12 @@ vec amb_slide(const amb_planes *planes, vec wanted, double allowance) {
         amb_add_plane(&relaxed, planes->faces[i].normal, lesser(planes->faces[i].offset, 0));
     return amb_project(&relaxed, wanted, &result) ? result : AMB_ZERO;
 }
+
+void amb_restrict_planes(const amb_planes *planes, vec normal, amb_planes *restricted) {
+    restricted->count = 0;
+    for (const amb_plane *face = planes->faces; face < planes->faces + planes->count; face++) {
+        const vec within = flatten(face->normal, normal);
+        const double size = length(within);
+        if (size > AMB_NO_TILT) amb_add_plane(restricted, scale(within, 1 / size), face->offset / size);
+    }
+}

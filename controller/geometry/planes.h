@@ -23,4 +23,7 @@ bool amb_project(const amb_planes *planes, vec wanted, vec *nearest);
  * take it further than `wanted` and `allowance` together. */
 vec amb_slide(const amb_planes *planes, vec wanted, double allowance);
 
+/* What the half-spaces are within the plane through the origin that has this normal. */
+void amb_restrict_planes(const amb_planes *planes, vec normal, amb_planes *restricted);
+
 #endif

@@ -6,21 +6,20 @@
 static const double jump_clearance = 0.5, longest_look_ahead = 0.5;
 
 /* The speed along up that another mode had goes on as a fall. */
-static void begin_falling(const amb_mode_context *context, amb_motion *motion) {
-    (void)context;
-    motion->fall_velocity = along(motion->fall_velocity, motion->up,
-                                  dot(add(motion->own_velocity, motion->knockback), motion->up));
-    amb_level_velocity(motion);
+static void begin_falling(const amble_tick *tick, amble_velocity_parts *velocity) {
+    const vec up = amb_motion_of(tick)->up;
+    velocity->fall = along(velocity->fall, up, dot(add(velocity->own, velocity->knockback), up));
+    amb_level_velocity(velocity, up);
 }
 
-static vec steer_in_air(const amb_mode_context *context, vec wanted, vec *own_velocity) {
-    const amble_settings *settings = context->settings;
-    if (settings->steer_only_rising && dot(context->motion->fall_velocity, context->motion->up) <= 0)
+static vec steer_in_air(const amble_tick *tick, vec wanted, vec *own_velocity) {
+    const amble_settings *settings = tick->settings;
+    if (settings->steer_only_rising && dot(amb_motion_of(tick)->fall_velocity, amb_motion_of(tick)->up) <= 0)
         return *own_velocity;
     return amb_accelerate(
         own_velocity, scale(wanted, settings->air_control),
         settings->air_acceleration >= 0 ? settings->air_acceleration : settings->acceleration,
-        settings->air_braking >= 0 ? settings->air_braking : settings->braking, context->seconds);
+        settings->air_braking >= 0 ? settings->air_braking : settings->braking, tick->seconds);
 }
 
 /* What the walls that a landing touches leave of a walk that there was no time for. */
@@ -32,20 +31,29 @@ static vec unblocked(amb_mover *mover, vec walk) {
          contact < mover->around.items + mover->around.count; contact++)
         if (contact->gap <= mover->probe.tolerance.skin && amb_is_tall(mover, contact))
             amb_add_plane(&walls, unit_or(flatten(contact->normal, mover->probe.up), AMB_ZERO), 0);
-    return amb_slide(&walls, walk, 0);
+    return amb_slide_mover(mover, &walls, walk, 0);
+}
+
+/* The velocity that it walks on with after landing. What the fall had sideways lasts unless braking is at
+ * once. */
+static vec landing_walk(const amble_tick *tick, const amb_plan *plan, vec impact) {
+    const vec walk = add(plan->steered, amb_motion_of(tick)->knockback);
+    const bool brakes_at_once =
+        tick->settings->braking >= AMBLE_UNLIMITED && amb_input_of(tick)->drive != AMB_BY_MOMENTUM;
+    return brakes_at_once ? walk : add(walk, flatten(impact, amb_motion_of(tick)->up));
 }
 
 /* Spends the `left` share of the tick on the ground. */
-static void walk_on(const amb_mode_context *context, const amb_plan *plan, double left, amb_mover *mover) {
-    const double seconds = context->seconds;
-    const vec own = scale(add(plan->steered, context->motion->knockback), seconds);
+static void walk_on(const amble_tick *tick, const amb_plan *plan, vec walk, double left, amb_mover *mover) {
+    const double seconds = tick->seconds;
+    const vec own = scale(walk, seconds);
     /* The ground goes on moving, and the old base has already carried the capsule for the whole tick. */
     const vec object_velocity =
         mover->ground.source < 0
             ? AMB_ZERO
             : velocity_at(&mover->probe.nearby->sources.items[mover->ground.source].object, mover->centre);
     const vec ground_velocity =
-        add(amb_ground_velocity(mover), amb_parent_velocity_on(context->input, object_velocity));
+        add(amb_ground_velocity(mover), amb_parent_velocity_on(amb_input_of(tick), object_velocity));
     const vec slip = flatten(sub(scale(ground_velocity, seconds), plan->carry), mover->probe.up);
     amb_walk(mover, scale(add(own, slip), left));
     /* The pace is that of a whole tick, without the ground's own velocity. */
@@ -54,9 +62,9 @@ static void walk_on(const amb_mode_context *context, const amb_plan *plan, doubl
 }
 
 /* How much faster a jump must be to clear the slope that it runs up. A bump that ends gives nothing. */
-static double speed_to_clear_slope(const amb_mode_context *context, const amb_plan *plan, amb_mover *mover) {
-    const vec up = mover->probe.up, run = flatten(add(plan->steered, context->motion->knockback), up);
-    const double spare = (1 - jump_clearance) * plan->jump_speed, weight = -dot(context->gravity, up);
+static double speed_to_clear_slope(const amble_tick *tick, const amb_plan *plan, amb_mover *mover) {
+    const vec up = mover->probe.up, run = flatten(add(plan->steered, amb_motion_of(tick)->knockback), up);
+    const double spare = (1 - jump_clearance) * plan->jump_speed, weight = -dot(tick->gravity, up);
     const double rise = amb_rise(mover, mover->ground.face, run);
     if (rise <= spare || weight <= 0) return 0;
     const double seconds = lesser(jump_clearance * plan->jump_speed / weight, longest_look_ahead),
@@ -69,15 +77,17 @@ static double speed_to_clear_slope(const amb_mode_context *context, const amb_pl
     return clamp((top - hit.gap) / seconds, spare, greater(lesser(rise, length(run)), spare)) - spare;
 }
 
-static void move_falling(const amb_mode_context *context, const amb_plan *plan, amb_mover *mover,
-                         amb_travel *travel) {
-    const double seconds = context->seconds;
-    vec passive = amb_passive_move(context, plan, travel);
+static void move_falling(const amble_tick *tick, amble_mover *handle) {
+    amb_mover *mover = handle->mover;
+    const amb_plan *plan = handle->plan;
+    amb_travel *travel = handle->travel;
+    const double seconds = tick->seconds;
+    vec passive = amb_passive_move(tick, plan, travel);
     /* One that has just been put down looks for ground with no time, and so no plan. */
     vec mean = add(seconds > 0 ? plan->passive : travel->fall_velocity,
-                   amb_frame_velocity(context->input, context->motion));
+                   amb_frame_velocity(amb_input_of(tick), amb_motion_of(tick)));
     if (plan->jump_speed > 0) {
-        const vec boost = scale(mover->probe.up, speed_to_clear_slope(context, plan, mover));
+        const vec boost = scale(mover->probe.up, speed_to_clear_slope(tick, plan, mover));
         travel->fall_velocity = add(travel->fall_velocity, boost);
         passive = along(passive, boost, seconds);
         mean = add(mean, boost);
@@ -85,18 +95,20 @@ static void move_falling(const amb_mode_context *context, const amb_plan *plan, 
     double left = amb_move_in_air(mover, passive, scale(plan->steered, seconds), &mean);
     if (!mover->grounded) return;
     /* The fall velocity is already that of the tick's end. */
-    travel->impact = along(travel->fall_velocity, amb_net_gravity(context), -left * seconds);
-    walk_on(context, plan, left, mover);
+    travel->impact = along(travel->fall_velocity, amb_net_gravity(tick), -left * seconds);
+    const vec walk = landing_walk(tick, plan, travel->impact);
+    travel->landing_pace = length(walk);
+    walk_on(tick, plan, walk, left, mover);
     travel->landed = mover->grounded; /* unless it only brushed an edge */
     travel->foot_lift = amb_lift_flat_foot(mover);
 }
 
-const amb_movement_mode amb_falling = {.locomotion = AMBLE_WALKING,
-                                       .on_foot = true,
-                                       .feels_gravity = true,
-                                       .airborne = true,
-                                       .enter = begin_falling,
-                                       .aim = amb_aim_horizontally,
-                                       .steer = steer_in_air,
-                                       .drift = amb_free_fall,
-                                       .move = move_falling};
+const amble_movement amb_falling = {.name = "falling",
+                                    .locomotion = AMBLE_WALKING,
+                                    .on_foot = true,
+                                    .feels_gravity = true,
+                                    .airborne = true,
+                                    .enter = begin_falling,
+                                    .steer = steer_in_air,
+
+                                    .move = move_falling};

@@ -2,12 +2,13 @@
  * walls. */
 #include "controller/modes/mode.h"
 
-const amb_movement_mode amb_flying = {.locomotion = AMBLE_FLYING};
+const amble_movement amb_flying = {.name = "flying", .locomotion = AMBLE_FLYING};
 
-static void pass_through(const amb_mode_context *context, const amb_plan *plan, amb_mover *mover,
-                         amb_travel *travel) {
-    (void)travel;
-    mover->centre = along(mover->centre, add(plan->steered, plan->passive), context->seconds);
+static void pass_through(const amble_tick *tick, amble_mover *handle) {
+    amb_mover *mover = handle->mover;
+    const amb_plan *plan = handle->plan;
+    mover->centre =
+        along(mover->centre, amb_on_plane(mover, add(plan->steered, plan->passive)), tick->seconds);
 }
 
-const amb_movement_mode amb_no_clip = {.locomotion = AMBLE_NO_CLIP, .intangible = true, .move = pass_through};
+const amble_movement amb_no_clip = {.name = "no_clip", .locomotion = AMBLE_NO_CLIP, .move = pass_through};

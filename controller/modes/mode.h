@@ -1,24 +1,26 @@
-/* A movement mode is a way of moving: it turns input into a velocity, and carries that out with the mover.
- * To add one, write a file like climbing.c, and add it to the list in mode.c and to sources.txt.
- *
- * Only `enter` and `leave` change the character. The rest may run on any thread, and more than once in a
- * tick. */
+/* The built-in movement modes. Each is an amble_movement, the table that a host's own mode fills in, but
+ * reads the character's motion itself and so has no `tick->character`. To add one, write a file like
+ * climbing.c, and add it to the list in mode.c and to sources.txt. */
 #ifndef AMBLE_MODES_MODE_H
 #define AMBLE_MODES_MODE_H
 
 #include "controller/modes/motion.h"
 
-/* What a mode sees of its character. */
+/* What lies behind an amble_tick. */
 typedef struct amb_mode_context {
-    const amble_settings *settings;
+    amble_tick tick;
     const amb_input *input;
     const amb_motion *motion;
-    const amb_touch *touches; /* after its last move */
-    int touch_count;
-    vec gravity;
-    double seconds; /* the tick's length */
-    double metre;
+    const struct amb_character *character;
+    struct amb_mode_states *states; /* of the modes that the host has added, or null */
 } amb_mode_context;
+
+static inline const amb_input *amb_input_of(const amble_tick *tick) {
+    return ((const amb_mode_context *)tick)->input;
+}
+static inline const amb_motion *amb_motion_of(const amble_tick *tick) {
+    return ((const amb_mode_context *)tick)->motion;
+}
 
 /* What a move came to, beyond what is left in the mover. */
 typedef struct amb_travel {
@@ -27,56 +29,37 @@ typedef struct amb_travel {
     vec impact;        /* the fall velocity at landing */
     vec takeoff;       /* where it left the ground, if it did */
     bool left_ground, landed;
+    double landing_pace; /* the speed at which it walked on after landing */
     double foot_lift;
 } amb_travel;
 
-typedef struct amb_movement_mode {
-    amble_locomotion locomotion; /* as it is reported */
-    bool on_foot;                /* its own velocity is horizontal, and takes steep ground for a wall */
-    bool feels_gravity;          /* so an upward impulse joins the fall velocity */
-    bool airborne;   /* nothing slows a knock-back, and input has only `air_control` of its effect */
-    bool can_jump;   /* it has something to push off, and gives air jumps back */
-    bool intangible; /* it meets nothing, and senses nothing */
+struct amble_mover {
+    amb_mover *mover;
+    /* In `move`. */
+    const amb_plan *plan;
+    amb_travel *travel;
+    const amble_tick *tick;
+    /* Out of `sense`. */
+    const amb_object *held;
+};
 
-    /* All of these are optional. */
+extern const amble_movement amb_walking, amb_falling;
 
-    /* Whether it takes the coming tick, given the velocity that the input asks for. Otherwise the host must
-     * choose it. */
-    bool (*applies)(const amb_mode_context *context, vec asked);
-    /* When it takes over from another mode, and hands over to one. Walking and falling count as one mode
-     * here. */
-    void (*enter)(const amb_mode_context *context, amb_motion *motion);
-    void (*leave)(const amb_mode_context *context, amb_motion *motion);
-    /* The speed of a jump that is asked for with this one. By default, the same. */
-    double (*jump_speed)(const amb_mode_context *context, double speed);
-    /* The velocity that is wanted, of what is asked for. By default, all of it. */
-    vec (*aim)(const amb_mode_context *context, vec asked);
-    /* Changes the character's own velocity over the tick, and returns its mean. By default, it accelerates.
-     */
-    vec (*steer)(const amb_mode_context *context, vec wanted, vec *own_velocity);
-    /* The same for what the surroundings do, such as gravity. By default, nothing. */
-    vec (*drift)(const amb_mode_context *context, vec *fall_velocity);
-    /* Carries out the plan. By default, it slides along what it meets. */
-    void (*move)(const amb_mode_context *context, const amb_plan *plan, amb_mover *mover, amb_travel *travel);
-} amb_movement_mode;
+/* The built-in mode for the coming tick. */
+const amble_movement *amb_choose_built_in(const amble_tick *tick, vec asked);
 
-extern const amb_movement_mode amb_walking;
+/* The mode that the character is in, under any layers. */
+const amble_movement *amb_mode_of(const amb_motion *motion);
 
-/* The mode for the coming tick, and the one that the character is in. */
-const amb_movement_mode *amb_choose_mode(const amb_mode_context *context, vec asked);
-const amb_movement_mode *amb_mode_of(const amb_motion *motion);
-
-/* For a character that is off the ground. Returns false where it is in that mode already. */
-bool amb_enter_mode(const amb_mode_context *context, amb_motion *motion, const amb_movement_mode *mode);
+/* For a character that is off the ground. */
+void amb_set_mode(amb_motion *motion, const amble_movement *mode);
 
 /* The highest `mode` that a motion may have. */
 unsigned amb_last_mode(void);
 
-/* These call the character's mode, or do the default. */
-vec amb_aim(const amb_mode_context *context, vec asked);
-vec amb_steer(const amb_mode_context *context, vec wanted, vec *own_velocity);
-vec amb_drift(const amb_mode_context *context, vec *fall_velocity);
-void amb_move_by_mode(const amb_mode_context *context, const amb_plan *plan, amb_mover *mover,
-                      amb_travel *travel);
+/* It meets nothing, and senses nothing. */
+static inline bool amb_is_intangible(const amb_motion *motion) {
+    return amb_mode_of(motion)->locomotion == AMBLE_NO_CLIP;
+}
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "controller/move/mover.h"
 
-typedef enum amb_drive { AMB_BY_VELOCITY, AMB_BY_HEADING, AMB_BY_DISPLACEMENT } amb_drive;
+typedef enum amb_drive { AMB_BY_VELOCITY, AMB_BY_HEADING, AMB_BY_DISPLACEMENT, AMB_BY_MOMENTUM } amb_drive;
 
 typedef struct amb_jump {
     bool queued, by_height, released;
@@ -25,6 +25,8 @@ typedef struct amb_input {
     double seconds_left; /* of a displacement */
     amb_jump jump;
     vec gravity;
+    vec plane_normal;     /* or zero */
+    double crouch_height; /* or 0 */
 } amb_input;
 
 typedef enum amb_teleport { AMB_NO_TELEPORT, AMB_TELEPORT_BRINGS, AMB_TELEPORT_LEAVES } amb_teleport;
@@ -75,7 +77,8 @@ typedef struct amb_motion {
     vec wanted_velocity, velocity; /* as reported */
 
     amble_ground_state ground_state;
-    unsigned mode; /* off the ground: its place in the list in mode.c */
+    unsigned mode;                    /* off the ground: its place in the list in mode.c */
+    const amble_movement *added_mode; /* or one of the host's, which has taken over */
     uint32_t air_jumps_used;
     bool ground_found;
     bool placed;      /* put here rather than moved here, so ground is still to be found */
@@ -118,6 +121,7 @@ typedef struct amb_touch {
     uint32_t flags;
     vec point, normal, velocity;
     double gap;
+    bool walkable;
 } amb_touch;
 
 /* What the character moves with. That is the held base in the open air. Otherwise it is `base`: an object

@@ -36,16 +36,34 @@ bool amb_land(amb_mover *mover, vec velocity) {
     return mover->grounded;
 }
 
+bool amb_is_stopping_ceiling(const amb_mover *mover, const amb_contact *contact) {
+    const double limit = mover->settings->ceiling_limit;
+    return limit > 0 && -amb_along_up(mover, contact->normal) >= amb_slope_cosine(limit);
+}
+
+/* Cuts the rise of a move to what such ceilings have room for. */
+static vec stop_at_ceilings(const amb_mover *mover, const amb_contacts *blockers, vec move) {
+    for (const amb_contact *blocker = blockers->items; blocker < blockers->items + blockers->count;
+         blocker++) {
+        if (!amb_is_stopping_ceiling(mover, blocker)) continue;
+        const double excess =
+            (blocker->gap + dot(blocker->normal, move)) / amb_along_up(mover, blocker->normal);
+        move = along(move, mover->probe.up, -clamp(excess, 0, greater(amb_along_up(mover, move), 0)));
+    }
+    return move;
+}
+
 /* The input gets the room that the passive part leaves it, and takes steep faces for upright walls. Then the
  * two slide as one: a fall that slid by itself would be thrown down a slope that the input is leaving anyway.
  */
 static vec slide_both(const amb_mover *mover, const amb_contacts *blockers, vec passive, vec input) {
     double allowance = mover->probe.tolerance.skin;
+    passive = stop_at_ceilings(mover, blockers, passive);
     amb_planes planes, walls;
     planes.count = walls.count = 0;
     for (int i = 0; i < blockers->count; i++)
         amb_add_plane(&planes, blockers->items[i].normal, -blockers->items[i].gap);
-    vec drift = amb_slide(&planes, passive, allowance);
+    vec drift = amb_slide_mover(mover, &planes, passive, allowance);
     if (is_zero(input)) return drift;
     for (const amb_contact *blocker = blockers->items; blocker < blockers->items + blockers->count;
          blocker++) {
@@ -56,7 +74,8 @@ static vec slide_both(const amb_mover *mover, const amb_contacts *blockers, vec 
         if (amb_along_up(mover, blocker->normal) > AMB_NO_TILT && size > AMB_WALL_TILT)
             amb_add_plane(&walls, scale(level, 1 / size), offset / size);
     }
-    return amb_slide(&planes, add(passive, amb_slide(&walls, input, allowance)), allowance);
+    return amb_slide_mover(mover, &planes, add(passive, amb_slide_mover(mover, &walls, input, allowance)),
+                           allowance);
 }
 
 /* Returns the share of the stride that was used: it is cut short on ground, so as not to slide down it. */
@@ -84,8 +103,7 @@ static double take_air_stride(amb_mover *mover, vec passive, vec input, const ve
             mover->around_known = true;
             break;
         }
-        if (planes.count++ == 0) mover->blockers.count = 0;
-        amb_contacts_add(&mover->blockers, plane, mover->probe.up);
+        amb_note_blocker(mover, plane, planes.count++ == 0);
         amb_ground ground;
         if (landing_velocity && can_land_on(mover, plane, *landing_velocity, &ground))
             used *= clamp(plane->gap / greater(-dot(plane->normal, stride), AMB_TINY), 0, 1);
@@ -95,6 +113,8 @@ static double take_air_stride(amb_mover *mover, vec passive, vec input, const ve
 }
 
 double amb_move_in_air(amb_mover *mover, vec passive, vec input, const vec *velocity) {
+    passive = amb_on_plane(mover, passive);
+    input = amb_on_plane(mover, input);
     double distance = greater(length(passive) + length(input), AMB_TINY), left = 1;
     int cuts = 0;
     for (int taken = 0; taken < AMB_MAX_STRIDES && left > 0 && !mover->probe.out_of_region; taken++) {

@@ -2,9 +2,10 @@
 #include "controller/move/mover.h"
 
 bool amb_planes_support(const amb_mover *mover, const amb_planes *planes, vec *normal) {
-    if (planes->count < 2) return false;
+    /* The plane that a mover keeps to props it as a wall would. */
+    if (planes->count < (mover->plane_normal ? 1 : 2)) return false;
     vec up = mover->probe.up;
-    *normal = unit_or(add(amb_slide(planes, negate(up), 0), up), AMB_ZERO);
+    *normal = unit_or(add(amb_slide_mover(mover, planes, negate(up), 0), up), AMB_ZERO);
     /* If one of them could do this alone, it is a surface that may not be stood on. */
     for (int i = 0; i < planes->count; i++)
         if (dot(*normal, planes->faces[i].normal) > AMB_SMOOTH_COSINE) return false;

@@ -18,6 +18,12 @@ typedef struct amb_ground {
     bool on_edge;
 } amb_ground;
 
+/* The blockers of a whole move, each once. A `gap` is how far the capsule had come. */
+typedef struct amb_hits {
+    int count;
+    amb_contact items[AMBLE_MAX_SLIDE_HITS];
+} amb_hits;
+
 typedef struct amb_mover {
     amb_probe probe;
     const amble_settings *settings;
@@ -25,6 +31,7 @@ typedef struct amb_mover {
     double slope_tangent; /* the tangent of the slope limit */
 
     bool stays_on_ledges;
+    const vec *plane_normal; /* of the plane that it keeps to, or null */
 
     vec centre;  /* of the lower sphere */
     vec steered; /* the velocity that the input gives */
@@ -41,6 +48,7 @@ typedef struct amb_mover {
     amb_contacts around;   /* at `centre` */
     amb_contacts blockers; /* of the last stride that was blocked */
     amb_planes ledges;     /* in the horizontal plane, that held back a walker who stays on them */
+    amb_hits *hits;        /* where every blocker is listed, or null */
 } amb_mover;
 
 /* No tick takes more strides than this. A longer move is cut short, and so cannot tunnel. */
@@ -65,7 +73,18 @@ static inline double amb_level_on(const amb_mover *mover, const amb_contact *hit
     return amb_along_up(mover, hit->point) + amb_rise(mover, hit->normal, sub(point, hit->point));
 }
 
+static inline vec amb_on_plane(const amb_mover *mover, vec move) {
+    return mover->plane_normal ? flatten(move, *mover->plane_normal) : move;
+}
+
 /* ---- stride.c ---- */
+
+/* As amb_slide and amb_project, but keeping to the mover's plane. */
+vec amb_slide_mover(const amb_mover *mover, const amb_planes *planes, vec wanted, double allowance);
+bool amb_project_mover(const amb_mover *mover, const amb_planes *planes, vec wanted, vec *nearest);
+
+/* A stride's first blocker replaces those of earlier strides. Its gap is that at `centre`. */
+void amb_note_blocker(amb_mover *mover, const amb_contact *blocker, bool is_first);
 
 /* The longest stride whose end still shows everything that lay on its way. */
 static inline double amb_longest_stride(const amb_mover *mover) { return mover->probe.radius / 2; }
@@ -161,6 +180,9 @@ double amb_walk(amb_mover *mover, vec move);
 
 /* `input` never climbs what is steep; `passive` may. The capsule lands only if it has a `velocity`. */
 double amb_move_in_air(amb_mover *mover, vec passive, vec input, const vec *velocity);
+
+/* Whether a contact is a ceiling that stops a rise without turning it aside. */
+bool amb_is_stopping_ceiling(const amb_mover *mover, const amb_contact *contact);
 
 /* Takes to ground that is touched, unless `velocity` is rising from it. */
 bool amb_land(amb_mover *mover, vec velocity);

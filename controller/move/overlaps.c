@@ -66,7 +66,7 @@ static vec compromise(const amb_mover *mover, const rank *ranks) {
         }
         for (int i = first; i < planes.count; i++) {
             if (missing[i] <= 0) continue;
-            vec more = amb_slide(&planes, scale(planes.faces[i].normal, missing[i]), 0);
+            vec more = amb_slide_mover(mover, &planes, scale(planes.faces[i].normal, missing[i]), 0);
             for (int k = 0; k < planes.count; k++) {
                 double gained = dot(planes.faces[k].normal, more);
                 missing[k] -= gained;
@@ -89,7 +89,8 @@ static bool way_out(const amb_mover *mover, double depth, vec *push) {
         if (ranks[i] != IGNORED)
             amb_add_plane(&planes, way_from(mover, &around->items[i]), need(mover, &around->items[i]));
     }
-    if (amb_project(&planes, AMB_ZERO, push) && length(*push) <= longest_way_out * depth) return true;
+    if (amb_project_mover(mover, &planes, AMB_ZERO, push) && length(*push) <= longest_way_out * depth)
+        return true;
     *push = compromise(mover, ranks);
     return false;
 }

@@ -75,12 +75,12 @@ static bool descend(amb_mover *mover, vec stride, amb_trial *trial) {
         if (amb_planes_support(mover, &planes, &normal) ||
             (!amb_is_tall(mover, &hit) && amb_is_ground(mover, &hit, end, stride, &trial->ground))) {
             /* What the end slipped back from has undone some of the stride. */
-            if (!is_zero(opposing.normal)) amb_contacts_add(&mover->blockers, &opposing, probe->up);
+            if (!is_zero(opposing.normal)) amb_note_blocker(mover, &opposing, false);
             trial->end = end;
             return true;
         }
         if (dot(hit.normal, stride) < -AMB_UPHILL_COSINE * run) opposing = hit;
-        vec way = amb_slide(&planes, negate(probe->up), 0);
+        vec way = amb_slide_mover(mover, &planes, negate(probe->up), 0);
         double fall = -amb_along_up(mover, way),
                depth_left = depth - amb_along_up(mover, sub(trial->end, end));
         move = scale(
@@ -169,7 +169,7 @@ amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *tria
             }
             if (!is_ground && descended && contact->gap >= -AMB_SWEEP_AIM_SLOPS * slop) {
                 /* The descent's sweep let the capsule graze this, so it is no obstacle. */
-                trial->end = along(trial->end, contact->normal, -contact->gap);
+                trial->end = along(trial->end, amb_on_plane(mover, contact->normal), -contact->gap);
                 continue;
             }
             if (!is_ground && descended && dot(contact->normal, stride) >= 0)

@@ -1,6 +1,37 @@
 /* What moves on the ground and in the air share: turning the contacts at the end of a stride into planes. */
 #include "controller/move/mover.h"
 
+vec amb_slide_mover(const amb_mover *mover, const amb_planes *planes, vec wanted, double allowance) {
+    if (!mover->plane_normal) return amb_slide(planes, wanted, allowance);
+    amb_planes restricted;
+    amb_restrict_planes(planes, *mover->plane_normal, &restricted);
+    return amb_slide(&restricted, amb_on_plane(mover, wanted), allowance);
+}
+
+bool amb_project_mover(const amb_mover *mover, const amb_planes *planes, vec wanted, vec *nearest) {
+    if (!mover->plane_normal) return amb_project(planes, wanted, nearest);
+    amb_planes restricted;
+    amb_restrict_planes(planes, *mover->plane_normal, &restricted);
+    return amb_project(&restricted, amb_on_plane(mover, wanted), nearest);
+}
+
+static void list_hit(const amb_mover *mover, const amb_contact *blocker, amb_hits *hits) {
+    for (const amb_contact *known = hits->items; known < hits->items + hits->count; known++)
+        if (known->source == blocker->source &&
+            dot(known->normal, blocker->normal) > AMB_SIMILAR_NORMAL_COSINE)
+            return;
+    if (hits->count == AMBLE_MAX_SLIDE_HITS) return;
+    hits->items[hits->count] = *blocker;
+    hits->items[hits->count++].gap =
+        length(sub(along(mover->centre, blocker->normal, -blocker->gap), mover->probe.start));
+}
+
+void amb_note_blocker(amb_mover *mover, const amb_contact *blocker, bool is_first) {
+    if (is_first) mover->blockers.count = 0;
+    amb_contacts_add(&mover->blockers, blocker, mover->probe.up);
+    if (mover->hits) list_hit(mover, blocker, mover->hits);
+}
+
 double amb_stride_range(const amb_mover *mover, vec stride) {
     /* Whatever a stride grazed is no further than this from its end. */
     return lesser(dot(stride, stride) / (2 * mover->probe.radius), mover->probe.radius) +

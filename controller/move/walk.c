@@ -39,12 +39,6 @@ static void guess_end(const amb_mover *mover, vec stride, amb_trial *trial) {
     trial->end = along(add(mover->centre, stride), up, rise);
 }
 
-/* Before its line is added. A stride's first blocker replaces those of earlier strides. */
-static void note_blocker(amb_mover *mover, const amb_contact *blocker, const amb_planes *lines) {
-    if (lines->count == 0) mover->blockers.count = 0;
-    amb_contacts_add(&mover->blockers, blocker, mover->probe.up);
-}
-
 /* Adds the line that a blocking plane draws on the ground. Returns false if it draws none. */
 static bool add_line(const amb_mover *mover, const amb_contact *plane, const amb_trial *trial,
                      amb_planes *lines) {
@@ -75,7 +69,7 @@ static bool add_contour_line(amb_mover *mover, vec stride, amb_planes *lines) {
             continue;
         vec downhill = square_to(contact->normal, mover->probe.up);
         if (dot(stride, downhill) >= -AMB_UPHILL_COSINE * length(stride)) continue;
-        note_blocker(mover, contact, lines);
+        amb_note_blocker(mover, contact, lines->count == 0);
         amb_add_plane(lines, downhill, 0);
         return true;
     }
@@ -154,7 +148,8 @@ static vec take_stride(amb_mover *mover, vec wanted) {
     for (int attempt = 0; attempt < max_attempts; attempt++) {
         /* Lines fit curved blockers badly from afar. A shorter stride gets nearer, rather than nowhere. */
         if (attempt >= full_attempts) wanted = scale(wanted, 0.25);
-        vec stride = lines.count ? amb_slide(&lines, wanted, mover->probe.tolerance.skin) : wanted;
+        vec stride =
+            lines.count ? amb_slide_mover(mover, &lines, wanted, mover->probe.tolerance.skin) : wanted;
         amb_trial trial;
         /* What blocks only at the top of a step, as a beam does, draws no useful line. The step itself does.
          */
@@ -169,7 +164,7 @@ static vec take_stride(amb_mover *mover, vec wanted) {
             add_contour_line(mover, stride, &lines))
             continue;
         if (outcome == AMB_BLOCKED || amb_grazes(mover, trial.end, true, &plane)) {
-            note_blocker(mover, &plane, &lines);
+            amb_note_blocker(mover, &plane, lines.count == 0);
             if (!add_line(mover, &plane, &trial, &lines)) break;
             continue;
         }
@@ -211,6 +206,7 @@ static vec take_stride(amb_mover *mover, vec wanted) {
 
 double amb_walk(amb_mover *mover, vec move) {
     AMB_ASSERT(mover->grounded);
+    move = amb_on_plane(mover, move);
     double distance = length(move), strides = greater(ceil(distance / stride_length(mover)), 1);
     vec wanted = scale(move, 1 / strides);
     int count = (int)lesser(strides, AMB_MAX_STRIDES);

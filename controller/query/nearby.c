@@ -1,4 +1,9 @@
 #include "controller/query/environment.h"
+#include "controller/query/foresight.h"
+
+/* Looking ahead, objects are sought as far off as this many metres a second, and the base's speed, would
+ * bring them. */
+static const double fastest_foreseen = 10;
 
 struct amb_gather {
     amb_nearby *nearby;
@@ -6,6 +11,9 @@ struct amb_gather {
     const amb_gather_request *request;
     amb_packer packer;
     bool is_query, out_of_memory;
+    bool foresees;    /* this pass takes the objects that move, and puts them where they will be */
+    amb_pose motion;  /* that does so, for the last of them */
+    amb_pose present; /* its pose before that */
 };
 
 static int32_t current_source(const amb_gather *gather) { return (int32_t)gather->nearby->sources.count - 1; }
@@ -31,8 +39,14 @@ static bool ask_filter(amb_gather *gather, const amb_object *object) {
     return meets;
 }
 
+static bool is_moving(const amb_object *object) {
+    return (object->flags & AMB_OBJECT_MOVABLE) && is_sane_vec(object->velocity) &&
+           is_sane_vec(object->spin) && !(is_zero(object->velocity) && is_zero(object->spin));
+}
+
 bool amb_gather_object(amb_gather *gather, const amb_object *object) {
     amb_nearby *nearby = gather->nearby;
+    if (gather->request->ahead > 0 && is_moving(object) != gather->foresees) return false;
     /* A body that has blown up in the host's simulation must not take characters with it. */
     if (!is_sane_pose(&object->pose) || amb_is_listed(gather->request->ignored, object->id) ||
         !ask_filter(gather, object))
@@ -41,6 +55,11 @@ bool amb_gather_object(amb_gather *gather, const amb_object *object) {
     amb_source *source = &nearby->sources.items[nearby->sources.count++];
     source->object = *object;
     source->character = 0;
+    if (gather->foresees) {
+        gather->present = object->pose;
+        gather->motion = amb_motion_ahead(object, gather->request->ahead);
+        source->object.pose = pose_to_world(&gather->motion, &object->pose);
+    }
     if (!is_sane_vec(object->velocity) || !is_sane_vec(object->spin))
         source->object.velocity = source->object.spin = AMB_ZERO;
     if (object->flags & AMB_OBJECT_LOOSE)
@@ -53,6 +72,16 @@ bool amb_gather_object(amb_gather *gather, const amb_object *object) {
         source->object.flags |= AMB_OBJECT_SENSOR;
     nearby->flags |= source->object.flags;
     return true;
+}
+
+static vec foreseen_point(const amb_gather *gather, vec point) {
+    return gather->foresees ? point_to_world(&gather->motion, point) : point;
+}
+static vec foreseen_direction(const amb_gather *gather, vec direction) {
+    return gather->foresees ? direction_to_world(&gather->motion, direction) : direction;
+}
+static amb_pose foreseen_pose(const amb_gather *gather, const amb_pose *pose) {
+    return gather->foresees ? pose_to_world(&gather->motion, pose) : *pose;
 }
 
 /* Null where the solid is out of the region. */
@@ -71,6 +100,11 @@ static amb_solid *add_solid(amb_gather *gather, amb_solid_kind kind, amb_aabb bo
 }
 
 void amb_gather_triangle(amb_gather *gather, const vec corners[3], double margin, amble_sub_shape id) {
+    vec foreseen[3];
+    if (gather->foresees) {
+        for (int i = 0; i < 3; i++) foreseen[i] = point_to_world(&gather->motion, corners[i]);
+        corners = foreseen;
+    }
     const amb_mesh mesh = {current_source(gather), id.child, margin};
     amb_packing packing = amb_pack_triangle(&gather->packer, corners, &mesh, id);
     if (!has_room(gather, packing != AMB_NO_ROOM) || packing != AMB_TOO_LARGE) return;
@@ -84,6 +118,8 @@ void amb_gather_triangle(amb_gather *gather, const vec corners[3], double margin
 
 void amb_gather_box(amb_gather *gather, const amb_pose *pose, vec half_extents, double margin,
                     int32_t child) {
+    const amb_pose foreseen = foreseen_pose(gather, pose);
+    pose = &foreseen;
     amb_pose outward = {AMB_ZERO, absolute(pose->x), absolute(pose->y), absolute(pose->z)};
     vec reach = direction_to_world(&outward, add(half_extents, splat(margin)));
     if (!is_sane_vec(reach) || !is_sane_vec(pose->origin)) return;
@@ -93,6 +129,9 @@ void amb_gather_box(amb_gather *gather, const amb_pose *pose, vec half_extents, 
 }
 
 void amb_gather_capsule(amb_gather *gather, const amb_capsule *capsule, int32_t child) {
+    const amb_capsule foreseen = {foreseen_point(gather, capsule->low), foreseen_point(gather, capsule->high),
+                                  capsule->radius};
+    capsule = &foreseen;
     if (!is_sane_vec(capsule->low) || !is_sane_vec(capsule->high) || !is_sane(capsule->radius)) return;
     amb_aabb bounds = box_around(capsule->low, capsule->high, capsule->radius);
     amb_solid *solid = add_solid(gather, AMB_CAPSULE, bounds, capsule->radius, child);
@@ -100,6 +139,10 @@ void amb_gather_capsule(amb_gather *gather, const amb_capsule *capsule, int32_t 
 }
 
 void amb_gather_frustum(amb_gather *gather, const amb_frustum *frustum, double margin, int32_t child) {
+    amb_frustum foreseen = *frustum;
+    foreseen.base = foreseen_point(gather, frustum->base);
+    foreseen.axis = foreseen_direction(gather, frustum->axis);
+    frustum = &foreseen;
     if (!is_sane_vec(frustum->base) || !is_sane_vec(frustum->axis) ||
         !is_sane(frustum->height + frustum->base_radius + frustum->top_radius + margin))
         return;
@@ -108,6 +151,8 @@ void amb_gather_frustum(amb_gather *gather, const amb_frustum *frustum, double m
 }
 
 void amb_gather_plane(amb_gather *gather, amb_plane plane, int32_t child) {
+    plane.normal = foreseen_direction(gather, plane.normal);
+    if (gather->foresees) plane.offset += dot(plane.normal, gather->motion.origin);
     if (!is_sane_vec(plane.normal) || !is_sane(plane.offset)) return;
     amb_solid *solid = add_solid(gather, AMB_PLANE, gather->nearby->region, 0, child);
     if (solid) solid->shape.plane = plane;
@@ -117,6 +162,8 @@ void amb_gather_hull(amb_gather *gather, const amb_pose *pose, const amb_hull *h
                      int32_t child) {
     amb_nearby *nearby = gather->nearby;
     amb_memory *memory = &gather->environment->memory;
+    const amb_pose foreseen = foreseen_pose(gather, pose);
+    pose = &foreseen;
     size_t vertices = (size_t)hull->vertex_count, faces = (size_t)hull->face_count,
            edges = (size_t)hull->edge_count;
     if (!is_sane_pose(pose) || !has_room(gather, AMB_ROOM(memory, nearby->hull_vertices, vertices) &&
@@ -150,6 +197,12 @@ void amb_gather_hull(amb_gather *gather, const amb_pose *pose, const amb_hull *h
 }
 
 void amb_gather_queried(amb_gather *gather, amb_aabb bounds) {
+    if (gather->foresees) {
+        /* The engine answers only for where the object is now. */
+        amb_object *object = &gather->nearby->sources.items[current_source(gather)].object;
+        object->pose = gather->present;
+        object->velocity = object->spin = AMB_ZERO;
+    }
     if (add_solid(gather, AMB_QUERIED, bounds, 0, -1)) gather->nearby->has_queried = true;
 }
 
@@ -173,9 +226,20 @@ static bool gather_into_scratch(amb_environment *environment, const amb_gather_r
     nearby->hull_vertices.count = nearby->hull_faces.count = nearby->hull_edges.count = 0;
     amb_packer packer =
         amb_triangles_begin(&nearby->triangles, &environment->memory, region, environment->tolerance.metre);
-    amb_gather gather = {nearby, environment, request, packer, is_query, false};
+    amb_gather gather = {.nearby = nearby,
+                         .environment = environment,
+                         .request = request,
+                         .packer = packer,
+                         .is_query = is_query};
     bool complete = environment->backend.gather(environment->engine, request->body, region, &gather);
     if (is_query) environment->gather_characters(environment->crowd, request->character, region, &gather);
+    if (complete && request->ahead > 0) {
+        const double reach =
+            (fastest_foreseen * environment->tolerance.metre + request->base_speed) * request->ahead;
+        gather.foresees = true;
+        complete = environment->backend.gather(environment->engine, request->body,
+                                               box_around(region.low, region.high, reach), &gather);
+    }
     nearby->valid = complete && !gather.out_of_memory;
     return nearby->valid;
 }

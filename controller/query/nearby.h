@@ -87,6 +87,8 @@ typedef struct amb_gather_request {
     double least_mass, least_width; /* of a loose object that can carry it */
     double heavy_mass;
     amb_aabb region;
+    double ahead;      /* objects are copied where they will be after this many seconds */
+    double base_speed; /* of the character's base */
 } amb_gather_request;
 
 /* Copies into a character's own `nearby`, or into the environment's scratch. Returns false, leaving it

@@ -29,6 +29,13 @@ bool amb_set_surface(amb_surfaces *surfaces, amb_memory *memory, amble_object ob
 
 void amb_remove_surfaces(amb_surfaces *surfaces, amble_object object);
 
+static inline bool amb_is_pushable(const amble_surface *surface) {
+    return surface->pushing == AMBLE_PUSHING_BOTH_WAYS || surface->pushing == AMBLE_PUSHED_ONLY;
+}
+static inline bool amb_knocks_back(const amble_surface *surface) {
+    return surface->pushing == AMBLE_PUSHING_BOTH_WAYS || surface->pushing == AMBLE_PUSHES_ONLY;
+}
+
 /* The least part along up that the normal of walkable ground has. */
 static inline double amb_slope_cosine(double limit_degrees) {
     return cos(limit_degrees * AMB_RADIANS_PER_DEGREE) - AMB_SLOPE_ROUNDING;

@@ -97,6 +97,7 @@ void amb_free_character(amble_world *world, amb_character *character) {
     amb_nearby_free(&character->cache.nearby, environment);
     amb_pool_return(&environment->pool, character->tick.separations);
     AMB_FREE(&environment->memory, character->config.ignored);
+    if (character->stack) amb_release(&environment->memory, character->stack, sizeof *character->stack);
     amb_release(&environment->memory, character, sizeof *character);
 }
 

@@ -82,6 +82,11 @@ AMBLE_API amble_result amble_character_set_gravity(amble_world *world, amble_cha
 AMBLE_API amble_result amble_character_set_up(amble_world *world, amble_character_id id,
                                               const amble_vec3 *up);
 
+/* Keeps the character on the upright plane through its feet with this normal, for a 2.5D game; null frees it.
+ * Only a teleport or a base from amble_character_set_base moves the plane. */
+AMBLE_API amble_result amble_character_set_plane_normal(amble_world *world, amble_character_id id,
+                                                        const amble_vec3 *normal);
+
 /* Has the character stay with an object, such as a ship, whenever it is in the air: through jumps and
  * falls it moves and turns with that, as it does with what it stands on. 0 lets go. It ends when the object
  * leaves the world. Returns AMBLE_NOT_FOUND for an object that is not in it. */
@@ -96,7 +101,7 @@ AMBLE_API amble_result amble_character_set_groups(amble_world *world, amble_char
 AMBLE_API amble_result amble_character_ignore(amble_world *world, amble_character_id id, amble_object object,
                                               bool ignore);
 
-/* ---- Input. It holds until changed; each of the first three replaces the others. ---- */
+/* ---- Input. It holds until changed; each of the first four replaces the others. ---- */
 
 /* The wanted velocity, relative to the ground. A walker's is turned square to up, keeping its speed. */
 AMBLE_API amble_result amble_character_move(amble_world *world, amble_character_id id, amble_vec3 velocity);
@@ -108,6 +113,12 @@ AMBLE_API amble_result amble_character_drive(amble_world *world, amble_character
 /* Covers `displacement` in `seconds`, whatever the acceleration and speed limits, then stops. */
 AMBLE_API amble_result amble_character_displace(amble_world *world, amble_character_id id,
                                                 amble_vec3 displacement, double seconds);
+
+/* Replaces the whole velocity, as the state reports it. Gravity and collisions then act, and nothing steers
+ * or brakes until other input is given. On the ground it follows the slope, unless it rises from that by more
+ * than about 0.25 m/s. It cannot be set from a filter. */
+AMBLE_API amble_result amble_character_set_velocity(amble_world *world, amble_character_id id,
+                                                    amble_vec3 velocity);
 
 AMBLE_API amble_result amble_character_set_facing(amble_world *world, amble_character_id id,
                                                   amble_vec3 facing);
@@ -137,7 +148,12 @@ typedef enum amble_anchor {
     AMBLE_ANCHOR_HEAD_IN_AIR = 1 /* the feet while on the ground */
 } amble_anchor;
 
-/* Crouches or stands: sets the `height` setting. Shrinking is at once; growing waits for room. */
+/* Crouches to `height`, or with 0 stands up. Shrinking is at once; growing waits for room. The settings do
+ * not change, and the crouch outlasts any change to them. */
+AMBLE_API amble_result amble_character_crouch(amble_world *world, amble_character_id id, double height,
+                                              amble_anchor anchor);
+
+/* The same, but by changing the `height` setting. */
 AMBLE_API amble_result amble_character_resize(amble_world *world, amble_character_id id, double height,
                                               amble_anchor anchor);
 
@@ -199,6 +215,12 @@ typedef struct amble_state {
     double submerged;  /* share of the height under water */
     amble_object body; /* the character's own */
     void *user;
+    /* These three add up to `velocity`. */
+    amble_vec3 own_velocity;  /* from input, jumps and gravity */
+    amble_vec3 knockback;     /* from launches, impulses and blows */
+    amble_vec3 base_velocity; /* of the base, a belt and the parent; in the air, what it has kept of them */
+    uint64_t ground_tag;      /* of the ground's surface, or 0 */
+    const char *movement;     /* the name of the movement mode that it is in, under any layers */
 } amble_state;
 
 AMBLE_API amble_result amble_character_get_state(const amble_world *world, amble_character_id id,
@@ -210,8 +232,12 @@ typedef struct amble_contact {
     amble_character_id character; /* where the object is another character's body, or 0 */
     amble_sub_shape sub_shape;
     amble_vec3 point;
-    amble_vec3 normal; /* toward this character */
-    double distance;   /* negative in overlap */
+    amble_vec3 normal;   /* toward this character */
+    double distance;     /* negative in overlap. For a query's hit, how far along the way */
+    amble_vec3 velocity; /* of the object at the point; 0 for a character */
+    uint64_t tag;        /* of the surface, or 0 */
+    bool walkable;       /* this character could stand on a face with this normal here */
+    bool loose;          /* impulses move the object */
 } amble_contact;
 
 /* One of the `contact_count` surfaces that the character touches; there are 8 at most. */
@@ -245,6 +271,61 @@ AMBLE_API amble_result amble_character_find_free_spot(amble_world *world, amble_
 AMBLE_API amble_result amble_character_predict_move(amble_world *world, amble_character_id id,
                                                     amble_vec3 displacement, amble_vec3 *end);
 
+/* The first thing that the capsule meets, going straight from `position`. AMBLE_NOT_FOUND if nothing. */
+AMBLE_API amble_result amble_character_sweep(amble_world *world, amble_character_id id, amble_vec3 position,
+                                             amble_vec3 displacement, amble_contact *hit);
+
+/* The first face between `from` and `from` + `span` that would block the character. AMBLE_NOT_FOUND if none.
+ */
+AMBLE_API amble_result amble_character_ray(amble_world *world, amble_character_id id, amble_vec3 from,
+                                           amble_vec3 span, amble_contact *hit);
+
+/* No slide reports more hits. */
+#define AMBLE_MAX_SLIDE_HITS 16
+
+/* Move-and-slide from any position: where the feet would end, and what turned them aside, in order. With
+ * `walk`, a move that starts on ground and does not rise steps and follows that, as in
+ * amble_character_predict_move. `hits` has room for `capacity`, which may be 0; set the first one's `size`.
+ * `count` receives how many were written, and may be null. */
+AMBLE_API amble_result amble_character_slide(amble_world *world, amble_character_id id, amble_vec3 position,
+                                             amble_vec3 displacement, bool walk, amble_vec3 *end,
+                                             amble_contact *hits, size_t capacity, size_t *count);
+
+/* No simulation is longer. */
+#define AMBLE_MAX_SIMULATED_TICKS 100000
+
+/* What to simulate. A null pointer leaves that as the character has it. Start from AMBLE_SIZED. */
+typedef struct amble_simulation {
+    size_t size;
+    double seconds;
+    double tick_seconds; /* 0: as the world's last tick, or 1/60 s before the first */
+    /* These apply in order before the first tick, as do the calls named. */
+    const amble_vec3 *position; /* amble_character_teleport */
+    const amble_vec3 *velocity; /* amble_character_set_velocity */
+    const amble_vec3 *move;     /* amble_character_move */
+    double jump_speed;          /* amble_character_jump, if above 0 */
+    bool stop_on_landing;
+} amble_simulation;
+
+typedef struct amble_forecast {
+    size_t size;
+    uint64_t ticks;                /* that were run */
+    amble_vec3 position, velocity; /* after them */
+    bool landed;                   /* if so, the rest is of the first landing */
+    double landing_seconds;        /* at the end of its tick */
+    double landing_speed;
+    amble_vec3 landing_position; /* of the feet, at that time */
+    amble_vec3 landing_normal;
+    amble_object landing_object;
+} amble_forecast;
+
+/* Runs a copy of the character, with its modes, and changes nothing. Objects that are near keep their
+ * velocity and are not pushed, and other characters stand still. `path` receives the feet after each tick, as
+ * far as `capacity`, which may be 0. */
+AMBLE_API amble_result amble_character_simulate(amble_world *world, amble_character_id id,
+                                                const amble_simulation *simulation, amble_vec3 *path,
+                                                size_t capacity, amble_forecast *forecast);
+
 /* ---- Rollback. ---- */
 
 /* No blob is larger. */
@@ -255,7 +336,8 @@ AMBLE_API amble_result amble_character_predict_move(amble_world *world, amble_ch
 AMBLE_API amble_result amble_character_save(const amble_world *world, amble_character_id id, void *blob,
                                             size_t capacity, size_t *size);
 
-/* Roll the host's own objects back first. A blob from a newer release gives AMBLE_MISMATCH. */
+/* Roll the host's own objects back first. A blob from a newer release gives AMBLE_MISMATCH, and so does one
+ * with the state of a movement mode that this character has not been given. */
 AMBLE_API amble_result amble_character_restore(amble_world *world, amble_character_id id, const void *blob,
                                                size_t size);
 

@@ -62,6 +62,9 @@ typedef struct amble_settings {
      * rider. Under about 10, ordinary lifts and turntables do too; AMBLE_UNLIMITED */
     double platform_grip;
     bool gives_way; /* in a jam, steps aside or back against its own input. Turn it off for a player; true */
+
+    /* A ceiling that slopes by up to this stops a jump, and does not turn it aside, 0..89; 0 degrees */
+    double ceiling_limit;
 } amble_settings;
 
 typedef enum amble_preset {

@@ -71,6 +71,14 @@ typedef enum amble_medium {
     AMBLE_LADDER = 3   /* a convex volume to climb in, placed against a wall */
 } amble_medium;
 
+/* Between characters and a loose object. Either way it blocks them, and bears their weight. */
+typedef enum amble_pushing {
+    AMBLE_PUSHING_BOTH_WAYS = 0,
+    AMBLE_PUSHES_ONLY = 1, /* it knocks them back, and they cannot push it */
+    AMBLE_PUSHED_ONLY = 2, /* they push it, and it never knocks them back */
+    AMBLE_NO_PUSHING = 3
+} amble_pushing;
+
 typedef struct amble_surface {
     size_t size;
     amble_medium medium; /* AMBLE_SOLID. Applies to whole objects only */
@@ -82,6 +90,8 @@ typedef struct amble_surface {
     amble_vec3 one_way;  /* in the object's axes: characters pass this way and are stopped coming back; 0 */
     double buoyancy;     /* of water: lift when fully under, as a share of weight; 1.3 */
     double drag;         /* of water: how fast speed fades when fully under, 1/s; 3 */
+    uint64_t tag; /* the host's own, such as a material. The ground, contacts, hits and events report it; 0 */
+    amble_pushing pushing; /* AMBLE_PUSHING_BOTH_WAYS */
 } amble_surface;
 
 AMBLE_API amble_result amble_surface_init(amble_surface *surface);
@@ -126,6 +136,7 @@ typedef struct amble_event {
     amble_vec3 point;    /* where, or the feet if nothing was met */
     amble_vec3 normal;
     double value;
+    uint64_t tag; /* of the ground's surface, on landing, leaving it, jumping from it and stepping; or 0 */
 } amble_event;
 
 /* Takes the oldest event. Returns AMBLE_NOT_FOUND when there is none. */

@@ -1,0 +1,56 @@
+#include "controller/character/describe.h"
+
+#include "controller/character/jump.h"
+
+static amble_ground ground_of(const amb_motion *motion) {
+    const amb_ground *ground = &motion->ground;
+    if (!motion->ground_found)
+        return (amble_ground){.state = motion->ground_state, .sub_shape = AMB_WHOLE_OBJECT};
+    bool overhangs = ground->on_edge && dot(ground->near_normal, motion->up) < ground->slope_cosine;
+    return (amble_ground){
+        .state = motion->ground_state,
+        .found = true,
+        .on_edge = ground->on_edge,
+        .sub_shape = ground->sub_shape,
+        .object = motion->underfoot.object.id,
+        .distance = motion->ground_distance,
+        .point = ground->point,
+        .normal = ground->normal,
+        .near_normal = ground->near_normal,
+        .far_normal = ground->far_normal,
+        .velocity = motion->underfoot.velocity,
+        .overhang = overhangs ? length(flatten(sub(motion->centre, ground->point), motion->up)) : 0};
+}
+
+void amb_describe(const amb_character *character, const amb_motion *motion, amble_state *state) {
+    const vec feet = along(motion->centre, motion->up, -character->config.settings.radius);
+    const vec base = add(amb_frame_velocity(&character->saved.input, motion),
+                         amb_is_grounded(motion) ? motion->underfoot.belt : AMB_ZERO);
+    /* Coasting only borrows the knock-back. */
+    const vec knockback = character->saved.input.drive == AMB_BY_MOMENTUM ? AMB_ZERO : motion->knockback;
+    *state = (amble_state){.size = sizeof *state,
+                           .position = feet,
+                           .origin = add(feet, amb_origin_offset(character)),
+                           .up = motion->up,
+                           .facing = motion->facing,
+                           .rotation = rotation_from_axes(motion->facing, motion->up),
+                           .wanted_velocity = motion->wanted_velocity,
+                           .velocity = motion->velocity,
+                           .ground = ground_of(motion),
+                           .height = motion->height,
+                           .mode = character->saved.input.mode,
+                           .locomotion = amb_mode_of(motion)->locomotion,
+                           .gravity_on = amb_mode_of(motion)->feels_gravity,
+                           .can_jump = amb_can_jump(character),
+                           .crushed = motion->crushed,
+                           .enabled = character->enabled,
+                           .contact_count = (uint32_t)character->cache.touch_count,
+                           .submerged = motion->medium.submerged,
+                           .body = character->object,
+                           .user = character->config.def.user,
+                           .own_velocity = sub(sub(motion->velocity, base), knockback),
+                           .knockback = knockback,
+                           .base_velocity = base,
+                           .ground_tag = amb_ground_tag(character, motion),
+                           .movement = amb_mode_of(motion)->name};
+}
