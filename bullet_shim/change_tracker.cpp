@@ -7,6 +7,17 @@ bool has_bounds(const btCollisionObject &object) {
     return object.getCollisionShape() && object.getBroadphaseHandle();
 }
 
+amb_aabb tracked_bounds(const Host &host, const btCollisionObject &object) {
+    if (!has_bounds(object)) return AMB_EMPTY_BOX;
+    return host.accel.fat_bounds(object, bounds_of(*object.getCollisionShape(), object.getWorldTransform()));
+}
+
+void report_box(amble_world *world, const amb_aabb &box) {
+    if (!(box.low.x > box.high.x)) amb_world_changed(world, &box);
+}
+
+} // namespace
+
 uint64_t hash_of(const btCollisionObject &object) {
     if (!has_bounds(object)) return 0;
     const btCollisionShape *shape = object.getCollisionShape();
@@ -30,17 +41,6 @@ uint64_t hash_of(const btCollisionObject &object) {
     hash.add(uint64_t(proxy->getUid()));
     return hash.value();
 }
-
-amb_aabb tracked_bounds(const Host &host, const btCollisionObject &object) {
-    if (!has_bounds(object)) return AMB_EMPTY_BOX;
-    return host.accel.fat_bounds(object, bounds_of(*object.getCollisionShape(), object.getWorldTransform()));
-}
-
-void report_box(amble_world *world, const amb_aabb &box) {
-    if (!(box.low.x > box.high.x)) amb_world_changed(world, &box);
-}
-
-} // namespace
 
 void ChangeTracker::report(const Host &host, size_t rank, uint64_t hash) {
     const btCollisionObject *object = host.bullet.getCollisionObjectArray()[int(rank)];

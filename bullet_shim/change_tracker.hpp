@@ -11,6 +11,9 @@ namespace amble {
 
 class Host;
 
+// Of all that a gather takes from an object, and that Bullet shows.
+uint64_t hash_of(const btCollisionObject &object);
+
 template <class Visit> void visit_bvh(amb_bvh &bvh, const amb_aabb &region, Visit visit) {
     amb_bvh_search(
         &bvh, &region, [](void *call, size_t index) { (*static_cast<Visit *>(call))(index); }, &visit);

@@ -187,6 +187,7 @@ bool Host::gather(Body &body, const amb_aabb &region, amb_gather *sink) {
     }
     if (is_query) return !hulls.out_of_memory;
     body.end_gather(only_scenery);
+    is_lone_guest() ? neighbourhood.remember(*this, region) : neighbourhood.forget();
     copied_triangles -= std::exchange(body.copied_triangles, uint32_t(triangles_in_gather));
     copied_triangles += body.copied_triangles;
     return !hulls.out_of_memory;

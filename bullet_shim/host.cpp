@@ -13,6 +13,10 @@ Body &body_from(amb_body *body) { return *reinterpret_cast<Body *>(body); }
 
 bool sample_platform(void *self, amble_object id, uint32_t *rank, amb_platform_sample *sample) {
     if (!host_of(self).locate(id, *rank)) return false;
+    // Or each drop-in would go on following every other that it has ever met.
+    if (host_of(self).is_lone_guest() && is_character(*object_of(id)) &&
+        !host_of(self).neighbourhood.reaches(*object_of(id)))
+        return false;
     const btRigidBody *body = btRigidBody::upcast(object_of(id));
     *sample = {serial_of(*object_of(id)), pose_from(object_of(id)->getWorldTransform()), 0, 0};
     if (!body || !body->isKinematicObject()) return true;
@@ -52,15 +56,16 @@ void report_changes(Host &host, bool tracks) {
         amb_world_changed(host.world, nullptr);
     if (!host.tracker_is_current) {
         host.tracker.reset();
-        amb_world_changed(host.world, nullptr);
+        if (!host.is_lone_guest() || host.neighbourhood.has_changed(host))
+            amb_world_changed(host.world, nullptr);
     }
 }
 
 amble_vec3 begin(void *self, amble_world *world, double seconds) {
     Host &host = host_of(self);
-    const bool tracks =
-        size_t(host.bullet.getNumCollisionObjects()) <=
-        objects_per_gather * host.bodies.size() + objects_per_triangle * host.copied_triangles;
+    const bool tracks = !host.is_lone_guest() && size_t(host.bullet.getNumCollisionObjects()) <=
+                                                     objects_per_gather * host.bodies.size() +
+                                                         objects_per_triangle * host.copied_triangles;
     if (tracks && !host.bullet_queries) build_new_hulls(host);
     host.tracker_is_current = false;
     if (seconds > 0) {

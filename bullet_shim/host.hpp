@@ -5,6 +5,7 @@
 #include "bullet_shim/accel/accel.hpp"
 #include "bullet_shim/change_tracker.hpp"
 #include "bullet_shim/hulls.hpp"
+#include "bullet_shim/neighbourhood.hpp"
 #include "controller/world/platforms.h"
 
 #include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
@@ -41,6 +42,7 @@ class Host {
     }
     virtual void push(btCollisionObject &, const btVector3 & /*point*/, const btVector3 & /*impulse*/) {}
 
+    bool is_lone_guest() const { return bodies.size() == 1 && is_guest(); }
     Body *body_of(const btCollisionObject *object) const;
     // Whether the object is in the world. Corrects `rank`, where it is sought first.
     bool locate(amble_object id, uint32_t &rank) const;
@@ -60,6 +62,7 @@ class Host {
     Array<BodyEntry> bodies;
     Array<btCollisionObject *> candidates;
     ChangeTracker tracker;
+    Neighbourhood neighbourhood; // in its place, for a lone guest
     bool tracker_is_current = false;
     size_t triangles_in_gather = 0;
     size_t copied_triangles = 0; // by the last gather of each character

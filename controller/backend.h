@@ -255,6 +255,9 @@ void amb_world_changed(amble_world *world, const amb_aabb *bounds);
 /* The world's allocator, counted in its stats. */
 amb_memory *amb_world_memory(amble_world *world);
 
+/* Starts to bring memory into the cache. */
+void amb_prefetch(const void *memory, size_t size);
+
 /* Whether a query is being answered, which must leave nothing behind that a tick could tell. */
 bool amb_world_is_answering(const amble_world *world);
 

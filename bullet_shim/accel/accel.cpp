@@ -155,13 +155,21 @@ void Accel::scatter_new_manifolds() {
     const int count = bullet.getDispatcher()->getNumManifolds();
     btPersistentManifold **manifolds = bullet.getDispatcher()->getInternalManifoldPointer();
     for (int i = btMax(std::exchange(known_manifolds, count), few_manifolds); i < count; i++) {
-        if (!is_character(*manifolds[i]->getBody0()) && !is_character(*manifolds[i]->getBody1())) continue;
-        Hash hash;
-        hash.add(uint64_t(i));
-        btPersistentManifold *&other = manifolds[(hash.value() >> 32) % uint64_t(i)];
-        std::swap(manifolds[i]->m_index1a, other->m_index1a);
-        std::swap(manifolds[i], other);
+        if (is_character(*manifolds[i]->getBody0()) || is_character(*manifolds[i]->getBody1()))
+            scatter_manifold(*bullet.getDispatcher(), *manifolds[i]);
     }
+}
+
+void Accel::scatter_manifold(btDispatcher &dispatcher, btPersistentManifold &manifold) {
+    const int place = manifold.m_index1a;
+    if (place < few_manifolds || place >= dispatcher.getNumManifolds()) return;
+    btPersistentManifold **manifolds = dispatcher.getInternalManifoldPointer();
+    if (manifolds[place] != &manifold) return;
+    Hash hash;
+    hash.add(uint64_t(place));
+    btPersistentManifold *&other = manifolds[(hash.value() >> 32) % uint64_t(place)];
+    std::swap(manifold.m_index1a, other->m_index1a);
+    std::swap(manifolds[place], other);
 }
 
 amb_aabb Accel::fat_bounds(const btCollisionObject &object, const amb_aabb &bounds) const {

@@ -34,6 +34,7 @@ class Accel {
     // Bullet sorts manifolds by island on every step, about the middle one. That takes quadratic time where
     // they come as two sorted runs: crates on the floor, and then characters against the same crates.
     void scatter_new_manifolds();
+    static void scatter_manifold(btDispatcher &dispatcher, btPersistentManifold &manifold);
 
     // While the host may read one character's pairs with the others, none is parked.
     void set_reads_pairs(PerBody &body, bool reads) {

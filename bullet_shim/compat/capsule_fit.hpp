@@ -2,7 +2,7 @@
 #ifndef AMBLE_COMPAT_CAPSULE_FIT_HPP
 #define AMBLE_COMPAT_CAPSULE_FIT_HPP
 
-#include <BulletCollision/CollisionShapes/btConvexShape.h>
+#include <BulletCollision/CollisionShapes/btCapsuleShape.h>
 
 #include <cmath>
 
@@ -22,6 +22,11 @@ struct CapsuleFit {
 inline CapsuleFit fit_capsule(const btConvexShape &shape, const btMatrix3x3 &basis, const btVector3 &up) {
     const btVector3 local_up = up * basis;
     const int axis = local_up.closestAxis();
+    if (shape.getShapeType() == CAPSULE_SHAPE_PROXYTYPE) {
+        const auto &capsule = static_cast<const btCapsuleShape &>(shape);
+        const btScalar radius = capsule.getMargin();
+        if (capsule.getUpAxis() == axis) return {radius, 2.0 * (capsule.getHalfHeight() + radius), 0, radius};
+    }
     btVector3 low(0, 0, 0), high(0, 0, 0);
     for (int i = 0; i < 3; i++) {
         btVector3 direction(0, 0, 0);

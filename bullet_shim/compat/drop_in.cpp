@@ -2,6 +2,8 @@
 // nothing here may construct or derive from it, as the two may differ in RTTI and exceptions.
 #include "amble/kinematic_character_controller.hpp"
 #include "bullet_shim/compat/capsule_fit.hpp"
+#include "bullet_shim/compat/footprint.hpp"
+#include "bullet_shim/compat/ghost_pairs.hpp"
 #include "bullet_shim/versions.hpp"
 #include "controller/sized.h"
 #include "controller/vec.h"
@@ -40,6 +42,8 @@ class GhostWalker {
     btVector3 &origin() const { return ghost().getWorldTransform().getOrigin(); }
 
     amble_result step(btCollisionWorld *bullet, btScalar dt) {
+        amb_prefetch(this, sizeof *this);
+        footprint.prefetch();
         follow_ghost_shape();
         AMB_TRY(fit_shape());
         if (dt == 0) return amb_ok();
@@ -51,7 +55,8 @@ class GhostWalker {
         btVector3 &spin = self.m_AngVel *= share_left(self.m_angularDamping, dt);
         if (!spin.fuzzyZero()) self.turn_ghost(btQuaternion(spin, spin.length() * dt));
         report(dt);
-        update_pairs(*bullet);
+        const bool keeps_contacts = !(self.chosen_options & Controller::option_no_static_contacts);
+        pairs.update({*bullet, ghost(), fit, displacement, ground, metre, keeps_contacts});
         return amb_ok();
     }
 
@@ -184,8 +189,7 @@ class GhostWalker {
         amble_world_def world_def = amble_default_world_def();
         world_def.units_per_metre = metre = units();
         world_def.event_capacity = 0;
-        world_def.allocator = {[](void *, size_t size) { return btAlignedAlloc(size, 16); },
-                               [](void *, void *memory, size_t) { btAlignedFree(memory); }, nullptr};
+        world_def.allocator = footprint.allocator();
         defaults = amble_default_settings(metre);
         AMB_TRY(read_settings(applied));
         amble_character_def def = amble_default_character_def();
@@ -336,69 +340,8 @@ class GhostWalker {
         self.note_pose();
     }
 
-    // Hosts read contacts from the ghost's own pairs, which only its controller updates.
-    void update_pairs(btCollisionWorld &bullet) {
-        btHashedOverlappingPairCache &pairs = *ghost().getOverlappingPairCache();
-        btDispatcher *dispatcher = bullet.getDispatcher();
-        if (shape && shape != ghost().getCollisionShape())
-            pairs.cleanProxyFromPairs(ghost().getBroadphaseHandle(), dispatcher);
-        shape = ghost().getCollisionShape();
-        set_asleep(bullet,
-                   (self.chosen_options & Controller::option_no_static_contacts) && is_among_scenery());
-        if (asleep) return;
-        dispatcher->dispatchAllCollisionPairs(&pairs, bullet.getDispatchInfo(), dispatcher);
-        for (int i = 0; i < pairs.getNumOverlappingPairs(); i++)
-            yield_in_solver(bullet, pairs.getOverlappingPairArray()[i]);
-    }
-
-    bool is_among_scenery() const {
-        for (int i = 0; i < ghost().getNumOverlappingObjects(); i++) {
-            const btCollisionObject *other = ghost().getOverlappingObject(i);
-            if (!other->isStaticObject() || other->isKinematicObject() || !other->hasContactResponse() ||
-                btGhostObject::upcast(other))
-                return false;
-        }
-        return true;
-    }
-
-    // Bullet skips a pair of which both sleep, as static bodies do. Unlike an ignore list, this leaves no
-    // pointer behind on the host's ghost.
-    void set_asleep(btCollisionWorld &bullet, bool wanted) {
-        if (wanted || asleep) ghost().forceActivationState(wanted ? ISLAND_SLEEPING : DISABLE_DEACTIVATION);
-        if (std::exchange(asleep, wanted) || !wanted) return;
-        // Skipped pairs would keep their last points, which hosts would read as contacts.
-        btHashedOverlappingPairCache &pairs = *ghost().getOverlappingPairCache();
-        for (int i = 0; i < pairs.getNumOverlappingPairs(); i++) {
-            btBroadphasePair &own = pairs.getOverlappingPairArray()[i];
-            pairs.cleanOverlappingPair(own, bullet.getDispatcher());
-            if (btBroadphasePair *shared = bullet.getPairCache()->findPair(own.m_pProxy0, own.m_pProxy1))
-                bullet.getPairCache()->cleanOverlappingPair(*shared, bullet.getDispatcher());
-        }
-    }
-
-    // To Bullet's solver a ghost is immovable, which is right for a crate that hits it. But it must not hold
-    // down what it stands on, nor add to the bounded force with which Amble pushes.
-    void yield_in_solver(btCollisionWorld &bullet, const btBroadphasePair &own) {
-        const btBroadphaseProxy *theirs =
-            own.m_pProxy0->m_clientObject == &ghost() ? own.m_pProxy1 : own.m_pProxy0;
-        const auto *other = static_cast<const btCollisionObject *>(theirs->m_clientObject);
-        if (!own.m_algorithm || other->isStaticOrKinematicObject() || btGhostObject::upcast(other)) return;
-        manifolds.resize(0);
-        own.m_algorithm->getAllContactManifolds(manifolds);
-        const btBroadphasePair *shared = bullet.getPairCache()->findPair(own.m_pProxy0, own.m_pProxy1);
-        if (shared && shared->m_algorithm) shared->m_algorithm->getAllContactManifolds(manifolds);
-        for (int i = 0; i < manifolds.size(); i++) {
-            btPersistentManifold &manifold = *manifolds[i];
-            const btVector3 away = manifold.getBody0() == &ghost() ? displacement : -displacement;
-            btScalar threshold =
-                btMin(ghost().getContactProcessingThreshold(), other->getContactProcessingThreshold());
-            if (manifold.getNumContacts() > 0 && manifold.getContactPoint(0).m_normalWorldOnB.dot(away) < 0)
-                threshold = btScalar(-detail::thinning_metres * metre);
-            manifold.setContactProcessingThreshold(object_id(other) == ground ? -BT_LARGE_FLOAT : threshold);
-        }
-    }
-
     Controller &self;
+    Footprint footprint;
     amble_world *world = nullptr;
     amble_character_id id = 0;
     double metre = 1;
@@ -415,20 +358,18 @@ class GhostWalker {
     const btCollisionObject *body = nullptr;
     const btBroadphaseProxy *proxy = nullptr;
     int proxy_id = 0;
-    const btCollisionShape *shape = nullptr;
     amble_object ground = 0;
 
     btVector3 centre{0, 0, 0};      // where Amble left the ghost
     btVector3 last_origin{0, 0, 0}; // where the host last saw it
     btVector3 up{0, 0, 1};
     amble_settings defaults = {}, applied = {};
-    btManifoldArray manifolds;
+    GhostPairs pairs;
     btScalar vertical_speed = 0;     // 0 on the ground
     btVector3 slope_normal{0, 0, 0}; // 0 when it is not walking on known ground
     btScalar platform_rise = 0;      // the speed along up of the ground that it last left
     btScalar known_jump_speed = 0;
-    bool placed = false, flying = false, grounded = false, slanting = false, hit_ceiling = false,
-         asleep = false;
+    bool placed = false, flying = false, grounded = false, slanting = false, hit_ceiling = false;
 };
 
 } // namespace amble

@@ -18,6 +18,8 @@ static inline void fetch(const void *memory, size_t size) {
 #endif
 }
 
+void amb_prefetch(const void *memory, size_t size) { fetch(memory, size); }
+
 #define FETCH(object) fetch(&(object), sizeof(object))
 #define FETCH_ARRAY(array) fetch_start((array).items, (array).count * sizeof *(array).items)
 

@@ -4,6 +4,10 @@
 
 #include "controller/vec.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* From `from` to `from + span`. */
 typedef struct amb_segment {
     vec from, span;
@@ -55,6 +59,10 @@ bool amb_ray_to_faces(const amb_segment *ray, const amb_plane *faces, int count,
 bool amb_ray_to_frustum(const amb_segment *ray, const amb_frustum *frustum, double margin, amb_ray_hit *hit);
 bool amb_ray_to_triangle(const amb_segment *ray, const vec corners[3], double margin, amb_ray_hit *hit);
 
+#ifdef __cplusplus
+}
+#else
+
 /* The closest pair of points on two segments. */
 typedef struct amb_pair {
     vec point;    /* on the second */
@@ -79,5 +87,7 @@ static inline void amb_nearest_from_pair(const amb_pair *pair, vec fallback_norm
     vec normal = distance > square(AMB_TIE) ? scale(pair->offset, 1 / distance) : fallback_normal;
     *nearest = (amb_nearest){.point = pair->point, .normal = normal, .distance = distance};
 }
+
+#endif
 
 #endif

@@ -193,6 +193,73 @@ inline void amble_settings_apply() {
     CHECK_RANGE(where(player).x, 0.5, 1 + RADIUS);
 }
 
+// ---- Changes to the level, of which its host tells it nothing. ----
+
+inline void it_sees_a_mesh_or_a_compound_edited_in_place() {
+    for (bool keep : {true, false}) {
+        GhostHost host;
+        btVector3 corners[] = {bt(-9, -9, 0), bt(9, -9, 0), bt(0, 9, 0)};
+        int indices[] = {0, 1, 2};
+        auto *triangle = host.make<btTriangleIndexVertexArray>(1, indices, int(sizeof indices), 3,
+                                                               &corners[0][0], int(sizeof corners[0]));
+        auto *mesh = host.make<btBvhTriangleMeshShape>(triangle, true, bt(-9, -9, -9), bt(9, 9, 9));
+        auto *compound = host.make<btCompoundShape>();
+        for (double z : {-9.0, -0.5, 9.0})
+            compound->addChildShape(placed(bt(0, 0, z)), host.box(bt(4, 4, 1)));
+        host.add(mesh, bt(0, 0, 0));
+        host.add(compound, bt(30, 0, 0));
+        DropIn *const players[] = {host.add_player(), host.add_player(bt(30, 0, HEIGHT / 2))};
+        for (DropIn *player : players) player->setAmbleKeepStaticContacts(keep);
+        host.run(0.5);
+        for (btVector3 &corner : corners) corner.setZ(btScalar(0.05));
+        mesh->partialRefitTree(bt(-8, -8, -1), bt(8, 8, 1));
+        compound->updateChildTransform(1, placed(bt(0, 0, -0.45)));
+        host.step();
+        for (DropIn *player : players) CHECK_NEAR(where(player).z, HEIGHT / 2 + 0.05, snug);
+    }
+}
+
+inline void it_sees_boxes_come_change_and_go() {
+    GhostHost host;
+    host.bullet->setForceUpdateAllAabbs(false);
+    host.add_floor();
+    DropIn *player = host.add_player();
+    const auto check_feet_at = [&](double z) {
+        host.run(0.5);
+        CHECK_NEAR(where(player).z, HEIGHT / 2 + z, snug);
+    };
+    check_feet_at(0);
+    btRigidBody *mat = host.add(host.box(bt(4, 4, 1)), bt(0, 0, -0.45));
+    check_feet_at(0.05);
+    mat->getWorldTransform().getOrigin() += bt(0, 0, 0.05);
+    check_feet_at(0.1);
+    mat->getCollisionShape()->setLocalScaling(bt(1, 1, 0.9));
+    check_feet_at(0.05);
+    for (bool passive : {true, false}) {
+        mat->setCollisionFlags(mat->getCollisionFlags() ^ btCollisionObject::CF_NO_CONTACT_RESPONSE);
+        check_feet_at(passive ? 0 : 0.05);
+    }
+    host.bullet->removeRigidBody(mat);
+    host.free(mat);
+    check_feet_at(0);
+}
+
+inline void it_forgets_the_others_that_it_has_passed() {
+    GhostHost host;
+    host.add_floor();
+    for (int i = 0; i < 40; i++) host.add_player(bt(2 * i, 0.7, HEIGHT / 2));
+    DropIn *player = host.add_player();
+    host.walk(player, 20);
+    AMBLE_SIZED(amble_world_stats, early);
+    AMBLE_SIZED(amble_world_stats, late);
+    host.run(1);
+    CHECK_OK(amble_world_get_stats(player->getAmbleWorld(), &early));
+    host.run(3);
+    CHECK_OK(amble_world_get_stats(player->getAmbleWorld(), &late));
+    CHECK_NEAR(where(player).x, 80, 0.1);
+    CHECK_RANGE(double(late.bytes), 0, 1.2 * double(early.bytes));
+}
+
 // ---- Giving up static contacts. ----
 
 inline void static_contacts_can_be_given_up_and_taken_back() {
@@ -345,6 +412,9 @@ const test_case tests[] = {ONCE(any_convex_shape_gets_a_capsule),
                            ONCE(it_falls_after_an_interval_has_run_out),
                            ONCE(a_jump_in_the_air_replaces_the_fall),
                            ONCE(amble_settings_apply),
+                           ONCE(it_sees_a_mesh_or_a_compound_edited_in_place),
+                           ONCE(it_sees_boxes_come_change_and_go),
+                           ONCE(it_forgets_the_others_that_it_has_passed),
                            ONCE(static_contacts_can_be_given_up_and_taken_back),
                            ONCE(giving_up_static_contacts_changes_nothing_else),
                            ONCE(they_block_each_other),

@@ -5,6 +5,7 @@
 #include "tests/hosts/drop_in_safety.hpp"
 #include "tests/hosts/filters.hpp"
 #include "tests/hosts/game_engine.hpp"
+#include "tests/hosts/ghost_manifolds.hpp"
 #include "tests/hosts/habits.hpp"
 #include "tests/hosts/managed.hpp"
 #include "tests/hosts/networked.hpp"
@@ -14,10 +15,10 @@
 #include "tests/hosts/shape_types.hpp"
 
 int main(int argc, char **argv) {
-    const test_case *const tables[] = {avatar::tests,         both_ways::tests, drop_in::tests,
-                                       drop_in_safety::tests, filters::tests,   game_engine::tests,
-                                       habits::tests,         managed::tests,   networked::tests,
-                                       random_calls::tests,   same_play::tests, scene_graph::tests,
-                                       shape_types::tests,    nullptr};
+    const test_case *const tables[] = {avatar::tests,          both_ways::tests,    drop_in::tests,
+                                       drop_in_safety::tests,  filters::tests,      game_engine::tests,
+                                       ghost_manifolds::tests, habits::tests,       managed::tests,
+                                       networked::tests,       random_calls::tests, same_play::tests,
+                                       scene_graph::tests,     shape_types::tests,  nullptr};
     return run_suite("hosts", tables, argc, argv);
 }
