@@ -29,8 +29,8 @@ amble_read_sources(controller_sources controller)
 amble_read_sources(shim_sources bullet_shim)
 amble_add_library(amble ALIAS amble SOURCES ${controller_sources} ${shim_sources})
 # Only these need BulletDynamics. As objects of their own, they stay out of a host that does not link it.
-set_source_files_properties(bullet_shim/dynamics.cpp bullet_shim/rigid_body.cpp bullet_shim/compat/drop_in.cpp
-    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(bullet_shim/dynamics.cpp bullet_shim/multibody_joints.cpp bullet_shim/rigid_body.cpp
+    bullet_shim/compat/drop_in.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 amble_read_sources(sim_sources bullet_shim/sim)
 amble_add_library(amble_sim ALIAS sim SOURCES ${sim_sources} BASE amble)

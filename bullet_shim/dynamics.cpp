@@ -1,5 +1,7 @@
 // The action, and what else needs a dynamics world.
 #include "bullet_shim/body.hpp"
+#include "bullet_shim/multibody_joints.hpp"
+#include "controller/sized.h"
 #include "controller/world/load.h"
 
 #include <BulletDynamics/ConstraintSolver/btTypedConstraint.h>
@@ -128,7 +130,7 @@ class GuestHost : public PushingHost {
 class DynamicsHost : public PushingHost, private btActionInterface {
   public:
     DynamicsHost(amble_world *world, btDynamicsWorld &dynamics)
-        : PushingHost(world, dynamics), dynamics(dynamics) {
+        : PushingHost(world, dynamics), dynamics(dynamics), multibody_joints(dynamics) {
         if (!amb_world_def(world)->manual_step) dynamics.addAction(this);
     }
 
@@ -150,6 +152,12 @@ class DynamicsHost : public PushingHost, private btActionInterface {
         // Only the discrete world and its heirs run actions.
         return is_action() ? Heir::lead(static_cast<btDiscreteDynamicsWorld &>(dynamics)) : 0;
     }
+
+    int joint_count() const override {
+        return dynamics.getNumConstraints() - own_constraints + multibody_joints.count();
+    }
+
+    bool has_multibody_joint(btCollisionObject &body) const override { return multibody_joints.hold(body); }
 
     Body *make_body(btCollisionObject *own, amb_body_def &def) override {
         if (own && !btRigidBody::upcast(own)) return Host::make_body(own, def);
@@ -198,6 +206,7 @@ class DynamicsHost : public PushingHost, private btActionInterface {
     }
 
     btDynamicsWorld &dynamics;
+    const MultiBodyJoints multibody_joints;
 };
 
 } // namespace
@@ -206,16 +215,14 @@ class DynamicsHost : public PushingHost, private btActionInterface {
 amble_result amble_adopt_dynamics_world(void *host, size_t scalar_size, int bullet_version,
                                         const amble_world_def *def, amble_world **world) {
     AMB_REQUIRE_SET(world);
-    amble_world *made = nullptr;
-    AMB_TRY((amble::adopt_as<amble::DynamicsHost, btDynamicsWorld>(host, scalar_size, bullet_version, def,
-                                                                   &made)));
+    AMB_REQUIRE_SET(host);
+    AMB_TRY(amble::check_host_bullet(scalar_size, bullet_version));
+    if (def) AMB_REQUIRE_SIZED(amble_world_def, def);
     if (static_cast<btDynamicsWorld *>(host)->getWorldType() == BT_SIMPLE_DYNAMICS_WORLD &&
-        !amb_world_def(made)->manual_step) {
-        amble_world_destroy(made);
+        !(def && def->manual_step))
         return amb_fail(AMBLE_UNSUPPORTED, "a btSimpleDynamicsWorld runs no actions; set manual_step");
-    }
-    *world = made;
-    return amb_ok();
+    return amble::adopt_as<amble::DynamicsHost, btDynamicsWorld>(host, scalar_size, bullet_version, def,
+                                                                 world);
 }
 
 amble_result amble_adopt_world_as_guest(void *host, size_t scalar_size, int bullet_version,

@@ -166,6 +166,10 @@ amb_backend backend_table() {
         body_from(body).set_groups(group, mask);
     };
     table.body_is_held = [](void *, amb_body *body) { return body_from(body).is_held(); };
+    // Bullet's solver would read outside its array of bodies.
+    table.body_must_stay_dynamic = [](void *self, amb_body *body) {
+        return host_of(self).has_multibody_joint(body_from(body).object);
+    };
     table.destroy_body = destroy_body;
     table.read_body = [](void *, amb_body *body, bool stepped, amb_body_changes *changes) {
         body_from(body).read(stepped, *changes);

@@ -40,6 +40,9 @@ class Host {
                               int /*most*/) {
         return 0;
     }
+    // Of the host's own, so without Amble's.
+    virtual int joint_count() const { return 0; }
+    virtual bool has_multibody_joint(btCollisionObject &) const { return false; }
     virtual void push(btCollisionObject &, const btVector3 & /*point*/, const btVector3 & /*impulse*/) {}
 
     bool is_lone_guest() const { return bodies.size() == 1 && is_guest(); }

@@ -2,6 +2,7 @@
 #include "bullet_shim/body.hpp"
 #include "bullet_shim/support_constraint.hpp"
 
+#include <BulletDynamics/ConstraintSolver/btConstraintSolver.h>
 #include <BulletDynamics/Dynamics/btDynamicsWorld.h>
 
 namespace amble {
@@ -68,7 +69,7 @@ class RigidBody : public Body {
         SupportConstraint::Slot constraint;
         Properties properties;   // as the host had them
         btVector3 world_gravity; // at that time
-        btVector3 drawn_origin;  // what the motion state said after it was last written
+        btTransform drawn;       // what the motion state said after it was last written
         bool was_static = false;
     };
 
@@ -107,7 +108,7 @@ class RigidBody : public Body {
                 (&joint->getRigidBodyA() == &body || &joint->getRigidBodyB() == &body))
                 return true;
         }
-        return false;
+        return host.has_multibody_joint(body);
     }
 
     void read(bool stepped, amb_body_changes &changes) override {
@@ -122,8 +123,11 @@ class RigidBody : public Body {
     }
 
     void write(const amb_body_state &state) override {
-        if (hides_from_motion_state && near_loose_body) wake_neighbours();
+        if (hides_from_motion_state &&
+            (state.near_loose_body || state.near_sensor || state.keep_static_contacts))
+            collide_with_sleepers();
         if (mass_in(state) != mass) set_mass(mass_in(state));
+        set_compliance(state.compliant_mass > 0 && has_exact_solver() ? btScalar(state.compliant_mass) : 0);
         place(state);
         if (state.loose_ground || loose_ground) set_ground(state.loose_ground);
         near_loose_body = state.near_loose_body;
@@ -134,8 +138,8 @@ class RigidBody : public Body {
     }
 
     bool write_alone(const amb_body_state &state) override {
-        if (mass_in(state) != mass || needs_constraint(state) || (constraint_added && constraint_enabled) ||
-            body.getMotionState() || !can_write_alone(state))
+        if (mass_in(state) != mass || compliant_mass > 0 || needs_constraint(state) ||
+            (constraint_added && constraint_enabled) || body.getMotionState() || !can_write_alone(state))
             return false;
         set_pose(state);
         set_motion(state);
@@ -180,49 +184,80 @@ class RigidBody : public Body {
         earlier.setOrigin(to_bullet(state.centre) - velocity * btScalar(state.dynamic ? 0 : state.seconds));
     }
 
-    btVector3 motion_state_origin() const {
+    btTransform motion_state_pose() const {
         btTransform pose = body.getWorldTransform();
         body.getMotionState()->getWorldTransform(pose);
-        return pose.getOrigin();
+        return pose;
     }
 
-    // Bullet puts a kinematic body that is awake wherever its motion state says, and many say only where it
-    // began. With one of those the body sleeps, and keeps loose bodies awake itself.
+    // Bullet puts a kinematic body that is awake wherever its motion state says. That would undo a host's
+    // teleport before Amble could see it, and many say only where the body began. So such a body sleeps.
     void write_motion_state() {
-        hides_from_motion_state = false;
-        if (!body.getMotionState()) return;
-        body.getMotionState()->setWorldTransform(body.getWorldTransform());
-        if (mass > 0) return;
-        rigid().drawn_origin = motion_state_origin();
-        const btScalar rounding =
-            AMB_INTEGRATION_EPSILONS * FLT_EPSILON * (written_origin.length() + btScalar(radius));
-        hides_from_motion_state = rigid().drawn_origin.distance(written_origin) > rounding;
-        if (hides_from_motion_state) body.forceActivationState(ISLAND_SLEEPING);
+        btMotionState *motion_state = body.getMotionState();
+        hides_from_motion_state = motion_state && mass == 0;
+        if (motion_state) motion_state->setWorldTransform(body.getWorldTransform());
+        if (!hides_from_motion_state) return;
+        rigid().drawn = motion_state_pose();
+        body.forceActivationState(ISLAND_SLEEPING);
     }
 
-    void wake_neighbours() {
-        if (const btBroadphaseProxy *own = body.getBroadphaseHandle())
-            visit_broadphase(host.bullet, own->m_aabbMin, own->m_aabbMax,
-                             [](btCollisionObject &other) { other.activate(); });
+    // Does what Bullet does for a kinematic body that is awake: the narrowphase against other sleepers,
+    // static objects among them, and waking the loose bodies that it has manifolds with.
+    void collide_with_sleepers() {
+        btBroadphaseProxy *own = body.getBroadphaseHandle();
+        if (!own) return;
+        auto &dispatcher = *static_cast<btCollisionDispatcher *>(host.bullet.getDispatcher());
+        body.forceActivationState(DISABLE_DEACTIVATION);
+        visit_broadphase(host.bullet, own->m_aabbMin, own->m_aabbMax, [&](btCollisionObject &other) {
+            btBroadphasePair *pair =
+                &other == &body ? nullptr
+                                : host.bullet.getPairCache()->findPair(own, other.getBroadphaseHandle());
+            if (!pair) return;
+            if (!other.isActive())
+                dispatcher.getNearCallback()(*pair, dispatcher, host.bullet.getDispatchInfo());
+            if (pair->m_algorithm && body.hasContactResponse()) other.activate();
+        });
     }
 
-    // A host may also teleport a kinematic body through its motion state.
+    // A host may also move or turn a kinematic body through its motion state.
     void follow_motion_state() {
         if (!body.getMotionState()) return;
-        const btVector3 origin = motion_state_origin();
-        if (!equal(std::exchange(rigid().drawn_origin, origin), origin))
-            body.getWorldTransform().setOrigin(origin);
+        const btTransform pose = motion_state_pose(), drawn = std::exchange(rigid().drawn, pose);
+        btTransform &own = body.getWorldTransform();
+        if (!equal(pose.getOrigin(), drawn.getOrigin()))
+            own.setOrigin(pose.getOrigin());
+        else if (body.isActive() && equal(own.getOrigin(), drawn.getOrigin()))
+            own.setOrigin(written_origin); // the host woke it, and so Bullet put it there
+        for (int row = 0; row < 3; row++)
+            if (!equal(pose.getBasis()[row], drawn.getBasis()[row])) own.setBasis(pose.getBasis());
     }
 
     // The flag alone is not enough: the solver takes the inverse mass whatever the flag says.
     void set_mass(btScalar wanted) {
         mass = wanted;
+        set_compliance(0);
         body.setMassProps(mass, {0, 0, 0});
         const int kept = body.getCollisionFlags() &
                          ~(btCollisionObject::CF_STATIC_OBJECT | btCollisionObject::CF_KINEMATIC_OBJECT);
         body.setCollisionFlags(mass > 0 ? kept : kept | btCollisionObject::CF_KINEMATIC_OBJECT);
         body.setAngularVelocity({0, 0, 0});
         body.setInterpolationAngularVelocity({0, 0, 0});
+    }
+
+    bool has_exact_solver() const {
+        const btConstraintSolver *solver = dynamics().getConstraintSolver();
+        return solver && solver->getSolverType() == BT_MLCP_SOLVER;
+    }
+
+    // A crate that is sunk in a wall cannot come out past an immovable body. An iterative solver gives up,
+    // but an exact one finds huge impulses that launch it. A mass softens the contact in that solver's
+    // matrix, while the linear factor, which the matrix leaves out, keeps the body still.
+    void set_compliance(btScalar wanted) {
+        if (std::exchange(compliant_mass, wanted) == wanted) return;
+        const int flags = body.getCollisionFlags();
+        body.setLinearFactor(wanted > 0 ? btVector3(0, 0, 0) : btVector3(1, 1, 1));
+        body.setMassProps(wanted, {0, 0, 0});
+        body.setCollisionFlags(flags);
     }
 
     // Takes back the step that Bullet moved the body by. What is left over is the host's teleport. An action
@@ -267,8 +302,8 @@ class RigidBody : public Body {
 
     // A constraint costs the solver time, so it joins the world only once something may lean on the body.
     bool needs_constraint(const amb_body_state &state) const {
-        return state.dynamic && (state.near_loose_body || state.keep_static_contacts ||
-                                 dynamics().getNumConstraints() > host.own_constraints);
+        return state.dynamic &&
+               (state.near_loose_body || state.keep_static_contacts || host.joint_count() > 0);
     }
 
     void update_constraint(const amb_body_state &state) {
@@ -302,7 +337,7 @@ class RigidBody : public Body {
 
     btRigidBody &body;
     btVector3 written_velocity{0, 0, 0}, velocity_change{0, 0, 0};
-    btScalar mass = 0;
+    btScalar mass = 0, compliant_mass = 0;
     uint32_t ground_rank = 0;
     bool near_loose_body = false, constraint_added = false, constraint_enabled = false;
     bool hides_from_motion_state = false;

@@ -152,6 +152,7 @@ typedef struct amb_body_state {
     amble_vec3 velocity; /* mean, over the coming tick */
     double seconds;      /* the last tick's length */
     double radius, height, mass;
+    double compliant_mass; /* a kinematic body's, for a solver that cannot bear an infinite one; or 0 */
     bool dynamic;
     bool no_clip;              /* other bodies pass through it */
     bool keep_static_contacts; /* as in the settings */
@@ -218,6 +219,8 @@ typedef struct amb_backend {
     void (*set_body_groups)(void *self, amb_body *body, int32_t group, int32_t mask);
     /* Optional. Whether one of the host's joints holds a body that `destroy_body` would free. */
     bool (*body_is_held)(void *self, amb_body *body);
+    /* Optional. Whether a joint holds it that the engine cannot solve against a kinematic body. */
+    bool (*body_must_stay_dynamic)(void *self, amb_body *body);
     void (*destroy_body)(void *self, amb_body *body);
     /* Optional. Takes what has happened to the body. `stepped` says that the engine has integrated the body
      * since it was written. */

@@ -61,7 +61,7 @@ amble_result amble_character_resize(amble_world *world, amble_character_id id, d
 amble_result amble_character_set_mode(amble_world *world, amble_character_id id, amble_mode mode) {
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
-    AMB_TRY(amb_check_mode(mode, character->config.can_be_dynamic));
+    AMB_TRY(amb_check_switch(character, mode));
     if (mode == character->saved.input.mode) return amb_ok();
     amb_read_body(character, false);
     character->saved.input.mode = mode;

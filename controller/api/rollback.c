@@ -104,7 +104,7 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
     const amb_saved state = snapshot.saved;
     amble_settings settings = character->config.settings;
     settings.height = snapshot.height_setting;
-    AMB_TRY(amb_check_mode(state.input.mode, character->config.can_be_dynamic));
+    AMB_TRY(amb_check_switch(character, state.input.mode));
     AMB_REQUIRE(state.motion.height >= 2 * character->config.settings.radius,
                 "blob has a height under two of this character's radii");
     AMB_TRY(amb_check_settings(world, &settings));

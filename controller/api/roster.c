@@ -146,6 +146,16 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
     return add_character(world, &whole, NULL, id);
 }
 
+amble_result amb_check_switch(const amb_character *character, amble_mode mode) {
+    const amb_environment *environment = character->environment;
+    if (mode == AMBLE_KINEMATIC && character->saved.input.mode == AMBLE_DYNAMIC &&
+        environment->backend.body_must_stay_dynamic &&
+        environment->backend.body_must_stay_dynamic(environment->engine, character->body))
+        return amb_fail(AMBLE_BUSY,
+                        "a multibody's joint cannot hold a kinematic body; remove the joint first");
+    return amb_check_mode(mode, character->config.can_be_dynamic);
+}
+
 amble_result amb_check_not_held(const amb_character *character) {
     const amb_environment *environment = character->environment;
     if (environment->backend.body_is_held &&

@@ -4,6 +4,10 @@
 #include "controller/character/placement.h"
 #include "controller/character/velocity.h"
 
+/* A body this many times heavier than what it touches is as good as immovable, and an exact solver still
+ * copes. */
+static const double compliant_mass_ratio = 100;
+
 static amb_body_changes take_changes(amb_character *character, bool stepped) {
     const amb_environment *environment = character->environment;
     amb_body_changes changes = {0};
@@ -70,6 +74,24 @@ static void list_supports(const amb_character *character, amb_body_state *state)
     state->velocity = add(amb_slide(&limits, sub(state->velocity, frame), 0), frame);
 }
 
+static bool is_close_to(const amb_character *character, amble_object object) {
+    for (int i = 0; i < character->cache.near_count; i++)
+        if (character->cache.touches[i].object == object) return true;
+    return false;
+}
+
+static double compliant_mass(const amb_character *character, amble_object loose_ground) {
+    const amb_nearby *nearby = &character->cache.nearby;
+    double lightest = HUGE_VAL;
+    for (size_t i = 0; i < nearby->sources.count; i++) {
+        const amb_object *object = &nearby->sources.items[i].object;
+        if ((object->flags & AMB_OBJECT_LOOSE) && object->id != loose_ground &&
+            is_close_to(character, object->id))
+            lightest = lesser(lightest, object->mass);
+    }
+    return is_sane(lightest) ? greater(character->config.settings.mass, compliant_mass_ratio * lightest) : 0;
+}
+
 static void describe_body(const amb_character *character, amb_body_state *state) {
     const amb_motion *motion = &character->saved.motion;
     const amble_settings *settings = &character->config.settings;
@@ -87,6 +109,8 @@ static void describe_body(const amb_character *character, amb_body_state *state)
     state->near_sensor = character->cache.nearby.flags & AMB_OBJECT_SENSOR;
     state->gathered = character->cache.nearby.region;
     state->loose_ground = amb_loose_ground(motion);
+    state->compliant_mass =
+        state->near_loose_body && !state->dynamic ? compliant_mass(character, state->loose_ground) : 0;
     state->support_count = 0;
     state->velocity = state->dynamic ? amb_coming_velocity(character) : motion->velocity;
     if (state->dynamic || state->near_loose_body) list_supports(character, state);

@@ -2,60 +2,12 @@
 #include "tests/hosts/player.hpp"
 
 #include <BulletDynamics/Dynamics/btSimpleDynamicsWorld.h>
+#include <LinearMath/btSerializer.h>
 
 #include <initializer_list>
+#include <vector>
 
 namespace habits {
-
-inline actor lend(Host &host, btRigidBody *body, amble_mode mode) {
-    amble_character_def def = amble_default_character_def();
-    def.body = body;
-    def.mode = mode;
-    return spawn_from(host.world, &def);
-}
-
-inline double x_of(const btCollisionObject *object) { return object->getWorldTransform().getOrigin().x(); }
-
-// The kind that most tutorials give: it says where the body began, and passes later poses on.
-struct OneWayState : btMotionState {
-    void getWorldTransform(btTransform &pose) const override { pose = start; }
-    void setWorldTransform(const btTransform &pose) override { drawn = pose; }
-    btTransform start = placed(bt(0, 0, HEIGHT / 2)), drawn = start;
-};
-
-inline void a_motion_state_neither_pins_a_body_nor_undoes_a_teleport(amble_mode mode) {
-    GhostHost host;
-    host.add_floor();
-    auto *state = host.make<OneWayState>();
-    btRigidBody *body = host.add(host.capsule(), bt(0, 0, HEIGHT / 2), MASS);
-    body->setMotionState(state);
-    const actor who = lend(host, body, mode);
-    walk(who, 2, 0);
-    host.run(1);
-    CHECK_NEAR(feet_of(who).x, 2, 0.01);
-    CHECK_NEAR(state->drawn.getOrigin().x(), 2, 0.04);
-    body->getWorldTransform().getOrigin().setY(5);
-    host.run(0.5);
-    CHECK_VEC(feet_of(who), xyz(3, 5, 0), 0.01);
-    if (mode == AMBLE_DYNAMIC) return;
-    state->start = placed(bt(-9, 0, HEIGHT / 2));
-    host.run(0.5);
-    CHECK_VEC(feet_of(who), xyz(-8, 0, 0), 0.01);
-}
-
-inline void a_plain_motion_state_turns_a_kinematic_body_that_stays_awake() {
-    GhostHost host;
-    host.add_floor();
-    btRigidBody *body = host.add(host.capsule(), bt(0, 0, HEIGHT / 2), MASS);
-    body->setMotionState(host.make<btDefaultMotionState>(body->getWorldTransform()));
-    walk(lend(host, body, AMBLE_KINEMATIC), 2, 0);
-    host.run(0.5);
-    CHECK(body->isActive());
-    body->getMotionState()->setWorldTransform(
-        placed(body->getWorldTransform().getOrigin(), btQuaternion(bt(0, 0, 1), 1)));
-    host.run(0.5);
-    CHECK_NEAR(body->getWorldTransform().getRotation().getAngle(), 1, 1e-4);
-}
 
 inline void a_returned_body_has_its_own_groups() {
     GhostHost host;
@@ -295,16 +247,79 @@ inline void a_world_that_runs_no_actions_is_refused() {
     amble_world *world = nullptr;
     const amble_result result = amble::adopt(&simple, &world);
     CHECK(result.code == AMBLE_UNSUPPORTED && strstr(result.message, "btSimpleDynamicsWorld") && !world);
+    // It is refused before any memory is asked for.
     amble_world_def def = amble_default_world_def();
+    def.allocator = {[](void *, size_t) -> void * { return nullptr; }, [](void *, void *, size_t) {},
+                     nullptr};
+    CHECK_REFUSED(amble::adopt(&simple, &world, &def), AMBLE_UNSUPPORTED, "btSimpleDynamicsWorld");
+    def = amble_default_world_def();
     def.manual_step = true;
     CHECK_OK(amble::adopt(&simple, &world, &def));
     CHECK_OK(amble_world_destroy(world));
 }
 
-const test_case tests[] = {IN_BOTH_MODES(a_motion_state_neither_pins_a_body_nor_undoes_a_teleport),
-                           IN_BOTH_MODES(a_returned_body_has_the_gravity_that_it_would_have_had),
+inline void the_check_of_settings_leaves_the_least_radius_to_the_world() {
+    amble_settings settings = amble_default_settings(1);
+    settings.radius = 0.003;
+    CHECK_OK(amble_settings_check(&settings));
+    SWEEP(metre, 1, 0.5) {
+        amble_world_def def = amble_default_world_def();
+        def.units_per_metre = metre;
+        Host host(WorldClass::Discrete, Broadphase::Tree, &def);
+        const actor who = spawn(host.world, AMBLE_KINEMATIC, xyz(0, 0, 0), nullptr);
+        const amble_result result = amble_character_set_settings(host.world, who.id, &settings);
+        CHECK_EQUAL(result.code, metre == 1 ? AMBLE_INVALID_ARGUMENT : AMBLE_OK);
+    }
+}
+
+// The contents of each chunk with this code, which follow a header of 12 bytes.
+template <class Data> std::vector<Data> chunks_in(const btSerializer &file, int code) {
+    std::vector<Data> found;
+    btChunk chunk = {};
+    for (size_t at = BT_HEADER_LENGTH; at < size_t(file.getCurrentBufferSize());
+         at += sizeof chunk + size_t(chunk.m_length)) {
+        memcpy(&chunk, file.getBufferPointer() + at, sizeof chunk);
+        if (chunk.m_chunkCode == code && size_t(chunk.m_length) >= sizeof(Data))
+            memcpy(&found.emplace_back(), file.getBufferPointer() + at + sizeof chunk, sizeof(Data));
+    }
+    return found;
+}
+
+// The crate brings Amble's own constraint into the world, in dynamic mode.
+inline void a_world_can_be_serialized_while_it_runs(amble_mode mode) {
+    amble_vec3 ends[2];
+    for (int saves = 0; saves < 2; saves++) {
+        Host host;
+        host.add_floor();
+        host.add(host.box(bt(1, 1, 1)), bt(1, 0, 0.5), 10);
+        const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+        walk(who, 1, 0);
+        host.run(0.5);
+        if (saves) {
+            btDefaultSerializer file;
+            host.bullet->serialize(&file);
+            CHECK_EQUAL(chunks_in<btRigidBodyData>(file, BT_RIGIDBODY_CODE).size(), 3);
+            int capsules = 0;
+            for (const btCapsuleShapeData &shape : chunks_in<btCapsuleShapeData>(file, BT_SHAPE_CODE)) {
+                const btConvexInternalShapeData &convex = shape.m_convexInternalShapeData;
+                if (convex.m_collisionShapeData.m_shapeType != CAPSULE_SHAPE_PROXYTYPE) continue;
+                capsules++;
+                CHECK_EQUAL(shape.m_upAxis, 2);
+                CHECK_NEAR(convex.m_implicitShapeDimensions.m_floats[0], RADIUS, 1e-6);
+                CHECK_NEAR(convex.m_implicitShapeDimensions.m_floats[2], HEIGHT / 2 - RADIUS, 1e-6);
+            }
+            CHECK_EQUAL(capsules, 1);
+        }
+        host.run(0.5);
+        ends[saves] = feet_of(who);
+    }
+    CHECK_VEC(ends[1], ends[0], 0);
+}
+
+const test_case tests[] = {IN_BOTH_MODES(a_returned_body_has_the_gravity_that_it_would_have_had),
                            ONCE(a_host_may_clear_every_joint),
-                           ONCE(a_plain_motion_state_turns_a_kinematic_body_that_stays_awake),
+                           ONCE(the_check_of_settings_leaves_the_least_radius_to_the_world),
+                           IN_BOTH_MODES(a_world_can_be_serialized_while_it_runs),
                            ONCE(a_returned_body_has_its_own_groups),
                            ONCE(the_last_character_reports_its_departure_with_no_spare_events),
                            IN_BOTH_MODES(a_joint_drags_a_body_that_had_gone_to_sleep),

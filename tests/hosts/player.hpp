@@ -65,6 +65,15 @@ struct GhostHost : Host {
     }
 };
 
+inline actor lend(Host &host, btRigidBody *body, amble_mode mode) {
+    amble_character_def def = amble_default_character_def();
+    def.body = body;
+    def.mode = mode;
+    return spawn_from(host.world, &def);
+}
+
+inline double x_of(const btCollisionObject *object) { return object->getWorldTransform().getOrigin().x(); }
+
 template <class Controller> amble_vec3 where(Controller *controller) {
     return amble::from_bullet(controller->getGhostObject()->getWorldTransform().getOrigin());
 }
