@@ -21,18 +21,23 @@ static const amble_tick *begin_call(const amb_mode_context *context, int index, 
     call->tick.state = context->states->bytes + added->state_offset;
     call->tick.active = amb_is_active(context->states, index);
     call->tick.steered = context->input->drive == AMB_BY_VELOCITY || context->input->drive == AMB_BY_HEADING;
+    call->tick.grip = amb_grip(&context->tick);
     return &call->tick;
 }
 
 typedef enum mode_function { JUMP, AIM, STEER, DRIFT, MOVE } mode_function;
 
 static int find_provider(const amb_mode_context *context, mode_function function) {
-    for (int i = context->character->stack->count - 1; i >= 0; i--) {
-        const amble_movement *mode = &context->character->stack->modes[i].table;
+    const amb_stack *stack = context->character->stack;
+    int best = -1;
+    for (int i = 0; i < stack->count; i++) {
+        const amble_movement *mode = &stack->modes[i].table;
         const bool has[] = {mode->jump, mode->aim, mode->steer, mode->drift, mode->move};
-        if (has[function] && amb_is_active(context->states, i)) return i;
+        if (has[function] && amb_is_active(context->states, i) &&
+            (best < 0 || mode->priority >= stack->modes[best].table.priority))
+            best = i;
     }
-    return -1;
+    return best;
 }
 
 static inline bool find_call(const amb_mode_context *context, mode_function function, mode_call *call) {

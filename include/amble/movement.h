@@ -26,6 +26,7 @@ typedef struct amble_tick {
     double units_per_metre;
     bool active;  /* the mode applies, as last decided */
     bool steered; /* the input is from `move` or `drive`, and not from `displace` or `set_velocity` */
+    double grip;  /* the most acceleration that slippery ground allows; elsewhere AMBLE_UNLIMITED */
 } amble_tick;
 
 /* The velocity, relative to the base. On foot, the first two are horizontal. */
@@ -45,7 +46,7 @@ typedef struct amble_movement {
         state_size; /* plain numbers only: keep positions relative to the feet, and no pointers or objects */
 
     /* A layer changes some functions of the built-in mode under it, and leaves the rest: the character still
-     * walks, falls and lands. Of the layers that apply and have a function, the last added is called.
+     * walks, falls and lands. Of the layers that apply and have a function, one is called: see `priority`.
      * A mode that is no layer takes over: the character leaves the ground, and layers do not apply. */
     bool layer;
     bool can_jump; /* it has something to push off. Taking over, it also gives air jumps back */
@@ -78,6 +79,10 @@ typedef struct amble_movement {
     /* Looks around after each move, whether the mode applies or not, and keeps what it finds in its state.
      * Timers belong here too. `tick->character` has its new position and ground, and its old velocity. */
     void (*sense)(const amble_tick *tick, amble_mover *mover);
+
+    /* Among layers, the function of the highest is called, and among equals that of the last added. Go below
+     * 0 for a style of walking or falling that brief moves should interrupt. */
+    int64_t priority;
 } amble_movement;
 
 /* Gives a character a mode, and copies the table and `size` bytes of parameters. Adding a name again replaces
