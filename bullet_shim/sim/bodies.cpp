@@ -125,6 +125,7 @@ amble_result find_rigid_body(const amble_sim *sim, amble_object id, btRigidBody 
 
 void free_body(amble_sim *sim, Body *body) {
     sim->world.removeRigidBody(body);
+    take_out_joints_of(sim, body);
     if (body->isKinematicObject()) sim->kinematic_bodies.remove(body);
     shape_of(body->getCollisionShape())->users--;
     sim->heap.destroy(body);

@@ -42,6 +42,23 @@ void amble_sim_detail::end_joints_of(amble_sim *sim, const btCollisionObject *bo
     }
 }
 
+// Characters' own constraints are of a type that no joint has.
+bool amble_sim_detail::has_foreign_joints(const amble_sim *sim) {
+    int joints = 0;
+    for (int i = 0; i < sim->world.getNumConstraints(); i++)
+        joints += sim->world.getConstraint(i)->getConstraintType() != CONTACT_CONSTRAINT_TYPE;
+    return joints > sim->joints.size();
+}
+
+// For those that others own. The next step would read the freed body through them.
+void amble_sim_detail::take_out_joints_of(amble_sim *sim, const btRigidBody *body) {
+    for (int i = sim->world.getNumConstraints() - 1; i >= 0; i--) {
+        btTypedConstraint *joint = sim->world.getConstraint(i);
+        if (body == &joint->getRigidBodyA() || body == &joint->getRigidBodyB())
+            sim->world.removeConstraint(joint);
+    }
+}
+
 amble_result amble_joint_def_init(amble_joint_def *def) {
     AMB_REQUIRE_SIZED(amble_joint_def, def);
     amble_joint_def whole = {};

@@ -138,6 +138,8 @@ amble_result amble_sim_create(const amble_world_def *def, amble_sim **sim) {
 amble_result amble_sim_destroy(amble_sim *sim) {
     if (!sim) return amb_ok();
     AMB_TRY(check_idle(sim));
+    if (has_foreign_joints(sim))
+        return amb_fail(AMBLE_BUSY, "a joint that the sim did not make is in its world");
     end_joints_of(sim, nullptr);
     drop_all_pairs(sim);
     AMB_TRY(amble_world_destroy(sim->characters));
@@ -151,6 +153,10 @@ amble_result amble_sim_destroy(amble_sim *sim) {
 }
 
 amble_world *amble_sim_world(const amble_sim *sim) { return sim ? sim->characters : nullptr; }
+
+void *amble_sim_bullet_world(amble_sim *sim) {
+    return sim ? static_cast<btDynamicsWorld *>(&sim->world) : nullptr;
+}
 
 amble_result amble_sim_set_gravity(amble_sim *sim, amble_vec3 gravity) {
     AMB_TRY(check_idle(sim));

@@ -99,6 +99,8 @@ void free_shape(amble_sim *sim, Shape *shape);
 void free_body(amble_sim *sim, Body *body);
 void move_kinematic_bodies(amble_sim *sim, double seconds);
 void end_joints_of(amble_sim *sim, const btCollisionObject *body);
+bool has_foreign_joints(const amble_sim *sim);
+void take_out_joints_of(amble_sim *sim, const btRigidBody *body);
 
 // Marks a sim as being inside a call that may run the host's callbacks.
 class Busy {

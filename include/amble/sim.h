@@ -24,6 +24,11 @@ AMBLE_API amble_result amble_sim_destroy(amble_sim *sim);
 /* Where its characters live. Null once that has been destroyed, which leaves the bodies working. */
 AMBLE_API amble_world *amble_sim_world(const amble_sim *sim);
 
+/* Its btDynamicsWorld, or null for a null sim. A joint that is added to this stays its maker's: it is taken
+ * out of the world when one of its bodies is destroyed, and until then makes destroying the sim AMBLE_BUSY.
+ */
+AMBLE_API void *amble_sim_bullet_world(amble_sim *sim);
+
 AMBLE_API amble_result amble_sim_set_gravity(amble_sim *sim, amble_vec3 gravity);
 
 #define AMBLE_MAX_SUBSTEPS 10000
