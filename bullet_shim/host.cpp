@@ -188,7 +188,7 @@ amb_backend backend_table() {
 
 Host::Host(amble_world *world, btCollisionWorld &bullet)
     : world(world), bullet(bullet), bullet_queries(amb_world_def(world)->bullet_queries), bodies(world),
-      candidates(world), tracker(world),
+      candidates(world), tracker(world), neighbourhood(world),
       accel(bullet), platforms{world, this, sample_platform, platform_bounds, {}, {}, {}, false, false},
       hulls(world, bullet) {}
 

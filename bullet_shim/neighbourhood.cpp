@@ -4,8 +4,8 @@
 namespace amble {
 namespace {
 
-// A drop-in's host knows nothing of amble_world_invalidate, so what can be edited without a trace, such as a
-// mesh or a compound, is copied on every tick.
+// A drop-in's host knows nothing of amble_world_invalidate. So what can be edited without a trace, such as a
+// heightfield or a compound, is copied on every tick.
 bool shows_every_change(const btCollisionObject &object) {
     if (!object.isStaticObject() || object.isKinematicObject() || ignore_list(object).size() > 0)
         return false;
@@ -16,7 +16,7 @@ bool shows_every_change(const btCollisionObject &object) {
     case CYLINDER_SHAPE_PROXYTYPE:
     case CONE_SHAPE_PROXYTYPE:
     case STATIC_PLANE_PROXYTYPE: return true;
-    default: return false;
+    default: return MeshChecksum::can_cover(*object.getCollisionShape());
     }
 }
 
@@ -31,8 +31,13 @@ void Neighbourhood::remember(const Host &host, const amb_aabb &region) {
         });
     if (!can_last) return;
     sum_of_hashes = 0;
-    for (const btCollisionObject *object : host.candidates)
-        if (!host.body_of(object)) sum_of_hashes += hash_of(*object) + object_id(object);
+    meshes.clear();
+    for (const btCollisionObject *object : host.candidates) {
+        if (host.body_of(object)) continue;
+        sum_of_hashes += hash_of(*object) + object_id(object);
+        if (MeshChecksum::can_cover(*object->getCollisionShape()) && !meshes.cover(*object, region))
+            can_last = false;
+    }
 }
 
 bool Neighbourhood::has_changed(const Host &host) const {
@@ -41,7 +46,7 @@ bool Neighbourhood::has_changed(const Host &host) const {
     visit_broadphase(host.bullet, low, high, [&](const btCollisionObject &object) {
         if (!host.body_of(&object)) sum += hash_of(object) + object_id(&object);
     });
-    return sum != sum_of_hashes;
+    return sum != sum_of_hashes || meshes.has_changed();
 }
 
 bool Neighbourhood::reaches(const btCollisionObject &object) const {

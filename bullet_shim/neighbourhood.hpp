@@ -3,7 +3,7 @@
 #ifndef AMBLE_SHIM_NEIGHBOURHOOD_HPP
 #define AMBLE_SHIM_NEIGHBOURHOOD_HPP
 
-#include "bullet_shim/support.hpp"
+#include "bullet_shim/mesh_checksum.hpp"
 
 namespace amble {
 
@@ -11,6 +11,8 @@ class Host;
 
 class Neighbourhood {
   public:
+    explicit Neighbourhood(amble_world *world) : meshes(world) {}
+
     // Of a gather that has just filled the host's `candidates`.
     void remember(const Host &host, const amb_aabb &region);
     void forget() { can_last = false; }
@@ -19,6 +21,7 @@ class Neighbourhood {
 
   private:
     btVector3 low{0, 0, 0}, high{0, 0, 0};
+    MeshChecksum meshes;
     uint64_t sum_of_hashes = 0;
     bool can_last = false;
 };

@@ -219,6 +219,56 @@ inline void it_sees_a_mesh_or_a_compound_edited_in_place() {
     }
 }
 
+// Two triangles, each a part of its own. One is the floor, and the other is far below it.
+template <class Number, class Index>
+void check_mesh_edits(PHY_ScalarType number_type, PHY_ScalarType index_type) {
+    GhostHost host;
+    Number corners[2][3][3] = {{{-9, -9, -8}, {9, -9, -8}, {0, 9, -8}}, {{-9, -9, 0}, {9, -9, 0}, {0, 9, 0}}};
+    const Index indices[] = {0, 1, 2};
+    auto *parts = host.make<btTriangleIndexVertexArray>();
+    for (const auto &triangle : corners) {
+        btIndexedMesh part;
+        part.m_numTriangles = 1;
+        part.m_triangleIndexBase = reinterpret_cast<const unsigned char *>(indices);
+        part.m_triangleIndexStride = sizeof indices;
+        part.m_numVertices = 3;
+        part.m_vertexBase = reinterpret_cast<const unsigned char *>(triangle);
+        part.m_vertexStride = sizeof triangle[0];
+        part.m_vertexType = number_type;
+        parts->addIndexedMesh(part, index_type);
+    }
+    auto *mesh = host.make<btBvhTriangleMeshShape>(parts, true, bt(-9, -9, -9), bt(9, 9, 9));
+    host.add(mesh, bt(0, 0, 0));
+    DropIn *player = host.add_player();
+    host.run(0.5);
+    corners[1][2][2] = Number(0.1); // and the tree is left as it is
+    host.step();
+    CHECK_NEAR(where(player).z, HEIGHT / 2 + 0.05, snug);
+    host.run(0.5);
+    for (Number *corner : corners[0]) corner[2] = Number(0.15);
+    mesh->getOptimizedBvh()->refit(parts, bt(-9, -9, -9), bt(9, 9, 9)); // and the shape's bounds are left
+    host.step();
+    CHECK_NEAR(where(player).z, HEIGHT / 2 + 0.15, snug);
+}
+
+inline void it_sees_a_near_vertex_move_and_a_far_triangle_arrive() {
+    check_mesh_edits<float, uint16_t>(PHY_FLOAT, PHY_SHORT);
+    check_mesh_edits<double, uint32_t>(PHY_DOUBLE, PHY_INTEGER);
+}
+
+inline void a_mesh_that_is_not_edited_is_not_copied_on_each_step() {
+    GhostHost host;
+    auto *triangle = host.make<btTriangleMesh>();
+    triangle->addTriangle(bt(-9, -9, 0), bt(9, -9, 0), bt(0, 9, 0));
+    auto *mesh = host.make<CountedMesh>(triangle, true);
+    host.add(mesh, bt(0, 0, 0));
+    DropIn *player = host.add_player();
+    player->setAmbleKeepStaticContacts(false);
+    host.walk(player, 2);
+    host.run(2);
+    CHECK_RANGE(mesh->searches, 1, 20);
+}
+
 inline void it_sees_boxes_come_change_and_go() {
     GhostHost host;
     host.bullet->setForceUpdateAllAabbs(false);
@@ -413,6 +463,8 @@ const test_case tests[] = {ONCE(any_convex_shape_gets_a_capsule),
                            ONCE(a_jump_in_the_air_replaces_the_fall),
                            ONCE(amble_settings_apply),
                            ONCE(it_sees_a_mesh_or_a_compound_edited_in_place),
+                           ONCE(it_sees_a_near_vertex_move_and_a_far_triangle_arrive),
+                           ONCE(a_mesh_that_is_not_edited_is_not_copied_on_each_step),
                            ONCE(it_sees_boxes_come_change_and_go),
                            ONCE(it_forgets_the_others_that_it_has_passed),
                            ONCE(static_contacts_can_be_given_up_and_taken_back),

@@ -125,15 +125,6 @@ inline void a_capsule_has_bullets_points_on_boxes_and_meshes() {
 }
 
 inline void a_mesh_is_searched_for_one_narrowphase_a_step() {
-    struct CountedMesh : btBvhTriangleMeshShape {
-        using btBvhTriangleMeshShape::btBvhTriangleMeshShape;
-        void processAllTriangles(btTriangleCallback *callback, const btVector3 &low,
-                                 const btVector3 &high) const override {
-            searches++;
-            btBvhTriangleMeshShape::processAllTriangles(callback, low, high);
-        }
-        mutable int searches = 0;
-    };
     int searches[2];
     for (int shares = 0; shares < 2; shares++) {
         GhostHost host;

@@ -65,6 +65,16 @@ struct GhostHost : Host {
     }
 };
 
+struct CountedMesh : btBvhTriangleMeshShape {
+    using btBvhTriangleMeshShape::btBvhTriangleMeshShape;
+    void processAllTriangles(btTriangleCallback *callback, const btVector3 &low,
+                             const btVector3 &high) const override {
+        searches++;
+        btBvhTriangleMeshShape::processAllTriangles(callback, low, high);
+    }
+    mutable int searches = 0;
+};
+
 inline actor lend(Host &host, btRigidBody *body, amble_mode mode) {
     amble_character_def def = amble_default_character_def();
     def.body = body;
