@@ -94,7 +94,7 @@ vec amb_real_velocity(const amb_character *character, const amb_outcome *outcome
         /* The stride may have been measured on a flatter face than it ended on. */
         own =
             limit_length(own, character->tick.landed
-                                  ? outcome->travel.landing_pace
+                                  ? outcome->travel.landing_pace / character->tick.seconds
                                   : length(add(character->tick.plan.steered, character->tick.plan.passive)));
         /* The belt's share is in the pace already. */
         if (character->tick.landed) own = add(own, motion->underfoot.belt);

@@ -34,19 +34,10 @@ static vec unblocked(amb_mover *mover, vec walk) {
     return amb_slide_mover(mover, &walls, walk, 0);
 }
 
-/* The velocity that it walks on with after landing. What the fall had sideways lasts unless braking is at
- * once. */
-static vec landing_walk(const amble_tick *tick, const amb_plan *plan, vec impact) {
-    const vec walk = add(plan->steered, amb_motion_of(tick)->knockback);
-    const bool brakes_at_once =
-        tick->settings->braking >= AMBLE_UNLIMITED && amb_input_of(tick)->drive != AMB_BY_MOMENTUM;
-    return brakes_at_once ? walk : add(walk, flatten(impact, amb_motion_of(tick)->up));
-}
-
 /* Spends the `left` share of the tick on the ground. */
-static void walk_on(const amble_tick *tick, const amb_plan *plan, vec walk, double left, amb_mover *mover) {
+static void walk_on(const amble_tick *tick, const amb_plan *plan, double left, amb_mover *mover,
+                    amb_travel *travel) {
     const double seconds = tick->seconds;
-    const vec own = scale(walk, seconds);
     /* The ground goes on moving, and the old base has already carried the capsule for the whole tick. */
     const vec object_velocity =
         mover->ground.source < 0
@@ -55,6 +46,11 @@ static void walk_on(const amble_tick *tick, const amb_plan *plan, vec walk, doub
     const vec ground_velocity =
         add(amb_ground_velocity(mover), amb_parent_velocity_on(amb_input_of(tick), object_velocity));
     const vec slip = flatten(sub(scale(ground_velocity, seconds), plan->carry), mover->probe.up);
+    vec own = scale(add(plan->steered, amb_motion_of(tick)->knockback), seconds);
+    /* What the fall had sideways over this ground lasts, unless braking is at once. */
+    if (tick->settings->braking < AMBLE_UNLIMITED || amb_input_of(tick)->drive == AMB_BY_MOMENTUM)
+        own = add(own, sub(scale(flatten(travel->impact, mover->probe.up), seconds), slip));
+    travel->landing_pace = length(own);
     amb_walk(mover, scale(add(own, slip), left));
     /* The pace is that of a whole tick, without the ground's own velocity. */
     mover->pace =
@@ -96,9 +92,7 @@ static void move_falling(const amble_tick *tick, amble_mover *handle) {
     if (!mover->grounded) return;
     /* The fall velocity is already that of the tick's end. */
     travel->impact = along(travel->fall_velocity, amb_net_gravity(tick), -left * seconds);
-    const vec walk = landing_walk(tick, plan, travel->impact);
-    travel->landing_pace = length(walk);
-    walk_on(tick, plan, walk, left, mover);
+    walk_on(tick, plan, left, mover, travel);
     travel->landed = mover->grounded; /* unless it only brushed an edge */
     travel->foot_lift = amb_lift_flat_foot(mover);
 }

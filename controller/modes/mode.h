@@ -29,7 +29,7 @@ typedef struct amb_travel {
     vec impact;        /* the fall velocity at landing */
     vec takeoff;       /* where it left the ground, if it did */
     bool left_ground, landed;
-    double landing_pace; /* the speed at which it walked on after landing */
+    double landing_pace; /* how far a whole tick would go at the speed that it walked on with */
     double foot_lift;
 } amb_travel;
 

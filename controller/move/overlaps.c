@@ -9,11 +9,19 @@ static const double longest_way_out = 3;
 /* Overlaps that crush, as shares of the radius. Loose bodies dip in further before the solver stops them. */
 static const double crush_share = 0.1, loose_crush_share = 0.4;
 
+/* A light thing does not shove the character, or litter would fling it. Nor does one that the host has said
+ * never knocks it back. */
+static bool is_harmless(const amb_probe *probe, const amb_contact *contact) {
+    if (!amb_is_loose(contact)) return false;
+    return (contact->flags & AMB_OBJECT_LIGHT) ||
+           !amb_knocks_back(amb_surface_of(&probe->environment->surfaces, amb_object_of(probe, contact)->id,
+                                           contact->sub_shape));
+}
+
 /* How far the contact asks the capsule to go, or, if negative, lets it come. */
 static double need(const amb_mover *mover, const amb_contact *contact) {
-    /* A light thing does not shove the character, or litter would fling it. But one that is being pushed, and
-     * is stuck, must get its room back. */
-    if ((contact->flags & AMB_OBJECT_LIGHT) &&
+    /* One that is being pushed, and is stuck, must get its room back. */
+    if (is_harmless(&mover->probe, contact) &&
         (amb_in_zone(mover, contact) || dot(mover->steered, contact->normal) >= 0))
         return lesser(-contact->gap, 0);
     /* Bullet rests loose bodies on the capsule itself, inside the skin. */

@@ -11,7 +11,9 @@ bool amb_ride(amb_mover *mover, vec carry, int32_t base) {
     probe->skipped_flags = AMB_OBJECT_MOVABLE | AMB_OBJECT_CHARACTER;
     amb_depenetrate(mover, &crush);
     const vec *plane_normal = mover->plane_normal;
-    mover->plane_normal = NULL; /* what a carry has across the plane moves that too */
+    /* A carry across the plane moves that too. */
+    if (plane_normal && fabs(dot(carry, *plane_normal)) > AMB_NEGLIGIBLE_SLOPS * probe->tolerance.slop)
+        mover->plane_normal = NULL;
     amb_move_in_air(mover, carry, AMB_ZERO, NULL);
     mover->plane_normal = plane_normal;
     const bool free = mover->blockers.count == 0;

@@ -109,7 +109,9 @@ AMBLE_API amble_result amble_character_set_movement_state(amble_world *world, am
  * that the path is the same at any tick rate. */
 AMBLE_API amble_vec3 amble_approach(amble_vec3 *velocity, amble_vec3 target, double rate, double seconds);
 
-/* As the queries of the same names in character.h, but other characters are not met. */
+/* As the queries of the same names in character.h, but other characters are not met. One that reaches past
+ * what has been copied of the world finds nothing; the function's work is then thrown away, and it is called
+ * again. */
 AMBLE_API bool amble_mover_sweep(amble_mover *mover, amble_vec3 position, amble_vec3 displacement,
                                  amble_contact *hit);
 AMBLE_API bool amble_mover_ray(amble_mover *mover, amble_vec3 from, amble_vec3 span, amble_contact *hit);

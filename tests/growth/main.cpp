@@ -7,7 +7,7 @@
 
 #include <new>
 
-static_assert(SIZED_STRUCTS == 15, "a new struct with a `size` needs its cases here");
+static_assert(SIZED_STRUCTS == 19, "a new struct with a `size` needs its cases here");
 
 namespace {
 
@@ -129,6 +129,45 @@ void state_contact_and_view() {
     PASS(view, amble_character_get_view(yard.world, id, 1, view));
     CHECK_VEC(view->position, state->position, near);
     CHECK_VEC(view->eye, make_vec(1, 2, 1.68), near);
+}
+
+void hits_and_forecasts() {
+    Yard yard;
+    const amble_character_id id = yard.land_character();
+    FENCED(amble_contact, hit);
+    PASS(hit, amble_character_ray(yard.world, id, z_axis, {0, 0, -2}, hit));
+    PASS(hit, amble_character_sweep(yard.world, id, z_axis, {0, 0, -2}, hit));
+    amble_vec3 end;
+    PASS(hit, amble_character_slide(yard.world, id, z_axis, {0, 0, -2}, false, &end, hit, 1, nullptr));
+    CHECK(hit->object == yard.floor && hit->walkable);
+    FENCED(amble_simulation, simulation);
+    FENCED(amble_forecast, forecast);
+    *static_cast<amble_simulation *>(simulation) = {
+        sizeof(amble_simulation), 2, 0, nullptr, nullptr, nullptr, 3, true};
+    PASS(simulation, amble_character_simulate(yard.world, id, simulation, nullptr, 0, forecast));
+    PASS(forecast, amble_character_simulate(yard.world, id, simulation, nullptr, 0, forecast));
+    CHECK_EQUAL(forecast->landing_object, yard.floor);
+}
+
+void a_movement_mode() {
+    Yard yard;
+    const amble_character_id id = yard.land_character();
+    FENCED(amble_movement, movement);
+    *static_cast<amble_movement *>(movement) = {};
+    movement->name = "feeler";
+    movement->layer = true;
+    movement->state_size = sizeof(double);
+    movement->sense = [](const amble_tick *tick, amble_mover *mover) {
+        CHECK(tick->size > sizeof *tick && tick->character->size > sizeof *tick->character);
+        FENCED(amble_contact, hit);
+        if (amble_mover_ray(mover, z_axis, {0, 0, -2}, hit))
+            *static_cast<double *>(tick->state) = hit->distance;
+    };
+    PASS(movement, amble_character_add_movement(yard.world, id, movement, nullptr, 0));
+    yard.run();
+    double distance = 0;
+    CHECK_OK(amble_character_get_movement(yard.world, id, "feeler", nullptr, &distance, sizeof distance));
+    CHECK_NEAR(distance, 1, near);
 }
 
 void events_and_stats() {
@@ -288,6 +327,8 @@ int main(int argc, char **argv) {
                                ONCE(settings_in_and_out),
                                ONCE(a_character_def_and_its_settings),
                                ONCE(state_contact_and_view),
+                               ONCE(hits_and_forecasts),
+                               ONCE(a_movement_mode),
                                ONCE(events_and_stats),
                                ONCE(a_surface),
                                ONCE(a_world_def_for_each_adoption),
