@@ -37,6 +37,28 @@ bool amble_mover_fits(amble_mover *mover, amble_vec3 position) {
     return fits;
 }
 
+size_t amble_mover_contacts(amble_mover *mover, double range, amble_contact *contacts, size_t capacity) {
+    if (!mover || !contacts || !capacity || !can_fill(contacts) ||
+        !(range >= 0 && range <= AMBLE_MAX_MAGNITUDE))
+        return 0;
+    amb_probe *probe = &mover->mover->probe;
+    amb_contacts near;
+    probe->skipped_flags = AMB_OBJECT_CHARACTER;
+    amb_find_contacts(mover->mover, range, &near);
+    probe->skipped_flags = 0;
+    size_t count = 0;
+    for (const amb_contact *contact = near.items; contact < near.items + near.count && count < capacity;
+         contact++) {
+        if (contact->gap > range || amb_is_hidden(&near, contact, probe->tolerance.slop)) continue;
+        amble_contact whole;
+        amb_describe_hit(mover->mover, contact, contact->gap + probe->tolerance.skin, &whole);
+        /* The caller's structs may be shorter than the library's. */
+        whole.size = contacts->size;
+        memcpy((char *)contacts + count++ * whole.size, &whole, whole.size);
+    }
+    return count;
+}
+
 amble_vec3 amble_mover_position(const amble_mover *mover) {
     return mover ? along(mover->mover->centre, mover->mover->probe.up, -mover->mover->settings->radius)
                  : AMB_ZERO;
@@ -56,7 +78,5 @@ void amble_mover_hold(amble_mover *mover, amble_object object) {
     const amb_nearby *nearby = mover->mover->probe.nearby;
     for (const amb_source *source = nearby->sources.items;
          source < nearby->sources.items + nearby->sources.count; source++)
-        if (source->object.id == object &&
-            !(source->object.flags & (AMB_OBJECT_LIGHT | AMB_OBJECT_SMALL | AMB_OBJECT_CHARACTER)))
-            mover->held = &source->object;
+        if (source->object.id == object && amb_carries(source->object.flags)) mover->held = &source->object;
 }

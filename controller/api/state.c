@@ -1,6 +1,7 @@
 /* The calls that read a character. */
 #include "controller/api/checks.h"
 #include "controller/character/describe.h"
+#include "controller/move/cast.h"
 
 amble_result amble_character_get_state(const amble_world *world, amble_character_id id, amble_state *state) {
     amb_character *character;
@@ -29,7 +30,9 @@ amble_result amble_character_get_contact(const amble_world *world, amble_charact
                                  .velocity = touch->velocity,
                                  .tag = amb_surface_touched(character, touch)->tag,
                                  .walkable = touch->walkable,
-                                 .loose = touch->flags & AMB_OBJECT_LOOSE};
+                                 .loose = touch->flags & AMB_OBJECT_LOOSE,
+                                 .carries = amb_carries(touch->flags),
+                                 .firm = amb_is_firm(touch->flags)};
     AMB_WRITE_SIZED(contact, &whole);
     return amb_ok();
 }

@@ -52,5 +52,6 @@ void amb_describe(const amb_character *character, const amb_motion *motion, ambl
                            .knockback = knockback,
                            .base_velocity = base,
                            .ground_tag = amb_ground_tag(character, motion),
-                           .movement = amb_mode_of(motion)->name};
+                           .movement = amb_mode_of(motion)->name,
+                           .plane_normal = character->saved.input.plane_normal};
 }

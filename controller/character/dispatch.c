@@ -125,8 +125,13 @@ void amb_stop_mode(amb_character *character, int index) {
 
 bool amb_has_jumping_layer(const amb_character *character) {
     const amb_stack *stack = character->stack;
-    for (int i = 0; stack && i < stack->count; i++)
-        if (amb_is_active(&stack->states, i) && stack->modes[i].table.can_jump) return true;
+    for (int i = 0; stack && i < stack->count; i++) {
+        const amb_added_mode *added = &stack->modes[i];
+        if (amb_is_active(&stack->states, i) && added->table.can_jump &&
+            (!added->table.has_footing ||
+             added->table.has_footing(stack->states.bytes + added->state_offset)))
+            return true;
+    }
     return false;
 }
 
@@ -143,10 +148,15 @@ static vec as_own(const amb_motion *motion, vec velocity) {
 }
 
 vec amb_jump_velocity(const amb_mode_context *context, vec velocity) {
-    mode_call call;
-    if (find_call(context, JUMP, &call)) return sane_or(call.mode->jump(&call.tick, velocity), velocity);
+    const bool provided = context->states && find_provider(context, JUMP) >= 0;
+    for (int i = 0; provided && i < context->character->stack->count; i++) {
+        const amble_movement *added = &context->character->stack->modes[i].table;
+        mode_call call;
+        if (added->jump && amb_is_active(context->states, i))
+            velocity = sane_or(added->jump(begin_call(context, i, &call), velocity), velocity);
+    }
     const amble_movement *mode = amb_mode_of(context->motion);
-    return mode->jump ? mode->jump(&context->tick, velocity) : velocity;
+    return !provided && mode->jump ? mode->jump(&context->tick, velocity) : velocity;
 }
 
 vec amb_aim(const amb_mode_context *context, vec asked) {

@@ -31,7 +31,9 @@ void amb_describe_hit(const amb_mover *mover, const amb_contact *contact, double
         .velocity = amb_contact_velocity(probe, contact),
         .tag = amb_surface_of(&probe->environment->surfaces, source->object.id, contact->sub_shape)->tag,
         .walkable = amb_in_zone(mover, contact),
-        .loose = amb_is_loose(contact)};
+        .loose = amb_is_loose(contact),
+        .carries = amb_carries(source->object.flags),
+        .firm = amb_is_firm(source->object.flags)};
 }
 
 bool amb_cast_capsule(amb_mover *mover, vec position, vec displacement, amble_contact *hit) {
@@ -58,4 +60,10 @@ bool amb_capsule_fits(amb_mover *mover, vec position) {
     amb_probe_contacts(&probe, probe.start, 0, &contacts);
     keep_needs(mover, &probe);
     return !amb_deepest(&contacts, probe.tolerance.skin + probe.tolerance.slop);
+}
+
+void amb_find_contacts(amb_mover *mover, double range, amb_contacts *contacts) {
+    amb_probe probe = probe_at(mover, mover->centre);
+    amb_probe_contacts(&probe, probe.start, range, contacts);
+    keep_needs(mover, &probe);
 }

@@ -221,6 +221,7 @@ typedef struct amble_state {
     amble_vec3 base_velocity; /* of the base, a belt and the parent; in the air, what it has kept of them */
     uint64_t ground_tag;      /* of the ground's surface, or 0 */
     const char *movement;     /* the name of the movement mode that it is in, under any layers */
+    amble_vec3 plane_normal;  /* of the plane that it keeps to, or 0 */
 } amble_state;
 
 AMBLE_API amble_result amble_character_get_state(const amble_world *world, amble_character_id id,
@@ -238,6 +239,8 @@ typedef struct amble_contact {
     uint64_t tag;        /* of the surface, or 0 */
     bool walkable;       /* this character could stand on a face with this normal here */
     bool loose;          /* impulses move the object */
+    bool carries;        /* the object can be this character's base: it is neither too small nor too light */
+    bool firm;           /* the object is not loose, or has ten times this character's mass */
 } amble_contact;
 
 /* One of the `contact_count` surfaces that the character touches; there are 8 at most. */

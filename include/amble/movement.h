@@ -65,7 +65,8 @@ typedef struct amble_movement {
     /* When it starts and stops applying. */
     void (*enter)(const amble_tick *tick, amble_velocity_parts *velocity);
     void (*leave)(const amble_tick *tick, amble_velocity_parts *velocity);
-    /* The velocity that a jump adds, given the one that was asked for. By default, the same. */
+    /* The velocity that a jump adds, given the one that was asked for. By default, the same. Every layer that
+     * applies is called, in the order added, with the last one's result. */
     amble_vec3 (*jump)(const amble_tick *tick, amble_vec3 velocity);
     /* The velocity that is wanted, of what is asked for. By default all of it, turned horizontal on foot. */
     amble_vec3 (*aim)(const amble_tick *tick, amble_vec3 asked);
@@ -83,6 +84,8 @@ typedef struct amble_movement {
     /* Among layers, the function of the highest is called, and among equals that of the last added. Go below
      * 0 for a style of walking or falling that brief moves should interrupt. */
     int64_t priority;
+    /* For a layer with `can_jump`: whether it has something to push off just now. By default, it has. */
+    bool (*has_footing)(const void *state);
 } amble_movement;
 
 /* Gives a character a mode, and copies the table and `size` bytes of parameters. Adding a name again replaces
@@ -116,6 +119,11 @@ AMBLE_API bool amble_mover_sweep(amble_mover *mover, amble_vec3 position, amble_
                                  amble_contact *hit);
 AMBLE_API bool amble_mover_ray(amble_mover *mover, amble_vec3 from, amble_vec3 span, amble_contact *hit);
 AMBLE_API bool amble_mover_fits(amble_mover *mover, amble_vec3 position);
+
+/* The surfaces within `range` of touching the capsule, in no order and without other characters. Returns how
+ * many were written. `contacts` has room for `capacity`; set the first one's `size`. */
+AMBLE_API size_t amble_mover_contacts(amble_mover *mover, double range, amble_contact *contacts,
+                                      size_t capacity);
 
 /* Of the feet. */
 AMBLE_API amble_vec3 amble_mover_position(const amble_mover *mover);
