@@ -36,11 +36,11 @@ static void jump_now(amb_character *character) {
     const amb_mode_context context = amb_context_of(character);
     const vec direction = is_zero(jump->direction) ? motion->up : jump->direction,
               asked = scale(direction, speed);
+    motion->air_jumps_used += !can_push_off(character); /* before a mode's `jump` gives up its footing */
     /* A mode may change the speed along the jump's direction, and add some across it. */
     const vec extra = sub(amb_jump_velocity(&context, asked), asked);
     speed += dot(extra, direction);
     if (jump->released) speed *= character->config.settings.jump_release;
-    motion->air_jumps_used += !can_push_off(character);
     if (amb_is_grounded(motion)) {
         amb_note_ground_event(character, AMBLE_EVENT_JUMPED, speed);
         amb_leave_ground(character);
