@@ -14,7 +14,7 @@
 typedef struct amble_slide_def {
     size_t size;
     double start_speed; /* keep it above the speed of a crouched walk; 3 m/s */
-    double end_speed;   /* no more than start_speed; 1 m/s */
+    double end_speed;   /* less than start_speed; 1 m/s */
     double friction; /* the coefficient: a slope with a greater tangent speeds it up. Ice may lower it; 0.3 */
     double steering; /* sideways acceleration from input, which adds no speed; 4 m/s^2 */
 } amble_slide_def;
