@@ -5,7 +5,12 @@
 #include "amble/amble.h"
 #include "amble/vector.h"
 
-#define MOVE_OK ((amble_result){AMBLE_OK, "ok"})
+static inline amble_result move_result(amble_code code, const char *message) {
+    const amble_result result = {code, message};
+    return result;
+}
+
+#define MOVE_OK move_result(AMBLE_OK, "ok")
 
 #define MOVE_TRY(call)                                                                                       \
     do {                                                                                                     \
@@ -15,16 +20,16 @@
 
 #define MOVE_REQUIRE(condition, message)                                                                     \
     do {                                                                                                     \
-        if (!(condition)) return (amble_result){AMBLE_INVALID_ARGUMENT, message};                            \
+        if (!(condition)) return move_result(AMBLE_INVALID_ARGUMENT, message);                               \
     } while (0)
 
 /* For a definition that has not grown since its first release. */
 #define MOVE_REQUIRE_DEF(def)                                                                                \
     do {                                                                                                     \
-        MOVE_REQUIRE(def, "def is null");                                                                    \
-        MOVE_REQUIRE((def)->size >= sizeof *(def), "def->size is not set");                                  \
+        MOVE_REQUIRE(def, #def " is null");                                                                  \
+        MOVE_REQUIRE((def)->size >= sizeof *(def), #def "->size is not set");                                \
         if ((def)->size > sizeof *(def))                                                                     \
-            return (amble_result){AMBLE_MISMATCH, "def->size is from a newer release, or is not set"};       \
+            return move_result(AMBLE_MISMATCH, #def "->size is from a newer release, or is not set");        \
     } while (0)
 
 #define MOVE_REQUIRE_RANGE(def, field, low, high)                                                            \
