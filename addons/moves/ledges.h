@@ -18,8 +18,10 @@
 #define LEDGE_AWAY_COSINE 0.5
 /* After a grip ends, no new one begins for this many seconds. */
 #define LEDGE_PAUSE 0.3
-/* A climb that gains less than this share of its move is blocked. */
+/* A climb that gains less than the first share of its move is blocked. Over the top it is the second, or one
+ * that slides along something would creep toward its spot for ever. */
 #define LEDGE_BLOCKED 0.1
+#define LEDGE_HINDERED 0.9
 
 /* Relative to the feet. */
 typedef struct ledge {
@@ -177,7 +179,8 @@ static inline bool move_by_ledge(const amble_tick *tick, amble_mover *mover, led
     const amble_vec3 moved = amble_sub(amble_mover_position(mover), start);
     it->ahead -= amble_dot(moved, it->inward);
     it->rise -= amble_dot(moved, tick->character->up);
-    return amble_dot(moved, wanted) >= LEDGE_BLOCKED * amble_dot(wanted, wanted);
+    return amble_dot(moved, wanted) >=
+           (it->ahead > 0 ? LEDGE_BLOCKED : LEDGE_HINDERED) * amble_dot(wanted, wanted);
 }
 
 #endif

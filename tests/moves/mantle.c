@@ -150,6 +150,46 @@ static void the_climb_gives_way_to_the_game(amble_mode mode) {
         }
 }
 
+static void a_climb_ends_beside_a_wall_that_crosses_its_way(amble_mode mode) {
+    AT_EACH_RATE(r) {
+        add_wall(&r.f, 1.4);
+        hop_at_wall(&r, mode, 0);
+        CHECK(mantles_within(&r, 0.6));
+        /* It comes once the climb has begun, and turns that aside by 60 degrees from x = 0 on. */
+        const amble_quat turn = turn_about(xyz(0, 0, 1), 30);
+        add_static(&r.f, box_shape(&r.f, xyz(1, 9, 9)), turned(turn, xyz(RADIUS + 0.5 + SKIN, 0, 0)), turn);
+        const double way = 1.4 - feet_of(r.who).z + RADIUS + 0.06;
+        CHECK_RANGE(run_until_active(&r, AMBLE_MANTLE, false), 0, way / speed + 2 * r.f.tick);
+        check_ends_on(&r, 1.4);
+    }
+}
+
+static void it_gives_up_when_someone_is_in_the_way(amble_mode mode) {
+    AT_EACH_RATE(r) {
+        amble_settings settings = amble_default_settings(1);
+        settings.gives_way = false;
+        add_wall(&r.f, 1.4);
+        const actor guard = spawn(r.f.world, mode, xyz(RADIUS + 0.02, 0, 1.4), &settings);
+        hop_at_wall(&r, mode, 0);
+        CHECK(mantles_within(&r, 0.6));
+        walk(r.who, 0, 0);
+        EACH_TICK(&r.f, 2) CHECK(apart(feet_of(r.who), feet_of(guard)) > 2 * RADIUS - TOUCH);
+        CHECK(is_grounded(r.who));
+    }
+}
+
+static void a_climb_keeps_to_the_plane_of_a_flat_game(amble_mode mode) {
+    AT_EACH_RATE(r) {
+        const amble_quat turn = turn_about(xyz(0, 0, 1), 40);
+        add_static(&r.f, box_shape(&r.f, xyz(6, 9, 2.8)), plus(xyz(0.1, 0, 0), turned(turn, xyz(3, 0, 0))),
+                   turn);
+        hop_at_wall(&r, mode, 20);
+        CHECK_OK(amble_character_set_plane_normal(WHO(r), &(amble_vec3){0, 1, 0}));
+        if (CHECK(mantles_within(&r, 0.6))) check_ends_on(&r, 1.4);
+        CHECK_NEAR(travel(&r).y, 0, EXACT);
+    }
+}
+
 static void cue_mantle(actor who, double time, double tick) {
     if (is_due(time, tick, 0)) walk(who, 2, 1);
     if (is_due(time, tick, 0.1)) queue_jump(who, 4);
@@ -181,6 +221,9 @@ int main(int argc, char **argv) {
                                IN_BOTH_MODES(a_jump_that_clears_the_ledge_is_left_alone),
                                IN_BOTH_MODES(a_swimmer_or_a_wader_boards_a_passing_ship),
                                IN_BOTH_MODES(the_climb_gives_way_to_the_game),
+                               IN_BOTH_MODES(a_climb_ends_beside_a_wall_that_crosses_its_way),
+                               IN_BOTH_MODES(it_gives_up_when_someone_is_in_the_way),
+                               IN_BOTH_MODES(a_climb_keeps_to_the_plane_of_a_flat_game),
                                IN_BOTH_MODES(a_mantle_obeys_the_laws),
                                ONCE(bad_values_are_refused_by_name),
                                END_OF_TESTS};

@@ -1,6 +1,6 @@
 /* Hanging from a ledge, which is reported as AMBLE_CLIMBING. A character that falls past one with input
  * toward it catches it. Input along it then shimmies, input toward it climbs up if there is room, and input
- * away, a jump or a blow lets go. */
+ * away, a jump or a blow lets go. A teleport and amble_character_set_velocity end it too. */
 #ifndef AMBLE_MOVES_LEDGE_HANG_H
 #define AMBLE_MOVES_LEDGE_HANG_H
 
