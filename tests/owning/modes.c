@@ -177,6 +177,35 @@ static void misuse_mover(const amble_tick *tick, amble_mover *mover) {
     CHECK(!amble_mover_ray(mover, xyz(0, 0, 1), xyz(0, 0, -2), &unsized));
     CHECK(!amble_mover_sweep(mover, xyz(NAN, 0, 1), xyz(0, 0, -2), NULL) &&
           !amble_mover_fits(NULL, tick->character->position));
+    AMBLE_SIZED(amble_contact, one);
+    CHECK(!amble_mover_contacts(mover, 2, &unsized, 1) && !amble_mover_contacts(mover, NAN, &one, 1) &&
+          !amble_mover_contacts(mover, 2, NULL, 1) && !amble_mover_contacts(mover, 2, &one, 0) &&
+          !amble_mover_contacts(NULL, 2, &one, 1));
+}
+
+static void keep_contact(const amble_tick *tick, amble_mover *mover) {
+    amble_contact *kept = tick->state;
+    *kept = (amble_contact){.size = sizeof *kept};
+    amble_mover_contacts(mover, 2, kept, 1);
+}
+
+static void a_mode_finds_the_surfaces_within_range(amble_mode mode) {
+    const amble_movement feeler = {.size = sizeof feeler,
+                                   .name = "feeler",
+                                   .state_size = sizeof(amble_contact),
+                                   .layer = true,
+                                   .sense = keep_contact};
+    SWEEP(height, 1.9, 2.1) {
+        rig r = {.f = open_on_floor(60, false)};
+        amble_contact kept;
+        drop(&r, mode, xyz(0, 0, height), NULL);
+        CHECK_OK(amble_character_add_movement(WHO(r), &feeler, NULL, 0));
+        run_tick(&r.f);
+        CHECK_OK(amble_character_get_movement(WHO(r), "feeler", NULL, &kept, sizeof kept));
+        CHECK_EQUAL(kept.walkable && kept.firm && kept.carries, height < 2);
+        CHECK_NEAR(kept.distance, height < 2 ? feet_of(r.who).z : 0, EXACT);
+        close_fixture(&r.f);
+    }
 }
 
 static void a_faulty_mode_does_no_harm(amble_mode mode) {
@@ -318,6 +347,7 @@ const test_case mode_tests[] = {
     IN_BOTH_MODES(a_mode_holds_on_to_a_wall_that_passes),
     IN_BOTH_MODES(a_mode_obeys_the_laws),
     IN_BOTH_MODES(the_last_layer_added_answers),
+    IN_BOTH_MODES(a_mode_finds_the_surfaces_within_range),
     IN_BOTH_MODES(a_faulty_mode_does_no_harm),
     ONCE(bad_modes_are_refused_by_name),
     ONCE(a_blob_finds_its_modes_by_name),
