@@ -63,7 +63,7 @@ amble_result amble_glide_add(amble_world *world, amble_character_id id, const am
                                            .enter = begin_glide,
                                            .steer = steer_glider,
                                            .drift = sink,
-                                           .priority = -1};
+                                           .priority = -2};
     MOVE_REQUIRE_DEF(def);
     MOVE_REQUIRE_RANGE(def, fall_speed, 0, 1e9);
     MOVE_REQUIRE_RANGE(def, fall_braking, 0, 1e9);

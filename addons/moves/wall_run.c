@@ -46,6 +46,11 @@ static void end_run(const amble_tick *tick, amble_velocity_parts *velocity) {
     run->holding = false;
 }
 
+/* Its feet are on the wall, so it steers as on the ground, however little it can in the air. */
+static amble_vec3 steer_run(const amble_tick *tick, amble_vec3 wanted, amble_vec3 *own) {
+    return amble_approach(own, wanted, tick->settings->acceleration, tick->seconds);
+}
+
 static amble_vec3 sink_slowly(const amble_tick *tick, amble_vec3 *fall) {
     const amble_wall_run_def *def = tick->parameters;
     const run_state *run = tick->state;
@@ -95,6 +100,7 @@ amble_result amble_wall_run_add(amble_world *world, amble_character_id id, const
                                            .applies = run_applies,
                                            .enter = begin_run,
                                            .leave = end_run,
+                                           .steer = steer_run,
                                            .drift = sink_slowly,
                                            .sense = follow_wall};
     MOVE_REQUIRE_DEF(def);

@@ -1,3 +1,4 @@
+#include "amble/moves/quake.h"
 #include "tests/moves/walls.h"
 
 static const double seconds = 0.93, share = 0.1;
@@ -107,6 +108,24 @@ static void a_run_is_relative_to_a_moving_wall(amble_mode mode) {
     }
 }
 
+static void a_run_keeps_its_pace_under_quake_air_control(amble_mode mode) {
+    AT_EACH_RATE(r) {
+        AMBLE_SIZED(amble_quake_def, quake);
+        CHECK_OK(amble_quake_def_init(&quake, 1));
+        add_wall(&r.f, 30);
+        add_floor(&r.f);
+        enter(&r, mode, xyz(AT_WALL, 0, 0), NULL);
+        give_run(r.who);
+        CHECK_OK(amble_quake_add(WHO(r), &quake));
+        walk(r.who, 0, 5);
+        run_for(&r.f, 1);
+        jump(&r, 5);
+        run_up_to_wall(&r);
+        run_for(&r.f, 0.8);
+        CHECK_VEC(travel(&r), xyz(0, 4, -drop_in(0.8)), EXACT);
+    }
+}
+
 static void cue_run(actor who, double time, double tick) {
     if (is_due(time, tick, 0)) walk(who, 1, 4);
     if (is_due(time, tick, 0.1)) queue_jump(who, 5);
@@ -137,6 +156,7 @@ int main(int argc, char **argv) {
                                IN_BOTH_MODES(a_run_that_is_broken_off_is_over),
                                IN_BOTH_MODES(a_wall_jump_leads_to_a_run_on_the_wall_opposite),
                                IN_BOTH_MODES(a_run_is_relative_to_a_moving_wall),
+                               IN_BOTH_MODES(a_run_keeps_its_pace_under_quake_air_control),
                                IN_BOTH_MODES(a_wall_run_obeys_the_laws),
                                ONCE(bad_values_are_refused_by_name),
                                END_OF_TESTS};

@@ -1,3 +1,4 @@
+#include "amble/moves/glide.h"
 #include "tests/moves/walls.h"
 
 static const double speed = 2;
@@ -67,6 +68,20 @@ static void a_heavy_body_is_a_wall_and_a_light_one_is_not(amble_mode mode) {
     }
 }
 
+static void the_slower_of_a_slide_and_a_glide_sets_the_fall(amble_mode mode) {
+    SWEEP(sink, 1, 4) AT_EACH_RATE(r) {
+        AMBLE_SIZED(amble_glide_def, glide);
+        CHECK_OK(amble_glide_def_init(&glide, 1));
+        glide.fall_speed = sink;
+        add_wall(&r.f, 30);
+        start_on_wall(&r, mode);
+        CHECK_OK(amble_glide_add(WHO(r), &glide));
+        CHECK_OK(amble_glide_set(WHO(r), true));
+        run_for(&r.f, 1);
+        CHECK_NEAR(state_of(r.who).velocity.z, -fmin(sink, speed), EXACT);
+    }
+}
+
 static void cue_slide(actor who, double time, double tick) {
     if (is_due(time, tick, 0)) walk(who, 3, 0.5);
     if (is_due(time, tick, 0.1)) queue_jump(who, 6);
@@ -93,6 +108,7 @@ int main(int argc, char **argv) {
                                IN_BOTH_MODES(a_jump_up_a_wall_is_as_high_as_any),
                                IN_BOTH_MODES(the_limit_is_relative_to_a_lift),
                                IN_BOTH_MODES(a_heavy_body_is_a_wall_and_a_light_one_is_not),
+                               IN_BOTH_MODES(the_slower_of_a_slide_and_a_glide_sets_the_fall),
                                IN_BOTH_MODES(a_wall_slide_obeys_the_laws),
                                ONCE(bad_values_are_refused_by_name),
                                END_OF_TESTS};
