@@ -42,8 +42,13 @@ static int find_provider(const amb_mode_context *context, mode_function function
 
 static inline bool find_call(const amb_mode_context *context, mode_function function, mode_call *call) {
     const int index = context->states ? find_provider(context, function) : -1;
-    if (index >= 0) begin_call(context, index, call);
-    return index >= 0;
+    if (index < 0) return false;
+    begin_call(context, index, call);
+    if (function == STEER || function == DRIFT) {
+        const int other = find_provider(context, function == STEER ? DRIFT : STEER);
+        call->tick.shared = other >= 0 && other != index;
+    }
+    return true;
 }
 
 /* ---- Which modes apply ---- */

@@ -26,6 +26,7 @@ typedef struct amble_tick {
     double units_per_metre;
     bool active;  /* the mode applies, as last decided */
     bool steered; /* the input is from `move` or `drive`, and not from `displace` or `set_velocity` */
+    bool shared;  /* in `steer` and `drift`: the other of those two is another layer's in this tick */
     double grip;  /* the most acceleration that slippery ground allows; elsewhere AMBLE_UNLIMITED */
 } amble_tick;
 
