@@ -145,7 +145,7 @@ struct amble_grapple final : btActionInterface {
         if (!locate(rope, anchor)) return false;
         const double speed = amble_length(anchor.velocity),
                      moved = amble_length(amble_sub(anchor.point, rope.seen));
-        if (speed == 0 || !anchor.object->isKinematicObject()) return true;
+        if (speed == 0 || !anchor.object || !anchor.object->isKinematicObject()) return true;
         AMBLE_SIZED(amble_settings, settings);
         amble_character_get_settings(world, id, &settings);
         if (speed > settings.max_platform_speed)
@@ -320,7 +320,7 @@ amble_result amble_grapple_add(amble_world *world, amble_character_id id, const 
     swinging.enter = begin_swing;
     swinging.leave = end_swing;
     swinging.steer = coast;
-    swinging.priority = -2;
+    swinging.priority = -3;
     MOVE_TRY(amble_character_add_movement(world, id, &swinging, nullptr, 0));
     void *memory = btAlignedAlloc(sizeof(amble_grapple), alignof(amble_grapple));
     auto *made =

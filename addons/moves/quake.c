@@ -6,7 +6,6 @@
 typedef struct quake_state {
     amble_vec3 handed;   /* own velocity on its way from `steer` to `drift` */
     amble_vec3 last_way; /* of the last tick's input */
-    uint64_t steering;   /* `steer` has been called, and `drift` not yet. Another layer may have either */
 } quake_state;
 
 static const amble_vec3 zero = {0, 0, 0};
@@ -17,11 +16,10 @@ static bool quake_applies(const amble_tick *tick, amble_vec3 asked) {
 }
 
 static void end_quake(const amble_tick *tick, amble_velocity_parts *velocity) {
-    quake_state *quake = tick->state;
     const amble_vec3 level = amble_flatten(velocity->fall, tick->character->up);
-    velocity->own = amble_add(velocity->own, amble_add(level, quake->handed));
+    velocity->own = amble_add(velocity->own, level);
     velocity->fall = amble_sub(velocity->fall, level);
-    *quake = (quake_state){zero, zero, false};
+    *(quake_state *)tick->state = (quake_state){zero, zero};
 }
 
 static double clamp_gain(double lacking, double most) { return fmax(fmin(lacking, most), 0); }
@@ -46,18 +44,13 @@ static amble_vec3 run(const amble_tick *tick, amble_vec3 wanted, amble_vec3 *own
 
 static amble_vec3 steer_quake(const amble_tick *tick, amble_vec3 wanted, amble_vec3 *own) {
     quake_state *quake = tick->state;
-    *own = amble_add(*own, quake->handed);
-    quake->handed = zero;
     if (tick->character->ground.state == AMBLE_WALKABLE) {
-        *quake = (quake_state){zero, amble_unit(wanted), false};
+        quake->last_way = amble_unit(wanted);
         return run(tick, wanted, own);
     }
-    if (!quake->steering) {
-        quake->handed = *own;
-        *own = zero;
-    }
-    quake->steering = true;
-    return *own;
+    if (tick->shared) return *own; /* another layer has the fall, as in a wall run */
+    quake->handed = *own;
+    return *own = zero;
 }
 
 /* Gravity, and the push of a steep face that it touches. The mover's own, once a tick, is too coarse to surf.
@@ -90,7 +83,7 @@ static amble_vec3 strafe(const amble_tick *tick, amble_vec3 velocity, amble_vec3
 static amble_vec3 fly(const amble_tick *tick, amble_vec3 *fall) {
     const amble_quake_def *def = tick->parameters;
     quake_state *quake = tick->state;
-    const amble_vec3 wanted = quake->steering ? tick->character->wanted_velocity : zero,
+    const amble_vec3 wanted = tick->shared ? zero : tick->character->wanted_velocity,
                      way = amble_unit(wanted);
     const int count = move_substeps(tick->seconds);
     const double step = tick->seconds / count, speed = amble_length(wanted);
@@ -105,7 +98,7 @@ static amble_vec3 fly(const amble_tick *tick, amble_vec3 *fall) {
                        def->air_acceleration * speed * step);
         sum = amble_add(sum, amble_add(before, *fall));
     }
-    *quake = (quake_state){zero, way, false};
+    *quake = (quake_state){zero, way};
     return amble_scale(sum, 0.5 / count);
 }
 
@@ -130,7 +123,7 @@ amble_result amble_quake_add(amble_world *world, amble_character_id id, const am
                                          .leave = end_quake,
                                          .steer = steer_quake,
                                          .drift = fly,
-                                         .priority = -4};
+                                         .priority = -5};
     MOVE_REQUIRE_DEF(def);
     MOVE_REQUIRE_RANGE(def, friction, 0, 1000);
     MOVE_REQUIRE_RANGE(def, stop_speed, 0, 1e9);

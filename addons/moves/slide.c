@@ -93,7 +93,7 @@ amble_result amble_slide_add(amble_world *world, amble_character_id id, const am
                                            .applies = slide_applies,
                                            .enter = begin_slide,
                                            .steer = steer_slide,
-                                           .priority = -3};
+                                           .priority = -4};
     MOVE_REQUIRE_DEF(def);
     MOVE_REQUIRE_RANGE(def, start_speed, 0, 1e9);
     MOVE_REQUIRE_RANGE(def, end_speed, 0, 1e9);

@@ -156,10 +156,35 @@ static void a_crowd_changes_nothing(amble_mode mode) {
         0.005);
 }
 
+static amble_vec3 float_on(const amble_tick *tick, amble_vec3 *fall) {
+    (void)tick;
+    return *fall;
+}
+
+static void quake_keeps_its_speed_under_a_layer_that_has_only_the_fall(amble_mode mode) {
+    const amble_movement floating = {
+        .size = sizeof floating, .name = "floating", .layer = true, .drift = float_on};
+    AT_EACH_RATE(r) {
+        add_floor(&r.f);
+        const runner one = enter_runner(&r.f, &plain, mode, xyz(0, 0, 0));
+        r.who = one.who;
+        CHECK_OK(amble_character_add_movement(WHO(r), &floating, NULL, 0));
+        walk(r.who, 8, 0);
+        run_for(&r.f, 0.5);
+        r.start = feet_of(r.who);
+        jump(&r, 4);
+        run_for(&r.f, 1);
+        CHECK_VEC(travel(&r), xyz(8, 0, 4), EXACT);
+        CHECK_OK(amble_grapple_remove(one.grapple));
+    }
+}
+
 int main(int argc, char **argv) {
     const test_case tests[] = {IN_BOTH_MODES(each_move_hands_its_speed_to_the_next),
                                IN_BOTH_MODES(the_order_of_adding_changes_nothing),
                                IN_BOTH_MODES(other_units_and_another_up_change_nothing),
-                               IN_BOTH_MODES(a_crowd_changes_nothing), END_OF_TESTS};
+                               IN_BOTH_MODES(a_crowd_changes_nothing),
+                               IN_BOTH_MODES(quake_keeps_its_speed_under_a_layer_that_has_only_the_fall),
+                               END_OF_TESTS};
     return run_suite("styles", (const test_case *const[]){tests, NULL}, argc, argv);
 }

@@ -20,7 +20,8 @@ AMBLE_API amble_result amble_glide_def_init(amble_glide_def *def, double units_p
 AMBLE_API amble_result amble_glide_add(amble_world *world, amble_character_id id, const amble_glide_def *def);
 
 /* Opens or closes the glider. That holds until changed, through landings too. An open one acts whenever the
- * character is in the air, has weight, and has its input from `move` or `drive`. */
+ * character is in the air, has weight, and has its input from `move` or `drive`. A knock-back that comes
+ * during a glide lasts until the landing. */
 AMBLE_API amble_result amble_glide_set(amble_world *world, amble_character_id id, bool open);
 
 #endif

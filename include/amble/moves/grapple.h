@@ -38,8 +38,9 @@ AMBLE_API amble_result amble_grapple_remove(amble_grapple *grapple);
  * go. Returns AMBLE_NOT_FOUND for a point beyond max_length, or an object that is not in the world.
  *
  * The rope lets go by itself if the object leaves the world, if the character is made kinematic, or if it is
- * stretched by the character's height, as by a teleport. As with any joint, release it before taking a
- * dynamic body out of a Bullet world of your own. amble_sim_destroy_body needs no such care. */
+ * stretched by the character's height, as by a teleport. A point with no object does not follow
+ * amble_world_shift_origin. As with any joint, release it before taking a dynamic body out of a Bullet world
+ * of your own. amble_sim_destroy_body needs no such care. */
 AMBLE_API amble_result amble_grapple_attach(amble_grapple *grapple, amble_object object, amble_vec3 point,
                                             double length);
 

@@ -26,7 +26,7 @@ AMBLE_API amble_result amble_quake_def_init(amble_quake_def *def, double units_p
 AMBLE_API amble_result amble_quake_add(amble_world *world, amble_character_id id, const amble_quake_def *def);
 
 /* As amble_settings_init, with a preset that suits this move: a run of 8 m/s, a jump buffer, and a finite
- * `braking`, without which a landing is reported as a stop. */
+ * `braking`, without which it stalls for a tick on each landing. */
 AMBLE_API amble_result amble_quake_settings(amble_settings *settings, double units_per_metre);
 
 #endif

@@ -1,4 +1,4 @@
-/* A crouch slide: friction slows it, slopes pull it, and input only turns it.
+/* A crouch slide: friction slows it, slopes pull it, and input only turns it. Stairs count as level.
  *
  * It starts when a character that amble_character_crouch has lowered moves fast enough on the ground, or
  * lands so. It lasts through jumps and drops, and ends when it is slow, on standing up, or on input other
