@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
 add_executable(benchmark
-    main.c runner.c outdoors.c storeys.c amble_crowd.cpp bullet_crowds.cpp bullet_level.cpp
+    main.c runner.c outdoors.c storeys.c amble_crowd.cpp bullet_crowds.cpp bullet_level.cpp uses.cpp
     ${PROJECT_SOURCE_DIR}/demo/run/pool.c)
 amble_set_options(benchmark)
 target_compile_definitions(benchmark PRIVATE _XOPEN_SOURCE=700)
@@ -28,3 +28,4 @@ endif()
 # Checks that every crowd walks. No test looks at the times.
 add_test(NAME benchmark_levels COMMAND benchmark kinematic --walkers 16 --seconds 1)
 add_test(NAME benchmark_races COMMAND benchmark boxes --walkers 16 --seconds 1)
+add_test(NAME benchmark_uses COMMAND benchmark uses --walkers 16 --seconds 1)

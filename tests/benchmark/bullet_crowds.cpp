@@ -1,4 +1,5 @@
-// What Bullet offers by itself: btKinematicCharacterController, and upright rigid capsules.
+// Crowds of Bullet's own objects: btKinematicCharacterController or the drop-in, and upright rigid capsules.
+#include "amble/kinematic_character_controller.hpp"
 #include "tests/benchmark/bullet_level.hpp"
 
 #include <BulletCollision/CollisionDispatch/btGhostObject.h>
@@ -34,7 +35,16 @@ class CapsuleCrowd {
     std::vector<btCollisionObject *> bodies;
 };
 
-class KinematicCrowd : public CapsuleCrowd {
+// The drop-in, for a host that reads no manifolds with static objects.
+struct LeanDropIn : amble::KinematicCharacterController {
+    LeanDropIn(btPairCachingGhostObject *ghost, btConvexShape *shape, btScalar step_height,
+               const btVector3 &upward)
+        : KinematicCharacterController(ghost, shape, step_height, upward) {
+        setAmbleKeepStaticContacts(false);
+    }
+};
+
+template <class Kinematic> class KinematicCrowd : public CapsuleCrowd {
   public:
     KinematicCrowd(const Level &level, const CrowdOptions & /*options*/) : CapsuleCrowd(level) {
         btDiscreteDynamicsWorld &world = bullet.world;
@@ -44,8 +54,8 @@ class KinematicCrowd : public CapsuleCrowd {
             auto *ghost = new btPairCachingGhostObject;
             ghost->getWorldTransform().setIdentity();
             ghost->setCollisionFlags(btCollisionObject::CF_CHARACTER_OBJECT);
-            auto &controller = *controllers.emplace_back(
-                new btKinematicCharacterController(ghost, &capsule, WALKER_STEP_HEIGHT, up));
+            auto &controller =
+                *controllers.emplace_back(new Kinematic(ghost, &capsule, WALKER_STEP_HEIGHT, up));
             controller.setGravity(world.getGravity());
             controller.setMaxSlope(btRadians(WALKER_SLOPE_DEGREES));
             controller.setMaxPenetrationDepth(resting_penetration);
@@ -57,7 +67,7 @@ class KinematicCrowd : public CapsuleCrowd {
     }
 
     void steer(size_t walker, float x, float y, bool jump) {
-        btKinematicCharacterController &controller = *controllers[walker];
+        Kinematic &controller = *controllers[walker];
         controller.setWalkDirection(btVector3(x, y, 0) * TICK_SECONDS);
         if (jump && controller.canJump()) controller.jump(up * WALKER_JUMP_SPEED);
     }
@@ -65,7 +75,7 @@ class KinematicCrowd : public CapsuleCrowd {
     void tick() { bullet.step(); }
 
   private:
-    std::vector<std::unique_ptr<btKinematicCharacterController>> controllers;
+    std::vector<std::unique_ptr<Kinematic>> controllers;
 };
 
 // No steps, slopes or ground sensing: the least that a dynamic character can cost.
@@ -102,5 +112,7 @@ class RigidCrowd : public CapsuleCrowd {
 
 } // namespace
 
-const Controller bullet_controller = controller_of<KinematicCrowd>();
+const Controller bullet_controller = controller_of<KinematicCrowd<btKinematicCharacterController>>();
+const Controller drop_in = controller_of<KinematicCrowd<amble::KinematicCharacterController>>();
+const Controller lean_drop_in = controller_of<KinematicCrowd<LeanDropIn>>();
 const Controller rigid_capsules = controller_of<RigidCrowd>();

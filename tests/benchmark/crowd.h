@@ -28,6 +28,7 @@ typedef struct CrowdOptions {
     amble_allocator allocator;
     amble_parallel_for *parallel_for;
     void *parallel_user;
+    bool manual_step;
 } CrowdOptions;
 
 typedef struct Controller {
@@ -38,7 +39,8 @@ typedef struct Controller {
     void (*destroy)(void *crowd);
 } Controller;
 
-extern const Controller amble_controller, bullet_controller, rigid_capsules, jolt_controller;
+extern const Controller amble_controller, bullet_controller, drop_in, lean_drop_in, rigid_capsules,
+    jolt_controller;
 
 /* How often Bullet has allocated, in any world. */
 uint64_t bullet_allocations(void);

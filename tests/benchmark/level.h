@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct Point {
     float x, y, z;
 } Point;
@@ -35,6 +39,13 @@ typedef struct Level {
 typedef Level LevelMaker(size_t walkers);
 LevelMaker level_storeys, level_terrain, level_boxes, level_hulls;
 
+/* Not raced on: a bare floor with its walkers 8 m apart, and a mesh of 5 cm cells beside a town. */
+LevelMaker level_floor, level_cobbles;
+
 void level_free(Level *level);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,5 +1,6 @@
 /* Runs crowds side by side and prints a Markdown table of what each costs. */
 #include "tests/benchmark/runner.h"
+#include "tests/benchmark/uses.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +38,9 @@ static const Race races[] = {
     {"kinematic", .entrants = {{"amble", AMBLE},
                                {"jolt", .controller = JOLT_CONTROLLER},
                                {"bullet", .controller = &bullet_controller}}},
+    {"drop-in", .entrants = {{"drop-in", .controller = &drop_in},
+                             {"lean", .controller = &lean_drop_in},
+                             {"bullet", .controller = &bullet_controller}}},
     {"dynamic", .entrants = {{"amble", AMBLE, CROWD_DYNAMIC}, {"capsules", .controller = &rigid_capsules}}},
     {"toggling", .entrants = {{"toggling", AMBLE, CROWD_TOGGLING},
                               {"kinematic", AMBLE},
@@ -54,14 +58,17 @@ static const struct {
 
 static const char usage[] =
     "usage: benchmark [RACE] [LEVEL] [--walkers N] [--seconds N] [--against ENTRANT]\n"
-    "  RACE       kinematic, dynamic, toggling, resting, scale or threads; all by default\n"
+    "       benchmark uses [USE] [--walkers N] [--seconds N]\n"
+    "  RACE       kinematic, drop-in, dynamic, toggling, resting, scale or threads; all by default\n"
     "  LEVEL      storeys, terrain, boxes or hulls; all by default\n"
+    "  USE        a name from the table of uses, which follows the races; all by default\n"
     "  --walkers  1000 by default\n"
     "  --seconds  of simulated time that are measured; 4 by default\n"
     "  --against  compare with this entrant only, such as jolt; `nobody` suits a profiler\n";
 
 typedef struct Options {
-    const char *race, *level, *against;
+    const char *race, *level, *use, *against;
+    bool only_uses;
     size_t walkers, seconds;
 } Options;
 
@@ -90,7 +97,12 @@ static void read_selection(Options *options, const char *word) {
         if (strcmp(races[i].name, word) == 0) options->race = word;
     for (size_t i = 0; i < COUNT(levels); i++)
         if (strcmp(levels[i].name, word) == 0) options->level = word;
-    if (options->race != word && options->level != word) refuse("no such race or level", word);
+    if (options->race == word || options->level == word) return;
+    if (is_use(word))
+        options->use = word;
+    else if (strcmp(word, "uses") != 0)
+        refuse("no such race, level or use", word);
+    options->only_uses = true;
 }
 
 static Options read_options(char **words) {
@@ -110,6 +122,8 @@ static Options read_options(char **words) {
     }
     if (options.against && !is_entrant(options.against))
         refuse("no such entrant in this build", options.against);
+    if (options.only_uses && (options.race || options.level))
+        refuse("uses have no races or levels", options.race ? options.race : options.level);
     return options;
 }
 
@@ -191,13 +205,20 @@ static bool run_race(const Race *race, size_t level, const Options *options) {
     return fair;
 }
 
-int main(int argc, char **argv) {
-    const Options options = read_options(argv + (argc > 0));
-    print_heading(&options);
+static bool run_races(const Options *options) {
+    print_heading(options);
     bool fair = true;
     for (size_t race = 0; race < COUNT(races); race++)
         for (size_t level = 0; level < COUNT(levels); level++)
-            if (is_selected(options.race, races[race].name) && is_selected(options.level, levels[level].name))
-                fair = run_race(&races[race], level, &options) && fair;
+            if (is_selected(options->race, races[race].name) &&
+                is_selected(options->level, levels[level].name))
+                fair = run_race(&races[race], level, options) && fair;
+    return fair;
+}
+
+int main(int argc, char **argv) {
+    const Options options = read_options(argv + (argc > 0));
+    const bool fair = options.only_uses || run_races(&options);
+    if (!options.race && !options.level) run_uses(options.use, options.walkers, options.seconds);
     return fair ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,4 +1,4 @@
-/* Rolling terrain, and a town of houses and stepped plinths. */
+/* Rolling terrain, a bare floor, and a town of houses and stepped plinths. */
 #include "tests/benchmark/level.h"
 #include "tests/benchmark/support.h"
 
@@ -63,6 +63,33 @@ Level level_boxes(size_t walkers) {
 Level level_hulls(size_t walkers) {
     Level level = level_boxes(walkers);
     level.blocks_are_hulls = true;
+    return level;
+}
+
+Level level_floor(size_t walkers) {
+    Level level = {.bottom = -1};
+    const float half = spawn_on_grid(&level, walkers, 8) + verge;
+    add_block(&level, (Block){{-half, -half, -1}, {half, half, 0}});
+    return level;
+}
+
+/* One walker has a yard to itself, high over a town for that many. */
+Level level_cobbles(size_t walkers) {
+    enum { half_cells = 80 };
+    const float cell = 0.05F, altitude = 50, bump = 0.01F;
+    static const int offsets[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
+    Level level = level_boxes(walkers);
+    level.spawns[0] = (Point){0, 0, altitude + drop};
+    for (int row = -half_cells; row < half_cells; row++) {
+        for (int column = -half_cells; column < half_cells; column++) {
+            for (int i = 0; i < 6; i++) {
+                const float x = (float)(column + offsets[i][0]) * cell,
+                            y = (float)(row + offsets[i][1]) * cell;
+                const Point corner = {x, y, altitude + bump * hills(30 * x, 30 * y)};
+                APPEND(level.corners, level.corner_count, corner);
+            }
+        }
+    }
     return level;
 }
 

@@ -55,10 +55,10 @@ Runner *runner_create(const Entrant *entrant, LevelMaker *make_level, size_t wal
                        .orders = must_have(calloc(walkers, sizeof(Order))),
                        .figures = {.walkers = walkers}};
     for (size_t i = 0; i < walkers; i++) runner->walkers[i].feet = runner->level.spawns[i];
-    const CrowdOptions options = {entrant->mode,
-                                  {counted_allocate, counted_release, &runner->figures},
-                                  runner->pool ? pool_parallel_for : NULL,
-                                  runner->pool};
+    const CrowdOptions options = {.mode = entrant->mode,
+                                  .allocator = {counted_allocate, counted_release, &runner->figures},
+                                  .parallel_for = runner->pool ? pool_parallel_for : NULL,
+                                  .parallel_user = runner->pool};
     runner->crowd = entrant->controller->create(&runner->level, &options);
     return runner;
 }
