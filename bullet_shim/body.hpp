@@ -3,6 +3,7 @@
 #define AMBLE_SHIM_BODY_HPP
 
 #include "bullet_shim/host.hpp"
+#include "bullet_shim/neighbourhood.hpp"
 
 class btRigidBody;
 
@@ -33,9 +34,11 @@ class Body {
   public:
     // What a tick rarely touches.
     struct Cold {
+        explicit Cold(amble_world *world) : neighbourhood(world) {}
         virtual ~Cold() = default;
         virtual void free_storage(amble_world *world) = 0; // the body's too
 
+        Neighbourhood neighbourhood;
         Capsule own_capsule;
         btCapsuleShape *host_capsule = nullptr;
         int group = 0, mask = 0;
@@ -50,8 +53,8 @@ class Body {
     };
 
     Body(Host &host, Cold &cold, btCollisionObject &object, bool borrowed)
-        : host(host), object(object), cold(cold), borrowed(borrowed), accel{!borrowed},
-          suppressed(host.world) {}
+        : host(host), object(object), neighbourhood(cold.neighbourhood), cold(cold),
+          borrowed(borrowed), accel{!borrowed}, suppressed(host.world) {}
     virtual ~Body() = default;
 
     virtual void take_over(amb_body_def &def);
@@ -86,7 +89,8 @@ class Body {
 
     Host &host;
     btCollisionObject &object;
-    uint32_t tracked_rank = 0, copied_triangles = 0;
+    Neighbourhood &neighbourhood;
+    uint32_t tracked_rank = 0;
     bool keeps_contacts = false;
 
   protected:
@@ -144,7 +148,8 @@ Body *allocate_body(Host &host, amb_body_def &def, Borrowed &...borrowed) {
         Wrapper body;
     };
     struct Storage final : Wrapper::Cold {
-        explicit Storage(Host &host, Borrowed &...own) : hot(host, *this, own...) {}
+        explicit Storage(Host &host, Borrowed &...own)
+            : Wrapper::Cold(host.world), hot(host, *this, own...) {}
         void free_storage(amble_world *world) override { unmake(world, this); }
         Hot hot;
     } *storage = make<Storage>(host.world, host, borrowed...);

@@ -63,7 +63,7 @@ void ChangeTracker::report(const Host &host, size_t rank, uint64_t hash) {
 bool ChangeTracker::report_changes(const Host &host) {
     const btCollisionObjectArray &objects = host.bullet.getCollisionObjectArray();
     const auto count = size_t(objects.size());
-    if (seen.size() == 0) {
+    if (!std::exchange(in_use, true)) {
         amb_world_changed(host.world, nullptr);
         amb_bvh_resize(&bvh, memory, 0);
     }

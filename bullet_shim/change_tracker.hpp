@@ -26,7 +26,11 @@ class ChangeTracker {
 
     // Tells the controller where things changed. Returns false for want of memory.
     bool report_changes(const Host &host);
-    void reset() { seen.truncate(0); }
+    // Returns whether it was in use.
+    bool reset() {
+        seen.truncate(0);
+        return std::exchange(in_use, false);
+    }
     // For an object that becomes a character's body, or stops being one, with the rank that it was seen at.
     void forget_object(const btCollisionObject &object, size_t rank);
 
@@ -48,6 +52,7 @@ class ChangeTracker {
     amb_memory *memory;
     Array<Seen> seen; // by rank
     amb_bvh bvh = {}; // likewise
+    bool in_use = false;
 };
 
 } // namespace amble

@@ -23,14 +23,12 @@ struct TriangleCopier : btTriangleCallback {
         for (vec &corner : corners)
             corner = turned ? point_to_world(&leaf.pose, corner) : add(leaf.pose.origin, corner);
         amb_gather_triangle(sink, corners, margin, {leaf.child, part, index});
-        count++;
     }
 
     const Leaf &leaf;
     amb_gather *sink;
     double margin;
     bool turned, mirrored;
-    size_t count = 0;
 };
 
 void copy_round(const Leaf &leaf, vec half_axis, double radius, amb_gather *sink) {
@@ -109,7 +107,6 @@ void copy_leaf(Host &host, const Leaf &leaf, const amb_aabb &region, amb_gather 
         btVector3 low, high;
         local_bounds(leaf.pose, region, copier.margin, low, high);
         static_cast<const btConcaveShape &>(shape).processAllTriangles(&copier, low, high);
-        host.triangles_in_gather += copier.count;
     }
     }
 }
@@ -173,7 +170,6 @@ bool Host::gather(Body &body, const amb_aabb &region, amb_gather *sink) {
     bool is_query = amb_gather_is_query(sink), only_scenery = true;
     if (!find_candidates(region, tracker_is_current && !is_query)) return false;
     hulls.out_of_memory = false;
-    triangles_in_gather = 0;
     if (!is_query) body.begin_gather();
     for (btCollisionObject *object : candidates) {
         if (body_of(object)) continue;
@@ -187,9 +183,7 @@ bool Host::gather(Body &body, const amb_aabb &region, amb_gather *sink) {
     }
     if (is_query) return !hulls.out_of_memory;
     body.end_gather(only_scenery);
-    is_lone_guest() ? neighbourhood.remember(*this, region) : neighbourhood.forget();
-    copied_triangles -= std::exchange(body.copied_triangles, uint32_t(triangles_in_gather));
-    copied_triangles += body.copied_triangles;
+    if (!tracker_is_current) body.neighbourhood.remember(*this, region);
     return !hulls.out_of_memory;
 }
 

@@ -5,8 +5,8 @@
 namespace amble {
 namespace {
 
-// A gather costs as much as tracking this many objects, and that many more for each triangle that it copies.
-constexpr size_t objects_per_gather = 100, objects_per_triangle = 2;
+// A search of the broadphase around a character costs as much as tracking this many objects.
+constexpr size_t objects_per_search = 100;
 
 Host &host_of(void *self) { return *static_cast<Host *>(self); }
 Body &body_from(amb_body *body) { return *reinterpret_cast<Body *>(body); }
@@ -15,7 +15,7 @@ bool sample_platform(void *self, amble_object id, uint32_t *rank, amb_platform_s
     if (!host_of(self).locate(id, *rank)) return false;
     // Or each drop-in would go on following every other that it has ever met.
     if (host_of(self).is_lone_guest() && is_character(*object_of(id)) &&
-        !host_of(self).neighbourhood.reaches(*object_of(id)))
+        !host_of(self).bodies.begin()->body->neighbourhood.reaches(*object_of(id)))
         return false;
     const btRigidBody *body = btRigidBody::upcast(object_of(id));
     *sample = {serial_of(*object_of(id)), pose_from(object_of(id)->getWorldTransform()), 0, 0};
@@ -54,18 +54,15 @@ void report_changes(Host &host, bool tracks) {
     // Only the tree gives a refreshed proxy a new id, which is how a host says that its filter has changed.
     if (!host.accel.has_tree() && has_overlap_filter(*host.bullet.getPairCache()))
         amb_world_changed(host.world, nullptr);
-    if (!host.tracker_is_current) {
-        host.tracker.reset();
-        if (!host.is_lone_guest() || host.neighbourhood.has_changed(host))
-            amb_world_changed(host.world, nullptr);
-    }
+    if (host.tracker_is_current) return;
+    if (host.tracker.reset()) amb_world_changed(host.world, nullptr); // its gathers remembered nothing
+    for (const BodyEntry &entry : host.bodies) entry.body->neighbourhood.report_changes(host);
 }
 
 amble_vec3 begin(void *self, amble_world *world, double seconds) {
     Host &host = host_of(self);
     const bool tracks = !host.is_lone_guest() && size_t(host.bullet.getNumCollisionObjects()) <=
-                                                     objects_per_gather * host.bodies.size() +
-                                                         objects_per_triangle * host.copied_triangles;
+                                                     objects_per_search * host.bodies.size();
     if (tracks && !host.bullet_queries) build_new_hulls(host);
     host.tracker_is_current = false;
     if (seconds > 0) {
@@ -92,12 +89,12 @@ bool find_object(void *self, amble_object id, uint32_t rank, amb_object *object)
 
 // `from`, if not null, has the host's body in another world.
 amble_result add_body(Host &host, btCollisionObject *own, Body *from, amb_body_def &def, amb_body **made) {
-    Body *body = host.bodies.reserve(host.bodies.size() + 1) ? host.make_body(own, def) : nullptr;
+    Body *body = host.bodies.reserve_one() ? host.make_body(own, def) : nullptr;
     if (!body) return amb_no_memory();
     if (own && !from) host.tracker.forget_object(*own, size_t(own->getWorldArrayIndex()));
     from ? body->transfer_from(*from, def) : body->take_over(def);
     def.id = object_id(&body->object);
-    host.bodies.add_sorted({def.id, body});
+    host.bodies.add(def.id, body);
     *made = reinterpret_cast<amb_body *>(body);
     return amb_ok();
 }
@@ -118,10 +115,8 @@ amble_result inherit_body(void *self, amb_body *from, amb_body_def *def, amb_bod
 void destroy_body(void *self, amb_body *handle) {
     Host &host = host_of(self);
     Body &body = body_from(handle);
-    AMB_ASSERT(host.bodies.find(object_id(&body.object)));
-    host.bodies.erase(host.bodies.find(object_id(&body.object)));
+    host.bodies.erase(object_id(&body.object));
     host.tracker.forget_object(body.object, body.tracked_rank);
-    host.copied_triangles -= body.copied_triangles;
     body.destroy();
 }
 
@@ -188,7 +183,7 @@ amb_backend backend_table() {
 
 Host::Host(amble_world *world, btCollisionWorld &bullet)
     : world(world), bullet(bullet), bullet_queries(amb_world_def(world)->bullet_queries), bodies(world),
-      candidates(world), tracker(world), neighbourhood(world),
+      candidates(world), tracker(world),
       accel(bullet), platforms{world, this, sample_platform, platform_bounds, {}, {}, {}, false, false},
       hulls(world, bullet) {}
 
@@ -241,9 +236,7 @@ bool Host::locate(amble_object id, uint32_t &rank) const {
 }
 
 Body *Host::body_of(const btCollisionObject *object) const {
-    if (!is_character(*object)) return nullptr;
-    const BodyEntry *entry = bodies.find(object_id(object));
-    return entry ? entry->body : nullptr;
+    return is_character(*object) ? bodies.find(object_id(object)) : nullptr;
 }
 
 void find_manifolds(btCollisionWorld &bullet, btBroadphaseProxy *a, btBroadphaseProxy *b,

@@ -3,9 +3,9 @@
 #define AMBLE_SHIM_HOST_HPP
 
 #include "bullet_shim/accel/accel.hpp"
+#include "bullet_shim/body_table.hpp"
 #include "bullet_shim/change_tracker.hpp"
 #include "bullet_shim/hulls.hpp"
-#include "bullet_shim/neighbourhood.hpp"
 #include "controller/world/platforms.h"
 
 #include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
@@ -54,21 +54,13 @@ class Host {
     bool find_candidates(const amb_aabb &region, bool use_tracker);
     bool gather(Body &body, const amb_aabb &region, amb_gather *sink);
 
-    struct BodyEntry {
-        uint64_t key;
-        Body *body;
-    };
-
     amble_world *const world;
     btCollisionWorld &bullet;
     const bool bullet_queries;
-    Array<BodyEntry> bodies;
+    BodyTable bodies;
     Array<btCollisionObject *> candidates;
     ChangeTracker tracker;
-    Neighbourhood neighbourhood; // in its place, for a lone guest
     bool tracker_is_current = false;
-    size_t triangles_in_gather = 0;
-    size_t copied_triangles = 0; // by the last gather of each character
     uint64_t ticks = 0;
     double last_clock_lead = 0, clock_drift = 0;
     Accel accel;

@@ -1,6 +1,8 @@
 #include "bullet_shim/neighbourhood.hpp"
 #include "bullet_shim/leaves.hpp"
 
+#include <BulletDynamics/Dynamics/btRigidBody.h>
+
 namespace amble {
 namespace {
 
@@ -20,33 +22,63 @@ bool shows_every_change(const btCollisionObject &object) {
     }
 }
 
+bool suits_guest(const Host &host) {
+    return !has_overlap_filter(*host.bullet.getPairCache()) &&
+           std::all_of(host.candidates.begin(), host.candidates.end(), [&](const btCollisionObject *object) {
+               return host.body_of(object) || shows_every_change(*object);
+           });
+}
+
+// With velocities, as nothing else would show that a body has stopped.
+uint64_t hash_with_motion(const btCollisionObject &object) {
+    Hash hash;
+    hash.add(&object);
+    hash.add(object.getWorldArrayIndex(), object.isActive());
+    hash.add(hash_of(object));
+    const btRigidBody *body = btRigidBody::upcast(&object);
+    if (body && !Accel::is_scenery(object)) {
+        hash.add(body->getLinearVelocity());
+        hash.add(body->getAngularVelocity());
+        hash.add(body->getLinearFactor() * body->getInvMass());
+    }
+    return hash.value();
+}
+
 } // namespace
 
 void Neighbourhood::remember(const Host &host, const amb_aabb &region) {
     local_bounds({AMB_ZERO, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, region, 0, low, high);
-    can_last =
-        !has_overlap_filter(*host.bullet.getPairCache()) &&
-        std::all_of(host.candidates.begin(), host.candidates.end(), [&](const btCollisionObject *object) {
-            return host.body_of(object) || shows_every_change(*object);
-        });
+    is_copied = true;
+    can_last = !host.is_guest() || suits_guest(host);
     if (!can_last) return;
-    sum_of_hashes = 0;
+    const uint64_t last = std::exchange(sum_of_hashes, 0);
     meshes.clear();
     for (const btCollisionObject *object : host.candidates) {
         if (host.body_of(object)) continue;
-        sum_of_hashes += hash_of(*object) + object_id(object);
-        if (MeshChecksum::can_cover(*object->getCollisionShape()) && !meshes.cover(*object, region))
+        sum_of_hashes += hash_with_motion(*object);
+        if (host.is_guest() && MeshChecksum::can_cover(*object->getCollisionShape()) &&
+            !meshes.cover(*object, region))
             can_last = false;
     }
+    changing = changing && sum_of_hashes != last;
 }
 
 bool Neighbourhood::has_changed(const Host &host) const {
-    if (!can_last || has_overlap_filter(*host.bullet.getPairCache())) return true;
+    if (changing || !can_last || (host.is_guest() && has_overlap_filter(*host.bullet.getPairCache())))
+        return true;
     uint64_t sum = 0;
     visit_broadphase(host.bullet, low, high, [&](const btCollisionObject &object) {
-        if (!host.body_of(&object)) sum += hash_of(object) + object_id(&object);
+        if (!host.body_of(&object)) sum += hash_with_motion(object);
     });
     return sum != sum_of_hashes || meshes.has_changed();
+}
+
+void Neighbourhood::report_changes(const Host &host) {
+    if (!is_copied || !has_changed(host)) return;
+    changing = can_last;
+    is_copied = false;
+    const amb_aabb region = {from_bullet(low), from_bullet(high)};
+    amb_world_changed(host.world, &region);
 }
 
 bool Neighbourhood::reaches(const btCollisionObject &object) const {

@@ -1,5 +1,6 @@
-// Each drop-in is alone in an Amble world, where the change tracker would compare all of Bullet's objects for
-// each of them. This compares only those in the region of the last gather.
+// Notices changes by comparing only the objects in the region of one character's last gather. That is cheaper
+// than the change tracker for a player in a large level, and for drop-ins, of which each is alone in an Amble
+// world.
 #ifndef AMBLE_SHIM_NEIGHBOURHOOD_HPP
 #define AMBLE_SHIM_NEIGHBOURHOOD_HPP
 
@@ -15,15 +16,18 @@ class Neighbourhood {
 
     // Of a gather that has just filled the host's `candidates`.
     void remember(const Host &host, const amb_aabb &region);
-    void forget() { can_last = false; }
-    bool has_changed(const Host &host) const;
+    void report_changes(const Host &host);
     bool reaches(const btCollisionObject &object) const;
 
   private:
+    bool has_changed(const Host &host) const;
+
     btVector3 low{0, 0, 0}, high{0, 0, 0};
     MeshChecksum meshes;
     uint64_t sum_of_hashes = 0;
+    bool is_copied = false; // and no change has been reported since
     bool can_last = false;
+    bool changing = false; // until two gathers agree, a search between them would be wasted
 };
 
 } // namespace amble

@@ -66,6 +66,7 @@ struct OwnBody : btRigidBody {
 class RigidBody : public Body {
   public:
     struct Cold : Body::Cold {
+        using Body::Cold::Cold;
         SupportConstraint::Slot constraint;
         Properties properties;   // as the host had them
         btVector3 world_gravity; // at that time

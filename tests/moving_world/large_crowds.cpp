@@ -109,6 +109,31 @@ void one_that_came_to_rest_alone_is_met_where_it_is(amble_mode mode) {
     CHECK_NEAR(feet_of(walker).x - feet_of(rester).x, 2 * RADIUS, 2 * TOUCH);
 }
 
+// With over 100 objects for each character, changes are sought only near it.
+void a_player_in_a_large_level_rests_until_something_near_changes(amble_mode mode) {
+    SWEEP(change, 0, 1, 2, 3, 4) {
+        set_case("change %g", change);
+        Host host;
+        btRigidBody *tile = host.add(host.box(bt(2, 2, 1)), bt(0, 0, -0.5)), *far = nullptr;
+        for (int i = 0; i < 300; i++) far = host.add(host.box(bt(1, 1, 1)), bt(20 + 2 * i, 0, 0));
+        const actor player = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+        host.run(0.5);
+        far->translate(bt(0, 1, 0));
+        host.step();
+        CHECK_EQUAL(stats_of(host.world).resting_characters, 1);
+
+        if (change == 0) host.bullet->removeRigidBody(tile);
+        if (change == 1) tile->getCollisionShape()->setLocalScaling(bt(1, 1, 0.2));
+        if (change == 2) tile->translate(bt(5, 0, 0));
+        if (change == 3) far->setWorldTransform(placed(bt(0.7, 0, 1)));
+        if (change == 4) host.add(host.box(bt(1, 1, 1)), bt(0.7, 0, 1));
+        host.step();
+        CHECK_EQUAL(stats_of(host.world).resting_characters, 0);
+        host.run(0.5);
+        CHECK(change < 3 ? feet_of(player).z < -0.3 : feet_of(player).x < -0.09);
+    }
+}
+
 struct Filter {
     amble_object passable = 0, deleted = 0;
     int calls = 0;
@@ -188,6 +213,7 @@ extern "C" const test_case large_crowd_tests[] = {
     IN_BOTH_MODES(a_query_meets_a_character_however_it_got_there),
     IN_BOTH_MODES(changes_wake_only_those_near_them),
     IN_BOTH_MODES(one_that_came_to_rest_alone_is_met_where_it_is),
+    IN_BOTH_MODES(a_player_in_a_large_level_rests_until_something_near_changes),
     IN_BOTH_MODES(a_character_rests_under_a_filter_that_is_still_asked),
     IN_BOTH_MODES(a_row_of_new_characters_leaves_the_broadphase_shallow),
     IN_BOTH_MODES(the_manifolds_of_many_pushers_are_not_left_in_two_runs),
