@@ -83,11 +83,10 @@ class PushingHost : public Host {
 
   private:
     // With each of a body's contacts: the other object, the point, and the normal out of the body.
-    // The body's pairs are found by the broadphase, as the dispatcher lists the whole world's.
+    // The body's pairs are found by its bounds, as the dispatcher lists the whole world's.
     template <class Visit> void visit_contacts(const btCollisionObject &body, Visit &&visit) {
         auto *own = const_cast<btBroadphaseProxy *>(body.getBroadphaseHandle());
-        if (!own || !find_candidates({from_bullet(own->m_aabbMin), from_bullet(own->m_aabbMax)}, false))
-            return;
+        if (!own || !find_neighbours(*own)) return;
         for (btCollisionObject *other : candidates) {
             if (other == &body || is_sensor(*other)) continue;
             find_manifolds(bullet, own, other->getBroadphaseHandle(), manifolds);

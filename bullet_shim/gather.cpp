@@ -141,6 +141,12 @@ bool copy_character(const Body &guest, const btCollisionObject &object, const am
     return true;
 }
 
+void sort_by_rank(Array<btCollisionObject *> &objects) {
+    std::sort(objects.begin(), objects.end(), [](const btCollisionObject *a, const btCollisionObject *b) {
+        return a->getWorldArrayIndex() < b->getWorldArrayIndex();
+    });
+}
+
 } // namespace
 
 bool Host::find_candidates(const amb_aabb &region, bool use_tracker) {
@@ -159,11 +165,26 @@ bool Host::find_candidates(const amb_aabb &region, bool use_tracker) {
             if (locate(sweep.id, sweep.rank) && !candidates.holds(object_of(sweep.id)))
                 complete &= candidates.push(object_of(sweep.id));
         });
-    std::sort(candidates.begin(), candidates.end(),
-              [](const btCollisionObject *a, const btCollisionObject *b) {
-                  return a->getWorldArrayIndex() < b->getWorldArrayIndex();
-              });
+    sort_by_rank(candidates);
     return complete;
+}
+
+// In a crowd, the two compact trees miss the cache far less than Bullet's.
+bool Host::find_neighbours(const btBroadphaseProxy &proxy) {
+    const amb_aabb bounds = {from_bullet(proxy.m_aabbMin), from_bullet(proxy.m_aabbMax)};
+    if (!tracker_is_current || !accel.has_tree()) return find_candidates(bounds, false);
+    const amb_aabb padded =
+        box_around(bounds.low, bounds.high, gContactBreakingThreshold); // as Bullet pads the others
+    if (!find_candidates(padded, true) || !candidates.reserve(candidates.size() + bodies.size()))
+        return false;
+    const auto add = [](void *list, amble_object body) {
+        auto &found = *static_cast<decltype(candidates) *>(list);
+        if (object_of(body)->getBroadphaseHandle() && !found.holds(object_of(body)))
+            found.push(object_of(body));
+    };
+    amb_world_visit_bodies(world, &padded, add, &candidates);
+    sort_by_rank(candidates);
+    return true;
 }
 
 bool Host::gather(Body &body, const amb_aabb &region, amb_gather *sink) {

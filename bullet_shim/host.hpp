@@ -52,6 +52,8 @@ class Host {
     amb_object describe(btCollisionObject &object);
     // Fills `candidates`, in order of rank. The tracker leaves characters out, and knows only a tick's world.
     bool find_candidates(const amb_aabb &region, bool use_tracker);
+    // The same within a tick, with all that an object may have contacts with, characters included.
+    bool find_neighbours(const btBroadphaseProxy &proxy);
     bool gather(Body &body, const amb_aabb &region, amb_gather *sink);
 
     amble_world *const world;

@@ -255,6 +255,10 @@ void amb_world_tick(amble_world *world, double seconds, bool stepped);
 /* Something appeared, moved or went within `bounds`; null means anywhere. */
 void amb_world_changed(amble_world *world, const amb_aabb *bounds);
 
+/* Visits the bodies of the characters in `bounds`, and some that are near, in no set order. */
+typedef void amb_body_visit(void *context, amble_object body);
+void amb_world_visit_bodies(amble_world *world, const amb_aabb *bounds, amb_body_visit *visit, void *context);
+
 /* The world's allocator, counted in its stats. */
 amb_memory *amb_world_memory(amble_world *world);
 

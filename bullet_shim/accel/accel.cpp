@@ -30,18 +30,23 @@ void link_to_itself(btDbvtProxy &proxy, btDbvtProxy *&list) {
     proxy.links[0] = proxy.links[1] = &proxy;
 }
 
-// Whether a parked proxy holds its body until the next tick.
+// Whether a proxy holds its body until the next tick.
+bool covers(const btBroadphaseProxy &proxy, const amb_body_state &state) {
+    // Bullet's next step stretches a dynamic body's bounds along its velocity.
+    const amb_aabb covered = {from_bullet(proxy.m_aabbMin), from_bullet(proxy.m_aabbMax)},
+                   tight = tight_bounds(state),
+                   needed = state.dynamic ? box_swept(tight, scale(state.velocity, state.seconds)) : tight;
+    return box_holds(&covered, &needed);
+}
+
+// The same for one that is parked.
 bool still_covers(btDbvtProxy &proxy, const amb_body_state &state) {
     // Bullet sets the bounds of an active body too, or of every body, and then the leaf is all that holds.
     if (proxy.links[0] != &proxy) {
         proxy.m_aabbMin = proxy.leaf->volume.Mins();
         proxy.m_aabbMax = proxy.leaf->volume.Maxs();
     }
-    // Bullet's next step stretches a dynamic body's bounds along its velocity.
-    const amb_aabb covered = {from_bullet(proxy.m_aabbMin), from_bullet(proxy.m_aabbMax)},
-                   tight = tight_bounds(state),
-                   needed = state.dynamic ? box_swept(tight, scale(state.velocity, state.seconds)) : tight;
-    return box_holds(&covered, &needed);
+    return covers(proxy, state);
 }
 
 int depth_of(const btDbvtNode *node) {
@@ -123,11 +128,14 @@ void Accel::update_bounds(btCollisionObject &object, PerBody &body, const amb_bo
         if (!was_parked || !still_covers(in_tree, state)) return park(in_tree, region);
         return link_to_itself(in_tree, tree->m_stageRoots[in_tree.stage]); // Bullet may have listed it again
     }
+    btVector3 low = to_bullet(wide ? region.low : tight.low),
+              high = to_bullet(wide ? region.high : tight.high);
     if (was_parked && has_tree()) // finds the pairs that parking left out
-        tree->setAabbForceUpdate(proxy, to_bullet(tight.low), to_bullet(tight.high), bullet.getDispatcher());
+        tree->setAabbForceUpdate(proxy, low, high, bullet.getDispatcher());
     if (!wide) return bullet.updateSingleAabb(&object);
-    bullet.getBroadphase()->setAabb(proxy, to_bullet(region.low), to_bullet(region.high),
-                                    bullet.getDispatcher());
+    // Near something that moves, the region is new on every tick.
+    if (covers(*proxy, state)) bullet.getBroadphase()->getAabb(proxy, low, high);
+    bullet.getBroadphase()->setAabb(proxy, low, high, bullet.getDispatcher());
 }
 
 bool Accel::stays_parked(btCollisionObject &object, const PerBody &body, const amb_body_state &state) const {

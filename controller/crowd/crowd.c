@@ -74,8 +74,11 @@ static void plan_some(void *job, size_t begin, size_t end) {
 static void plan_all(crowd_pass *pass) {
     const amb_crowd *crowd = pass->crowd;
     run_pass(pass, crowd->environment->backend.write_body_alone, plan_some);
-    for (size_t i = 0; i < crowd->turns.count; i++)
-        if (crowd->turns.items[i].progress == AMB_BODY_READ) plan_turn(pass, i);
+    for (size_t i = 0; i < crowd->turns.count; i++) {
+        if (crowd->turns.items[i].progress != AMB_BODY_READ) continue;
+        amb_prefetch_to_gather(&crowd->turns.items[i], crowd->turns.items + crowd->turns.count);
+        plan_turn(pass, i);
+    }
 }
 
 static void gather_all(const crowd_pass *pass) {
@@ -100,12 +103,15 @@ static void conclude_turn(amb_crowd *crowd, amb_turn *turn, const amb_outcome *o
     amb_note_jam(turn->character, &outcome->mover);
 }
 
+static void note_committed(amb_turn *turn) {
+    turn->progress = amb_has_events(turn->character) ? AMB_COMMITTED : AMB_REPORTED;
+}
+
 /* A character that pushes nothing changes nothing that another reads, so it goes on while it is in cache. */
 static void finish_early(amb_turn *turn) {
     const amb_character *character = turn->character;
     if (turn->struck || character->destroy_pending || amb_is_near_loose_body(character)) return;
-    if (amb_try_write_body(character))
-        turn->progress = amb_has_events(character) ? AMB_COMMITTED : AMB_REPORTED;
+    if (amb_try_write_body(character)) note_committed(turn);
 }
 
 static void move_some(void *job, size_t begin, size_t end) {
@@ -143,10 +149,11 @@ static void commit_all(const amb_crowd *crowd) {
     for (amb_turn *turn = crowd->turns.items; turn < crowd->turns.items + crowd->turns.count; turn++) {
         AMB_ASSERT(turn->progress == AMB_RESTING || turn->progress >= AMB_MOVED);
         if (turn->progress != AMB_MOVED || turn->character->destroy_pending) continue;
+        amb_prefetch_to_commit(turn, crowd->turns.items + crowd->turns.count);
         if (turn->struck) amb_pass_on_strike(crowd, turn);
         amb_push(turn->character);
         amb_write_body(turn->character);
-        turn->progress = AMB_COMMITTED;
+        note_committed(turn);
     }
 }
 

@@ -50,6 +50,14 @@ void amb_prefetch_to_plan(const amb_turn *turn, const amb_turn *end) {
     FETCH(later->cache.previous_pose);
 }
 
+void amb_prefetch_to_gather(const amb_turn *turn, const amb_turn *end) {
+    if (end - turn < 2 || turn[1].progress != AMB_BODY_READ) return;
+    amb_prefetch_to_plan(turn, end);
+    const amb_nearby *nearby = &turn[1].character->cache.nearby;
+    FETCH(*nearby);
+    fetch_start(nearby->packed.memory, nearby->packed.size);
+}
+
 void amb_prefetch_to_move(const amb_turn *turn, const amb_turn *end) {
     const amb_character *next = ahead(turn, end, 1), *later = ahead(turn, end, 2);
     if (next) fetch(next->body_memory, next->body_memory_size);
@@ -58,6 +66,17 @@ void amb_prefetch_to_move(const amb_turn *turn, const amb_turn *end) {
     FETCH(later->cache.nearby);
     FETCH(later->cache.touches[0]);
     FETCH(later->cache.reported_touches.count);
+    FETCH(later->cache.reported_triggers.count);
+    FETCH(later->cache.probed);
+    FETCH(later->tick.triggers.count);
+}
+
+void amb_prefetch_to_commit(const amb_turn *turn, const amb_turn *end) {
+    if (end - turn < 2 || turn[1].progress != AMB_MOVED) return;
+    amb_prefetch_to_move(turn, end);
+    FETCH(turn[1].character->saved.motion);
+    FETCH(turn[1].character->cache.touches[1]);
+    FETCH_ARRAY(turn[1].character->cache.nearby.sources);
 }
 
 void amb_prefetch_geometry(const amb_turn *turn, const amb_turn *end) {

@@ -26,6 +26,22 @@ void amb_invalidate_within(amb_crowd *crowd, const amb_aabb *bounds) {
         for (size_t slot = 0; slot < crowd->slots.count; slot++) invalidate_if_within(&search, slot);
 }
 
+typedef struct body_search {
+    const amb_crowd *crowd;
+    amb_body_visit *visit;
+    void *context;
+} body_search;
+
+static void visit_body(void *context, size_t slot) {
+    const body_search *search = context;
+    search->visit(search->context, search->crowd->slots.items[slot].character->object);
+}
+
+void amb_visit_bodies(amb_crowd *crowd, const amb_aabb *bounds, amb_body_visit *visit, void *context) {
+    amb_bvh_search(&crowd->environment->character_bounds, bounds, visit_body,
+                   &(body_search){crowd, visit, context});
+}
+
 /* In order of slot, so that no answer depends on the shape of the tree. */
 static void list_if_within(void *context, size_t slot) {
     const crowd_search *search = context;

@@ -1,6 +1,7 @@
 /* A complete tree, eight wide. Nodes only grow as entries move, until searches waste a rebuild's worth. */
 #include "controller/geometry/bvh.h"
 
+#include "controller/geometry/kernel.h"
 #include "controller/invariant.h"
 
 #include <float.h>
@@ -175,8 +176,8 @@ static size_t bvh_descend(const amb_bvh *bvh, size_t level, size_t index, const 
         lanes |= bit;
     }
     size_t visited = 1;
-    for (size_t child = index * bvh_width; lanes; lanes >>= 1, child++) {
-        if (!(lanes & 1U)) continue;
+    for (; lanes; lanes &= lanes - 1) {
+        const size_t child = index * bvh_width + amb_first_lane(lanes);
         if (level > 0)
             visited += bvh_descend(bvh, level - 1, child, box, visit, context);
         else

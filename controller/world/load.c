@@ -28,24 +28,44 @@ static bool in_support_polygon(const amb_load *load, vec point, double margin) {
     return load->support_count >= 3;
 }
 
+static void drop_old_loads(amb_load_history *history, uint64_t tick) {
+    size_t kept = 0;
+    for (size_t i = 0; i < history->loads.count; i++)
+        if (tick - history->loads.items[i].tick <= load_history_ticks)
+            history->loads.items[kept++] = history->loads.items[i];
+    history->loads.count = kept;
+    history->tick = tick;
+}
+
+/* Where the body's entry is, or would go. */
+static size_t place_in_history(const amb_load_history *history, amble_object body) {
+    size_t place = 0;
+    for (size_t end = history->loads.count; place < end;) {
+        const size_t middle = place + (end - place) / 2;
+        if (history->loads.items[middle].body < body)
+            place = middle + 1;
+        else
+            end = middle;
+    }
+    return place;
+}
+
 bool amb_load_acts_at_centre(amb_load_history *history, amb_memory *memory, const amb_load *load,
                              uint64_t tick) {
     double margin =
         length(flatten(sub(load->point, load->centre), load->direction)) * AMB_SUPPORT_POLYGON_SLACK;
-    bool supported =
-             in_support_polygon(load, load->centre, margin) && in_support_polygon(load, load->point, 0),
-         was_supported = false;
-    size_t kept = 0;
-    for (size_t i = 0; i < history->count; i++) {
-        const amb_supported_load old = history->items[i];
-        if (tick - old.tick > load_history_ticks || (old.body == load->body && supported)) continue;
-        was_supported |= old.body == load->body && length(sub(load->point, old.point)) < load->contact_range;
-        history->items[kept++] = old;
-    }
-    history->count = kept;
-    if (supported && AMB_ROOM(memory, *history, 1))
-        history->items[history->count++] = (amb_supported_load){load->body, tick, load->point};
-    return supported || was_supported;
+    if (history->tick != tick) drop_old_loads(history, tick);
+    const size_t place = place_in_history(history, load->body);
+    const bool known = place < history->loads.count && history->loads.items[place].body == load->body;
+    if (!in_support_polygon(load, load->centre, margin) || !in_support_polygon(load, load->point, 0))
+        return known && length(sub(load->point, history->loads.items[place].point)) < load->contact_range;
+    if (!known && !AMB_ROOM(memory, history->loads, 1)) return true;
+    amb_supported_load *entry = &history->loads.items[place];
+    if (!known) memmove(entry + 1, entry, (history->loads.count++ - place) * sizeof *entry);
+    *entry = (amb_supported_load){load->body, tick, load->point};
+    return true;
 }
 
-void amb_load_history_free(amb_load_history *history, amb_memory *memory) { AMB_FREE(memory, *history); }
+void amb_load_history_free(amb_load_history *history, amb_memory *memory) {
+    AMB_FREE(memory, history->loads);
+}

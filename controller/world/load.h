@@ -21,7 +21,10 @@ typedef struct amb_load {
 } amb_load;
 
 /* Starts as all zeros. A box's contacts with a mesh come and go, so a supported load stays so for a while. */
-typedef AMB_ARRAY(struct amb_supported_load) amb_load_history;
+typedef struct amb_load_history {
+    AMB_ARRAY(struct amb_supported_load) loads; /* the last on each body, in order of id */
+    uint64_t tick;                              /* at which old ones were last dropped */
+} amb_load_history;
 
 /* Takes one of the body's contacts. `normal` points out of the body. */
 void amb_load_add_contact(amb_load *load, vec point, vec normal);

@@ -20,6 +20,11 @@ void amb_world_changed(amble_world *world, const amb_aabb *bounds) {
     amb_invalidate_within(&world->crowd, bounds);
 }
 
+void amb_world_visit_bodies(amble_world *world, const amb_aabb *bounds, amb_body_visit *visit,
+                            void *context) {
+    amb_visit_bodies(&world->crowd, bounds, visit, context);
+}
+
 void amb_begin_backend(amble_world *world, double seconds) {
     amb_environment *environment = &world->environment;
     vec gravity = environment->backend.begin(environment->engine, world, seconds);
