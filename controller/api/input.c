@@ -2,6 +2,7 @@
  * a tick has planned with by then. */
 #include "controller/api/checks.h"
 #include "controller/character/coasting.h"
+#include "controller/character/gather.h"
 #include "controller/character/velocity.h"
 
 /* A dynamic body gets its new velocity at once, so that the solver does not lag the input by a tick. */
@@ -54,6 +55,7 @@ amble_result amble_character_set_velocity(amble_world *world, amble_character_id
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SANE_VEC(velocity);
     amb_read_body(character, false);
+    amb_update_bounds(character); /* the host may have moved the body */
     const amb_motion *motion = &character->saved.motion;
     /* The velocity that it coasts with is left alone, down to the last bit. */
     if (character->saved.input.drive == AMB_BY_MOMENTUM && same(velocity, motion->velocity) &&
