@@ -79,7 +79,8 @@ Level level_cobbles(size_t walkers) {
     const float cell = 0.05F, altitude = 50, bump = 0.01F;
     static const int offsets[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
     Level level = level_boxes(walkers);
-    level.spawns[0] = (Point){0, 0, altitude + drop};
+    level.spawn_count = 0;
+    APPEND(level.spawns, level.spawn_count, ((Point){0, 0, altitude + drop}));
     for (int row = -half_cells; row < half_cells; row++) {
         for (int column = -half_cells; column < half_cells; column++) {
             for (int i = 0; i < 6; i++) {

@@ -183,24 +183,22 @@ Trial pushers(size_t walkers, bool control) {
     return [=] { return time_ticks(*stage, [&] { stage->crowd->tick(); }); };
 }
 
-Trial shuttles(size_t size, size_t present, float speed) {
-    const auto stage = std::make_shared<Stage>(level_floor, size, present);
-    stage->add_boxes({2, 2, 0.3F}, 0);
-    return [=] {
-        return time_ticks(*stage, [&] {
-            const float move = (stage->ticks / 8 % 2 ? speed : -speed) * TICK_SECONDS;
-            for (btRigidBody *box : stage->boxes) box->getWorldTransform().getOrigin()[0] += move;
-            stage->walk_for_a_tick();
-        });
-    };
+double time_shuttles(Stage &stage, float speed) {
+    return time_ticks(stage, [&] {
+        const float move = (stage.ticks / 8 % 2 ? speed : -speed) * TICK_SECONDS;
+        for (btRigidBody *box : stage.boxes) box->getWorldTransform().getOrigin()[0] += move;
+        stage.walk_for_a_tick();
+    });
 }
 
-// Less what Bullet takes to move the boxes with nobody there.
+// Less what the step takes with nobody there.
 Trial movers(size_t walkers, bool control) {
     const float speed = control ? 0 : 4;
-    return [peopled = shuttles(walkers, walkers, speed), empty = shuttles(walkers, 0, speed)] {
-        return peopled() - empty();
-    };
+    const auto peopled = std::make_shared<Stage>(level_floor, walkers, walkers),
+               empty = std::make_shared<Stage>(level_floor, walkers, 0);
+    peopled->add_boxes({2, 2, 0.3F}, 0);
+    empty->add_boxes({2, 2, 0.3F}, 0);
+    return [=] { return time_shuttles(*peopled, speed) - time_shuttles(*empty, speed); };
 }
 
 // ---- One player. ----

@@ -85,6 +85,7 @@ void changes_wake_only_those_near_them(amble_mode mode) {
     Host host;
     std::vector<btRigidBody *> tiles;
     const std::vector<actor> crowd = spawn_square(host, mode, 12);
+    tiles.reserve(crowd.size());
     for (const actor &who : crowd)
         tiles.push_back(host.add(host.box(bt(1, 1, 1)), amble::to_bullet(feet_of(who)) - bt(0, 0, 0.5)));
     host.run(0.5);
@@ -169,8 +170,9 @@ void a_character_rests_under_a_filter_that_is_still_asked(amble_mode mode) {
 
 void a_row_of_new_characters_leaves_the_broadphase_shallow(amble_mode mode) {
     Host host;
-    std::vector<actor> row;
-    for (int i = 0; i < 1000; i++) row.push_back(spawn(host.world, mode, xyz(1.5 * i, 0, 0), nullptr));
+    std::vector<actor> row(1000);
+    for (size_t i = 0; i < row.size(); i++)
+        row[i] = spawn(host.world, mode, xyz(1.5 * double(i), 0, 0), nullptr);
     const btDbvt &tree = static_cast<btDbvtBroadphase *>(host.bullet->getBroadphase())->m_sets[0];
     CHECK_RANGE(btDbvt::maxdepth(tree.m_root), 10, 40);
     for (const actor &who : row) {
