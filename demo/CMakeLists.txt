@@ -29,12 +29,14 @@ target_compile_definitions(demo_base PRIVATE
 
 add_library(demo_core STATIC
     cli/arguments.c cli/commands.c models/model.c
-    run/actions.c run/build.c run/gravity.c run/judge.c run/playback.c run/pool.c run/stage.c run/trace.c
-    scene/bodies.c scene/characters.c scene/document.c scene/expectations.c scene/names.c scene/node.c
-    scene/scene.c scene/scripts.c scene/settings.c scene/shapes.c)
+    run/actions.c run/build.c run/equip.c run/gravity.c run/judge.c run/playback.c run/pool.c run/stage.c
+    run/trace.c
+    scene/bodies.c scene/characters.c scene/document.c scene/expectations.c scene/moves.c scene/names.c
+    scene/node.c scene/scene.c scene/scripts.c scene/settings.c scene/shapes.c)
 demo_set_options(demo_core)
 target_compile_definitions(demo_core PRIVATE "DEMO_MODEL_MODULE=\"${model_module}\"")
-target_link_libraries(demo_core PUBLIC demo_base amble::sim PkgConfig::JANSSON Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(demo_core PUBLIC
+    demo_base amble::moves amble::sim PkgConfig::JANSSON Threads::Threads ${CMAKE_DL_LIBS})
 
 add_executable(amble_program cli/main.c cli/run.c cli/test.c)
 demo_set_options(amble_program)

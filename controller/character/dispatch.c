@@ -81,8 +81,8 @@ static void hand_over(amb_motion *motion, const amble_tick *tick,
 static void set_applying(amb_character *character, int index, bool applying) {
     const amb_mode_context context = amb_context_of(character);
     amb_motion *motion = &character->saved.motion;
-    if (amb_is_active(context.states, index) == applying) return;
-    amb_set_active(context.states, index, applying);
+    if (amb_is_active(&character->stack->states, index) == applying) return;
+    amb_set_active(&character->stack->states, index, applying);
     mode_call call;
     begin_call(&context, index, &call);
     hand_over(motion, &call.tick, applying ? call.mode->enter : call.mode->leave);

@@ -87,7 +87,7 @@ void player_press(Player *player, const Input *input) {
     if (crouch == player->is_crouching) return;
     const double low = fmax(CROUCH_HEIGHT_SHARE * player->settings.height,
                             fmax(2 * player->settings.radius, player->settings.step_height));
-    emit(player, "height", json_real(crouch ? low : player->settings.height));
+    emit(player, "crouch", json_real(crouch ? fmin(low, player->settings.height) : 0));
     player->is_crouching = crouch;
 }
 
@@ -136,7 +136,6 @@ void player_tune(Player *player, const amble_settings *settings) {
     if (checked.code != AMBLE_OK) {
         fail(&player->refusal, "%s", checked.message);
     } else if (json_object_size(changes) > 0 && emit(player, "settings", json_incref(changes))) {
-        player->is_crouching &= settings->height == player->settings.height;
         player->settings = *settings;
     }
     json_decref(changes);

@@ -7,7 +7,7 @@
 
 typedef struct Player {
     Recording *recording;
-    amble_settings settings; /* when standing */
+    amble_settings settings;
     double jump_height, sprint_factor;
     amble_vec3 move; /* as last sent */
     bool is_crouching, is_jumping;

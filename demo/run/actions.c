@@ -6,11 +6,30 @@
 static const amble_result DONE = {AMBLE_OK, "ok"};
 static const amble_result REMOVED = {AMBLE_STALE_ID, "the body was removed"};
 
-static amble_result change_settings(const Stage *stage, amble_character_id id, const SettingChange *change) {
+static amble_result change_settings(Stage *stage, StageCharacter *character, const Action *action) {
     AMBLE_SIZED(amble_settings, settings);
-    amble_character_get_settings(stage->world, id, &settings);
-    for (; change->setting; change++) setting_set(&settings, change->setting, change->value);
-    return amble_character_set_settings(stage->world, id, &settings);
+    amble_character_get_settings(stage->world, character->id, &settings);
+    for (const SettingChange *change = action->changes; change->setting; change++)
+        setting_set(&settings, change->setting, change->value);
+    const amble_result result = amble_character_set_settings(stage->world, character->id, &settings);
+    return result.code == AMBLE_OK ? stage_change_moves(stage, character, action->move_changes) : result;
+}
+
+/* An event of a move brings that move with it. */
+static amble_result apply_move(Stage *stage, StageCharacter *character, Move move, const Action *action) {
+    const amble_result added = stage_need_move(stage, character, move);
+    if (added.code != AMBLE_OK) return added;
+    amble_grapple *grapple = character->moves->grapple;
+    switch (action->type) {
+    case ACTION_DASH: return amble_dash_start(stage->world, character->id, action->vector);
+    case ACTION_GLIDE: return amble_glide_set(stage->world, character->id, action->choice);
+    case ACTION_LET_GO: return amble_ledge_hang_release(stage->world, character->id);
+    case ACTION_REEL: return amble_grapple_reel(grapple, action->number);
+    default:
+        if (!action->has_vector) return amble_grapple_release(grapple);
+        if (action->other.kind != ACTOR_NONE && !stage_object(stage, action->other)) return REMOVED;
+        return amble_grapple_attach(grapple, stage_object(stage, action->other), action->vector, 0);
+    }
 }
 
 /* Joins the character to the other body at that body's origin, after letting go of what it held. */
@@ -40,7 +59,8 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
     amble_world *world = stage->world;
     const amble_character_id id = character->id;
     const amble_vec3 *vector = action->has_vector ? &action->vector : NULL;
-    if (action->type == ACTION_MOVE || action->type == ACTION_DISPLACE || action->type == ACTION_RESET) {
+    if (action->type == ACTION_MOVE || action->type == ACTION_DISPLACE || action->type == ACTION_VELOCITY ||
+        action->type == ACTION_RESET) {
         character->forward = character->turn = 0;
     }
     switch (action->type) {
@@ -48,7 +68,7 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
         character->is_disabled = !action->choice;
         return amble_character_set_enabled(world, id, action->choice);
     case ACTION_RESET: return amble_character_reset(world, id);
-    case ACTION_SETTINGS: return change_settings(stage, id, action->changes);
+    case ACTION_SETTINGS: return change_settings(stage, character, action);
     case ACTION_MODE: return amble_character_set_mode(world, id, (amble_mode)action->choice);
     case ACTION_LOCOMOTION:
         return amble_character_set_locomotion(world, id, (amble_locomotion)action->choice);
@@ -61,6 +81,9 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
     case ACTION_FACING: return amble_character_set_facing(world, id, action->vector);
     case ACTION_HEIGHT:
         return amble_character_resize(world, id, action->number, (amble_anchor)action->choice);
+    case ACTION_CROUCH:
+        return amble_character_crouch(world, id, action->number, (amble_anchor)action->choice);
+    case ACTION_PLANE_NORMAL: return amble_character_set_plane_normal(world, id, vector);
     case ACTION_IGNORE:
     case ACTION_MEET:
         if (!stage_object(stage, action->other)) return REMOVED;
@@ -71,6 +94,7 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
         if (action->other.kind == ACTOR_NONE) return amble_character_set_base(world, id, 0);
         if (!stage_object(stage, action->other)) return REMOVED;
         return amble_character_set_base(world, id, stage_object(stage, action->other));
+    case ACTION_VELOCITY: return amble_character_set_velocity(world, id, action->vector);
     case ACTION_MOVE: return amble_character_move(world, id, action->vector);
     case ACTION_FORWARD:
     case ACTION_TURN:
@@ -83,6 +107,11 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
     case ACTION_RELEASE: return amble_character_release_jump(world, id);
     case ACTION_LAUNCH: return amble_character_launch(world, id, action->vector);
     case ACTION_IMPULSE: return amble_sim_apply_impulse(stage->sim, character->body, action->vector, NULL);
+    case ACTION_DASH: return apply_move(stage, character, MOVE_dash, action);
+    case ACTION_GLIDE: return apply_move(stage, character, MOVE_glide, action);
+    case ACTION_GRAPPLE:
+    case ACTION_REEL: return apply_move(stage, character, MOVE_grapple, action);
+    case ACTION_LET_GO: return apply_move(stage, character, MOVE_ledge_hang, action);
     default: return hold_force(stage, character, action->vector);
     }
 }

@@ -48,7 +48,10 @@ static amble_result build_character(Stage *stage, size_t index, const StageOptio
     if (def.up_follows_gravity) def.up = vec_unit_or(vec_scale(gravity, -1), stage->scene->up);
     if (has_other_gravity) def.up_follows_gravity = false;
 
-    const amble_result result = amble_character_create(stage->world, &def, &staged->id);
+    amble_result result = amble_character_create(stage->world, &def, &staged->id);
+    if (result.code == AMBLE_OK && character->has_plane)
+        result = amble_character_set_plane_normal(stage->world, staged->id, &character->plane_normal);
+    if (result.code == AMBLE_OK) result = stage_change_moves(stage, staged, character->moves);
     if (result.code != AMBLE_OK) return result;
     staged->body = stage_character(stage, index).body;
     staged->has_own_gravity = character->has_gravity;
@@ -103,6 +106,8 @@ bool stage_open(Stage *stage, const Scene *scene, const StageOptions *options, P
 }
 
 void stage_close(Stage *stage) {
+    for (size_t i = 0; stage->characters && i < stage->scene->characters.count; i++)
+        if (stage->characters[i].moves) amble_grapple_remove(stage->characters[i].moves->grapple);
     amble_sim_destroy(stage->sim);
     pool_destroy(stage->pool);
     free(stage->planets.items);

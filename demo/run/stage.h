@@ -12,10 +12,17 @@ typedef struct StageOptions {
     amble_mode mode;
 } StageOptions;
 
+typedef struct StageMoves {
+    MoveDefs defs;
+    uint32_t added; /* a bit for each move */
+    amble_grapple *grapple;
+} StageMoves;
+
 typedef struct StageCharacter {
     amble_character_id id;
     amble_object body;
     amble_joint_id grip; /* made by a `hold` event, or 0 */
+    StageMoves *moves;   /* or null */
     double forward, turn;
     amble_vec3 force;
     bool is_forced, is_disabled, has_own_gravity;
@@ -42,6 +49,12 @@ void stage_close(Stage *stage);
 /* Applies the events that are due, and steps the world. */
 bool stage_tick(Stage *stage, Problem *problem);
 bool stage_apply(Stage *stage, const Action *action, Problem *problem);
+
+/* `changes` may be null. */
+amble_result stage_change_moves(Stage *stage, StageCharacter *character, const MoveChanges *changes);
+
+/* Adds a move with its defaults, unless the character has it. */
+amble_result stage_need_move(Stage *stage, StageCharacter *character, Move move);
 
 amble_object stage_object(const Stage *stage, Actor actor);
 amble_state stage_character(const Stage *stage, size_t index);

@@ -5,8 +5,8 @@ static const char *const BODY_KEYS[] = {
     "restitution",   "damping",  "spin_damping", "sensor", "can_sleep", "group",  "mask",
     "gravity_range", "colour",   "label",        "script", "repeat",    "expect", NULL};
 static const char *const SURFACE_KEYS[] = {
-    "medium",   "standable", "slope_limit", "slipperiness", "surface_velocity", "one_way",
-    "buoyancy", "drag",      NULL};
+    "medium", "standable", "slope_limit", "slipperiness", "surface_velocity", "one_way", "buoyancy", "drag",
+    "tag",    "pushing",   NULL};
 
 void read_filter(const Node *owner, int32_t *group, int32_t *mask) {
     int64_t bits = 0;
@@ -39,6 +39,7 @@ static void read_material(const Node *node, amble_body_def *def) {
 
 static void read_surface(const Node *node, SceneBody *body) {
     static const char *const media[] = {"solid", "trigger", "water", "ladder", NULL};
+    static const char *const rules[] = {"both_ways", "pushes_only", "pushed_only", "none", NULL};
     amble_surface *surface = &body->surface;
     for (Words key = SURFACE_KEYS; *key; key++) body->has_surface |= node_member(node, *key).value != NULL;
     int medium = AMBLE_SOLID;
@@ -53,6 +54,12 @@ static void read_surface(const Node *node, SceneBody *body) {
     read_vector(node_member(node, "one_way"), &surface->one_way);
     read_number(node_member(node, "buoyancy"), 0, AMBLE_MAX_MAGNITUDE, &surface->buoyancy);
     read_number(node_member(node, "drag"), 0, AMBLE_MAX_MAGNITUDE, &surface->drag);
+    int64_t tag = 0;
+    read_integer(node_member(node, "tag"), 0, UINT32_MAX, &tag);
+    surface->tag = (uint64_t)tag;
+    int pushing = AMBLE_PUSHING_BOTH_WAYS;
+    read_choice(node_member(node, "pushing"), rules, &pushing);
+    surface->pushing = (amble_pushing)pushing;
 }
 
 void read_body(const Node *node) {

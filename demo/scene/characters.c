@@ -1,15 +1,22 @@
 #include "demo/scene/readers.h"
 
-static const char *const CHARACTER_KEYS[] = {"name",   "position", "mode",    "script", "preset",
-                                             "facing", "up",       "gravity", "group",  "mask",
-                                             "colour", "repeat",   "expect",  NULL};
+static const char *const CHARACTER_KEYS[] = {"name",   "position", "mode",    "script",       "preset",
+                                             "facing", "up",       "gravity", "group",        "mask",
+                                             "colour", "repeat",   "expect",  "plane_normal", NULL};
 
-static void read_settings(const Node *node, amble_settings *settings) {
+/* The library's presets, and then one that goes with a move. */
+static const char *const PRESETS[] = {"default", "shooter", "platformer", "pedestrian", "quake", NULL};
+enum { PRESET_QUAKE = AMBLE_PRESET_PEDESTRIAN + 1 };
+
+static void read_settings(const Node *node, SceneCharacter *character) {
+    amble_settings *settings = &character->settings;
+    const double metre = node->reader->scene->units_per_metre;
     int preset = AMBLE_PRESET_DEFAULT;
-    read_choice(node_member(node, "preset"), PRESET_NAMES, &preset);
+    read_choice(node_member(node, "preset"), PRESETS, &preset);
     settings->size = sizeof *settings;
-    amble_result result =
-        amble_settings_init(settings, (amble_preset)preset, node->reader->scene->units_per_metre);
+    amble_result result = preset == PRESET_QUAKE ? amble_quake_settings(settings, metre)
+                                                 : amble_settings_init(settings, (amble_preset)preset, metre);
+    character->moves = read_move_changes(node, preset == PRESET_QUAKE ? 1U << MOVE_quake : 0);
     SettingChange changes[MAX_SETTINGS + 1];
     const size_t count = read_setting_changes(node, changes);
     for (size_t i = 0; i < count; i++) setting_set(settings, changes[i].setting, changes[i].value);
@@ -19,8 +26,8 @@ static void read_settings(const Node *node, amble_settings *settings) {
 
 void read_character(const Node *node) {
     Scene *scene = node->reader->scene;
-    const char *keys[MAX_SETTINGS + 1];
-    if (!NODE_OBJECT(node, CHARACTER_KEYS, setting_keys(keys))) return;
+    const char *keys[2][MAX_SETTINGS + 1];
+    if (!NODE_OBJECT(node, CHARACTER_KEYS, setting_keys(keys[0]), move_keys(keys[1]))) return;
     SceneCharacter character = {.source = {node->reader->file, node->index},
                                 .def = amble_default_character_def()};
     const Actor actor = {ACTOR_CHARACTER, (uint32_t)scene->characters.count};
@@ -39,6 +46,7 @@ void read_character(const Node *node) {
     character.has_gravity = read_vector(node_member(node, "gravity"), &character.gravity);
     read_filter(node, &def->group, &def->mask);
     read_colour(node_member(node, "colour"), &character.colour);
-    read_settings(node, &character.settings);
+    character.has_plane = read_direction(node_member(node, "plane_normal"), &character.plane_normal);
+    read_settings(node, &character);
     LIST_ADD(scene->characters, character);
 }

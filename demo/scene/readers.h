@@ -24,6 +24,10 @@ Words setting_keys(const char *keys[MAX_SETTINGS + 1]);
 /* The settings among an object's keys, ending with a null one. */
 size_t read_setting_changes(const Node *object, SettingChange changes[MAX_SETTINGS + 1]);
 
+/* The same two for the optional moves. `named` has a bit for each that is wanted anyway. Null if none is. */
+Words move_keys(const char *keys[MAX_SETTINGS + 1]);
+const MoveChanges *read_move_changes(const Node *object, uint32_t named);
+
 bool add_name(Node node, const char *name, Actor actor);
 bool read_actor(Node node, Actor *actor);
 

@@ -5,6 +5,7 @@
 #include "amble/sim.h"
 #include "demo/base/memory.h"
 #include "demo/models/model.h"
+#include "demo/scene/moves.h"
 
 #include <jansson.h>
 
@@ -63,8 +64,9 @@ typedef struct SceneCharacter {
     Source source;
     amble_character_def def; /* but for its settings */
     amble_settings settings;
-    bool has_facing, has_gravity;
-    amble_vec3 gravity;
+    const MoveChanges *moves; /* or null */
+    bool has_facing, has_gravity, has_plane;
+    amble_vec3 gravity, plane_normal;
     Colour colour;
 } SceneCharacter;
 
@@ -92,11 +94,14 @@ typedef enum ActionType {
     ACTION_TELEPORT,
     ACTION_CORRECT,
     ACTION_FACING,
+    ACTION_PLANE_NORMAL,
     ACTION_HEIGHT,
+    ACTION_CROUCH,
     ACTION_IGNORE,
     ACTION_MEET,
     ACTION_HOLD,
     ACTION_BASE,
+    ACTION_VELOCITY,
     ACTION_MOVE,
     ACTION_FORWARD,
     ACTION_TURN,
@@ -108,6 +113,11 @@ typedef enum ActionType {
     ACTION_LAUNCH,
     ACTION_IMPULSE,
     ACTION_FORCE,
+    ACTION_DASH,
+    ACTION_GLIDE,
+    ACTION_GRAPPLE,
+    ACTION_REEL,
+    ACTION_LET_GO,
     ACTION_BODY_TELEPORT,
     ACTION_BODY_VELOCITY,
     ACTION_BODY_SPIN,
@@ -133,7 +143,10 @@ typedef struct Action {
     union {
         double number;
         Actor other;
-        const SettingChange *changes;
+        struct {
+            const SettingChange *changes;
+            const MoveChanges *move_changes; /* or null */
+        };
     };
 } Action;
 

@@ -38,10 +38,13 @@ static const EventKey EVENT_KEYS[ACTION_TYPE_COUNT] = {
     [ACTION_CORRECT] = {.key = "correct", .value = VALUE_VECTOR},
     [ACTION_FACING] = {.key = "facing", .value = VALUE_DIRECTION},
     [ACTION_HEIGHT] = {.key = "height", .value = VALUE_NOT_NEGATIVE, .companion = "anchor"},
+    [ACTION_PLANE_NORMAL] = {.key = "plane_normal", .value = VALUE_DIRECTION, .may_be_null = true},
+    [ACTION_CROUCH] = {.key = "crouch", .value = VALUE_NOT_NEGATIVE, .companion = "anchor"},
     [ACTION_IGNORE] = {.key = "ignore", .value = VALUE_NAME},
     [ACTION_MEET] = {.key = "meet", .value = VALUE_NAME},
     [ACTION_HOLD] = {.key = "hold", .value = VALUE_NAME, .may_be_null = true},
     [ACTION_BASE] = {.key = "base", .value = VALUE_NAME, .may_be_null = true},
+    [ACTION_VELOCITY] = {.key = "velocity", .value = VALUE_VECTOR},
     [ACTION_MOVE] = {.key = "move", .value = VALUE_VECTOR},
     [ACTION_FORWARD] = {.key = "forward", .value = VALUE_NUMBER},
     [ACTION_TURN] = {.key = "turn", .value = VALUE_NUMBER},
@@ -53,6 +56,11 @@ static const EventKey EVENT_KEYS[ACTION_TYPE_COUNT] = {
     [ACTION_LAUNCH] = {.key = "launch", .value = VALUE_VECTOR},
     [ACTION_IMPULSE] = {.key = "impulse", .value = VALUE_VECTOR},
     [ACTION_FORCE] = {.key = "force", .value = VALUE_VECTOR},
+    [ACTION_DASH] = {.key = "dash", .value = VALUE_VECTOR},
+    [ACTION_GLIDE] = {.key = "glide", .value = VALUE_BOOL},
+    [ACTION_GRAPPLE] = {.key = "grapple", .value = VALUE_VECTOR, .may_be_null = true, .companion = "on"},
+    [ACTION_REEL] = {.key = "reel", .value = VALUE_NUMBER},
+    [ACTION_LET_GO] = {.key = "let_go", .value = VALUE_TRUE},
     [ACTION_BODY_TELEPORT] = {.key = "teleport", .value = VALUE_VECTOR, .companion = "bring_riders"},
     [ACTION_BODY_VELOCITY] = {.key = "velocity", .value = VALUE_VECTOR},
     [ACTION_BODY_SPIN] = {.key = "spin", .value = VALUE_VECTOR},
@@ -79,13 +87,14 @@ static Grammar grammar_for(Actor actor) {
     return grammar;
 }
 
-static const SettingChange *read_settings_event(const Node *node) {
-    const char *keys[MAX_SETTINGS + 1];
+static void read_settings_event(const Node *node, Action *action) {
+    const char *keys[2][MAX_SETTINGS + 1];
     SettingChange changes[MAX_SETTINGS + 1];
-    if (!NODE_OBJECT(node, setting_keys(keys))) return NULL;
+    if (!NODE_OBJECT(node, setting_keys(keys[0]), move_keys(keys[1]))) return;
     const size_t count = read_setting_changes(node, changes) + 1;
-    return memcpy(ARENA_ARRAY(&node->reader->scene->arena, SettingChange, count), changes,
-                  count * sizeof *changes);
+    action->changes = memcpy(ARENA_ARRAY(&node->reader->scene->arena, SettingChange, count), changes,
+                             count * sizeof *changes);
+    action->move_changes = read_move_changes(node, 0);
 }
 
 static void read_value(Node node, const EventKey *key, Action *action) {
@@ -101,7 +110,7 @@ static void read_value(Node node, const EventKey *key, Action *action) {
     case VALUE_DIRECTION: action->has_vector = read_direction(node, &action->vector); break;
     case VALUE_CHOICE: read_choice(node, key->choices, &choice); break;
     case VALUE_NAME: read_actor(node, &action->other); break;
-    case VALUE_SETTINGS: action->changes = read_settings_event(&node); break;
+    case VALUE_SETTINGS: read_settings_event(&node, action); break;
     }
     action->choice = (uint8_t)(choice + truth);
 }
@@ -110,12 +119,21 @@ static void read_companion(Node node, Action *action) {
     bool bring_riders = false;
     int anchor = AMBLE_ANCHOR_FEET;
     switch (action->type) {
-    case ACTION_HEIGHT: read_choice(node, ANCHORS, &anchor); break;
+    case ACTION_HEIGHT:
+    case ACTION_CROUCH: read_choice(node, ANCHORS, &anchor); break;
+    case ACTION_GRAPPLE: read_actor(node, &action->other); break;
     case ACTION_DISPLACE: read_positive(node_needed(node), &action->number); break;
     case ACTION_JUMP: action->has_vector = read_direction(node, &action->vector); break;
     default: read_bool(node, &bring_riders); break;
     }
     action->choice = (uint8_t)(anchor + bring_riders);
+}
+
+static bool has_key_for(const Node *event, const Grammar *grammar, const char *companion) {
+    for (const EventKey *key = EVENT_KEYS + grammar->first; key < EVENT_KEYS + grammar->end; key++)
+        if (key->companion && strcmp(key->companion, companion) == 0 && node_member(event, key->key).value)
+            return true;
+    return false;
 }
 
 static void read_event(const Node *event, Actor actor, const Grammar *grammar, Timeline *timeline) {
@@ -129,7 +147,8 @@ static void read_event(const Node *event, Actor actor, const Grammar *grammar, T
         const EventKey *key = &EVENT_KEYS[type];
         const Node node = node_member(event, key->key);
         if (!node.value) {
-            if (key->companion && node_member(event, key->companion).value) {
+            if (key->companion && node_member(event, key->companion).value &&
+                !has_key_for(event, grammar, key->companion)) {
                 node_fail(node_member(event, key->companion), "goes with \"%s\"", key->key);
             }
             continue;

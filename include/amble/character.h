@@ -67,7 +67,8 @@ AMBLE_API amble_result amble_character_get_settings(const amble_world *world, am
 AMBLE_API amble_result amble_character_set_settings(amble_world *world, amble_character_id id,
                                                     const amble_settings *settings);
 
-/* Keeps position, velocity and ground, and is cheap enough for every tick. */
+/* Keeps position, velocity and ground, and is cheap enough for every tick. Going kinematic, here or by a
+ * restore, is AMBLE_BUSY while a multibody joint holds the body. */
 AMBLE_API amble_result amble_character_set_mode(amble_world *world, amble_character_id id, amble_mode mode);
 
 /* Walking, flying or no-clip. */

@@ -40,6 +40,11 @@ static const char *const BAD_SCENES[][2] = {
     {BODY("'heightfield': {'columns': 2, 'rows': 2, 'spacing': 1, 'heights': [1]}"),
      "heights: must have 4 items"},
     {BODY("'heightfield': {'columns': 1e6, 'rows': 1e6, 'spacing': 1, 'heights': []}"), "rows: must be"},
+    {CHARACTER("'mantle_height': -1"), "characters[0]: mantle_height must be"},
+    {CHARACTER("'wall_jump_sped': 1"), "did you mean \"wall_jump_speed\"?"},
+    {CHARACTER("'moves': ['fly']"), "moves[0]"},
+    {CHARACTER("'plane_normal': [0, 0, 1]"), "normal must be square to up"},
+    {EVENT("'anchor': 'feet'"), "anchor: goes with"},
     {CHARACTER("'radius': 0"), "characters[0]: radius must be"},
     {CHARACTER("'height': 0.5"), "characters[0]: height must be"},
     {CHARACTER("'stepHeight': 1"), "did you mean \"step_height\"?"},
@@ -130,7 +135,11 @@ static void the_schema_and_the_reader_agree(void) {
         set_case("%s", name);
         CHECK(json_object_get(settings, name) && json_object_get(character, name));
     }
-    CHECK_EQUAL(json_object_size(settings), count + 1); /* and "comment" */
+    for (const MoveKey *key = MOVE_KEYS; key->key; key++, count++) {
+        set_case("%s", key->key);
+        CHECK(json_object_get(settings, key->key) && json_object_get(character, key->key));
+    }
+    CHECK_EQUAL(json_object_size(settings), count + 2); /* and "moves" and "comment" */
     for (int type = 0; type < ACTION_TYPE_COUNT; type++) {
         const json_t *event = json_object_get(parts, type < ACTION_BODY_TELEPORT ? "event" : "body_event");
         set_case("%s", action_key((ActionType)type));

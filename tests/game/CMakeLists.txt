@@ -18,8 +18,10 @@ set_tests_properties(game_replay_in_new_process PROPERTIES FIXTURES_REQUIRED gam
 
 if(TARGET amble_program)
     foreach(mode kinematic dynamic)
-        add_test(NAME game_scene_keys_${mode}
-            COMMAND amble_program test --mode ${mode} ${CMAKE_CURRENT_SOURCE_DIR}/scene_keys.json)
+        foreach(scene scene_keys move_keys)
+            add_test(NAME game_${scene}_${mode}
+                COMMAND amble_program test --mode ${mode} ${CMAKE_CURRENT_SOURCE_DIR}/${scene}.json)
+        endforeach()
     endforeach()
 endif()
 
