@@ -228,7 +228,8 @@ typedef struct amble_state {
 AMBLE_API amble_result amble_character_get_state(const amble_world *world, amble_character_id id,
                                                  amble_state *state);
 
-typedef struct amble_contact { /* NOLINT(*.Padding): the ABI fixes the order of its fields */
+/* NOLINTNEXTLINE(*.Padding): the ABI fixes the order of its fields */
+typedef struct amble_contact {
     size_t size;
     amble_object object;
     amble_character_id character; /* where the object is another character's body, or 0 */
