@@ -228,7 +228,11 @@ void Body::place(const amb_body_state &state) {
     bool jumped = (to_bullet(state.centre) - written_origin).length2() > btScalar(square(radius));
     set_pose(state);
     if (!object.getBroadphaseHandle()) return;
-    host.accel.update_bounds(object, accel, state);
+    // Only within its own tick is a guest sure that nothing else has moved.
+    if (host.is_lone_guest() && amb_world_is_busy(host.world))
+        host.search.update_bounds(object);
+    else
+        host.accel.update_bounds(object, accel, state);
     if (jumped && state.dynamic) suppress_surroundings();
 }
 

@@ -156,8 +156,7 @@ bool Host::find_candidates(const amb_aabb &region, bool use_tracker) {
         candidates.truncate(0);
         btVector3 low, high;
         local_bounds({AMB_ZERO, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, region, 0, low, high);
-        visit_broadphase(bullet, low, high,
-                         [&](btCollisionObject &found) { complete &= candidates.push(&found); });
+        search.visit(low, high, [&](btCollisionObject &found) { complete &= candidates.push(&found); });
     }
     if (platforms.has_sweeps)
         visit_bvh(platforms.swept_bounds, region, [&](size_t place) {

@@ -65,6 +65,7 @@ amble_vec3 begin(void *self, amble_world *world, double seconds) {
                                                      objects_per_search * host.bodies.size();
     if (tracks && !host.bullet_queries) build_new_hulls(host);
     host.tracker_is_current = false;
+    host.search.forget();
     if (seconds > 0) {
         host.ticks++;
         const double lead = host.clock_lead();
@@ -183,13 +184,14 @@ amb_backend backend_table() {
 
 Host::Host(amble_world *world, btCollisionWorld &bullet)
     : world(world), bullet(bullet), bullet_queries(amb_world_def(world)->bullet_queries), bodies(world),
-      candidates(world), tracker(world),
-      accel(bullet), platforms{world, this, sample_platform, platform_bounds, {}, {}, {}, false, false},
+      candidates(world), tracker(world), accel(bullet),
+      search(bullet), platforms{world, this, sample_platform, platform_bounds, {}, {}, {}, false, false},
       hulls(world, bullet) {}
 
 void Host::attach() {
     amb_backend table = backend_table();
     if (!is_guest()) accel.attach(!amb_world_def(world)->portable_broadphase);
+    if (is_guest() && !amb_world_def(world)->portable_broadphase) search.attach();
     table.is_action = is_action();
     table.single_precision = sizeof(btScalar) == sizeof(float);
     amb_world_attach(world, &table, this);

@@ -3,6 +3,7 @@
 #define AMBLE_SHIM_HOST_HPP
 
 #include "bullet_shim/accel/accel.hpp"
+#include "bullet_shim/accel/guest_search.hpp"
 #include "bullet_shim/body_table.hpp"
 #include "bullet_shim/change_tracker.hpp"
 #include "bullet_shim/hulls.hpp"
@@ -66,6 +67,7 @@ class Host {
     uint64_t ticks = 0;
     double last_clock_lead = 0, clock_drift = 0;
     Accel accel;
+    GuestSearch search;
     amb_platforms platforms;
     Hulls hulls;
     int scanned_for_platforms = 0, scanned_for_hulls = 0; // how many of the world's objects

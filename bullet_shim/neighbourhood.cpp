@@ -63,17 +63,17 @@ void Neighbourhood::remember(const Host &host, const amb_aabb &region) {
     changing = changing && sum_of_hashes != last;
 }
 
-bool Neighbourhood::has_changed(const Host &host) const {
+bool Neighbourhood::has_changed(Host &host) const {
     if (changing || !can_last || (host.is_guest() && has_overlap_filter(*host.bullet.getPairCache())))
         return true;
     uint64_t sum = 0;
-    visit_broadphase(host.bullet, low, high, [&](const btCollisionObject &object) {
+    host.search.visit(low, high, [&](const btCollisionObject &object) {
         if (!host.body_of(&object)) sum += hash_with_motion(object);
     });
     return sum != sum_of_hashes || meshes.has_changed();
 }
 
-void Neighbourhood::report_changes(const Host &host) {
+void Neighbourhood::report_changes(Host &host) {
     if (!is_copied || !has_changed(host)) return;
     changing = can_last;
     is_copied = false;

@@ -16,11 +16,11 @@ class Neighbourhood {
 
     // Of a gather that has just filled the host's `candidates`.
     void remember(const Host &host, const amb_aabb &region);
-    void report_changes(const Host &host);
+    void report_changes(Host &host);
     bool reaches(const btCollisionObject &object) const;
 
   private:
-    bool has_changed(const Host &host) const;
+    bool has_changed(Host &host) const;
 
     btVector3 low{0, 0, 0}, high{0, 0, 0};
     MeshChecksum meshes;

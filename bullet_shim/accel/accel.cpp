@@ -76,12 +76,16 @@ void try_rotation(btDbvtNode &node) {
 
 void Accel::attach(bool enable) {
     enabled = enable;
+    tree = tree_of(bullet);
+}
+
+btDbvtBroadphase *Accel::tree_of(btCollisionWorld &bullet) {
     // Compares the tables of virtual functions, since Bullet is often built without run-time types.
     btNullPairCache no_pairs;
     const btDbvtBroadphase model(&no_pairs);
     const void *own = bullet.getBroadphase();
-    if (own && memcmp(own, static_cast<const void *>(&model), sizeof(void *)) == 0)
-        tree = static_cast<btDbvtBroadphase *>(bullet.getBroadphase());
+    const bool is_one = own && memcmp(own, static_cast<const void *>(&model), sizeof(void *)) == 0;
+    return is_one ? static_cast<btDbvtBroadphase *>(bullet.getBroadphase()) : nullptr;
 }
 
 // Bullet would ask about these on every step, for as long as the bounds meet.

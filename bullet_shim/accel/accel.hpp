@@ -51,6 +51,8 @@ class Accel {
                !is_soft(object) && !is_ghost(object);
     }
 
+    // The world's broadphase, if it is exactly that class.
+    static btDbvtBroadphase *tree_of(btCollisionWorld &bullet);
     bool has_tree() const { return tree && tree == bullet.getBroadphase(); }
 
   private:
@@ -59,7 +61,7 @@ class Accel {
     void park(btDbvtProxy &proxy, const amb_aabb &bounds);
 
     btCollisionWorld &bullet;
-    btDbvtBroadphase *tree = nullptr; // the world's broadphase, if it is exactly that class
+    btDbvtBroadphase *tree = nullptr;
     bool enabled = false;
     int pair_readers = 0;
     int known_manifolds = 0;
