@@ -68,6 +68,7 @@ class Body {
     virtual bool is_jointed() const { return false; }
     bool is_held() const { return !borrowed && is_jointed(); }
     virtual void read(bool stepped, amb_body_changes &changes);
+    virtual vec velocity_change_so_far() const { return AMB_ZERO; }
     virtual void write(const amb_body_state &state);
     // Writes only if that changes nothing but the object and its proxy, so any thread may.
     virtual bool write_alone(const amb_body_state &state);

@@ -170,6 +170,7 @@ amb_backend backend_table() {
     table.read_body = [](void *, amb_body *body, bool stepped, amb_body_changes *changes) {
         body_from(body).read(stepped, *changes);
     };
+    table.peek_body = [](void *, amb_body *body) { return body_from(body).velocity_change_so_far(); };
     table.write_body = [](void *, amb_body *body, const amb_body_state *state) {
         body_from(body).write(*state);
     };

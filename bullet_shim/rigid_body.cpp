@@ -123,6 +123,11 @@ class RigidBody : public Body {
         Body::read(stepped, changes);
     }
 
+    vec velocity_change_so_far() const override {
+        return from_bullet(mass > 0 ? velocity_change + (body.getLinearVelocity() - written_velocity)
+                                    : velocity_change);
+    }
+
     void write(const amb_body_state &state) override {
         if (hides_from_motion_state &&
             (state.near_loose_body || state.near_sensor || state.keep_static_contacts))

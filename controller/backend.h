@@ -225,6 +225,8 @@ typedef struct amb_backend {
     /* Optional. Takes what has happened to the body. `stepped` says that the engine has integrated the body
      * since it was written. */
     void (*read_body)(void *self, amb_body *body, bool stepped, amb_body_changes *changes);
+    /* Optional. The `velocity_change` that `read_body` would give now, without taking it. */
+    amble_vec3 (*peek_body)(void *self, amb_body *body);
     void (*write_body)(void *self, amb_body *body, const amb_body_state *state);
     /* Optional. The same where that changes nothing that is shared; otherwise it returns false. A backend
      * that has this lets any thread call it and `read_body`, for different bodies. */

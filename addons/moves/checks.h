@@ -1,4 +1,4 @@
-/* The argument checks that the moves share. Copy it along with any of them. */
+/* The checks that the moves share. Copy it along with any of them. */
 #ifndef AMBLE_MOVES_CHECKS_H
 #define AMBLE_MOVES_CHECKS_H
 
@@ -44,5 +44,9 @@ static inline amble_result move_result(amble_code code, const char *message) {
 
 /* Less time than this is none: the rest is the rounding of a single-precision tick's length. */
 #define MOVE_TIME_ROUNDING 1e-6
+
+static inline bool is_in_air(const amble_state *character) {
+    return character->locomotion == AMBLE_WALKING && character->ground.state != AMBLE_WALKABLE;
+}
 
 #endif

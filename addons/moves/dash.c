@@ -4,14 +4,11 @@
 
 typedef struct dash_state {
     amble_vec3 direction;
-    double seconds_left; /* below 0, the cooldown runs */
-    uint32_t air_dashes_used;
-    uint16_t queued, started;
+    double seconds_left;  /* below 0, the cooldown runs */
+    float coasting_speed; /* along the direction, before the dash */
+    uint16_t air_dashes_used;
+    bool queued, started;
 } dash_state;
-
-static bool is_airborne(const amble_state *character) {
-    return character->locomotion == AMBLE_WALKING && character->ground.state != AMBLE_WALKABLE;
-}
 
 static bool dash_applies(const amble_tick *tick, amble_vec3 asked) {
     const amble_dash_def *def = tick->parameters;
@@ -19,7 +16,7 @@ static bool dash_applies(const amble_tick *tick, amble_vec3 asked) {
     (void)asked;
     if (tick->active) return dash->seconds_left > MOVE_TIME_ROUNDING;
     return dash->queued && (!dash->started || dash->seconds_left <= MOVE_TIME_ROUNDING - def->cooldown) &&
-           (!is_airborne(tick->character) || dash->air_dashes_used < def->air_dashes);
+           (!is_in_air(tick->character) || dash->air_dashes_used < def->air_dashes);
 }
 
 static void begin_dash(const amble_tick *tick, amble_velocity_parts *velocity) {
@@ -29,9 +26,33 @@ static void begin_dash(const amble_tick *tick, amble_velocity_parts *velocity) {
     amble_vec3 way = dash->direction;
     if (character->locomotion == AMBLE_WALKING) way = amble_flatten(way, character->up);
     way = amble_unit(way);
-    *dash = (dash_state){amble_length(way) > 0 ? way : character->facing, def->seconds,
-                         dash->air_dashes_used + is_airborne(character), false, true};
-    velocity->knockback = velocity->fall = amble_vec(0, 0, 0);
+    if (amble_length(way) == 0) way = character->facing;
+    const amble_vec3 before = amble_add(amble_add(velocity->own, velocity->knockback), velocity->fall);
+    const uint16_t used = (uint16_t)fmin(dash->air_dashes_used + is_in_air(character), UINT16_MAX - 1);
+    *dash = (dash_state){way, def->seconds, (float)amble_dot(before, way), used, false, true};
+    /* Only a jump of this very tick is left. */
+    const double jump =
+        amble_dot(velocity->fall, character->up) - fmax(amble_dot(character->own_velocity, character->up), 0);
+    velocity->fall = amble_scale(character->up, fmax(jump, 0));
+    velocity->knockback = amble_vec(0, 0, 0);
+}
+
+/* It ends at the speed that the input wants that way or, with none, at the one that it had. */
+static amble_vec3 velocity_after(const amble_tick *tick, amble_vec3 wanted) {
+    const dash_state *dash = tick->state;
+    return amble_scale(dash->direction,
+                       fmax(tick->steered ? amble_dot(wanted, dash->direction) : dash->coasting_speed, 0));
+}
+
+/* One that a jump cuts short keeps its speed as part of the fall, where steering does not take it away. */
+static void end_dash(const amble_tick *tick, amble_velocity_parts *velocity) {
+    dash_state *dash = tick->state;
+    const amble_vec3 after = velocity_after(tick, tick->character->wanted_velocity);
+    const double excess = fmax(amble_dot(amble_sub(velocity->own, after), dash->direction), 0);
+    velocity->own = amble_along(velocity->own, dash->direction, -excess);
+    if (dash->seconds_left <= 0 && is_in_air(tick->character))
+        velocity->fall = amble_along(velocity->fall, dash->direction, excess);
+    dash->seconds_left = fmin(dash->seconds_left, 0);
 }
 
 /* Of this tick. A dash may end within one, and its length must not depend on the tick rate. */
@@ -44,15 +65,20 @@ static amble_vec3 steer_dash(const amble_tick *tick, amble_vec3 wanted, amble_ve
     const amble_dash_def *def = tick->parameters;
     const dash_state *dash = tick->state;
     const amble_vec3 burst = amble_scale(dash->direction, def->speed);
-    *own = dash->seconds_left > tick->seconds + MOVE_TIME_ROUNDING ? burst : wanted;
-    return amble_along(burst, amble_sub(wanted, burst), seconds_after_dash(tick) / tick->seconds);
+    const amble_vec3 after = velocity_after(tick, wanted);
+    *own = dash->seconds_left > tick->seconds + MOVE_TIME_ROUNDING ? burst : after;
+    return amble_along(burst, amble_sub(after, burst), seconds_after_dash(tick) / tick->seconds);
 }
 
+/* Gravity still slows a rise, but starts no fall until the dash is over. */
 static amble_vec3 hang_in_air(const amble_tick *tick, amble_vec3 *fall) {
-    const double falling = is_airborne(tick->character) ? seconds_after_dash(tick) : 0;
-    const amble_vec3 mean = amble_along(*fall, tick->gravity, falling * falling / (2 * tick->seconds));
+    const double falling = is_in_air(tick->character) ? seconds_after_dash(tick) : 0,
+                 hanging = tick->seconds - falling;
+    const amble_vec3 early = amble_approach(fall, amble_flatten(*fall, tick->character->up),
+                                            amble_length(tick->gravity), hanging),
+                     late = amble_along(*fall, tick->gravity, falling / 2);
     *fall = amble_along(*fall, tick->gravity, falling);
-    return mean;
+    return amble_along(early, amble_sub(late, early), falling / tick->seconds);
 }
 
 static amble_vec3 jump_from_dash(const amble_tick *tick, amble_vec3 velocity) {
@@ -66,7 +92,7 @@ static void time_dash(const amble_tick *tick, amble_mover *mover) {
     dash_state *dash = tick->state;
     (void)mover;
     if (dash->started) dash->seconds_left = fmax(dash->seconds_left - tick->seconds, -def->cooldown);
-    if (!is_airborne(tick->character)) dash->air_dashes_used = 0;
+    if (!is_in_air(tick->character)) dash->air_dashes_used = 0;
     if (tick->seconds > 0) dash->queued = false;
 }
 
@@ -83,8 +109,11 @@ amble_result amble_dash_add(amble_world *world, amble_character_id id, const amb
                                            .name = AMBLE_DASH,
                                            .state_size = sizeof(dash_state),
                                            .layer = true,
+                                           .interruptible = true,
+                                           .flat_foot = true,
                                            .applies = dash_applies,
                                            .enter = begin_dash,
+                                           .leave = end_dash,
                                            .jump = jump_from_dash,
                                            .steer = steer_dash,
                                            .drift = hang_in_air,

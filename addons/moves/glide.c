@@ -11,8 +11,7 @@ static double weight_of(const amble_tick *tick) { return -amble_dot(tick->gravit
 static bool glide_applies(const amble_tick *tick, amble_vec3 asked) {
     const glide_state *glide = tick->state;
     (void)asked;
-    return glide->open && tick->steered && tick->character->locomotion == AMBLE_WALKING &&
-           tick->character->ground.state != AMBLE_WALKABLE && weight_of(tick) > 0;
+    return glide->open && tick->steered && is_in_air(tick->character) && weight_of(tick) > 0;
 }
 
 /* The glider steers all the horizontal speed that it opens with, whatever that came from. */

@@ -35,8 +35,7 @@ struct Rope {
 // ---- The layer. The solver's pull arrives as a knock-back, so the whole swing is kept in that part. ----
 
 bool swing_applies(const amble_tick *tick, amble_vec3 /*asked*/) {
-    return static_cast<const Rope *>(tick->state)->attached && tick->steered &&
-           tick->character->locomotion == AMBLE_WALKING && tick->character->ground.state != AMBLE_WALKABLE;
+    return static_cast<const Rope *>(tick->state)->attached && tick->steered && is_in_air(tick->character);
 }
 
 void begin_swing(const amble_tick *tick, amble_velocity_parts *velocity) {
@@ -219,7 +218,7 @@ struct amble_grapple final : btActionInterface {
 
     amble_world *const world;
     const amble_character_id id;
-    const amble_grapple_def def;
+    amble_grapple_def def;
     btDynamicsWorld &bullet;
     btRigidBody &body;
     btRigidBody nowhere{0, nullptr, nullptr}; // Bullet's own fixed body is shared by all worlds
@@ -292,14 +291,26 @@ amble_result amble_grapple_def_init(amble_grapple_def *def, double units_per_met
     return MOVE_OK;
 }
 
-amble_result amble_grapple_add(amble_world *world, amble_character_id id, const amble_grapple_def *def,
-                               void *bullet_world, amble_grapple **grapple) {
+static amble_result check_def(const amble_grapple_def *def) {
     MOVE_REQUIRE_DEF(def);
     MOVE_REQUIRE_RANGE(def, min_length, 0, 1e9);
     MOVE_REQUIRE_RANGE(def, max_length, 0, 1e9);
     MOVE_REQUIRE_RANGE(def, reel_force, 0, 1e15);
     MOVE_REQUIRE_RANGE(def, steering, 0, 1e9);
     MOVE_REQUIRE(def->min_length <= def->max_length, "min_length must be no more than max_length");
+    return MOVE_OK;
+}
+
+amble_result amble_grapple_change(amble_grapple *grapple, const amble_grapple_def *def) {
+    MOVE_REQUIRE(grapple, "grapple is null");
+    MOVE_TRY(check_def(def));
+    grapple->def = *def;
+    return MOVE_OK;
+}
+
+amble_result amble_grapple_add(amble_world *world, amble_character_id id, const amble_grapple_def *def,
+                               void *bullet_world, amble_grapple **grapple) {
+    MOVE_TRY(check_def(def));
     MOVE_REQUIRE(bullet_world, "bullet_world is null");
     MOVE_REQUIRE(grapple, "grapple is null");
     AMBLE_SIZED(amble_state, character);

@@ -95,8 +95,7 @@ static void feel_along(const amble_tick *tick, amble_mover *mover, hang_state *h
 
 static void keep_hold(const amble_tick *tick, amble_mover *mover, hang_state *hang) {
     const amble_ledge_hang_def *def = tick->parameters;
-    const bool teleported = tick->seconds == 0;
-    hang->found = hang->found && !teleported && follow_ledge(tick, mover, &hang->ledge) &&
+    hang->found = hang->found && follow_ledge(tick, mover, &hang->ledge) &&
                   (hang->climbing ? !has_climbed(tick, &hang->ledge) : dangles(tick, mover, &hang->ledge));
     if (!hang->found || hang->climbing) return;
     feel_along(tick, mover, hang);
@@ -136,6 +135,7 @@ amble_result amble_ledge_hang_add(amble_world *world, amble_character_id id,
                                            .name = AMBLE_LEDGE_HANG,
                                            .state_size = sizeof(hang_state),
                                            .can_jump = true,
+                                           .interruptible = true,
                                            .locomotion = AMBLE_CLIMBING,
                                            .applies = hang_applies,
                                            .enter = come_to_rest,

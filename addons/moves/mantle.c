@@ -59,9 +59,8 @@ static void look_for_ledge(const amble_tick *tick, amble_mover *mover) {
     const amble_state *character = tick->character;
     mantle_state *mantle = tick->state;
     if (tick->active) {
-        const bool teleported = tick->seconds == 0;
-        mantle->found = mantle->found && !teleported && follow_ledge(tick, mover, &mantle->ledge) &&
-                        !has_climbed(tick, &mantle->ledge);
+        mantle->found =
+            mantle->found && follow_ledge(tick, mover, &mantle->ledge) && !has_climbed(tick, &mantle->ledge);
         return;
     }
     const bool wades = character->locomotion == AMBLE_WALKING &&
@@ -84,6 +83,7 @@ amble_result amble_mantle_add(amble_world *world, amble_character_id id, const a
     static const amble_movement mantling = {.size = sizeof mantling,
                                             .name = AMBLE_MANTLE,
                                             .state_size = sizeof(mantle_state),
+                                            .interruptible = true,
                                             .locomotion = AMBLE_CLIMBING,
                                             .applies = mantle_applies,
                                             .enter = come_to_rest,

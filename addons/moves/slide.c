@@ -8,7 +8,7 @@ typedef struct slide_state {
 
 static bool is_on_ground(const amble_state *character) { return character->ground.state == AMBLE_WALKABLE; }
 
-static bool is_crouched(const amble_tick *tick) { return tick->character->height < tick->settings->height; }
+static bool is_crouched(const amble_tick *tick) { return tick->character->crouch_height > 0; }
 
 static bool slide_applies(const amble_tick *tick, amble_vec3 asked) {
     const amble_slide_def *def = tick->parameters;

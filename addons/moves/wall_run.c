@@ -7,6 +7,8 @@ static const double same_wall_cosine = 0.75;
 /* Slower than this, in metres a second, is not rising. */
 static const double rising_speed = 1e-3;
 
+static const double leaning_seconds = 0.1;
+
 typedef struct run_state {
     amble_vec3 normal; /* of the last wall since landing, or zero */
     double seconds_left;
@@ -26,9 +28,11 @@ static bool is_rising(const amble_tick *tick, amble_vec3 velocity) {
 static bool run_applies(const amble_tick *tick, amble_vec3 asked) {
     const run_state *run = tick->state;
     const amble_vec3 velocity = relative_velocity(tick->character);
+    const bool plummets = -amble_dot(velocity, tick->character->up) >
+                          amble_length(amble_flatten(velocity, tick->character->up));
     return run->holding && is_in_air(tick->character) && !is_rising(tick, velocity) &&
-           runs_along(tick, asked, run->normal) && runs_along(tick, velocity, run->normal) &&
-           !is_toward(tick->character, asked, run->normal);
+           (tick->active || !plummets) && runs_along(tick, asked, run->normal) &&
+           runs_along(tick, velocity, run->normal) && !is_toward(tick->character, asked, run->normal);
 }
 
 /* As in a landing, the fall stops, and input takes over what that had sideways. */
@@ -46,9 +50,13 @@ static void end_run(const amble_tick *tick, amble_velocity_parts *velocity) {
     run->holding = false;
 }
 
-/* Its feet are on the wall, so it steers as on the ground, however little it can in the air. */
+/* Its feet are on the wall, so it steers as on the ground, however little it can in the air. It leans in
+ * until they are, which also brings it near enough for a wall jump. */
 static amble_vec3 steer_run(const amble_tick *tick, amble_vec3 wanted, amble_vec3 *own) {
-    return amble_approach(own, wanted, tick->settings->acceleration, tick->seconds);
+    const amble_wall_run_def *def = tick->parameters;
+    const run_state *run = tick->state;
+    return amble_along(amble_approach(own, wanted, tick->settings->acceleration, tick->seconds), run->normal,
+                       -def->reach / leaning_seconds);
 }
 
 static amble_vec3 sink_slowly(const amble_tick *tick, amble_vec3 *fall) {

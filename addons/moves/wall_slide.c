@@ -2,24 +2,24 @@
 
 #include "walls.h"
 
-typedef struct slide_state {
+typedef struct wall_slide_state {
     amble_vec3 inward; /* zero with no wall */
     double wall_rise;  /* its speed along up, in the world */
-} slide_state;
+} wall_slide_state;
 
 /* The least speed along up, relative to the base. */
 static double least_rise(const amble_tick *tick) {
     const amble_wall_slide_def *def = tick->parameters;
-    const slide_state *slide = tick->state;
+    const wall_slide_state *slide = tick->state;
     return fmax(slide->wall_rise - def->speed -
                     amble_dot(tick->character->base_velocity, tick->character->up),
                 -tick->settings->terminal_speed);
 }
 
 /* A slower fall is left to other layers, such as a glide. */
-static bool slide_applies(const amble_tick *tick, amble_vec3 asked) {
+static bool wall_slide_applies(const amble_tick *tick, amble_vec3 asked) {
     const amble_state *character = tick->character;
-    const slide_state *slide = tick->state;
+    const wall_slide_state *slide = tick->state;
     const amble_vec3 coming = amble_along(relative_velocity(character), tick->gravity, tick->seconds);
     return is_in_air(character) && is_toward(character, asked, slide->inward) &&
            amble_dot(coming, character->up) < least_rise(tick);
@@ -38,11 +38,12 @@ static amble_vec3 brake_fall(const amble_tick *tick, amble_vec3 *fall) {
 }
 
 static void feel_for_wall(const amble_tick *tick, amble_mover *mover) {
-    slide_state *slide = tick->state;
+    wall_slide_state *slide = tick->state;
     amble_contact wall;
-    *slide = (slide_state){0};
+    *slide = (wall_slide_state){0};
     if (find_wall(tick, mover, WALL_TOUCH * tick->units_per_metre, &wall))
-        *slide = (slide_state){amble_scale(wall.normal, -1), amble_dot(wall.velocity, tick->character->up)};
+        *slide =
+            (wall_slide_state){amble_scale(wall.normal, -1), amble_dot(wall.velocity, tick->character->up)};
 }
 
 amble_result amble_wall_slide_def_init(amble_wall_slide_def *def, double units_per_metre) {
@@ -56,9 +57,9 @@ amble_result amble_wall_slide_add(amble_world *world, amble_character_id id,
                                   const amble_wall_slide_def *def) {
     static const amble_movement sliding = {.size = sizeof sliding,
                                            .name = AMBLE_WALL_SLIDE,
-                                           .state_size = sizeof(slide_state),
+                                           .state_size = sizeof(wall_slide_state),
                                            .layer = true,
-                                           .applies = slide_applies,
+                                           .applies = wall_slide_applies,
                                            .drift = brake_fall,
                                            .sense = feel_for_wall,
                                            .priority = -1};

@@ -11,10 +11,6 @@
 /* A surface this near touches the capsule, in metres. */
 #define WALL_TOUCH 0.02
 
-static inline bool is_in_air(const amble_state *character) {
-    return character->locomotion == AMBLE_WALKING && character->ground.state != AMBLE_WALKABLE;
-}
-
 /* Relative to the base. */
 static inline amble_vec3 relative_velocity(const amble_state *character) {
     return amble_sub(character->velocity, character->base_velocity);

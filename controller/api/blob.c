@@ -287,6 +287,7 @@ static void code_modes(blob_codec *codec, const amb_stack *stack, amb_mode_state
 static void code_version_3(blob_codec *codec, amb_snapshot *snapshot, const amb_stack *stack) {
     code_direction(codec, &snapshot->saved.input.plane_normal, true);
     code_positive(codec, &snapshot->saved.input.crouch_height);
+    code_vector(codec, &snapshot->saved.motion.unreported);
     code_modes(codec, stack, &snapshot->states);
     int in_charge = 0;
     for (int i = 0; stack && i < stack->count; i++)

@@ -39,6 +39,10 @@ static amble_result cast_in_legs(amble_world *world, amb_character *character, c
     return amb_fail(AMBLE_NOT_FOUND, "nothing is in the way");
 }
 
+static bool overlap_or_sweep(amb_mover *mover, vec position, vec displacement, amble_contact *hit) {
+    return amb_capsule_overlaps(mover, position, hit) || amb_cast_capsule(mover, position, displacement, hit);
+}
+
 amble_result amble_character_sweep(amble_world *world, amble_character_id id, amble_vec3 position,
                                    amble_vec3 displacement, amble_contact *hit) {
     amb_character *character;
@@ -46,7 +50,7 @@ amble_result amble_character_sweep(amble_world *world, amble_character_id id, am
     AMB_REQUIRE_SIZED(amble_contact, hit);
     AMB_REQUIRE_SANE_VEC(position);
     AMB_REQUIRE_SANE_VEC(displacement);
-    const cast_question question = {.cast = amb_cast_capsule, .from = position, .span = displacement};
+    const cast_question question = {.cast = overlap_or_sweep, .from = position, .span = displacement};
     return amb_end_questions(world, cast_in_legs(world, character, question, hit));
 }
 
@@ -95,7 +99,7 @@ static void answer_slide(amb_mover *mover, const amb_character *character, void 
     if (mover->grounded) {
         rest = flatten(rest, probe->up);
         rest = scale(rest, amb_walk(mover, rest));
-        amb_lift_flat_foot(mover);
+        if (mover->grounded) amb_lift_flat_foot(mover);
     }
     if (!is_zero(rest)) amb_move_in_air(mover, rest, AMB_ZERO, NULL);
     mover->hits = NULL;

@@ -1,6 +1,7 @@
 /* The calls that change what a character is. */
 #include "controller/api/checks.h"
 #include "controller/character/base.h"
+#include "controller/character/dispatch.h"
 #include "controller/character/placement.h"
 #include "controller/character/report.h"
 
@@ -110,7 +111,8 @@ amble_result amble_character_set_plane_normal(amble_world *world, amble_characte
     const vec up = character->saved.motion.up;
     if (normal) {
         AMB_REQUIRE_DIRECTION(*normal, "normal");
-        AMB_REQUIRE(fabs(dot(unit_or(*normal, up), up)) <= AMB_WALL_TILT, "normal must be square to up");
+        AMB_REQUIRE(fabs(dot(unit_or(*normal, up), up)) <= AMB_WALL_TILT,
+                    "plane_normal must be square to up");
     }
     amb_begin_change(character);
     character->saved.input.plane_normal = normal ? square_to(*normal, up) : AMB_ZERO;
@@ -163,6 +165,7 @@ amble_result amble_character_reset(amble_world *world, amble_character_id id) {
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     amb_begin_change(character);
+    amb_interrupt_modes(character);
     amb_input *input = &character->saved.input;
     amb_motion *motion = &character->saved.motion;
     input->drive = AMB_BY_VELOCITY;
@@ -171,7 +174,7 @@ amble_result amble_character_reset(amble_world *world, amble_character_id id) {
     input->jump = (amb_jump){0};
     motion->own_velocity = motion->resisted_velocity = motion->knockback = motion->fall_velocity =
         motion->external_change = AMB_ZERO;
-    motion->wanted_velocity = motion->velocity = AMB_ZERO;
+    motion->wanted_velocity = motion->velocity = motion->unreported = AMB_ZERO;
     motion->jumping = false;
     if (!motion->base.object.id) motion->base.velocity = AMB_ZERO;
     return amb_end_change(character);

@@ -58,9 +58,7 @@ amble_result amble_character_set_velocity(amble_world *world, amble_character_id
     amb_update_bounds(character); /* the host may have moved the body */
     const amb_motion *motion = &character->saved.motion;
     /* The velocity that it coasts with is left alone, down to the last bit. */
-    if (character->saved.input.drive == AMB_BY_MOMENTUM && same(velocity, motion->velocity) &&
-        is_zero(motion->external_change))
-        return amb_ok();
+    if (character->saved.input.drive == AMB_BY_MOMENTUM && same(velocity, motion->velocity)) return amb_ok();
     amb_set_velocity(character, velocity);
     return input_changed(world, character);
 }
@@ -126,12 +124,13 @@ amble_result amble_character_launch(amble_world *world, amble_character_id id, a
     vec lift = character->saved.input.locomotion == AMBLE_WALKING
                    ? scale(motion->up, dot(velocity, motion->up))
                    : AMB_ZERO;
-    /* Coasting has the knock-back in use. */
+    /* Coasting takes it in on the next tick, as it does an impulse. */
     if (character->saved.input.drive == AMB_BY_MOMENTUM) lift = velocity;
     vec change = add(motion->external_change, lift), knockback = add(motion->knockback, sub(velocity, lift));
     AMB_REQUIRE(is_sane_vec(change) && is_sane_vec(knockback),
                 "velocity, with earlier launches," AMB_SANE_RULE);
     motion->external_change = change;
     motion->knockback = knockback;
+    motion->unreported = add(motion->unreported, velocity);
     return input_changed(world, character);
 }

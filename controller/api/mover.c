@@ -32,7 +32,8 @@ bool amble_mover_ray(amble_mover *mover, amble_vec3 from, amble_vec3 span, amble
 bool amble_mover_fits(amble_mover *mover, amble_vec3 position) {
     if (!mover || !is_sane_vec(position)) return false;
     mover->mover->probe.skipped_flags = AMB_OBJECT_CHARACTER;
-    const bool fits = amb_capsule_fits(mover->mover, position);
+    amble_contact overlap;
+    const bool fits = !amb_capsule_overlaps(mover->mover, position, &overlap);
     mover->mover->probe.skipped_flags = 0;
     return fits;
 }

@@ -68,7 +68,7 @@ static void move_with_collision(amb_mover *mover, const amb_character *character
     if (mover->grounded) {
         mover->centre = along(mover->centre, up, -motion->foot_lift);
         rest = scale(flatten(rest, up), amb_walk(mover, flatten(rest, up)));
-        question->foot_lift = amb_lift_flat_foot(mover);
+        if (mover->grounded) question->foot_lift = amb_lift_flat_foot(mover);
     }
     if (!is_zero(rest)) amb_move_in_air(mover, rest, AMB_ZERO, NULL);
 }

@@ -21,6 +21,12 @@ static amble_result check_simulation(const amble_simulation *simulation) {
     return amb_ok();
 }
 
+static void take_impulses(amb_character *copy) {
+    const amb_environment *environment = copy->environment;
+    if (environment->backend.peek_body)
+        amb_take_impulse(copy, environment->backend.peek_body(environment->engine, copy->body));
+}
+
 static void give_input(amb_character *copy, const amble_simulation *simulation) {
     if (simulation->position)
         amb_place(copy, along(*simulation->position, copy->saved.motion.up, copy->config.settings.radius));
@@ -93,6 +99,7 @@ amble_result amble_character_simulate(amble_world *world, amble_character_id id,
         copy.stack = &stack;
         copy.saved.motion.added_mode = amb_mode_in_charge(&stack);
     }
+    take_impulses(&copy);
     give_input(&copy, &asked);
     world->busy = world->answering = true;
     amb_begin_backend(world, 0);

@@ -8,17 +8,22 @@
  * copes. */
 static const double compliant_mass_ratio = 100;
 
+void amb_take_impulse(amb_character *character, vec velocity_change) {
+    amb_motion *motion = &character->saved.motion;
+    if (is_zero(velocity_change)) return;
+    amb_mark_changed(character);
+    if (!is_sane_vec(add(motion->external_change, velocity_change))) return;
+    motion->external_change = add(motion->external_change, velocity_change);
+    motion->unreported = add(motion->unreported, velocity_change);
+}
+
 static amb_body_changes take_changes(amb_character *character, bool stepped) {
     const amb_environment *environment = character->environment;
     amb_body_changes changes = {0};
     if (environment->backend.read_body)
         environment->backend.read_body(environment->engine, character->body, stepped, &changes);
     if (changes.filter_changed) amb_invalidate_nearby(character);
-    if (!is_zero(changes.velocity_change)) {
-        vec sum = add(character->saved.motion.external_change, changes.velocity_change);
-        if (is_sane_vec(sum)) character->saved.motion.external_change = sum;
-        amb_mark_changed(character);
-    }
+    amb_take_impulse(character, changes.velocity_change);
     return changes;
 }
 

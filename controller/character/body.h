@@ -16,4 +16,7 @@ void amb_write_body(const amb_character *character);
 /* The same on any thread. Returns false, having done nothing, where it takes the stepping thread. */
 bool amb_try_write_body(const amb_character *character);
 
+/* Notes a change of velocity from outside, for the next tick to share out. */
+void amb_take_impulse(amb_character *character, vec velocity_change);
+
 #endif

@@ -1,5 +1,6 @@
 #include "controller/character/coasting.h"
 
+#include "controller/character/dispatch.h"
 #include "controller/character/jump.h"
 
 /* A rise that gravity would undo within this many seconds does not leave the ground. Otherwise a game that
@@ -24,15 +25,6 @@ static vec as_walk(const amb_motion *motion, vec velocity) {
     return scale(unit_or(level, AMB_ZERO), lesser(length(velocity), sqrt(dot(level, level) + square(rise))));
 }
 
-/* What it has kept of a base is momentum too. A change against that takes it away, or it would come back once
- * other input had braked the rest. */
-static void slow_kept_base(amb_motion *motion, vec change) {
-    if (motion->base.object.id) return;
-    const vec kept = flatten(motion->base.velocity, motion->up);
-    motion->base.velocity = along(motion->base.velocity, kept,
-                                  -clamp(-dot(change, kept) / greater(dot(kept, kept), AMB_TINY), 0, 1));
-}
-
 static vec relative_velocity(const amb_character *character, vec velocity) {
     const amb_motion *motion = &character->saved.motion;
     return amb_within_plane(character, sub(sub(velocity, amb_frame_velocity_of(character)),
@@ -42,10 +34,12 @@ static vec relative_velocity(const amb_character *character, vec velocity) {
 void amb_set_velocity(amb_character *character, vec velocity) {
     amb_input *input = &character->saved.input;
     amb_motion *motion = &character->saved.motion;
-    if (!amb_is_grounded(motion))
-        slow_kept_base(motion, sub(velocity, motion->velocity));
-    else if (input->locomotion != AMBLE_WALKING ||
-             leaves_ground(character, relative_velocity(character, velocity)))
+    /* A game that works from the velocity that it reads cannot have meant to undo what that does not show. */
+    const vec unseen =
+        input->drive == AMB_BY_MOMENTUM || same(velocity, motion->velocity) ? motion->unreported : AMB_ZERO;
+    amb_interrupt_modes(character);
+    if (amb_is_grounded(motion) && (input->locomotion != AMBLE_WALKING ||
+                                    leaves_ground(character, relative_velocity(character, velocity))))
         amb_leave_ground(character);
     input->drive = AMB_BY_MOMENTUM;
     input->velocity = AMB_ZERO;
@@ -57,6 +51,7 @@ void amb_set_velocity(amb_character *character, vec velocity) {
     motion->velocity = velocity;
     /* Flight that has just been chosen would drop a fall velocity. */
     if (input->locomotion == AMBLE_WALKING) amb_coast(motion);
+    motion->external_change = motion->unreported = unseen;
 }
 
 void amb_coast(amb_motion *motion) {

@@ -52,6 +52,7 @@ void amb_describe(const amb_character *character, const amb_motion *motion, ambl
                            .knockback = knockback,
                            .base_velocity = base,
                            .ground_tag = amb_ground_tag(character, motion),
+                           .crouch_height = character->saved.input.crouch_height,
                            .movement = amb_mode_of(motion)->name,
                            .plane_normal = character->saved.input.plane_normal};
 }

@@ -128,6 +128,18 @@ void amb_stop_mode(amb_character *character, int index) {
         set_applying(character, index, false);
 }
 
+void amb_interrupt_modes(amb_character *character) {
+    for (int i = 0; character->stack && i < character->stack->count; i++)
+        if (character->stack->modes[i].table.interruptible) amb_stop_mode(character, i);
+}
+
+bool amb_has_flat_foot(const amb_character *character) {
+    const amb_stack *stack = character->stack;
+    for (int i = 0; stack && i < stack->count; i++)
+        if (amb_is_active(&stack->states, i) && stack->modes[i].table.flat_foot) return true;
+    return character->config.settings.flat_foot;
+}
+
 bool amb_has_jumping_layer(const amb_character *character) {
     const amb_stack *stack = character->stack;
     for (int i = 0; stack && i < stack->count; i++) {

@@ -17,6 +17,12 @@ void amb_update_layers(amb_character *character, vec asked);
 /* Ends one of the host's modes, if it is active. */
 void amb_stop_mode(amb_character *character, int index);
 
+/* Ends those that a teleport, a reset or a set velocity ends. */
+void amb_interrupt_modes(amb_character *character);
+
+/* By its settings, or by a layer. */
+bool amb_has_flat_foot(const amb_character *character);
+
 bool amb_has_jumping_layer(const amb_character *character);
 bool amb_is_steered_by_host(const amb_mode_context *context);
 

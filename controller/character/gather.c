@@ -1,5 +1,7 @@
 #include "controller/character/gather.h"
 
+#include "controller/character/dispatch.h"
+
 /* As shares of the radius: room for probes around the capsule, and more when gathering, to last a while. */
 static const double probe_room = 0.5, spare_room = 0.5;
 /* A region reaches ahead by this many ticks of travel, but by no more than this many radii. */
@@ -54,6 +56,7 @@ static bool copy_region(amb_character *character, amb_nearby *nearby, amb_aabb r
                                         vehicle_mass * settings->mass,
                                         region,
                                         character->tick.ahead,
+                                        character->saved.motion.up,
                                         length(amb_frame_velocity_of(character))};
     return amb_nearby_gather(nearby, environment, &request);
 }
@@ -143,6 +146,7 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     mover->stays_on_ledges = mover->settings->stay_on_ledges || character->saved.detour.urgency > 0;
     mover->plane_normal =
         is_zero(character->saved.input.plane_normal) ? NULL : &character->saved.input.plane_normal;
+    mover->flat_foot = amb_has_flat_foot(character);
     mover->hits = NULL;
     mover->centre = motion->centre;
     mover->steered = motion->own_velocity;

@@ -1,12 +1,14 @@
 #include "controller/character/placement.h"
 
 #include "controller/character/base.h"
+#include "controller/character/dispatch.h"
 
 /* Turned further than this cosine's angle at once, the capsule has to find its ground anew. */
 static const double gentle_turn = 0.9;
 
 void amb_place(amb_character *character, vec centre) {
     amb_motion *motion = &character->saved.motion;
+    amb_interrupt_modes(character);
     /* It keeps the velocity that it has in the air, but not its ground's. */
     const vec frame_velocity = amb_frame_velocity_of(character);
     const bool was_grounded = amb_is_grounded(motion);

@@ -141,6 +141,7 @@ static void decide_velocity(amb_character *character) {
         mode->airborne || coasts ? motion->knockback : fade_knockback(&context.tick, &motion->knockback);
     plan->passive = add(plan->passive, amb_drift(&context, &motion->fall_velocity));
     if (!is_zero(character->saved.input.plane_normal)) keep_to_plane(character);
+    motion->unreported = AMB_ZERO;
     use_up_input(character);
 }
 

@@ -78,7 +78,7 @@ static void displace_mover(amb_mover *mover, vec move, double *foot_lift) {
     move = flatten(move, mover->probe.up);
     const double left = amb_walk(mover, move);
     if (left > 0) amb_move_in_air(mover, scale(move, left), AMB_ZERO, NULL);
-    *foot_lift = amb_lift_flat_foot(mover);
+    *foot_lift = mover->grounded ? amb_lift_flat_foot(mover) : 0;
 }
 
 double amb_displace(amb_character *character, vec move) {

@@ -25,7 +25,7 @@ void amb_pass_on_strike(const amb_crowd *crowd, amb_turn *turn) {
     double gained = greater(speed - others, 0) * share;
     character->saved.motion.knockback =
         along(character->saved.motion.knockback, direction, lesser(others + gained, speed));
-    other->saved.motion.external_change = along(other->saved.motion.external_change, direction, gained);
+    amb_take_impulse(other, scale(direction, gained));
     amb_mark_changed(other);
     amb_write_body(other);
 }

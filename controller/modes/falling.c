@@ -94,7 +94,7 @@ static void move_falling(const amble_tick *tick, amble_mover *handle) {
     travel->impact = along(travel->fall_velocity, amb_net_gravity(tick), -left * seconds);
     walk_on(tick, plan, left, mover, travel);
     travel->landed = mover->grounded; /* unless it only brushed an edge */
-    travel->foot_lift = amb_lift_flat_foot(mover);
+    if (mover->grounded) travel->foot_lift = amb_lift_flat_foot(mover);
 }
 
 const amble_movement amb_falling = {.name = "falling",

@@ -74,6 +74,7 @@ typedef struct amb_motion {
     vec knockback;
     vec fall_velocity;   /* off the ground: from gravity and jumps */
     vec external_change; /* by the solver or the host, and not yet shared out among the parts above */
+    vec unreported;      /* launches and impulses since the last tick, which are in those parts already */
     vec wanted_velocity, velocity; /* as reported */
 
     amble_ground_state ground_state;

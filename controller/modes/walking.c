@@ -87,11 +87,15 @@ static void move_walker(const amble_tick *tick, amble_mover *handle) {
     double start_level = amb_along_up(mover, mover->centre);
     double left = amb_walk(mover, scale(add(plan->steered, plan->passive), tick->seconds));
     if (!tick->settings->clamp_to_ground && is_thrown(tick, mover)) mover->grounded = false;
-    travel->foot_lift = amb_lift_flat_foot(mover);
-    if (mover->grounded) return;
+    if (mover->grounded) {
+        travel->foot_lift = amb_lift_flat_foot(mover);
+        return;
+    }
     travel->takeoff = mover->centre;
     if (foot_lift > 0)
         amb_shift_along_up(mover, foot_lift + greater(start_level - amb_along_up(mover, mover->centre), 0));
+    else
+        amb_lift_flat_foot(mover); /* a fast foot goes right round an edge in one tick */
     walk_off(tick, plan, left, mover, travel);
 }
 

@@ -54,12 +54,14 @@ bool amb_cast_ray(amb_mover *mover, vec from, vec span, amble_contact *hit) {
     return found;
 }
 
-bool amb_capsule_fits(amb_mover *mover, vec position) {
+bool amb_capsule_overlaps(amb_mover *mover, vec position, amble_contact *hit) {
     amb_probe probe = probe_at(mover, along(position, mover->probe.up, mover->settings->radius));
     amb_contacts contacts;
     amb_probe_contacts(&probe, probe.start, 0, &contacts);
     keep_needs(mover, &probe);
-    return !amb_deepest(&contacts, probe.tolerance.skin + probe.tolerance.slop);
+    const amb_contact *deepest = amb_deepest(&contacts, probe.tolerance.skin + probe.tolerance.slop);
+    if (deepest) amb_describe_hit(mover, deepest, 0, hit);
+    return deepest;
 }
 
 void amb_find_contacts(amb_mover *mover, double range, amb_contacts *contacts) {

@@ -20,7 +20,8 @@ bool amb_cast_ray(amb_mover *mover, vec from, vec span, amble_contact *hit);
 void amb_describe_hit(const amb_mover *mover, const amb_contact *contact, double distance,
                       amble_contact *hit);
 
-bool amb_capsule_fits(amb_mover *mover, vec position);
+/* By more than its skin. */
+bool amb_capsule_overlaps(amb_mover *mover, vec position, amble_contact *hit);
 
 /* What is within `range` of the skin, where the mover is. */
 void amb_find_contacts(amb_mover *mover, double range, amb_contacts *contacts);

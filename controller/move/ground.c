@@ -183,7 +183,7 @@ vec amb_ground_velocity(const amb_mover *mover) {
 
 double amb_lift_flat_foot(amb_mover *mover) {
     const amb_ground *ground = &mover->ground;
-    if (!mover->grounded || !mover->settings->flat_foot || !ground->on_edge) return 0;
+    if (!mover->flat_foot || (mover->grounded && !ground->on_edge)) return 0;
     double clearance = dot(ground->face, sub(mover->centre, ground->tread));
     double sunk =
         (mover->probe.radius - clearance) / greater(amb_along_up(mover, ground->face), AMB_WALL_TILT);

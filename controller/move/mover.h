@@ -30,7 +30,7 @@ typedef struct amb_mover {
     double height;
     double slope_tangent; /* the tangent of the slope limit */
 
-    bool stays_on_ledges;
+    bool stays_on_ledges, flat_foot;
     const vec *plane_normal; /* of the plane that it keeps to, or null */
 
     vec centre;  /* of the lower sphere */
@@ -125,7 +125,8 @@ void amb_find_faces(amb_mover *mover, amb_ground *ground);
 /* Of the ground under the capsule, with a conveyor's belt. */
 vec amb_ground_velocity(const amb_mover *mover);
 
-/* Holds a flat foot up, level with the edge that the round one sinks around. Returns by how much. */
+/* Holds a flat foot up, level with the edge that the round one sinks around or has just left. Returns by how
+ * much. */
 double amb_lift_flat_foot(amb_mover *mover);
 
 /* ---- crevice.c ---- */

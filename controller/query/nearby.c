@@ -57,7 +57,13 @@ bool amb_gather_object(amb_gather *gather, const amb_object *object) {
     source->character = 0;
     if (gather->foresees) {
         gather->present = object->pose;
-        gather->motion = amb_motion_ahead(object, gather->request->ahead);
+        /* A loose body is held up by what is under it, whatever a load has just done to its velocity. */
+        if (object->flags & AMB_OBJECT_LOOSE) {
+            const vec up = gather->request->up;
+            source->object.velocity = flatten(object->velocity, up);
+            source->object.spin = scale(up, dot(object->spin, up));
+        }
+        gather->motion = amb_motion_ahead(&source->object, gather->request->ahead);
         source->object.pose = pose_to_world(&gather->motion, &object->pose);
     }
     if (!is_sane_vec(object->velocity) || !is_sane_vec(object->spin))

@@ -87,7 +87,8 @@ typedef struct amb_gather_request {
     double least_mass, least_width; /* of a loose object that can carry it */
     double heavy_mass;
     amb_aabb region;
-    double ahead;      /* objects are copied where they will be after this many seconds */
+    double ahead; /* objects are copied where they will be after this many seconds */
+    vec up;
     double base_speed; /* of the character's base */
 } amb_gather_request;
 

@@ -66,6 +66,7 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
     switch (action->type) {
     case ACTION_ENABLED:
         character->is_disabled = !action->choice;
+        if (character->is_disabled) stage_drop_grapple(character);
         return amble_character_set_enabled(world, id, action->choice);
     case ACTION_RESET: return amble_character_reset(world, id);
     case ACTION_SETTINGS: return change_settings(stage, character, action);

@@ -107,7 +107,7 @@ bool stage_open(Stage *stage, const Scene *scene, const StageOptions *options, P
 
 void stage_close(Stage *stage) {
     for (size_t i = 0; stage->characters && i < stage->scene->characters.count; i++)
-        if (stage->characters[i].moves) amble_grapple_remove(stage->characters[i].moves->grapple);
+        stage_drop_grapple(&stage->characters[i]);
     amble_sim_destroy(stage->sim);
     pool_destroy(stage->pool);
     free(stage->planets.items);

@@ -17,8 +17,7 @@ static amble_result add_move(const Stage *stage, const StageCharacter *character
 #define ADD_MOVE(name)                                                                                       \
     if (move == MOVE_##name) return amble_##name##_add(stage->world, character->id, &moves->defs.name);
     EACH_PLAIN_MOVE(ADD_MOVE)
-    amble_grapple_remove(moves->grapple);
-    moves->grapple = NULL;
+    if (moves->grapple) return amble_grapple_change(moves->grapple, &moves->defs.grapple);
     return amble_grapple_add(stage->world, character->id, &moves->defs.grapple,
                              amble_sim_bullet_world(stage->sim), &moves->grapple);
 }
@@ -48,4 +47,11 @@ amble_result stage_change_moves(Stage *stage, StageCharacter *character, const M
 amble_result stage_need_move(Stage *stage, StageCharacter *character, Move move) {
     const MoveChanges changes = {.named = 1U << move & ~moves_of(stage, character)->added};
     return stage_change_moves(stage, character, &changes);
+}
+
+void stage_drop_grapple(StageCharacter *character) {
+    if (!character->moves) return;
+    amble_grapple_remove(character->moves->grapple);
+    character->moves->grapple = NULL;
+    character->moves->added &= ~(1U << MOVE_grapple);
 }

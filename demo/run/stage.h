@@ -56,6 +56,9 @@ amble_result stage_change_moves(Stage *stage, StageCharacter *character, const M
 /* Adds a move with its defaults, unless the character has it. */
 amble_result stage_need_move(Stage *stage, StageCharacter *character, Move move);
 
+/* Its joint would keep the character in the world. The next grapple event brings it back. */
+void stage_drop_grapple(StageCharacter *character);
+
 amble_object stage_object(const Stage *stage, Actor actor);
 amble_state stage_character(const Stage *stage, size_t index);
 

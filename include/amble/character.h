@@ -117,7 +117,9 @@ AMBLE_API amble_result amble_character_displace(amble_world *world, amble_charac
 
 /* Replaces the whole velocity, as the state reports it. Gravity and collisions then act, and nothing steers
  * or brakes until other input is given. On the ground it follows the slope, unless it rises from that by more
- * than about 0.25 m/s. It cannot be set from a filter. */
+ * than about 0.25 m/s. A launch or an impulse since the last tick is not in the state yet. It still applies
+ * if the velocity is set as it was read, or if this call was the last input too. It cannot be set from a
+ * filter. */
 AMBLE_API amble_result amble_character_set_velocity(amble_world *world, amble_character_id id,
                                                     amble_vec3 velocity);
 
@@ -222,6 +224,7 @@ typedef struct amble_state {
     amble_vec3 base_velocity; /* of the base, a belt and the parent; in the air, what it has kept of them */
     uint64_t ground_tag;      /* of the ground's surface, or 0 */
     const char *movement;     /* the name of the movement mode that it is in, under any layers */
+    double crouch_height;     /* as last given to amble_character_crouch */
     amble_vec3 plane_normal;  /* of the plane that it keeps to, or 0 */
 } amble_state;
 
@@ -276,11 +279,13 @@ AMBLE_API amble_result amble_character_find_free_spot(amble_world *world, amble_
 AMBLE_API amble_result amble_character_predict_move(amble_world *world, amble_character_id id,
                                                     amble_vec3 displacement, amble_vec3 *end);
 
-/* The first thing that the capsule meets, going straight from `position`. AMBLE_NOT_FOUND if nothing. */
+/* The first thing that the capsule meets, going straight from `position`, or at distance 0 one that it is
+ * sunk in there. AMBLE_NOT_FOUND if nothing. */
 AMBLE_API amble_result amble_character_sweep(amble_world *world, amble_character_id id, amble_vec3 position,
                                              amble_vec3 displacement, amble_contact *hit);
 
-/* The first face between `from` and `from` + `span` that would block the character. AMBLE_NOT_FOUND if none.
+/* The first face between `from` and `from` + `span` that would block the character. A solid that `from` is
+ * inside is not met. AMBLE_NOT_FOUND if none.
  */
 AMBLE_API amble_result amble_character_ray(amble_world *world, amble_character_id id, amble_vec3 from,
                                            amble_vec3 span, amble_contact *hit);

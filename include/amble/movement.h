@@ -43,14 +43,18 @@ typedef struct amble_mover amble_mover;
 typedef struct amble_movement {
     size_t size;
     const char *name; /* not copied. It stands for the mode in calls and in saved state */
-    size_t
-        state_size; /* plain numbers only: keep positions relative to the feet, and no pointers or objects */
+    /* Of plain numbers: keep positions relative to the feet, and no pointers or objects. */
+    size_t state_size;
 
     /* A layer changes some functions of the built-in mode under it, and leaves the rest: the character still
      * walks, falls and lands. Of the layers that apply and have a function, one is called: see `priority`.
      * A mode that is no layer takes over: the character leaves the ground, and layers do not apply. */
     bool layer;
     bool can_jump; /* it has something to push off. Taking over, it also gives air jumps back */
+
+    bool interruptible; /* a teleport, a reset or a set velocity stops it, so `leave` must clear what keeps it
+                           going */
+    bool flat_foot;     /* while a layer applies, as the setting of that name */
 
     /* These are for a mode that takes over. */
     bool on_foot;                /* its own velocity is horizontal */

@@ -79,7 +79,58 @@ static void a_jump_ends_a_dash(amble_mode mode) {
         CHECK_OK(amble_dash_start(WHO(r), xyz(1, 0, 0)));
         run_for(&r.f, 0.1);
         jump(&r, 4);
-        CHECK_NEAR(peak_in(&r, 1), 16 / (2 * GRAVITY), peak_error(&r));
+        CHECK_NEAR(peak_in(&r, 0.6), 16 / (2 * GRAVITY), peak_error(&r));
+        CHECK_NEAR(state_of(r.who).velocity.x, speed, EXACT);
+    }
+}
+
+static void a_dash_crosses_a_gap(amble_mode mode) {
+    AT_EACH_RATE(r) {
+        add_block(&r.f, xyz(-9, -5, -9), xyz(0.5, 5, 0));
+        add_block(&r.f, xyz(2, -5, -9), xyz(9, 5, 0));
+        enter(&r, mode, xyz(0, 0, 0), NULL);
+        give_dash(r.who);
+        CHECK_OK(amble_dash_start(WHO(r), xyz(1, 0, 0)));
+        EACH_TICK(&r.f, 0.5) CHECK_RANGE(travel(&r).z, -0.02, TOUCH);
+        CHECK_VEC(travel(&r), xyz(speed * seconds, 0, 0), 0.02);
+    }
+}
+
+static void a_jump_or_a_launch_rises_as_ever_in_a_dash(amble_mode mode) {
+    SWEEP(launched, 0, 1) AT_EACH_RATE(r) {
+        stand(&r, mode, NULL);
+        give_dash(r.who);
+        CHECK_OK(amble_dash_start(WHO(r), xyz(1, 0, 0)));
+        if (launched) run_tick(&r.f);
+        CHECK_OK(launched ? amble_character_launch(WHO(r), xyz(0, 0, 5))
+                          : amble_character_jump(WHO(r), 5, NULL));
+        CHECK_NEAR(peak_in(&r, 1), 25 / (2 * GRAVITY), peak_error(&r));
+    }
+}
+
+static void a_teleport_a_reset_or_a_set_velocity_ends_a_dash(amble_mode mode) {
+    SWEEP(way, 0, 1, 2) AT_EACH_RATE(r) {
+        stand(&r, mode, NULL);
+        give_dash(r.who);
+        CHECK_OK(amble_dash_start(WHO(r), xyz(1, 0, 0)));
+        run_for(&r.f, 0.1);
+        r.start = feet_of(r.who);
+        CHECK_OK(way == 0   ? amble_character_teleport(WHO(r), r.start)
+                 : way == 1 ? amble_character_reset(WHO(r))
+                            : amble_character_set_velocity(WHO(r), xyz(0, 2, 0)));
+        run_for(&r.f, 0.5);
+        CHECK_VEC(travel(&r), xyz(0, way == 2, 0), EXACT);
+    }
+}
+
+static void a_character_that_coasts_goes_on_after_a_dash(amble_mode mode) {
+    AT_EACH_RATE(r) {
+        stand(&r, mode, NULL);
+        give_dash(r.who);
+        CHECK_OK(amble_character_set_velocity(WHO(r), xyz(3, 0, 0)));
+        CHECK_OK(amble_dash_start(WHO(r), xyz(1, 0, 0)));
+        run_for(&r.f, 1);
+        CHECK_NEAR(travel(&r).x, speed * seconds + 3 * (1 - seconds), EXACT);
     }
 }
 
@@ -121,6 +172,10 @@ int main(int argc, char **argv) {
                                IN_BOTH_MODES(a_dash_waits_for_its_cooldown),
                                IN_BOTH_MODES(a_dash_climbs_a_step_and_stops_at_a_wall),
                                IN_BOTH_MODES(a_jump_ends_a_dash),
+                               IN_BOTH_MODES(a_dash_crosses_a_gap),
+                               IN_BOTH_MODES(a_jump_or_a_launch_rises_as_ever_in_a_dash),
+                               IN_BOTH_MODES(a_teleport_a_reset_or_a_set_velocity_ends_a_dash),
+                               IN_BOTH_MODES(a_character_that_coasts_goes_on_after_a_dash),
                                IN_BOTH_MODES(a_dash_obeys_the_laws),
                                ONCE(bad_values_are_refused_by_name),
                                END_OF_TESTS};

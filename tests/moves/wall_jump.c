@@ -112,7 +112,7 @@ static void a_wall_jump_ends_a_dash_whichever_was_added_first(amble_mode mode) {
         run_for(&r.f, 0.1);
         jump(&r, 5);
         run_for(&r.f, 0.1);
-        CHECK_VEC(state_of(r.who).velocity, xyz(-speed, 0, 5 - 0.1 * GRAVITY), EXACT);
+        CHECK_VEC(state_of(r.who).velocity, xyz(-speed, 12, 5 - 0.1 * GRAVITY), EXACT);
     }
 }
 

@@ -24,6 +24,17 @@ static double drop_in(double time) {
     return GRAVITY / 2 * (share * time * time + (1 - share) * pow(fmax(time - seconds, 0), 2));
 }
 
+static void a_fall_that_is_faster_than_the_run_is_not_caught(amble_mode mode) {
+    AT_EACH_RATE(r) {
+        add_wall(&r.f, 30);
+        start_run(&r, mode, 0, 0);
+        run_for(&r.f, 0.6);
+        walk(r.who, 0, 5);
+        run_for(&r.f, 0.4);
+        CHECK_NEAR(travel(&r).z, -GRAVITY / 2, EXACT);
+    }
+}
+
 static void a_run_sinks_slowly_for_its_time(amble_mode mode) {
     SWEEP(mesh, 0, 1) AT_EACH_RATE(r) {
         r.f.mesh_blocks = mesh != 0;
@@ -31,7 +42,7 @@ static void a_run_sinks_slowly_for_its_time(amble_mode mode) {
         start_run(&r, mode, 0, 5);
         run_up_to_wall(&r);
         run_for(&r.f, 1.5);
-        CHECK_VEC(travel(&r), xyz(0, 7.5, -drop_in(1.5)), EXACT);
+        CHECK_VEC(travel(&r), xyz(0.05, 7.5, -drop_in(1.5)), EXACT);
     }
 }
 
@@ -104,7 +115,7 @@ static void a_run_is_relative_to_a_moving_wall(amble_mode mode) {
         start_run(&r, mode, 0, 5);
         run_up_to_wall(&r);
         run_for(&r.f, 0.5);
-        CHECK_VEC(travel(&r), xyz(0, (5 - 3) * 0.5, 2 * 0.5 - drop_in(0.5)), 0.01);
+        CHECK_VEC(travel(&r), xyz(0.05, (5 - 3) * 0.5, 2 * 0.5 - drop_in(0.5)), 0.01);
     }
 }
 
@@ -151,6 +162,7 @@ static void bad_values_are_refused_by_name(void) {
 
 int main(int argc, char **argv) {
     const test_case tests[] = {IN_BOTH_MODES(a_run_sinks_slowly_for_its_time),
+                               IN_BOTH_MODES(a_fall_that_is_faster_than_the_run_is_not_caught),
                                IN_BOTH_MODES(slow_input_or_input_into_the_wall_is_no_run),
                                IN_BOTH_MODES(a_run_begins_at_the_top_of_a_jump_and_again_after_landing),
                                IN_BOTH_MODES(a_run_that_is_broken_off_is_over),

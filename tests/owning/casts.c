@@ -39,6 +39,8 @@ static void a_sweep_along_the_ground_from_its_very_surface_is_free(void) {
     CHECK_NEAR(hit.distance, 10 - 2 * RADIUS, TOUCH);
     CHECK_OK(amble_character_ray(WHO(r), xyz(0, 0, 1), xyz(0, 0, -9), &hit));
     CHECK(hit.object == r.floor && hit.walkable);
+    CHECK_OK(amble_character_sweep(WHO(r), xyz(0, 0, -0.5), xyz(1, 0, 0), &hit));
+    CHECK(hit.object == r.floor && hit.distance == 0);
     close_fixture(&r.f);
 }
 

@@ -64,6 +64,27 @@ static void platforms_move_on_in_a_forecast(amble_mode mode) {
     }
 }
 
+static void a_crate_underfoot_does_not_sink_in_a_forecast(amble_mode mode) {
+    rig r = {.f = open_on_floor(60, false)};
+    const amble_object crate = add_crate(&r.f, xyz(0, 0, 0.5), xyz(1, 1, 1), 20);
+    enter(&r, mode, xyz(0, 0, 1), NULL);
+    const amble_forecast forecast = simulate(r.who, (amble_simulation){.seconds = 2, .jump_speed = 4}, NULL);
+    CHECK_EQUAL(forecast.landing_object, crate);
+    CHECK_VEC(forecast.position, r.start, 0.01);
+    close_fixture(&r.f);
+}
+
+static void a_forecast_includes_an_impulse_that_is_still_to_act(void) {
+    rig r = {.f = open_fixture(60, NULL)};
+    stand(&r, AMBLE_DYNAMIC, NULL);
+    CHECK_OK(amble_sim_apply_impulse(r.f.sim, state_of(r.who).body, xyz(0, 0, 5 * MASS), NULL));
+    const amble_forecast forecast = simulate(r.who, (amble_simulation){.seconds = 0.5}, NULL);
+    run_for(&r.f, 0.5);
+    CHECK_VEC(forecast.position, feet_of(r.who), EXACT);
+    CHECK_NEAR(travel(&r).z, 2.5 - GRAVITY / 8, EXACT);
+    close_fixture(&r.f);
+}
+
 static void a_forecast_starts_anywhere_and_stops_on_landing(void) {
     rig r = {.f = open_fixture(60, NULL)};
     stand(&r, AMBLE_KINEMATIC, NULL);
@@ -125,5 +146,8 @@ static void looking_ahead_changes_no_later_bit(amble_mode mode) {
 
 const test_case simulation_tests[] = {IN_BOTH_MODES(a_forecast_of_a_jump_comes_true),
                                       IN_BOTH_MODES(platforms_move_on_in_a_forecast),
+                                      IN_BOTH_MODES(a_crate_underfoot_does_not_sink_in_a_forecast),
+                                      ONCE(a_forecast_includes_an_impulse_that_is_still_to_act),
                                       ONCE(a_forecast_starts_anywhere_and_stops_on_landing),
-                                      IN_BOTH_MODES(looking_ahead_changes_no_later_bit), END_OF_TESTS};
+                                      IN_BOTH_MODES(looking_ahead_changes_no_later_bit),
+                                      END_OF_TESTS};

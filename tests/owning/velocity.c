@@ -133,15 +133,29 @@ static void other_input_steers_from_the_velocity_that_was_set(amble_mode mode) {
     }
 }
 
-static void a_stop_in_the_air_drops_what_was_kept_of_a_platform(amble_mode mode) {
+static void a_velocity_set_in_the_air_keeps_the_base(amble_mode mode) {
     rig r = on_a_slope_that_moves(mode, 0, 8);
     jump(&r, 9);
-    run_for(&r.f, 0.2);
-    set_velocity(r.who, xyz(0, 0, 5));
+    EACH_TICK(&r.f, 0.2) set_velocity(r.who, plus(state_of(r.who).base_velocity, xyz(-2, 0, 1)));
+    CHECK_VEC(state_of(r.who).velocity, xyz(8 - 2, 4, 2 + 1), 1e-3);
     walk(r.who, 0, 0);
     run_for(&r.f, 0.1);
-    CHECK_VEC(state_of(r.who).velocity, xyz(0, 0, 5 - GRAVITY / 10), EXACT);
+    CHECK_VEC(state_of(r.who).velocity, xyz(8, 4, 2 + 1 - GRAVITY / 10), 1e-3);
     close_fixture(&r.f);
+}
+
+static void a_blow_that_the_state_does_not_show_yet_is_not_lost(amble_mode mode) {
+    SWEEP(coasting, 0, 1) SWEEP(by_impulse, 0, mode == AMBLE_DYNAMIC) AT_EACH_RATE(r) {
+        stand(&r, mode, NULL);
+        if (coasting) set_velocity(r.who, xyz(0, 0, 0));
+        if (by_impulse)
+            CHECK_OK(
+                amble_sim_apply_impulse(r.f.sim, state_of(r.who).body, xyz(0, 5 * MASS, 5 * MASS), NULL));
+        if (!by_impulse) CHECK_OK(amble_character_launch(WHO(r), xyz(0, 5, 5)));
+        set_velocity(r.who, plus(state_of(r.who).velocity, xyz(coasting, 0, 0)));
+        run_for(&r.f, 0.5);
+        CHECK_VEC(travel(&r), xyz(coasting / 2, 2.5, 2.5 - GRAVITY / 8), EXACT);
+    }
 }
 
 static void a_flier_coasts_and_a_swimmer_is_dragged(amble_mode mode) {
@@ -199,7 +213,8 @@ const test_case velocity_tests[] = {
     IN_BOTH_MODES(momentum_slides_up_a_steep_face),
     IN_BOTH_MODES(coasting_into_a_crate_adds_no_momentum),
     IN_BOTH_MODES(other_input_steers_from_the_velocity_that_was_set),
-    IN_BOTH_MODES(a_stop_in_the_air_drops_what_was_kept_of_a_platform),
+    IN_BOTH_MODES(a_velocity_set_in_the_air_keeps_the_base),
+    IN_BOTH_MODES(a_blow_that_the_state_does_not_show_yet_is_not_lost),
     IN_BOTH_MODES(a_flier_coasts_and_a_swimmer_is_dragged),
     IN_BOTH_MODES(the_parts_are_reported),
     IN_BOTH_MODES(a_set_velocity_obeys_the_laws),

@@ -12,7 +12,7 @@ typedef struct amble_dash_def {
     double speed;        /* 12 m/s */
     double seconds;      /* 0.25 s */
     double cooldown;     /* from the end of one to the start of the next; 0 s */
-    uint64_t air_dashes; /* between landings, ladders and swims; 1 */
+    uint64_t air_dashes; /* between landings, ladders and swims. From 65,535 there is no limit; 1 */
 } amble_dash_def;
 
 AMBLE_API amble_result amble_dash_def_init(amble_dash_def *def, double units_per_metre);

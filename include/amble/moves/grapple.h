@@ -30,7 +30,11 @@ AMBLE_API amble_result amble_grapple_add(amble_world *world, amble_character_id 
                                          const amble_grapple_def *def, void *bullet_world,
                                          amble_grapple **grapple);
 
-/* Releases and frees it. Call it before the character or either world goes. Null is ignored. */
+/* Replaces the definition, and leaves the rope as it is. */
+AMBLE_API amble_result amble_grapple_change(amble_grapple *grapple, const amble_grapple_def *def);
+
+/* Releases and frees it, which amble_character_remove_movement cannot do. Call it before the character or
+ * either world goes. Null is ignored. */
 AMBLE_API amble_result amble_grapple_remove(amble_grapple *grapple);
 
 /* Ties the rope to `point`, which is in the world and then moves with `object`, unless that is 0. Its length

@@ -14,8 +14,7 @@ typedef struct amble_ledge_hang_def {
     double reach;        /* of the hands, above the top of the capsule; 0.1 m */
     double shimmy_speed; /* the most, along the ledge; 1.5 m/s */
     double climb_speed;  /* up, and then over the edge. With 0 it never climbs; 3 m/s */
-    double
-        climb_delay; /* for which input must be toward the ledge. With 0 a catch goes straight on up; 0.4 s */
+    double climb_delay;  /* of input toward the ledge. With 0 a catch goes straight on up; 0.4 s */
 } amble_ledge_hang_def;
 
 AMBLE_API amble_result amble_ledge_hang_def_init(amble_ledge_hang_def *def, double units_per_metre);

@@ -1,5 +1,5 @@
 /* A mantle: in the air or in water, input toward a ledge climbs onto it, if its top is walkable and has room.
- * Input away, a jump or a blow ends the climb, which is reported as AMBLE_CLIMBING. A teleport and
+ * Input away, an air jump or a blow ends the climb, which is reported as AMBLE_CLIMBING. A teleport and
  * amble_character_set_velocity end it too. */
 #ifndef AMBLE_MOVES_MANTLE_H
 #define AMBLE_MOVES_MANTLE_H

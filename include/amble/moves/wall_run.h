@@ -1,6 +1,6 @@
-/* A wall run: input along a wall holds off the fall, from the top of a jump on. There is one run between
- * landings, and another on each wall that faces a new way. A wall is within 20 degrees of upright, and is
- * fixed, kinematic or ten times as heavy as the character. */
+/* A wall run: input along a wall holds off the fall, from the top of a jump until it falls faster than it
+ * runs. There is one run between landings, and another on each wall that faces a new way. A wall is within 20
+ * degrees of upright, and is fixed, kinematic or ten times as heavy as the character. */
 #ifndef AMBLE_MOVES_WALL_RUN_H
 #define AMBLE_MOVES_WALL_RUN_H
 
