@@ -60,6 +60,7 @@ class PushingHost : public Host {
     void push(btCollisionObject &object, const btVector3 &point, const btVector3 &impulse) override {
         if (impulse.fuzzyZero()) return;
         if (btRigidBody *body = btRigidBody::upcast(&object)) {
+            amb_prefetch(body, sizeof *body);
             const bool central = acts_at_centre(*body, from_bullet(point), from_bullet(impulse.normalized()));
             return body->applyImpulse(impulse,
                                       central ? btVector3(0, 0, 0) : point - body->getCenterOfMassPosition());
@@ -72,9 +73,8 @@ class PushingHost : public Host {
 
     int objects_ahead(const btCollisionObject &object, vec direction, amb_object *found, int most) override {
         int count = 0;
-        visit_contacts(object, [&](const btCollisionObject &other, vec, vec normal) {
-            if (count < most && is_loose(other) && !is_character(other) &&
-                dot(normal, direction) > AMB_OPPOSING_COSINE &&
+        visit_contacts(object, true, [&](const btCollisionObject &other, vec, vec normal) {
+            if (count < most && dot(normal, direction) > AMB_OPPOSING_COSINE &&
                 (count == 0 || found[count - 1].id != object_id(&other)))
                 found[count++] = describe(const_cast<btCollisionObject &>(other));
         });
@@ -83,14 +83,19 @@ class PushingHost : public Host {
 
   private:
     // With each of a body's contacts: the other object, the point, and the normal out of the body.
-    // The body's pairs are found by its bounds, as the dispatcher lists the whole world's.
-    template <class Visit> void visit_contacts(const btCollisionObject &body, Visit &&visit) {
+    // Cargo is what is loose and no character. The body's pairs are found by its bounds, as the dispatcher
+    // lists the whole world's.
+    template <class Visit>
+    void visit_contacts(const btCollisionObject &body, bool only_cargo, Visit &&visit) {
         auto *own = const_cast<btBroadphaseProxy *>(body.getBroadphaseHandle());
-        if (!own || !find_neighbours(*own)) return;
+        if (!own || !find_neighbours(*own, !only_cargo)) return;
         for (btCollisionObject *other : candidates) {
-            if (other == &body || is_sensor(*other)) continue;
+            if (other == &body || is_sensor(*other) ||
+                (only_cargo && (!is_loose(*other) || is_character(*other))))
+                continue;
             find_manifolds(bullet, own, other->getBroadphaseHandle(), manifolds);
             for (int i = 0; i < manifolds.size(); i++) {
+                amb_prefetch(manifolds[i], sizeof *manifolds[i]);
                 for (int k = 0; k < manifolds[i]->getNumContacts(); k++) {
                     const btManifoldPoint &contact = manifolds[i]->getContactPoint(k);
                     visit(*other, from_bullet(contact.getPositionWorldOnB()),
@@ -105,7 +110,7 @@ class PushingHost : public Host {
         const double range = body.getCollisionShape()->getContactBreakingThreshold(gContactBreakingThreshold);
         amb_load load = {
             object_id(&body), from_bullet(body.getCenterOfMassPosition()), point, direction, range, 0, {}};
-        visit_contacts(body, [&](const btCollisionObject &, vec at, vec normal) {
+        visit_contacts(body, false, [&](const btCollisionObject &, vec at, vec normal) {
             amb_load_add_contact(&load, at, normal);
         });
         AMBLE_SIZED(amble_world_stats, stats);

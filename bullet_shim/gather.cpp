@@ -169,11 +169,12 @@ bool Host::find_candidates(const amb_aabb &region, bool use_tracker) {
 }
 
 // In a crowd, the two compact trees miss the cache far less than Bullet's.
-bool Host::find_neighbours(const btBroadphaseProxy &proxy) {
+bool Host::find_neighbours(const btBroadphaseProxy &proxy, bool with_characters) {
     const amb_aabb bounds = {from_bullet(proxy.m_aabbMin), from_bullet(proxy.m_aabbMax)};
     if (!tracker_is_current || !accel.has_tree()) return find_candidates(bounds, false);
     const amb_aabb padded =
         box_around(bounds.low, bounds.high, gContactBreakingThreshold); // as Bullet pads the others
+    if (!with_characters) return find_candidates(padded, true);
     if (!find_candidates(padded, true) || !candidates.reserve(candidates.size() + bodies.size()))
         return false;
     const auto add = [](void *list, amble_object body) {

@@ -54,7 +54,7 @@ class Host {
     // Fills `candidates`, in order of rank. The tracker leaves characters out, and knows only a tick's world.
     bool find_candidates(const amb_aabb &region, bool use_tracker);
     // The same within a tick, with all that an object may have contacts with, characters included.
-    bool find_neighbours(const btBroadphaseProxy &proxy);
+    bool find_neighbours(const btBroadphaseProxy &proxy, bool with_characters);
     bool gather(Body &body, const amb_aabb &region, amb_gather *sink);
 
     amble_world *const world;

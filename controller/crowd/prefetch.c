@@ -39,6 +39,7 @@ static inline void fetch_common(const amb_character *character) {
     FETCH(character->cache.gravity);
     FETCH(character->cache.nearby.region);
     FETCH(character->tick.plan);
+    FETCH(character->tick.event_count);
 }
 
 void amb_prefetch_to_plan(const amb_turn *turn, const amb_turn *end) {
@@ -72,11 +73,20 @@ void amb_prefetch_to_move(const amb_turn *turn, const amb_turn *end) {
 }
 
 void amb_prefetch_to_commit(const amb_turn *turn, const amb_turn *end) {
-    if (end - turn < 2 || turn[1].progress != AMB_MOVED) return;
-    amb_prefetch_to_move(turn, end);
-    FETCH(turn[1].character->saved.motion);
-    FETCH(turn[1].character->cache.touches[1]);
-    FETCH_ARRAY(turn[1].character->cache.nearby.sources);
+    if (end - turn > 1 && turn[1].progress == AMB_MOVED) {
+        fetch(turn[1].character->body_memory, turn[1].character->body_memory_size);
+        FETCH_ARRAY(turn[1].character->cache.nearby.sources);
+    }
+    if (end - turn < 3 || turn[2].progress != AMB_MOVED) return;
+    const amb_character *later = turn[2].character;
+    fetch_common(later);
+    FETCH(later->saved.motion);
+    FETCH(later->cache.nearby);
+    fetch(later->cache.touches, 2 * sizeof *later->cache.touches);
+    FETCH(later->cache.reported_touches.count);
+    FETCH(later->cache.reported_triggers.count);
+    FETCH(later->tick.seconds);
+    FETCH(later->tick.triggers.count);
 }
 
 void amb_prefetch_geometry(const amb_turn *turn, const amb_turn *end) {
