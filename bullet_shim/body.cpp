@@ -170,34 +170,50 @@ void Body::read(bool, amb_body_changes &changes) {
     written_origin = origin;
 }
 
+bool Body::has_shape_of(const amb_body_state &state) const {
+    return state.radius == radius && state.height == height && state.length == length && state.shape == shape;
+}
+
 void Body::update_shape(const amb_body_state &state) {
+    const bool changes_kind = std::exchange(shape, state.shape) != state.shape;
+    length = state.length;
     radius = state.radius;
     height = state.height;
     if (keeps_shape) return;
-    cold.own_capsule.resize(axis, radius, height);
+    // Each pair has an algorithm for the kinds of its two shapes.
+    if (changes_kind && object.getBroadphaseHandle())
+        host.bullet.getPairCache()->cleanProxyFromPairs(object.getBroadphaseHandle(),
+                                                        host.bullet.getDispatcher());
+    if (changes_kind) facing = AMB_ZERO;
+    if (shape == AMBLE_BOX || shape == AMBLE_CYLINDER)
+        return object.setCollisionShape(cold.own_flat_shape.make(state, axis));
+    const bool lies = shape == AMBLE_LYING_CAPSULE;
+    cold.own_capsule.resize(lies ? (axis + 1) % 3 : axis, radius, lies ? greater(length, height) : height);
     cold.own_capsule.reach =
         keeps_contacts ? btScalar(AMB_TOUCH_METRES * amb_world_def(host.world)->units_per_metre) : 0;
-    bool fits_hosts = cold.host_capsule && !keeps_contacts && radius == cold.host_capsule->getRadius() &&
-                      height == height_of(*cold.host_capsule);
+    bool fits_hosts = cold.host_capsule && !lies && !keeps_contacts &&
+                      radius == cold.host_capsule->getRadius() && height == height_of(*cold.host_capsule);
     object.setCollisionShape(fits_hosts ? cold.host_capsule : &cold.own_capsule);
 }
 
-// The host's own body keeps its heading, and is only stood upright.
+// The host's own body keeps its heading while its shape is round, and is only stood upright.
 void Body::turn(const amb_body_state &state) {
     btMatrix3x3 &basis = object.getWorldTransform().getBasis();
     up = state.up;
     facing = state.facing;
-    if (borrowed && equal(basis.getColumn(axis), to_bullet(up))) return;
+    const bool keeps_heading = borrowed && shape < AMBLE_BOX;
+    if (keeps_heading && equal(basis.getColumn(axis), to_bullet(up))) return;
     vec columns[3];
     columns[axis] = up;
-    columns[(axis + 1) % 3] = borrowed ? square_to(from_bullet(basis.getColumn((axis + 1) % 3)), up) : facing;
+    columns[(axis + 1) % 3] =
+        keeps_heading ? square_to(from_bullet(basis.getColumn((axis + 1) % 3)), up) : facing;
     columns[(axis + 2) % 3] = cross(up, columns[(axis + 1) % 3]);
     basis = transform_from({AMB_ZERO, columns[0], columns[1], columns[2]}).getBasis();
 }
 
 bool Body::can_write_alone(const amb_body_state &state) {
-    return state.radius == radius && state.height == height && state.no_clip == no_clip &&
-           state.loose_ground == loose_ground && host.accel.stays_parked(object, accel, state);
+    return has_shape_of(state) && state.no_clip == no_clip && state.loose_ground == loose_ground &&
+           host.accel.stays_parked(object, accel, state);
 }
 
 void Body::set_pose(const amb_body_state &state) {
@@ -217,8 +233,7 @@ void Body::place(const amb_body_state &state) {
     if (kept_contacts && !keeps_contacts && object.getBroadphaseHandle())
         host.bullet.getPairCache()->cleanProxyFromPairs(object.getBroadphaseHandle(),
                                                         host.bullet.getDispatcher());
-    if (state.radius != radius || state.height != height || kept_contacts != keeps_contacts)
-        update_shape(state);
+    if (!has_shape_of(state) || kept_contacts != keeps_contacts) update_shape(state);
     if (state.no_clip != no_clip) {
         no_clip = state.no_clip;
         const int passive = btCollisionObject::CF_NO_CONTACT_RESPONSE;

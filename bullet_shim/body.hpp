@@ -2,6 +2,7 @@
 #ifndef AMBLE_SHIM_BODY_HPP
 #define AMBLE_SHIM_BODY_HPP
 
+#include "bullet_shim/flat_shape.hpp"
 #include "bullet_shim/host.hpp"
 #include "bullet_shim/neighbourhood.hpp"
 
@@ -40,6 +41,7 @@ class Body {
 
         Neighbourhood neighbourhood;
         Capsule own_capsule;
+        FlatShape own_flat_shape;
         btCapsuleShape *host_capsule = nullptr;
         int group = 0, mask = 0;
         bool transferred = false, regrouped = false;
@@ -128,12 +130,14 @@ class Body {
     bool ignores(const btCollisionObject &other) const;
     uint64_t filter_hash() const;
     void leave_world();
+    bool has_shape_of(const amb_body_state &state) const;
     void update_shape(const amb_body_state &state);
     void turn(const amb_body_state &state);
 
     Array<Suppressed> suppressed;
     uint64_t known_filter = 0;
-    double height = 0;
+    double height = 0, length = 0;
+    amble_character_shape shape = AMBLE_CAPSULE;
     vec up = AMB_ZERO, facing = AMB_ZERO;
     int axis = 2;
     bool keeps_shape = false, no_clip = false;

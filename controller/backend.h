@@ -152,6 +152,8 @@ typedef struct amb_body_state {
     amble_vec3 velocity; /* mean, over the coming tick */
     double seconds;      /* the last tick's length */
     double radius, height, mass;
+    double length; /* of a box or a lying capsule, along `facing`; otherwise 0 */
+    amble_character_shape shape;
     double compliant_mass; /* a kinematic body's, for a solver that cannot bear an infinite one; or 0 */
     bool dynamic;
     bool no_clip;              /* other bodies pass through it */
@@ -236,6 +238,8 @@ typedef struct amb_backend {
     void (*destroy)(void *self);
 
     bool is_action;        /* the engine runs the ticks, and so bodies can be dynamic */
+    bool takes_any_shape;  /* it copies or measures what it gathers, and can give a body any character's shape
+                            */
     bool single_precision; /* of the engine */
 } amb_backend;
 

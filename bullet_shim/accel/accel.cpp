@@ -17,8 +17,14 @@ bool needs_contacts(const amb_body_state &state) {
 }
 
 amb_aabb tight_bounds(const amb_body_state &state) {
-    vec half = add(scale(absolute(state.up), state.height / 2 - state.radius),
-                   splat(state.radius + gContactBreakingThreshold));
+    vec half = add(scale(absolute(state.up), state.height / 2 - state.radius), splat(state.radius));
+    if (state.shape != AMBLE_CAPSULE) {
+        const amb_pose outward = {AMB_ZERO, absolute(state.facing), absolute(cross(state.up, state.facing)),
+                                  absolute(state.up)};
+        half = direction_to_world(
+            &outward, make_vec(greater(state.length / 2, state.radius), state.radius, state.height / 2));
+    }
+    half = add(half, splat(gContactBreakingThreshold));
     return {sub(state.centre, half), add(state.centre, half)};
 }
 

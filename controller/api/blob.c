@@ -284,10 +284,24 @@ static void code_modes(blob_codec *codec, const amb_stack *stack, amb_mode_state
     }
 }
 
+static void code_shape(blob_codec *codec, amb_motion *motion, amble_settings *settings) {
+    amb_figure *figure = &motion->figure;
+    settings->shape = code_choice(codec, settings->shape, AMBLE_LYING_CAPSULE);
+    code_flag(codec, &settings->square_to_world);
+    code_positive(codec, &settings->length);
+    figure->shape = code_choice(codec, figure->shape, AMBLE_LYING_CAPSULE);
+    if (figure->shape < AMBLE_BOX) return;
+    code_flag(codec, &figure->is_square);
+    code_number(codec, &figure->length, 0, 1e9);
+    code_direction(codec, &figure->facing, !amb_turns(figure));
+    expect(codec, fabs(dot(motion->up, figure->facing)) < AMB_DIRECTION_ROUNDING);
+}
+
 static void code_version_3(blob_codec *codec, amb_snapshot *snapshot, const amb_stack *stack) {
     code_direction(codec, &snapshot->saved.input.plane_normal, true);
     code_positive(codec, &snapshot->saved.input.crouch_height);
     code_vector(codec, &snapshot->saved.motion.unreported);
+    code_shape(codec, &snapshot->saved.motion, &snapshot->settings);
     code_modes(codec, stack, &snapshot->states);
     int in_charge = 0;
     for (int i = 0; stack && i < stack->count; i++)
@@ -300,12 +314,16 @@ static void code_state(blob_codec *codec, amb_snapshot *snapshot, const amb_stac
     code_input(codec, &state->input);
     code_motion(codec, &state->motion);
     code_jam(codec, state);
-    code_number(codec, &snapshot->height_setting, state->motion.height, AMBLE_MAX_MAGNITUDE);
+    code_number(codec, &snapshot->settings.height, codec->version < 3 ? state->motion.height : 0,
+                AMBLE_MAX_MAGNITUDE);
     if (codec->version >= 2)
         code_version_2(codec, &state->motion);
     else
         upgrade_version_1(&state->motion);
-    if (codec->version >= 3) code_version_3(codec, snapshot, stack);
+    if (codec->version >= 3)
+        code_version_3(codec, snapshot, stack);
+    else
+        snapshot->settings.shape = AMBLE_CAPSULE;
 }
 
 amble_result amb_write_blob(amb_snapshot snapshot, const amb_stack *stack, void *blob, size_t capacity,
@@ -325,7 +343,6 @@ amble_result amb_write_blob(amb_snapshot snapshot, const amb_stack *stack, void 
 
 amble_result amb_read_blob(const unsigned char *bytes, size_t size, const amb_stack *stack,
                            amb_snapshot *snapshot) {
-    *snapshot = (amb_snapshot){0};
     blob_codec codec = {.in = bytes, .size = size, .valid = true};
     AMB_REQUIRE(size >= header_size + checksum_size, "blob is truncated");
     AMB_REQUIRE(code_word(&codec, 0) == blob_mark, "blob is not a saved Amble character");

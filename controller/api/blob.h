@@ -9,13 +9,15 @@
 
 typedef struct amb_snapshot {
     amb_saved saved;
-    double height_setting;
+    amble_settings settings; /* of which only the height and the shape are saved */
     amb_mode_states states;
 } amb_snapshot;
 
 /* `stack` is the character's, and may be null. */
 amble_result amb_write_blob(amb_snapshot snapshot, const amb_stack *stack, void *blob, size_t capacity,
                             size_t *size);
+
+/* `snapshot` starts as zeros, but for the settings. */
 amble_result amb_read_blob(const unsigned char *bytes, size_t size, const amb_stack *stack,
                            amb_snapshot *snapshot);
 

@@ -39,8 +39,9 @@ amble_result amble_character_crouch(amble_world *world, amble_character_id id, d
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE((unsigned)anchor <= AMBLE_ANCHOR_HEAD_IN_AIR, "anchor is not an amble_anchor");
     const amble_settings settings = character->config.settings;
-    AMB_REQUIRE(height == 0 || (height >= 2 * settings.radius && height <= settings.height),
-                "height must be 0, or from two radii to the height setting");
+    AMB_REQUIRE(height == 0 || (height >= amb_least_height(settings.shape, settings.radius) &&
+                                height <= settings.height),
+                "height must be 0, or from the least that the shape can have to the height setting");
     if (height == character->saved.input.crouch_height && anchor == character->saved.input.anchor)
         return amb_ok();
     character->saved.input.crouch_height = height;

@@ -25,24 +25,53 @@ static void draw_arc(const line_pen *pen, vec centre, vec from, vec toward, doub
     }
 }
 
+static vec colour_of(const amb_character *character) {
+    return character->saved.input.mode == AMBLE_DYNAMIC ? dynamic_colour : kinematic_colour;
+}
+
+/* Its base has the colour of the ground zone. */
+static void draw_flat_form(const line_pen *pen, const amb_character *character) {
+    const amb_form form = amb_form_of(character);
+    const vec ahead = scale(form.pose.x, form.half.x), left = scale(form.pose.y, form.half.y),
+              rise = scale(form.pose.z, 2 * form.half.z), base = amb_feet(character),
+              colours[2] = {zone_colours[character->saved.motion.ground_state], colour_of(character)};
+    const bool is_box = form.shape == AMBLE_BOX;
+    const vec rim[2] = {is_box ? add(ahead, left) : ahead, is_box ? sub(left, ahead) : left};
+    const vec corners[5] = {rim[0], rim[1], negate(rim[0]), negate(rim[1]), rim[0]};
+    for (int end = 0; end < 2; end++) {
+        const vec centre = along(base, rise, end);
+        if (!is_box) draw_arc(pen, centre, ahead, left, 1, colours[end]);
+        for (int i = 0; is_box && i < 4; i++)
+            pen->draw(pen->user, add(centre, corners[i]), add(centre, corners[i + 1]), colours[end]);
+    }
+    for (int i = 0; i < 4; i++)
+        pen->draw(pen->user, add(base, corners[i]), add(add(base, rise), corners[i]), colours[1]);
+    pen->draw(pen->user, add(base, rise),
+              along(add(base, rise), amb_heading(&character->saved.motion), 2 * form.half.x), colours[1]);
+}
+
 static void draw_capsule(const line_pen *pen, const amb_character *character) {
     const amb_motion *motion = &character->saved.motion;
     double radius = character->config.settings.radius;
-    vec low = motion->centre, high = add(low, amb_span(character)), up = scale(motion->up, radius);
-    vec sides[2] = {scale(motion->facing, radius), cross(up, motion->facing)};
-    vec colour = character->saved.input.mode == AMBLE_DYNAMIC ? dynamic_colour : kinematic_colour;
+    const amb_form form = amb_form_of(character);
+    const amb_segment axis = amb_form_axis(&form, motion->centre);
+    const bool lies = form.shape == AMBLE_LYING_CAPSULE;
+    const vec low = axis.from, high = add(low, axis.span), up = scale(motion->up, radius),
+              ahead = scale(amb_heading(motion), radius), left = cross(motion->up, ahead),
+              lengthwise = lies ? ahead : up, sides[2] = {lies ? up : ahead, left},
+              colour = colour_of(character);
     draw_arc(pen, low, sides[0], sides[1], 1, colour);
     draw_arc(pen, high, sides[0], sides[1], 1, colour);
     for (int i = 0; i < 2; i++) {
-        draw_arc(pen, low, sides[i], negate(up), 0.5, colour);
-        draw_arc(pen, high, sides[i], up, 0.5, colour);
+        draw_arc(pen, low, sides[i], negate(lengthwise), 0.5, colour);
+        draw_arc(pen, high, sides[i], lengthwise, 0.5, colour);
         pen->draw(pen->user, add(low, sides[i]), add(high, sides[i]), colour);
         pen->draw(pen->user, sub(low, sides[i]), sub(high, sides[i]), colour);
     }
-    pen->draw(pen->user, high, along(high, sides[0], 2), colour);
+    pen->draw(pen->user, high, along(high, ahead, 2), colour);
     double rim = sqrt(1 - square(character->config.slope_cosine));
-    draw_arc(pen, along(low, up, -character->config.slope_cosine), scale(sides[0], rim), scale(sides[1], rim),
-             1, zone_colours[motion->ground_state]);
+    draw_arc(pen, along(motion->centre, up, -character->config.slope_cosine), scale(ahead, rim),
+             scale(left, rim), 1, zone_colours[motion->ground_state]);
 }
 
 static void draw_findings(const line_pen *pen, const amb_character *character) {
@@ -66,7 +95,8 @@ amble_result amble_world_debug_draw(const amble_world *world, amble_draw_line *d
     for (size_t slot = 0; slot < world->crowd.slots.count; slot++) {
         const amb_character *character = amb_active_at(&world->crowd, slot);
         if (!character) continue;
-        draw_capsule(&pen, character);
+        (amb_has_flat_base(character->saved.motion.figure.shape) ? draw_flat_form : draw_capsule)(&pen,
+                                                                                                  character);
         draw_findings(&pen, character);
     }
     return amb_ok();

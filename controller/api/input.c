@@ -69,7 +69,11 @@ amble_result amble_character_set_facing(amble_world *world, amble_character_id i
     AMB_REQUIRE_DIRECTION(facing, "facing");
     facing = square_to(facing, character->saved.motion.up);
     if (same(facing, character->saved.motion.facing)) return amb_ok();
-    character->saved.motion.facing = character->cache.previous_pose.facing = facing;
+    amb_motion *motion = &character->saved.motion;
+    motion->facing = facing;
+    /* One that has just been put somewhere is put there facing this way. */
+    if (motion->placed && amb_turns(&motion->figure)) motion->figure.facing = facing;
+    if (same(amb_heading(motion), facing)) character->cache.previous_pose.facing = facing;
     return input_changed(world, character);
 }
 

@@ -27,7 +27,8 @@ static void stand_at(amb_mover *mover, const mover_question *question) {
     mover->probe.came_from = NULL;
     mover->probe.pivoted = false;
     mover->probe.seconds = 0;
-    mover->probe.span = scale(mover->probe.up, question->height - 2 * mover->settings->radius);
+    amb_set_shape(mover, &mover->figure,
+                  mover->figure.shape == AMBLE_LYING_CAPSULE ? mover->height : question->height);
 }
 
 static bool is_free(amb_mover *mover) {
@@ -101,8 +102,9 @@ amble_result amble_character_fits(amble_world *world, amble_character_id id, con
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SET(fits);
     AMB_REQUIRE(!position || is_sane_vec(*position), "position" AMB_SANE_RULE);
-    AMB_REQUIRE(is_sane(height) && height >= 2 * character->config.settings.radius,
-                "height must be finite, and at least two radii");
+    AMB_REQUIRE(is_sane(height) && height >= amb_least_height(character->saved.motion.figure.shape,
+                                                              character->config.settings.radius),
+                "height must be finite, and at least two radii, or one for a flat base");
     const amb_motion *motion = &character->saved.motion;
     mover_question question = {
         .centre = position ? along(*position, motion->up, character->config.settings.radius) : motion->centre,

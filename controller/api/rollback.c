@@ -11,7 +11,7 @@ amble_result amble_character_save(const amble_world *world, amble_character_id i
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SET(blob);
     AMB_REQUIRE_SET(size);
-    amb_snapshot snapshot = {.saved = character->saved, .height_setting = character->config.settings.height};
+    amb_snapshot snapshot = {.saved = character->saved, .settings = character->config.settings};
     if (character->stack) snapshot.states = character->stack->states;
     return amb_write_blob(snapshot, character->stack, blob, capacity, size);
 }
@@ -99,18 +99,20 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     AMB_REQUIRE_SET(blob);
-    amb_snapshot snapshot;
+    amb_snapshot snapshot = {.settings = character->config.settings};
     AMB_TRY(amb_read_blob(blob, size, character->stack, &snapshot));
     const amb_saved state = snapshot.saved;
-    amble_settings settings = character->config.settings;
-    settings.height = snapshot.height_setting;
+
     AMB_TRY(amb_check_switch(character, state.input.mode));
-    AMB_REQUIRE(state.motion.height >= 2 * character->config.settings.radius,
+    AMB_REQUIRE(state.motion.height >=
+                    amb_least_height(state.motion.figure.shape, character->config.settings.radius),
                 "blob has a height under two of this character's radii");
-    AMB_TRY(amb_check_settings(world, &settings));
+    AMB_TRY(amb_check_settings(world, &snapshot.settings));
+    if (state.motion.figure.shape != AMBLE_CAPSULE && !world->environment.backend.takes_any_shape)
+        return amb_fail(AMBLE_UNSUPPORTED, "blob has a shape that this world cannot move");
     amb_begin_change(character);
     bool switches = state.input.mode != character->saved.input.mode;
-    character->config.settings.height = settings.height;
+    character->config.settings = snapshot.settings;
     character->saved = state;
     if (character->stack) character->stack->states = snapshot.states;
     character->saved.motion.added_mode = amb_mode_in_charge(character->stack);

@@ -36,6 +36,9 @@ amble_result amb_check_settings(const amble_world *world, const amble_settings *
     AMB_TRY(amble_settings_check(settings));
     AMB_REQUIRE(settings->radius >= least_radius_in_skins * world->environment.tolerance.skin,
                 "radius must be at least 4 mm; check units_per_metre");
+    if (settings->shape != AMBLE_CAPSULE && !world->environment.backend.takes_any_shape)
+        return amb_fail(AMBLE_UNSUPPORTED,
+                        "shape must be a capsule in a world that uses the engine's own queries");
     return amb_ok();
 }
 
@@ -97,7 +100,8 @@ static amble_result embody(amble_world *world, amb_character *character, const a
     character->config.settings = settings;
     character->saved.motion.up = up;
     character->saved.motion.facing = square_to(def->facing, up);
-    character->saved.motion.height = settings.height;
+    character->saved.motion.figure = amb_wanted_figure(character);
+    character->saved.motion.height = amb_wanted_height(character);
     amb_apply_settings(character, &settings);
     amb_place(character, def->body ? along(body_def.centre, amb_span(character), -0.5)
                                    : along(def->position, up, settings.radius));
@@ -143,6 +147,7 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
     if (def->settings) AMB_TRY(amble_settings_check(def->settings));
     if (def->settings) AMB_READ_SIZED(&settings, def->settings);
     whole.settings = &settings;
+    if (settings.shape != AMBLE_CAPSULE) AMB_TRY(amb_check_settings(world, &settings));
     return add_character(world, &whole, NULL, id);
 }
 
@@ -210,6 +215,7 @@ amble_result amble_character_transfer(amble_world *world, amble_character_id id,
             return amb_fail(AMBLE_UNSUPPORTED, "to cannot take over the host's own body");
         AMB_TRY(amb_check_mode(old->saved.input.mode, to->environment.backend.is_action));
     }
+    AMB_TRY(amb_check_settings(to, &old->config.settings));
     amb_read_body(old, false);
     amb_write_body(old);
     amble_character_def def = old->config.def;

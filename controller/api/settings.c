@@ -62,6 +62,10 @@ static const setting_field fields[] = {
     LIMIT(platform_grip, "m/s^2", AMBLE_UNLIMITED),
     FLAG(gives_way, true),
     NUMBER(ceiling_limit, "degrees", false, 0, 0, 89),
+    NUMBER(length, "m", true, 0, 0, 1e9),
+    FIELD(shape, AMBLE_SETTING_UINT32, "", false, AMBLE_CAPSULE, 0, AMBLE_LYING_CAPSULE,
+          "an amble_character_shape"),
+    FLAG(square_to_world, false),
 };
 
 enum { field_count = sizeof fields / sizeof fields[0] };
@@ -156,6 +160,13 @@ amble_result amble_settings_check(const amble_settings *settings) {
         AMB_REQUIRE(field->info.low != AMBLE_SAME_AS_GROUND || number >= 0 || number == AMBLE_SAME_AS_GROUND,
                     field->complaint);
     }
-    AMB_REQUIRE(settings->height >= 2 * settings->radius, "height must be at least two radii");
+    AMB_REQUIRE(whole.shape <= AMBLE_LYING_CAPSULE, "shape must be an amble_character_shape");
+    AMB_REQUIRE(whole.height >= amb_least_height(whole.shape, whole.radius),
+                amb_has_flat_base(whole.shape) ? "height must be at least one radius"
+                                               : "height must be at least two radii");
+    AMB_REQUIRE(whole.shape != AMBLE_BOX || whole.length == 0 || whole.length >= whole.radius,
+                "length must be 0, or at least one radius");
+    AMB_REQUIRE(whole.shape != AMBLE_LYING_CAPSULE || whole.length == 0 || whole.length >= 2 * whole.radius,
+                "length must be 0, or at least two radii");
     return amb_ok();
 }

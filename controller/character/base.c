@@ -63,9 +63,13 @@ static void carry_along(amb_character *character, const amb_pose *from, const am
     if (!is_zero(motion->medium.ladder_normal))
         motion->medium.ladder_normal =
             square_to(carried_direction(from, to, motion->medium.ladder_normal), motion->up);
-    const amb_pose heading = amb_axes_of(motion);
+    const amb_pose heading = {AMB_ZERO, motion->facing, cross(motion->up, motion->facing), motion->up};
     const vec facing = square_to(carried_direction(from, to, motion->facing), motion->up);
     if (character->config.settings.turn_with_platform) motion->facing = facing;
+    if (character->config.settings.turn_with_platform && amb_turns(&motion->figure)) {
+        motion->figure.facing = square_to(carried_direction(from, to, motion->figure.facing), motion->up);
+        character->cache.may_overlap = true;
+    }
     if (!motion->held.object.id) return;
     /* Aboard a ship that turns, momentum turns too, as it seems to on land. */
     const amb_pose turned = {AMB_ZERO, facing, cross(motion->up, facing), motion->up};

@@ -102,7 +102,9 @@ static void describe_body(const amb_character *character, amb_body_state *state)
     const amble_settings *settings = &character->config.settings;
     state->centre = along(motion->centre, amb_span(character), 0.5);
     state->up = motion->up;
-    state->facing = motion->facing;
+    state->facing = motion->figure.is_square ? square_to((vec){1, 0, 0}, motion->up) : amb_heading(motion);
+    state->shape = motion->figure.shape;
+    state->length = motion->figure.length;
     state->seconds = character->environment->seconds;
     state->radius = settings->radius;
     state->height = motion->height;

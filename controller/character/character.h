@@ -112,16 +112,38 @@ static inline vec amb_span(const amb_character *character) {
                  character->saved.motion.height - 2 * character->config.settings.radius);
 }
 
+static inline amb_form amb_form_of(const amb_character *character) {
+    const amb_motion *motion = &character->saved.motion;
+    return amb_make_form(&motion->figure, character->config.settings.radius, motion->height, motion->up);
+}
+
+/* It is an upright capsule, and is to stay one. */
+static inline bool amb_is_only_capsule(const amb_character *character) {
+    return character->saved.motion.figure.shape == AMBLE_CAPSULE &&
+           character->config.settings.shape == AMBLE_CAPSULE;
+}
+
+/* Along any of the world's axes, how far it may reach past the segment of amb_span, however it turns or
+ * changes shape. A flat shape's corners reach further than a sphere's would. */
+static inline double amb_girth(const amb_character *character) {
+    const amble_settings *settings = &character->config.settings;
+    if (amb_is_only_capsule(character)) return settings->radius;
+    const double longest =
+        greater(greater(character->saved.motion.figure.length, settings->length),
+                settings->shape == AMBLE_LYING_CAPSULE ? settings->height : 2 * settings->radius);
+    return sqrt(square(longest / 2) + 2 * square(settings->radius));
+}
+
 static inline amb_aabb amb_bounds_of(const amb_character *character) {
     const vec centre = character->saved.motion.centre;
-    return box_around(centre, add(centre, amb_span(character)), character->config.settings.radius);
+    return box_around(centre, add(centre, amb_span(character)), amb_girth(character));
 }
 
 static inline uint32_t amb_slot_of(const amb_character *character) { return (uint32_t)character->id; }
 
 /* Forward, left and up. */
 static inline amb_pose amb_axes_of(const amb_motion *motion) {
-    return (amb_pose){AMB_ZERO, motion->facing, cross(motion->up, motion->facing), motion->up};
+    return (amb_pose){AMB_ZERO, amb_heading(motion), cross(motion->up, amb_heading(motion)), motion->up};
 }
 
 /* From the feet to the host's origin. */
@@ -134,7 +156,7 @@ static inline vec amb_origin_offset(const amb_character *character) {
 
 static inline amb_pose_sample amb_sample_pose(const amb_character *character) {
     const amb_motion *motion = &character->saved.motion;
-    return (amb_pose_sample){amb_feet(character), motion->up, motion->facing,
+    return (amb_pose_sample){amb_feet(character), motion->up, amb_heading(motion),
                              motion->height - character->config.settings.eye_depth + motion->eye_lag};
 }
 
@@ -155,11 +177,35 @@ static inline amb_mode_context amb_context_of(const amb_character *character) {
                               .states = character->stack ? &character->stack->states : NULL};
 }
 
-/* The height that it has wherever there is room. */
-static inline double amb_wanted_height(const amb_character *character) {
+/* The height that it has in a shape, wherever there is room. */
+static inline double amb_height_as(const amb_character *character, amble_character_shape shape) {
     const amble_settings *settings = &character->config.settings;
     const double crouch = character->saved.input.crouch_height;
-    return crouch > 0 ? clamp(crouch, 2 * settings->radius, settings->height) : settings->height;
+    if (shape == AMBLE_LYING_CAPSULE) return 2 * settings->radius;
+    return greater(crouch > 0 ? lesser(crouch, settings->height) : settings->height,
+                   amb_least_height(shape, settings->radius));
+}
+
+static inline double amb_wanted_height(const amb_character *character) {
+    return amb_height_as(character, character->saved.motion.figure.shape);
+}
+
+static inline amb_figure amb_wanted_figure(const amb_character *character) {
+    const amble_settings *settings = &character->config.settings;
+    amb_figure figure = {(amble_character_shape)settings->shape,
+                         settings->shape == AMBLE_BOX && settings->square_to_world, 0, AMB_ZERO};
+    if (figure.shape >= AMBLE_BOX)
+        figure.length = settings->length > 0        ? settings->length
+                        : figure.shape == AMBLE_BOX ? 2 * settings->radius
+                                                    : settings->height;
+    if (amb_turns(&figure)) figure.facing = amb_heading(&character->saved.motion);
+    return figure;
+}
+
+static inline bool amb_waits_to_reshape(const amb_character *character) {
+    if (amb_is_only_capsule(character)) return false;
+    const amb_figure wanted = amb_wanted_figure(character);
+    return !amb_same_shape(&wanted, &character->saved.motion.figure);
 }
 
 static inline uint64_t amb_ground_tag(const amb_character *character, const amb_motion *motion) {

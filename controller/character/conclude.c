@@ -99,8 +99,8 @@ static void list_blockers(const amb_mover *mover, amb_cache *cache) {
         amb_contact blocker = mover->blockers.items[i];
         if (blocker.flags & (AMB_OBJECT_MOVABLE | AMB_OBJECT_CHARACTER) || is_listed(mover, cache, &blocker))
             continue;
-        blocker.gap = greater(dot(blocker.normal, sub(mover->centre, blocker.point)) +
-                                  lesser(dot(blocker.normal, mover->probe.span), 0) - mover->probe.radius,
+        blocker.gap = greater(dot(blocker.normal, sub(mover->centre, blocker.point)) -
+                                  amb_extent(&mover->probe, negate(blocker.normal)),
                               0);
         add_touch(mover, cache, &blocker);
     }
@@ -124,6 +124,8 @@ static bool stood_still(const amb_motion *motion, const amb_outcome *outcome) {
     const amb_mover *mover = &outcome->mover;
     const amb_ground *now = &mover->ground, *before = &motion->ground;
     return mover->grounded && same(mover->centre, motion->centre) && mover->height == motion->height &&
+           (!mover->probe.has_form || same(mover->figure.facing, motion->figure.facing)) &&
+           amb_same_shape(&mover->figure, &motion->figure) &&
            outcome->medium.submerged == motion->medium.submerged &&
            same(outcome->medium.ladder_normal, motion->medium.ladder_normal) &&
            outcome->travel.foot_lift == motion->foot_lift && same(now->normal, before->normal) &&
@@ -163,6 +165,9 @@ void amb_conclude(amb_character *character, const amb_outcome *outcome) {
     update_ground(character, outcome);
     motion->centre = mover->centre;
     motion->height = mover->height;
+    motion->figure = mover->figure;
+    /* A turn that `drive` has no room for is not made up later. */
+    if (character->saved.input.drive == AMB_BY_HEADING) motion->facing = amb_heading(motion);
     motion->medium = outcome->medium;
     motion->placed = motion->pivoted = false;
     amb_copy_set(&character->tick.triggers, &outcome->triggers);

@@ -6,7 +6,8 @@ static amble_ground ground_of(const amb_motion *motion) {
     const amb_ground *ground = &motion->ground;
     if (!motion->ground_found)
         return (amble_ground){.state = motion->ground_state, .sub_shape = AMB_WHOLE_OBJECT};
-    bool overhangs = ground->on_edge && dot(ground->near_normal, motion->up) < ground->slope_cosine;
+    bool overhangs = ground->on_edge && motion->figure.shape == AMBLE_CAPSULE &&
+                     dot(ground->near_normal, motion->up) < ground->slope_cosine;
     return (amble_ground){
         .state = motion->ground_state,
         .found = true,
@@ -32,8 +33,8 @@ void amb_describe(const amb_character *character, const amb_motion *motion, ambl
                            .position = feet,
                            .origin = add(feet, amb_origin_offset(character)),
                            .up = motion->up,
-                           .facing = motion->facing,
-                           .rotation = rotation_from_axes(motion->facing, motion->up),
+                           .facing = amb_heading(motion),
+                           .rotation = rotation_from_axes(amb_heading(motion), motion->up),
                            .wanted_velocity = motion->wanted_velocity,
                            .velocity = motion->velocity,
                            .ground = ground_of(motion),
@@ -53,6 +54,9 @@ void amb_describe(const amb_character *character, const amb_motion *motion, ambl
                            .base_velocity = base,
                            .ground_tag = amb_ground_tag(character, motion),
                            .crouch_height = character->saved.input.crouch_height,
+                           .length = motion->figure.length > 0 ? motion->figure.length
+                                                               : 2 * character->config.settings.radius,
+                           .shape = motion->figure.shape,
                            .movement = amb_mode_of(motion)->name,
                            .plane_normal = character->saved.input.plane_normal};
 }

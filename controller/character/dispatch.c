@@ -230,6 +230,7 @@ void amb_sense_for_modes(const amb_character *character, amb_outcome *outcome) {
     amb_motion moved = character->saved.motion;
     moved.centre = mover->centre;
     moved.height = mover->height;
+    moved.figure = mover->figure;
     moved.medium = outcome->medium;
     moved.ground_state = outcome->ground_state;
     moved.ground_found = outcome->ground_found;

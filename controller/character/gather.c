@@ -22,7 +22,7 @@ static amb_aabb capsule_bounds(const amb_character *character, double margin) {
     double below = greater(settings->step_height, settings->ground_range);
     return box_around(along(motion->centre, motion->up, -below),
                       along(add(motion->centre, amb_span(character)), motion->up, settings->step_height),
-                      settings->radius * (1 + margin));
+                      amb_girth(character) + settings->radius * margin);
 }
 
 static void list_bounds(const amb_character *character, amb_aabb region) {
@@ -124,7 +124,6 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     probe->nearby = nearby;
     probe->tolerance = character->environment->tolerance;
     probe->up = motion->up;
-    probe->span = amb_span(character);
     probe->radius = character->config.settings.radius + probe->tolerance.skin;
     probe->slope_cosine = character->config.slope_cosine;
     probe->dynamic = character->saved.input.mode == AMBLE_DYNAMIC;
@@ -140,7 +139,7 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     probe->tolerated_count = 0;
     probe->out_of_region = false;
     mover->settings = &character->config.settings;
-    mover->height = motion->height;
+    amb_set_shape(mover, &motion->figure, motion->height);
     mover->slope_tangent = character->config.slope_tangent;
     /* Nobody steps off a cliff to give way. */
     mover->stays_on_ledges = mover->settings->stay_on_ledges || character->saved.detour.urgency > 0;

@@ -14,10 +14,19 @@ static void grow(const amb_character *character, amb_outcome *outcome) {
         drop = -amb_room_along_up(mover, -growth);
     if (amb_room_along_up(mover, growth - drop) < growth - drop) return;
     mover->centre = along(mover->centre, mover->probe.up, -drop);
-    mover->height = amb_wanted_height(character);
-    mover->probe.span = scale(mover->probe.up, mover->height - 2 * mover->settings->radius);
-    mover->around_known = false;
+    amb_set_shape(mover, &mover->figure, amb_wanted_height(character));
     outcome->eye_jump = growth - drop;
+}
+
+static void turn_and_reshape(const amb_character *character, amb_outcome *outcome) {
+    amb_mover *mover = &outcome->mover;
+    if (amb_turns(&mover->figure)) amb_turn_shape(mover, character->saved.motion.facing);
+    amb_figure wanted = amb_wanted_figure(character);
+    if (amb_same_shape(&wanted, &mover->figure)) return;
+    if (amb_turns(&wanted) && amb_turns(&mover->figure)) wanted.facing = mover->figure.facing;
+    const double height = mover->height;
+    if (amb_try_shape(mover, &wanted, amb_height_as(character, wanted.shape)))
+        outcome->eye_jump = mover->height - height;
 }
 
 /* All that moves the capsule before it moves itself. */
@@ -46,8 +55,11 @@ static void yield_to_surroundings(const amb_character *character, amb_plan *plan
         outcome->held_back =
             scale(way, clamp(dot(plan->carry, way), 0, length(pushed)) / character->tick.seconds);
     }
+    if (!amb_is_only_capsule(character)) turn_and_reshape(character, outcome);
     if (separations) amb_admit_separations(mover, separations);
-    if (mover->height < amb_wanted_height(character)) grow(character, outcome);
+    if (mover->height < amb_wanted_height(character) &&
+        mover->figure.shape == character->saved.motion.figure.shape)
+        grow(character, outcome);
 }
 
 void amb_move(const amb_character *character, amb_outcome *outcome) {
@@ -64,7 +76,9 @@ void amb_move(const amb_character *character, amb_outcome *outcome) {
     outcome->crushed = false;
     if (amb_is_intangible(context.motion)) {
         mover->centre = add(mover->centre, plan.carry);
-        mover->height = amb_wanted_height(character);
+        amb_figure wanted = amb_wanted_figure(character);
+        if (amb_turns(&wanted)) wanted.facing = context.motion->facing;
+        amb_set_shape(mover, &wanted, amb_height_as(character, wanted.shape));
     } else {
         yield_to_surroundings(character, &plan, outcome);
     }

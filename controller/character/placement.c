@@ -16,6 +16,7 @@ void amb_place(amb_character *character, vec centre) {
     motion->ground_state = AMBLE_AIR;
     motion->ground_found = motion->stepped_off = false;
     motion->placed = true;
+    if (amb_turns(&motion->figure)) motion->figure.facing = motion->facing;
     motion->pivoted = false;
     motion->foot_lift = motion->eye_lag = 0;
     motion->base = (amb_base){0};
@@ -38,6 +39,7 @@ void amb_turn_up(amb_character *character, vec up) {
     bool gentle = dot(up, motion->up) >= gentle_turn;
     motion->up = up;
     motion->facing = square_to(motion->facing, up);
+    if (amb_turns(&motion->figure)) motion->figure.facing = square_to(motion->figure.facing, up);
     vec *plane_normal = &character->saved.input.plane_normal;
     if (!is_zero(*plane_normal)) *plane_normal = square_to(*plane_normal, up);
     character->cache.may_overlap = true;
@@ -58,7 +60,8 @@ void amb_apply_settings(amb_character *character, const amble_settings *settings
     amb_motion *motion = &character->saved.motion;
     double widening = settings->radius - character->config.settings.radius;
     character->config.settings = *settings;
-    double height = clamp(motion->height, 2 * settings->radius, amb_wanted_height(character)),
+    double height = clamp(motion->height, amb_least_height(motion->figure.shape, settings->radius),
+                          amb_wanted_height(character)),
            shrinking = motion->height - height;
     bool keep_head = character->saved.input.anchor == AMBLE_ANCHOR_HEAD_IN_AIR && !amb_is_grounded(motion) &&
                      shrinking > 0;

@@ -47,10 +47,9 @@ double amb_slip_distance(const amb_character *character) {
 }
 
 vec amb_way_from_under(const amb_character *character, const amb_character *other) {
-    const amb_segment axis = amb_axis_of(character), other_axis = amb_axis_of(other);
     const vec up = character->saved.motion.up;
     amb_nearest nearest;
-    amb_nearest_on_segment(&axis, &other_axis, &nearest);
+    amb_nearest_now(character, other, &nearest);
     const double gap = nearest.distance - amb_clearance(character, other);
     return gap <= 2 * character->environment->tolerance.touch && dot(nearest.normal, up) > AMB_WALL_TILT
                ? square_to(negate(nearest.normal), up)

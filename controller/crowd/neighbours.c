@@ -25,10 +25,11 @@ amb_aabb amb_reach_of(const amb_turn *turn) {
     const amb_motion *motion = &character->saved.motion;
     double travel = length(amb_own_move(character)),
            step = turn->progress != AMB_RESTING ? character->config.settings.step_height : 0;
-    vec top = along(add(motion->centre, amb_span(character)), motion->up,
-                    greater(step, amb_wanted_height(character) - motion->height));
-    const double margin =
-        character->config.settings.radius + travel + 2 * character->environment->tolerance.touch;
+    vec top = along(
+        add(motion->centre, amb_span(character)), motion->up,
+        greater(step, amb_height_as(character, (amble_character_shape)character->config.settings.shape) -
+                          motion->height));
+    const double margin = amb_girth(character) + travel + 2 * character->environment->tolerance.touch;
     const amb_aabb reach = box_around(along(motion->centre, motion->up, -step), top, margin);
     return is_zero(character->tick.plan.carry) ? reach : box_swept(reach, character->tick.plan.carry);
 }

@@ -4,8 +4,23 @@
 
 #include "controller/character/character.h"
 
-static inline amb_segment amb_axis_of(const amb_character *character) {
-    return (amb_segment){character->saved.motion.centre, amb_span(character)};
+/* Where `b` is nearest to `a`, with each at a centre of the caller's choosing. It is as if between the axes
+ * of two capsules: their surfaces are nearer by both radii, whatever their shapes. */
+static inline void amb_nearest_of_pair(const amb_character *a, vec at_a, const amb_character *b, vec at_b,
+                                       amb_nearest *nearest) {
+    if (a->saved.motion.figure.shape == AMBLE_CAPSULE && b->saved.motion.figure.shape == AMBLE_CAPSULE) {
+        amb_nearest_on_segment(&(amb_segment){at_a, amb_span(a)}, &(amb_segment){at_b, amb_span(b)}, nearest);
+        return;
+    }
+    const amb_form form = amb_form_of(a), other = amb_form_of(b);
+    const double inset = b->config.settings.radius - other.margin;
+    amb_form_to_form(&form, at_a, &other, at_b, nearest);
+    nearest->distance += a->config.settings.radius - form.margin + inset;
+    nearest->point = along(nearest->point, nearest->normal, -inset);
+}
+
+static inline void amb_nearest_now(const amb_character *a, const amb_character *b, amb_nearest *nearest) {
+    amb_nearest_of_pair(a, a->saved.motion.centre, b, b->saved.motion.centre, nearest);
 }
 
 /* Between their axes, when they touch. */

@@ -7,14 +7,11 @@
 /* How far a parting is turned aside, for each unit of its depth. */
 static const double askew_share = 0.25;
 
-/* Whether the first's axis, in going straight from `start` by `move`, came into the other's capsule. */
-static bool crossed_other(const amb_character *a, const amb_character *b, amb_segment start, vec move) {
-    const amb_segment other = amb_axis_of(b);
-    const vec from = start.from;
+/* Whether the first, in going straight from `start` by `move`, came into the other. */
+static bool crossed_other(const amb_character *a, const amb_character *b, vec start, vec move) {
     for (double share = 0; share < 1;) {
         amb_nearest nearest;
-        start.from = along(from, move, share);
-        amb_nearest_on_segment(&start, &other, &nearest);
+        amb_nearest_of_pair(a, along(start, move, share), b, b->saved.motion.centre, &nearest);
         const double gap = nearest.distance - amb_clearance(a, b), closing = -dot(nearest.normal, move);
         if (gap < -a->environment->tolerance.touch) return true;
         if (closing <= 0) break;
@@ -24,18 +21,17 @@ static bool crossed_other(const amb_character *a, const amb_character *b, amb_se
 }
 
 bool amb_find_parting(const amb_character *a, const amb_character *b, bool askew, amb_parting *parting) {
-    const amb_segment axis = amb_axis_of(a), other = amb_axis_of(b);
     const double clearance = amb_clearance(a, b);
     amb_nearest now, before;
-    amb_nearest_on_segment(&axis, &other, &now);
+    amb_nearest_now(a, b, &now);
     const bool overlapping = amb_is_overlap(a, now.distance - clearance);
     if (amb_squeezes_past(a, b, overlapping) || amb_squeezes_past(b, a, overlapping)) return false;
 
     /* After a long move the nearest way out may be on the far side, so they keep the sides they had. */
     const vec move = sub(amb_moved_by(a), amb_moved_by(b));
     if (length(move) > clearance / 4) {
-        const amb_segment start = {sub(axis.from, move), axis.span};
-        amb_nearest_on_segment(&start, &other, &before);
+        const vec start = sub(a->saved.motion.centre, move);
+        amb_nearest_of_pair(a, start, b, b->saved.motion.centre, &before);
         const bool lost_sides =
             now.distance < clearance / 2 || dot(before.normal, now.normal) < AMB_SAME_SIDE_COSINE;
         if (lost_sides && !amb_is_overlap(a, before.distance - clearance) &&
@@ -49,7 +45,8 @@ bool amb_find_parting(const amb_character *a, const amb_character *b, bool askew
     if (askew || now.distance < a->environment->tolerance.slop) {
         const vec aside = unit_or(sub(amb_own_direction(a), amb_own_direction(b)), now.normal);
         parting->normal =
-            unit_or(along(scale(now.normal, now.distance), aside, askew_share * parting->depth), now.normal);
+            unit_or(along(scale(now.normal, greater(now.distance, 0)), aside, askew_share * parting->depth),
+                    now.normal);
     }
     return true;
 }

@@ -22,7 +22,8 @@ static bool is_idle(const amb_character *character) {
            is_zero(motion->underfoot.belt) &&
            !(motion->underfoot.object.flags & (AMB_OBJECT_LOOSE | AMB_OBJECT_CHARACTER)) &&
            input->turn == 0 && is_zero(input->parent_velocity) &&
-           motion->height == amb_wanted_height(character) && !touches_character(&character->cache);
+           motion->height == amb_wanted_height(character) && !amb_waits_to_reshape(character) &&
+           !touches_character(&character->cache);
 }
 
 bool amb_try_rest(amb_turn *turn) {

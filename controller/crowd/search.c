@@ -65,9 +65,8 @@ void amb_gather_from_crowd(void *characters, amble_character_id asker, amb_aabb 
     for (size_t i = 0; i < crowd->found.count; i++) {
         const amb_character *other = amb_active_at(crowd, crowd->found.items[i]);
         if (!other || other == character || !amb_characters_meet(character, other)) continue;
-        const vec centre = other->saved.motion.centre;
-        const amb_capsule capsule = {centre, add(centre, amb_span(other)), other->config.settings.radius};
-        amb_gather_character(gather, other->id, other->object, &capsule);
+        const amb_form form = amb_form_of(other);
+        amb_gather_character(gather, other->id, other->object, &form, other->saved.motion.centre);
     }
     crowd->found.count = 0;
 }

@@ -15,28 +15,33 @@ static vec free_drift(const amb_character *character) {
                : scale(character->tick.plan.passive, character->tick.seconds);
 }
 
-static amb_segment carried_axis(const amb_character *character) {
-    return (amb_segment){add(character->saved.motion.centre, character->tick.plan.carry),
-                         amb_span(character)};
+static vec carried_centre(const amb_character *character) {
+    return add(character->saved.motion.centre, character->tick.plan.carry);
 }
 
 /* Turns the plane to where `approach` would bring them into touch, or past each other. */
-static void anticipate(amb_segment axis, const amb_segment *other, vec approach, double clearance,
+static void anticipate(const amb_character *a, const amb_character *b, vec approach, double clearance,
                        amb_nearest *nearest) {
-    vec start = axis.from;
     double share = 0, gap = nearest->distance - clearance;
     for (int i = 0; i < max_plane_advances && gap > 0; i++) {
         double closing = -dot(nearest->normal, approach);
         if (closing * (1 - share) <= gap) return;
         share += gap / closing;
-        axis.from = along(start, approach, share);
         amb_nearest later;
-        amb_nearest_on_segment(&axis, other, &later);
+        amb_nearest_of_pair(a, along(carried_centre(a), approach, share), b, carried_centre(b), &later);
         gap = later.distance - clearance;
         later.distance -= share * dot(later.normal, approach);
         if (later.distance < clearance) return;
         *nearest = later;
     }
+}
+
+/* The most that a turn or a change of shape brings it nearer to another in this tick. */
+static double swing_of(const amb_character *character) {
+    if (amb_is_only_capsule(character)) return 0;
+    const amb_motion *motion = &character->saved.motion;
+    return amb_girth(character) *
+           (amb_waits_to_reshape(character) ? 2 : length(sub(motion->facing, amb_heading(motion))));
 }
 
 /* How much of the gap is the first's: each gets what it means to use, as far as that goes. */
@@ -85,7 +90,7 @@ static void give_plane(amb_character *character, const amb_character *other, amb
     room = greater(room,
                    overlapping || stands_firm ? 0 : -AMB_SPENT_SLOP * character->environment->tolerance.slop);
     if (amb_squeezes_past(character, other, overlapping)) room += length(amb_own_move(character));
-    separation.plane.offset = dot(separation.plane.normal, carried_axis(character).from) - room;
+    separation.plane.offset = dot(separation.plane.normal, carried_centre(character)) - room;
     if (separation.close) amb_settle_way(character, other, &separation);
     add_separation(character, other, separation);
 }
@@ -97,21 +102,21 @@ amb_separation amb_separate_pair(amb_character *a, amb_character *b) {
         a = first;
     }
     const amb_tolerances *tolerance = &a->environment->tolerance;
-    const amb_segment axis_a = carried_axis(a), axis_b = carried_axis(b);
     const double clearance = amb_clearance(a, b);
     amb_nearest now;
-    amb_nearest_on_segment(&axis_a, &axis_b, &now);
+    amb_nearest_of_pair(a, carried_centre(a), b, carried_centre(b), &now);
     const vec move_a = amb_own_move(a), move_b = amb_own_move(b);
     const double gap_now = now.distance - clearance,
                  passing = length(sub(a->tick.plan.carry, b->tick.plan.carry));
     const double climb = fabs(dot(now.normal, a->saved.motion.up)) *
                          (a->config.settings.height + b->config.settings.height) / 2;
-    if (gap_now > length(move_a) + length(move_b) + passing + climb + 4 * tolerance->touch ||
+    if (gap_now > length(move_a) + length(move_b) + passing + climb + swing_of(a) + swing_of(b) +
+                      4 * tolerance->touch ||
         !amb_characters_meet(a, b))
         return AMB_OUT_OF_REACH;
 
     amb_nearest plane = now;
-    anticipate(axis_a, &axis_b, sub(move_a, move_b), clearance, &plane);
+    anticipate(a, b, sub(move_a, move_b), clearance, &plane);
     const vec normal = plane.normal;
     /* Where both fall the same way, the one behind may follow. */
     const double drift_a = -dot(normal, free_drift(a)), drift_b = dot(normal, free_drift(b));
@@ -127,5 +132,8 @@ amb_separation amb_separate_pair(amb_character *a, amb_character *b) {
     give_plane(b, a, (amb_separation_plane){.plane.normal = negate(normal), .point = on_a, .close = close},
                gap - room_a + follow_b, overlapping);
     const bool may_pass_through = passing > gap_now + clearance / 4;
-    return overlapping || may_pass_through || follow_a + follow_b > 0 ? AMB_MAY_COLLIDE : AMB_KEPT_APART;
+    /* A plane holds a position, and not the corners of a shape that turns or changes. */
+    const bool may_swing = swing_of(a) + swing_of(b) > 0;
+    return overlapping || may_pass_through || may_swing || follow_a + follow_b > 0 ? AMB_MAY_COLLIDE
+                                                                                   : AMB_KEPT_APART;
 }

@@ -120,10 +120,9 @@ static void part_pair(shoving *work, size_t first, size_t second) {
 
 static amb_neighbour_search search_around(const shoving *work, size_t turn) {
     const amb_character *character = character_of(work, turn);
-    const amb_segment axis = amb_axis_of(character);
-    const double margin =
-        character->config.settings.radius + 2 * character->environment->tolerance.touch + work->slack;
-    const amb_aabb bounds = box_around(axis.from, add(axis.from, axis.span), margin);
+    const amb_aabb own = amb_bounds_of(character),
+                   bounds = box_around(own.low, own.high,
+                                       2 * character->environment->tolerance.touch + work->slack);
     return amb_search_neighbours(work->crowd, box_swept(bounds, negate(amb_moved_by(character))));
 }
 

@@ -20,8 +20,7 @@ bool amb_drop_touch(amb_character *character, amble_character_id other) {
 }
 
 static double gap_to(const amb_character *character, const amb_character *other, amb_nearest *nearest) {
-    const amb_segment axis = amb_axis_of(character), other_axis = amb_axis_of(other);
-    amb_nearest_on_segment(&axis, &other_axis, nearest);
+    amb_nearest_now(character, other, nearest);
     return nearest->distance - amb_clearance(character, other);
 }
 

@@ -59,6 +59,7 @@ static parting shorten_way_out(const difference *pair, parting way, double clear
         const difference freed = {pair->mover, pair->shape, scale(way.normal, clearance - way.gap)};
         parting next = widest_parting(&freed, way.normal, INFINITY);
         next.gap -= dot(next.normal, freed.shift);
+        way.on_mover = next.on_mover;
         if (!(next.gap > way.gap + AMB_CONVERGED * clearance)) break;
         way = next;
     }
@@ -80,15 +81,37 @@ static vec first_normal(const difference *pair) {
     return unit_or(sub(pair->mover->pose.origin, pair->shape->pose.origin), pair->shape->pose.z);
 }
 
+static bool take_parting(parting found, double reach, amb_nearest *nearest) {
+    *nearest = (amb_nearest){.point = along(found.on_mover, found.normal, -found.gap),
+                             .normal = found.normal,
+                             .distance = found.gap};
+    return found.gap <= reach && is_sane(found.gap);
+}
+
 bool amb_nearest_between(const amb_convex *mover, const amb_convex *shape, double reach,
                          amb_nearest *nearest) {
     const difference pair = {mover, shape, AMB_ZERO};
     parting found = widest_parting(&pair, first_normal(&pair), reach);
     if (found.gap <= 0) found = shortest_parting(&pair, parting_along(&pair, found.normal));
-    *nearest = (amb_nearest){.point = along(found.on_mover, found.normal, -found.gap),
-                             .normal = found.normal,
-                             .distance = found.gap};
-    return found.gap <= reach && is_sane(found.gap);
+    return take_parting(found, reach, nearest);
+}
+
+bool amb_nearest_from(const amb_convex *mover, const amb_convex *shape, const vec *normals, size_t count,
+                      double reach, amb_nearest *nearest) {
+    const difference pair = {mover, shape, AMB_ZERO};
+    parting best = parting_along(&pair, normals[0]);
+    for (size_t i = 1; i < count && best.gap <= reach; i++) {
+        const parting way = parting_along(&pair, normals[i]);
+        if (way.gap > best.gap) best = way;
+    }
+    if (best.gap > reach) return false;
+    parting found = widest_parting(&pair, best.normal, reach);
+    if (found.gap > 0) return take_parting(found, reach, nearest);
+    if (found.gap > best.gap) best = found;
+    /* The way out is found again from just outside, which also gives the point where the two part. */
+    const double clearance =
+        AMB_WAY_OUT_CLEARANCE * fabs(best.gap) + AMB_TIE * length(sub(best.on_mover, mover->pose.origin));
+    return take_parting(shorten_way_out(&pair, best, clearance), reach, nearest);
 }
 
 static vec segment_support(const void *shape, vec direction) {

@@ -10,6 +10,11 @@
 bool amb_nearest_between(const amb_convex *mover, const amb_convex *shape, double reach,
                          amb_nearest *nearest);
 
+/* The same, starting from whichever of some unit normals parts them most. It is much quicker for an overlap,
+ * and as good if they include those of the faces that may meet. */
+bool amb_nearest_from(const amb_convex *mover, const amb_convex *shape, const vec *normals, size_t count,
+                      double reach, amb_nearest *nearest);
+
 bool amb_nearest_on_convex(const amb_segment *axis, const amb_convex *shape, double reach,
                            amb_nearest *nearest);
 

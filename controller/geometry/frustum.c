@@ -79,12 +79,16 @@ static vec frustum_support(const void *shape, vec direction) {
     return dot(direction, high) > dot(direction, low) ? high : low;
 }
 
+amb_convex amb_frustum_as_convex(const amb_frustum *frustum, vec toward) {
+    const vec x = square_to(sub(toward, frustum->base), frustum->axis);
+    return (amb_convex){
+        frustum_support, frustum, {frustum->base, x, cross(frustum->axis, x), frustum->axis}, 0};
+}
+
 bool amb_nearest_on_frustum(const amb_segment *axis, const amb_frustum *frustum, double reach,
                             amb_nearest *nearest) {
     if (frustum_from_segment(axis, frustum, nearest)) return nearest->distance <= reach;
-    vec x = square_to(sub(axis->from, frustum->base), frustum->axis);
-    const amb_convex convex = {
-        frustum_support, frustum, {frustum->base, x, cross(frustum->axis, x), frustum->axis}, 0};
+    const amb_convex convex = amb_frustum_as_convex(frustum, axis->from);
     return amb_nearest_on_convex(axis, &convex, reach, nearest);
 }
 

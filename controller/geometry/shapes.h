@@ -48,6 +48,9 @@ bool amb_nearest_on_triangle(const amb_segment *axis, const vec corners[3], doub
 /* How much higher the triangle goes, straight uphill from a point on it. */
 double amb_triangle_above(const vec corners[3], vec point, vec normal, vec up);
 
+/* It refers to the frustum, and its x axis points toward a point. */
+amb_convex amb_frustum_as_convex(const amb_frustum *frustum, vec toward);
+
 amb_aabb amb_frustum_bounds(const amb_frustum *frustum, double margin);
 
 /* Rays meet faces moved out by `margin`, so they see a rounded box, hull or cylinder as sharp. A ray that

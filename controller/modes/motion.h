@@ -67,6 +67,7 @@ typedef struct amb_motion {
     vec centre; /* of the lower sphere */
     vec up, facing;
     double height;
+    amb_figure figure;
 
     /* The velocity's parts, relative to the base. On foot, the first three are horizontal. */
     vec own_velocity;      /* from the input */
@@ -110,6 +111,11 @@ typedef struct amb_plan {
     vec passive;       /* the rest */
     double jump_speed; /* of a jump straight up from the ground in this tick, or 0 */
 } amb_plan;
+
+/* The way that it really faces. `facing` is the way that it would, with room to turn. */
+static inline vec amb_heading(const amb_motion *motion) {
+    return amb_turns(&motion->figure) ? motion->figure.facing : motion->facing;
+}
 
 static inline bool amb_is_grounded(const amb_motion *motion) {
     return motion->ground_state == AMBLE_WALKABLE;

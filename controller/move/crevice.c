@@ -49,7 +49,7 @@ bool amb_would_wedge(amb_mover *mover, const amb_contact *edge, vec outward, dou
     const double top = amb_along_up(mover, edge->point),
                  depth = lesser(top - lowest - probe->tolerance.skin, probe->radius),
                  height = probe->radius - depth;
-    if (edge->flat || depth <= 0) return false;
+    if (edge->flat || depth <= 0 || probe->has_form) return false;
     const vec sunk =
         along(along(edge->point, probe->up, height), outward, sqrt(square(probe->radius) - square(height)));
     amb_contacts across;

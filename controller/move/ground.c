@@ -80,6 +80,14 @@ static bool is_low_enough(amb_mover *mover, const amb_contact *contact, vec posi
            amb_find_tread(mover, contact, position, base + step_limit(mover), &top);
 }
 
+/* The shortest way out of a kerb that is lower than a stride is long is up, as if it were a ramp. */
+static bool is_high_kerb(amb_mover *mover, const amb_contact *contact, vec position) {
+    amb_contact first;
+    return contact->gap < -mover->probe.tolerance.slop &&
+           amb_along_up(mover, contact->point) > ground_level(mover, contact->point) + step_limit(mover) &&
+           amb_first_touch(mover, position, contact, &first) && !amb_in_zone(mover, &first);
+}
+
 /* Whether a foot that went on round an edge would come to rest no lower than `lowest`: on a floor, or in a
  * gap that is too narrow for it. */
 static bool is_caught_below(amb_mover *mover, const amb_contact *edge, vec outward, double lowest,
@@ -127,6 +135,10 @@ bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, v
                    amb_ground *ground) {
     if (contact->slope_cosine > 1) return false;
     amb_ground_from(contact, ground);
+    if (amb_in_zone(mover, contact) && amb_is_flat(&mover->probe)) {
+        ground->on_edge = false; /* a flat base stands as well on an edge as on a face */
+        return !mover->grounded || !is_high_kerb(mover, contact, position);
+    }
     if (amb_in_zone(mover, contact))
         return contact->flat || !mover->grounded || is_low_enough(mover, contact, position);
     /* From a step the same edge may be no step, and a still capsule would change its footing on every tick.
@@ -183,7 +195,7 @@ vec amb_ground_velocity(const amb_mover *mover) {
 
 double amb_lift_flat_foot(amb_mover *mover) {
     const amb_ground *ground = &mover->ground;
-    if (!mover->flat_foot || (mover->grounded && !ground->on_edge)) return 0;
+    if (!mover->flat_foot || mover->probe.has_form || (mover->grounded && !ground->on_edge)) return 0;
     double clearance = dot(ground->face, sub(mover->centre, ground->tread));
     double sunk =
         (mover->probe.radius - clearance) / greater(amb_along_up(mover, ground->face), AMB_WALL_TILT);

@@ -28,6 +28,7 @@ typedef struct amb_mover {
     amb_probe probe;
     const amble_settings *settings;
     double height;
+    amb_figure figure;
     double slope_tangent; /* the tangent of the slope limit */
 
     bool stays_on_ledges, flat_foot;
@@ -91,6 +92,9 @@ static inline double amb_longest_stride(const amb_mover *mover) { return mover->
 
 /* How far to look around the end of a stride. */
 double amb_stride_range(const amb_mover *mover, vec stride);
+
+/* Where a stride from `centre` to `end` first meets the object of a contact that was found there. */
+bool amb_first_touch(amb_mover *mover, vec end, const amb_contact *contact, amb_contact *hit);
 
 /* The plane that stops a stride from `centre` to `end`, where `contact` was found, with its gap at `centre`.
  */
@@ -197,6 +201,17 @@ bool amb_depenetrate(amb_mover *mover, amb_contact *crush);
 /* Separation planes bind only the capsule's own move, or a neighbour could hold it while a wall went through.
  * So the probe has none until this gives it `count`, and tolerates those that have been crossed. */
 void amb_admit_separations(amb_mover *mover, int count);
+
+/* ---- reshape.c ---- */
+
+/* Gives the mover a shape, whatever is in the way. */
+void amb_set_shape(amb_mover *mover, const amb_figure *figure, double height);
+
+/* The same, only if there is room. Ground may lift it, but nothing moves it aside. */
+bool amb_try_shape(amb_mover *mover, const amb_figure *figure, double height);
+
+/* Turns a shape that is not round toward a facing, as far as it has room. */
+void amb_turn_shape(amb_mover *mover, vec facing);
 
 /* ---- ride.c ---- */
 

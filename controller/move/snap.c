@@ -6,12 +6,17 @@ enum { max_settling_passes = 12, max_reversals = 2, max_deflections = 3 };
 
 /* How far up the capsule must go to touch, or down if negative. Too little rather than too much. */
 static double lift_for(const amb_mover *mover, const amb_contact *contact, vec position, vec top) {
-    double rise = amb_along_up(mover, contact->normal), radius = mover->probe.radius;
-    if (contact->gap >= -mover->probe.tolerance.slop || (contact->flat && amb_in_zone(mover, contact)))
+    const amb_probe *probe = &mover->probe;
+    double rise = amb_along_up(mover, contact->normal), rounding = probe->rounding;
+    if (contact->gap >= -probe->tolerance.slop ||
+        ((contact->flat || amb_is_flat(probe)) && amb_in_zone(mover, contact)))
         return -contact->gap / rise;
-    double distance = greater(radius + contact->gap, 0);
-    double over_point = sqrt(greater(square(radius) - square(distance) * (1 - square(rise)), 0));
-    return over_point + (rise < AMB_SIDE_TILT ? amb_along_up(mover, sub(top, position)) : -distance * rise);
+    double distance = greater(rounding + contact->gap, 0);
+    double over_point = sqrt(greater(square(rounding) - square(distance) * (1 - square(rise)), 0));
+    /* A side meets a step anywhere up its riser, so the foot goes by the top. */
+    const bool by_side = rise < AMB_SIDE_TILT || amb_is_flat(probe);
+    return over_point + (by_side ? amb_along_up(mover, sub(top, position)) + (probe->radius - rounding)
+                                 : -distance * rise);
 }
 
 /* Orders candidates: what overlaps comes first, and what is merely touched defers to the ground zone. */
@@ -188,7 +193,7 @@ amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *tria
             reach = greater(reach, lift); /* a lift onto a step may overshoot */
             trial->end = along(trial->end, probe->up, lift);
             trial->support = contact->normal;
-            if (trial->ground.on_edge || fabs(lift) > range / 2 ||
+            if (trial->ground.on_edge || !contact->flat || fabs(lift) > range / 2 ||
                 !lift_in_place(mover, lift, &trial->ground))
                 continue;
         }

@@ -29,10 +29,10 @@ static void guess_end(const amb_mover *mover, vec stride, amb_trial *trial) {
     trial->support = amb_along_up(mover, ground->normal) >= ground->slope_cosine ? ground->normal : up;
     double rise = amb_rise(mover, trial->support, stride);
     if (ground->on_edge && dot(stride, ground->normal) < 0 && is_rolling_on(mover)) {
-        vec offset = scale(ground->normal, mover->probe.radius), out = flatten(offset, up);
+        vec offset = scale(ground->normal, mover->probe.rounding), out = flatten(offset, up);
         double overhang = greater(length(out) + dot(stride, unit_or(out, AMB_ZERO)), 0);
         double over_edge =
-            sqrt(greater(square(mover->probe.radius) - square(overhang), 0)) - amb_along_up(mover, offset);
+            sqrt(greater(square(mover->probe.rounding) - square(overhang), 0)) - amb_along_up(mover, offset);
         rise = overhang > 0 ? over_edge
                             : greater(over_edge, lesser(rise, amb_rise(mover, ground->face, stride)));
     }
@@ -87,7 +87,7 @@ static bool ground_steepens(const amb_mover *mover, const amb_contact *first, co
  * the foot is. */
 static vec way_off(const amb_mover *mover, const amb_ground *ground, double *beyond) {
     vec up = mover->probe.up, lean = flatten(ground->normal, ground->face), across = unit_or(lean, AMB_ZERO);
-    *beyond = ground->on_edge ? mover->probe.radius * length(lean) : 0;
+    *beyond = ground->on_edge ? mover->probe.rounding * length(lean) : 0;
     if (*beyond <= mover->probe.tolerance.slop) return AMB_ZERO;
     double uphill = amb_along_up(mover, across) / greater(amb_along_up(mover, ground->face), AMB_WALL_TILT);
     vec gradient = flatten(along(across, ground->face, -uphill), up);

@@ -212,13 +212,22 @@ void amb_gather_queried(amb_gather *gather, amb_aabb bounds) {
     if (add_solid(gather, AMB_QUERIED, bounds, 0, -1)) gather->nearby->has_queried = true;
 }
 
-void amb_gather_character(amb_gather *gather, amble_character_id id, amble_object body,
-                          const amb_capsule *capsule) {
+void amb_gather_character(amb_gather *gather, amble_character_id id, amble_object body, const amb_form *form,
+                          vec position) {
     if (!amb_gather_object(gather,
                            &(amb_object){.id = body, .rank = UINT32_MAX, .flags = AMB_OBJECT_CHARACTER}))
         return;
     gather->nearby->sources.items[current_source(gather)].character = id;
-    amb_gather_capsule(gather, capsule, -1);
+    const amb_segment axis = amb_form_axis(form, position);
+    amb_pose pose = form->pose;
+    pose.origin = add(pose.origin, position);
+    if (form->shape == AMBLE_BOX)
+        amb_gather_box(gather, &pose, form->half, 0, -1);
+    else if (form->shape == AMBLE_CYLINDER)
+        amb_gather_frustum(
+            gather, &(amb_frustum){axis.from, pose.z, 2 * form->half.z, form->half.y, form->half.y}, 0, -1);
+    else
+        amb_gather_capsule(gather, &(amb_capsule){axis.from, add(axis.from, axis.span), form->margin}, -1);
 }
 
 static bool gather_into_scratch(amb_environment *environment, const amb_gather_request *request,

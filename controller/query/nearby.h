@@ -3,6 +3,7 @@
 #ifndef AMBLE_QUERY_NEARBY_H
 #define AMBLE_QUERY_NEARBY_H
 
+#include "controller/geometry/form.h"
 #include "controller/pool.h"
 #include "controller/query/triangles.h"
 
@@ -97,8 +98,8 @@ typedef struct amb_gather_request {
 bool amb_nearby_gather(amb_nearby *nearby, amb_environment *environment, const amb_gather_request *request);
 
 /* For the environment's `gather_characters`. */
-void amb_gather_character(amb_gather *gather, amble_character_id id, amble_object body,
-                          const amb_capsule *capsule);
+void amb_gather_character(amb_gather *gather, amble_character_id id, amble_object body, const amb_form *form,
+                          vec position);
 
 /* Asks the world's filter again, and says whether a character's valid copy still follows its answers. */
 bool amb_filter_agrees(const amb_nearby *nearby, const amb_environment *environment,

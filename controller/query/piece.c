@@ -76,9 +76,10 @@ void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit) {
 static void choose_side(const amb_probe *probe, const amb_segment *axis, int32_t source,
                         amb_nearest *nearest) {
     vec drift = velocity_at(&probe->nearby->sources.items[source].object, nearest->point);
-    vec inside = probe->came_from ? along(along(*probe->came_from, drift, probe->seconds), axis->span, 0.5)
-                 : probe->pivoted ? probe->start
-                                  : along(axis->from, axis->span, shoulder_share);
+    vec inside = probe->came_from ? along(along(*probe->came_from, drift, probe->seconds), probe->span, 0.5)
+                 : probe->pivoted
+                     ? probe->start
+                     : along(axis->from, axis->span, is_zero(probe->span) ? 0.5 : shoulder_share);
     if (dot(nearest->normal, sub(inside, nearest->point)) >= 0) return;
     nearest->distance = -nearest->distance - fabs(dot(nearest->normal, axis->span));
     nearest->normal = negate(nearest->normal);
@@ -93,8 +94,15 @@ static amb_hull hull_of(const amb_nearby *nearby, const amb_hull_slice *slice) {
                       slice->edge_count};
 }
 
+static amb_segment axis_at(const amb_probe *probe, vec position) {
+    return probe->has_form ? amb_form_axis(&probe->form, position) : (amb_segment){position, probe->span};
+}
+
+/* A flat form has the capsule within it. */
 static amb_capsule capsule_at(const amb_probe *probe, vec position) {
-    return (amb_capsule){position, add(position, probe->span), probe->radius - probe->tolerance.skin};
+    const amb_segment axis =
+        amb_is_flat(probe) ? (amb_segment){position, probe->span} : axis_at(probe, position);
+    return (amb_capsule){axis.from, add(axis.from, axis.span), probe->radius - probe->tolerance.skin};
 }
 
 static bool nearest_on_solid(const amb_probe *probe, const amb_segment *axis, const amb_solid *solid,
@@ -120,7 +128,7 @@ static void take_nearest(amb_contact_sink *sink, const amb_nearest *nearest, dou
                          amble_sub_shape sub_shape) {
     amb_contact contact = {.point = along(nearest->point, nearest->normal, margin),
                            .normal = nearest->normal,
-                           .gap = nearest->distance - margin - sink->probe->radius,
+                           .gap = nearest->distance - margin - sink->probe->rounding,
                            .face_above = above,
                            .sub_shape = sub_shape,
                            .source = sink->source,
@@ -129,11 +137,57 @@ static void take_nearest(amb_contact_sink *sink, const amb_nearest *nearest, dou
     take(sink, &contact);
 }
 
-static inline bool nearest_on_piece(const amb_probe *probe, const amb_segment *axis, const amb_piece *piece,
+static bool flat_form_to_solid(const amb_probe *probe, vec position, const amb_solid *solid, double reach,
+                               amb_nearest *nearest) {
+    const amb_form *form = &probe->form;
+    switch (solid->kind) {
+    case AMB_BOX: return amb_form_to_box(form, position, &solid->shape.box, reach, nearest);
+    case AMB_PLANE: amb_form_to_plane(form, position, solid->shape.plane, nearest); return true;
+    case AMB_CAPSULE:
+    case AMB_FRUSTUM: {
+        const amb_convex core = solid->kind == AMB_CAPSULE
+                                    ? amb_segment_as_convex(&solid->shape.core)
+                                    : amb_frustum_as_convex(&solid->shape.frustum, position);
+        return amb_form_to_convex(form, position, &core, reach, nearest);
+    }
+    default: {
+        const amb_hull hull = hull_of(probe->nearby, &solid->shape.hull);
+        return amb_form_to_hull(form, position, &hull, reach, nearest);
+    }
+    }
+}
+
+/* A flat form is deep in a triangle whenever a stride ends in one. It is pierced only where the capsule
+ * within it is. */
+static bool flat_form_to_triangle(const amb_probe *probe, vec position, const amb_piece *piece, double reach,
+                                  amb_nearest *nearest) {
+    if (!amb_form_to_triangle(&probe->form, position, piece->triangle->corners, reach, nearest)) return false;
+    const amb_segment axis = {position, probe->span};
+    amb_nearest inner;
+    if (nearest->distance >= 0 || !amb_nearest_on_triangle(&axis, piece->triangle->corners, 0, &inner) ||
+        !inner.pierced)
+        return true;
+    choose_side(probe, &axis, piece->source, &inner);
+    *nearest = inner;
+    nearest->distance =
+        dot(inner.normal, sub(position, inner.point)) - amb_form_extent(&probe->form, negate(inner.normal));
+    return true;
+}
+
+/* From the core of the character's shape. A pierced triangle gives the side to leave it by. */
+static inline bool nearest_on_piece(const amb_probe *probe, vec position, const amb_piece *piece,
                                     double reach, amb_nearest *nearest) {
-    return (piece->solid ? nearest_on_solid(probe, axis, piece->solid, reach, nearest)
-                         : amb_nearest_on_triangle(axis, piece->triangle->corners, reach, nearest)) &&
-           nearest->distance <= reach;
+    if (amb_is_flat(probe))
+        return (piece->solid ? flat_form_to_solid(probe, position, piece->solid, reach, nearest)
+                             : flat_form_to_triangle(probe, position, piece, reach, nearest)) &&
+               nearest->distance <= reach;
+    const amb_segment axis = axis_at(probe, position);
+    if (!(piece->solid ? nearest_on_solid(probe, &axis, piece->solid, reach, nearest)
+                       : amb_nearest_on_triangle(&axis, piece->triangle->corners, reach, nearest)) ||
+        nearest->distance > reach)
+        return false;
+    if (nearest->pierced) choose_side(probe, &axis, piece->source, nearest);
+    return true;
 }
 
 static bool is_one_way(const amb_probe *probe, const amb_piece *piece) {
@@ -148,10 +202,9 @@ static bool is_one_way(const amb_probe *probe, const amb_piece *piece) {
  * overlap only keeps it from going deeper, or else is ground, which lifts it out. */
 static bool began_outside(const amb_probe *probe, const amb_piece *piece, double touching,
                           amb_nearest *nearest) {
-    const amb_segment axis = {amb_start_seen_from(probe, object_of(probe, piece), nearest->point),
-                              probe->span};
+    const vec began = amb_start_seen_from(probe, object_of(probe, piece), nearest->point);
     amb_nearest start;
-    if (!nearest_on_piece(probe, &axis, piece, touching - probe->tolerance.slop, &start)) return true;
+    if (!nearest_on_piece(probe, began, piece, touching - probe->tolerance.slop, &start)) return true;
     const double depth = touching - start.distance;
     if (dot(nearest->normal, probe->up) < probe->slope_cosine)
         nearest->distance += depth - AMB_SPENT_SLOP * probe->tolerance.slop;
@@ -160,22 +213,24 @@ static bool began_outside(const amb_probe *probe, const amb_piece *piece, double
 
 static void take_local(amb_contact_sink *sink, const amb_piece *piece) {
     const amb_probe *probe = sink->probe;
-    amb_segment axis = {sink->position, probe->span};
     double margin = piece->solid ? piece->solid->margin : piece->triangle->margin;
     amb_nearest nearest;
-    if (!nearest_on_piece(probe, &axis, piece, probe->radius + sink->range + margin, &nearest)) return;
-    if (nearest.pierced) choose_side(probe, &axis, piece->source, &nearest);
-    if (is_one_way(probe, piece) && !began_outside(probe, piece, probe->radius + margin, &nearest)) return;
+    if (!nearest_on_piece(probe, sink->position, piece, probe->rounding + sink->range + margin, &nearest))
+        return;
+    if (is_one_way(probe, piece) && !began_outside(probe, piece, probe->rounding + margin, &nearest)) return;
     take_nearest(sink, &nearest, margin,
                  nearest.flat ? face_above(probe, piece, nearest.point, nearest.normal) : 0,
                  sub_shape_of(piece));
 }
 
 void amb_report_convex(amb_contact_sink *sink, const amb_convex *convex, int32_t child) {
-    const amb_segment axis = {sink->position, sink->probe->span};
+    const amb_probe *probe = sink->probe;
+    const amb_segment axis = axis_at(probe, sink->position);
+    const double reach = probe->rounding + sink->range + convex->margin;
     amb_nearest nearest;
     sink->measured = true;
-    if (amb_nearest_on_convex(&axis, convex, sink->probe->radius + sink->range + convex->margin, &nearest))
+    if (amb_is_flat(probe) ? amb_form_to_convex(&probe->form, sink->position, convex, reach, &nearest)
+                           : amb_nearest_on_convex(&axis, convex, reach, &nearest))
         take_nearest(sink, &nearest, convex->margin, 0, (amble_sub_shape){child, -1, -1});
 }
 
@@ -211,6 +266,7 @@ bool amb_piece_contacts(const amb_probe *probe, const amb_piece *piece, vec posi
     amb_contact_sink sink = {probe, contacts, position, range, piece->source, false, false};
     if (is_queried(piece)) {
         amb_capsule capsule = capsule_at(probe, position);
+        if (amb_is_flat(probe)) range += amb_form_girth(&probe->form);
         probe->environment->backend.contacts(probe->environment->engine, object_of(probe, piece), &capsule,
                                              range + probe->tolerance.skin, &sink);
         if (sink.axis_meets_triangle) take_pierced(&sink, piece);
@@ -271,7 +327,7 @@ void amb_piece_ray(const amb_probe *probe, const amb_piece *piece, const amb_seg
 }
 
 double amb_piece_head_start(const amb_probe *probe, const amb_piece *piece, vec position, vec move) {
-    if (!is_queried(piece) || !probe->environment->backend.sweep) return 0;
+    if (!is_queried(piece) || amb_is_flat(probe) || !probe->environment->backend.sweep) return 0;
     amb_capsule capsule = capsule_at(probe, position);
     return probe->environment->backend.sweep(probe->environment->engine, object_of(probe, piece), &capsule,
                                              move);

@@ -76,7 +76,9 @@ static void sweep_piece(sweep_state *sweep, const amb_piece *piece) {
             double approach = -dot(contact->normal, sweep->move),
                    room = contact->gap + AMB_SWEEP_AIM_SLOPS * slop;
             if (approach <= 0 || room >= approach * step) continue;
-            if (sweep->only && dot(sweep->only->normal, contact->normal) < AMB_SAME_SIDE_COSINE) continue;
+            if (sweep->only && !is_zero(sweep->only->normal) &&
+                dot(sweep->only->normal, contact->normal) < AMB_SAME_SIDE_COSINE)
+                continue;
             step = greater(room, 0) / approach;
             first = contact;
         }

@@ -2,6 +2,7 @@
 #ifndef AMBLE_QUERY_PROBE_H
 #define AMBLE_QUERY_PROBE_H
 
+#include "controller/geometry/form.h"
 #include "controller/query/contacts.h"
 #include "controller/query/environment.h"
 
@@ -33,6 +34,8 @@ typedef struct amb_probe {
     vec up;
     vec span;            /* of the axis */
     double radius;       /* with the skin */
+    double rounding;     /* of the foot, with the skin: the radius, or for a flat base the skin alone */
+    bool has_form;       /* other than the upright capsule */
     double slope_cosine; /* the cosine of the character's slope limit */
     bool dynamic;
     const amb_separation_plane *separations;
@@ -50,7 +53,19 @@ typedef struct amb_probe {
 
     bool out_of_region; /* a question went outside the gathered region, so the answers are void */
     amb_aabb needed;    /* then, a region that would have held it */
+
+    amb_form form; /* only with has_form */
 } amb_probe;
+
+static inline bool amb_is_flat(const amb_probe *probe) {
+    return probe->has_form && amb_has_flat_base(probe->form.shape);
+}
+
+/* How far the shape and its skin reach from its position, along a unit direction. */
+static inline double amb_extent(const amb_probe *probe, vec direction) {
+    return probe->has_form ? amb_form_extent(&probe->form, direction) + probe->tolerance.skin
+                           : greater(dot(direction, probe->span), 0) + probe->radius;
+}
 
 /* Returns whether the engine was asked, whose answers may be noisy. */
 bool amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts);
@@ -59,7 +74,8 @@ bool amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contac
 bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit);
 
 /* The share of `move` that is free, and, where that is under 1, the contact that ends it, with its gap at
- * `position`. With `only`, nothing but that side of that contact's object is met. */
+ * `position`. With `only`, nothing but that side of that contact's object is met, or any side if its normal
+ * is zero. */
 double amb_probe_sweep(amb_probe *probe, vec position, vec move, const amb_contact *only, amb_contact *hit);
 
 static inline const amb_separation_plane *amb_separation_of(const amb_probe *probe,

@@ -42,9 +42,21 @@ static inline bool amb_search_begin(amb_search *search, amb_probe *probe, amb_aa
     return true;
 }
 
+static inline bool amb_search_near_form(amb_search *search, amb_probe *probe, vec position, vec move,
+                                        double range) {
+    const double reach = range + probe->tolerance.skin;
+    if (!amb_search_begin(search, probe, box_swept(amb_form_bounds(&probe->form, position, reach), move)))
+        return false;
+    const amb_segment axis = amb_form_axis(&probe->form, position);
+    if (search->has_triangles)
+        amb_triangle_search_near(&search->among, &axis, move, amb_form_girth(&probe->form) + reach);
+    return true;
+}
+
 /* For what the capsule may come within `range` of, as it moves from `position`. */
 static inline bool amb_search_near(amb_search *search, amb_probe *probe, vec position, vec move,
                                    double range) {
+    if (probe->has_form) return amb_search_near_form(search, probe, position, move, range);
     const amb_aabb start = box_around(position, add(position, probe->span), probe->radius + range);
     if (!amb_search_begin(search, probe, box_swept(start, move))) return false;
     if (search->has_triangles)

@@ -24,6 +24,8 @@ json_t *settings_json(const amble_settings *settings, const amble_settings *usua
         if (value == setting_get(usual, setting)) continue;
         if (setting->type == AMBLE_SETTING_BOOL) {
             json_object_set_new(object, setting->name, json_boolean(value != 0));
+        } else if (setting->offset == offsetof(amble_settings, shape) && value <= AMBLE_LYING_CAPSULE) {
+            json_object_set_new(object, setting->name, json_string(CHARACTER_SHAPE_NAMES[(int)value]));
         } else {
             const bool is_whole = setting->type == AMBLE_SETTING_UINT32;
             json_object_set_new(object, setting->name,

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 const char *const MODE_NAMES[] = {"kinematic", "dynamic", NULL};
+const char *const CHARACTER_SHAPE_NAMES[] = {"capsule", "cylinder", "box", "lying_capsule", NULL};
 const char *const PRESET_NAMES[] = {"default", "shooter", "platformer", "pedestrian", NULL};
 const char *const LOCOMOTION_NAMES[] = {"walking", "flying", "no_clip", "swimming", "climbing", NULL};
 const char *const GROUND_NAMES[] = {"air", "steep", "walkable", NULL};

@@ -225,6 +225,7 @@ void setting_set(amble_settings *settings, const amble_setting_info *setting, do
 
 /* Each list ends with null, and is in the order of its enum. */
 extern const char *const MODE_NAMES[];
+extern const char *const CHARACTER_SHAPE_NAMES[];
 extern const char *const PRESET_NAMES[];
 extern const char *const LOCOMOTION_NAMES[];
 extern const char *const GROUND_NAMES[];

@@ -26,7 +26,14 @@ Words setting_keys(const char *keys[MAX_SETTINGS + 1]) {
 }
 
 /* Ranges are the library's to judge. */
-static bool read_setting(Node node, amble_setting_type type, double *value) {
+static bool read_setting(Node node, const amble_setting_info *setting, double *value) {
+    const amble_setting_type type = setting->type;
+    if (setting->offset == offsetof(amble_settings, shape)) {
+        int shape = 0;
+        const bool read = read_choice(node, CHARACTER_SHAPE_NAMES, &shape);
+        *value = shape;
+        return read;
+    }
     if (type == AMBLE_SETTING_DOUBLE) return read_number(node, -AMBLE_UNLIMITED, AMBLE_UNLIMITED, value);
     bool truth = false;
     int64_t integer = 0;
@@ -40,7 +47,7 @@ size_t read_setting_changes(const Node *object, SettingChange changes[MAX_SETTIN
     size_t count = 0;
     for (size_t i = 0; i < MAX_SETTINGS && amble_setting_at(i); i++) {
         SettingChange change = {amble_setting_at(i), 0};
-        if (read_setting(node_member(object, change.setting->name), change.setting->type, &change.value)) {
+        if (read_setting(node_member(object, change.setting->name), change.setting, &change.value)) {
             changes[count++] = change;
         }
     }

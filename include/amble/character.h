@@ -123,6 +123,7 @@ AMBLE_API amble_result amble_character_displace(amble_world *world, amble_charac
 AMBLE_API amble_result amble_character_set_velocity(amble_world *world, amble_character_id id,
                                                     amble_vec3 velocity);
 
+/* A shape that is not round turns in the next tick, and as far as it has room. */
 AMBLE_API amble_result amble_character_set_facing(amble_world *world, amble_character_id id,
                                                   amble_vec3 facing);
 
@@ -195,7 +196,7 @@ typedef struct amble_ground {
     amble_vec3 near_normal; /* of the face on the capsule's side of the point, such as a step's riser */
     amble_vec3 far_normal;  /* of the face beyond the point, such as a step's tread */
     amble_vec3 velocity;    /* of the ground at the point, with a conveyor's belt */
-    double overhang;        /* how far the axis is out past an edge that it stands on */
+    double overhang;        /* how far an upright capsule's axis is out past an edge that it stands on */
 } amble_ground;
 
 typedef struct amble_state {
@@ -226,6 +227,8 @@ typedef struct amble_state {
     const char *movement;     /* the name of the movement mode that it is in, under any layers */
     double crouch_height;     /* as last given to amble_character_crouch */
     amble_vec3 plane_normal;  /* of the plane that it keeps to, or 0 */
+    double length; /* along the heading. This and the shape lag the settings while waiting for room */
+    amble_character_shape shape;
 } amble_state;
 
 AMBLE_API amble_result amble_character_get_state(const amble_world *world, amble_character_id id,
@@ -341,8 +344,8 @@ AMBLE_API amble_result amble_character_simulate(amble_world *world, amble_charac
 /* No blob is larger. */
 #define AMBLE_MAX_BLOB_SIZE 2048
 
-/* Writes state and input, and of the settings only the height, as a versioned blob that holds no pointers.
- * `size` receives its length. */
+/* Writes state and input, and of the settings only the height and the shape, as a versioned blob that holds
+ * no pointers. `size` receives its length. */
 AMBLE_API amble_result amble_character_save(const amble_world *world, amble_character_id id, void *blob,
                                             size_t capacity, size_t *size);
 

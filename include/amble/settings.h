@@ -7,11 +7,19 @@
 /* For air_acceleration and air_braking. */
 #define AMBLE_SAME_AS_GROUND (-1.0)
 
+/* Each stands on the character's position, which is its lowest point under the centre. */
+typedef enum amble_character_shape {
+    AMBLE_CAPSULE = 0,
+    AMBLE_CYLINDER = 1,
+    AMBLE_BOX = 2,          /* two radii wide, and `length` long along the heading */
+    AMBLE_LYING_CAPSULE = 3 /* two radii high, and `length` long along the heading, overall */
+} amble_character_shape;
+
 typedef struct amble_settings {
     size_t size;
 
     double radius; /* 0.3 m */
-    double height; /* overall, at least two radii. Growing waits for room; 1.8 m */
+    double height; /* overall: at least two radii, or one for a flat base. Growing waits for room; 1.8 m */
     double mass;   /* 70 kg */
 
     double step_height;  /* the highest step climbed or followed down; 0.4 m */
@@ -65,6 +73,12 @@ typedef struct amble_settings {
 
     /* A ceiling that slopes by up to this stops a jump, and does not turn it aside, 0..89; 0 degrees */
     double ceiling_limit;
+
+    /* Of a box, at least one radius, or a lying capsule, at least two. 0 gives a box two radii, and a lying
+     * capsule the `height`; 0 m */
+    double length;
+    uint32_t shape; /* an amble_character_shape. A change of it, or of the length, waits for room; capsule */
+    bool square_to_world; /* a box does not turn with the heading, and its length is along x; false */
 } amble_settings;
 
 typedef enum amble_preset {

@@ -101,7 +101,8 @@ static int some(uint64_t *seed, double share, int most) {
 
 void draw_room(uint64_t seed, room *drawn) {
     const double rates[] = {20, 30, 60, 60, 60, 120, 144, HIGHEST_RATE};
-    *drawn = (room){.rate = rates[(int)random_in(&seed, 0, 8)]};
+    const bool shaped = seed >= FIRST_SHAPED_SEED;
+    *drawn = (room){.shaped = shaped, .rate = rates[(int)random_in(&seed, 0, 8)]};
     drawn->scale = chance(&seed, 0.3) ? 1 : spread_between(&seed, 0.1, 5) / HEIGHT;
     add_shell(drawn);
     for (int i = 0; i < 3; i++) add_stairs(drawn, &seed);

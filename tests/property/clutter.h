@@ -9,6 +9,9 @@
 enum { MAX_THINGS = 128, MAX_WALKERS = 8, MAX_CUES = 96, HIGHEST_RATE = 240 };
 enum { ROAM_SECONDS = 8, ESCAPE_SECONDS = 2 };
 
+/* From this seed on, walkers have any shape, and turn the way that they walk. */
+#define FIRST_SHAPED_SEED 1000000000U
+
 #define HULL_MARGIN 0.001
 
 /* A mesh is a box of twelve triangles. */
@@ -43,6 +46,7 @@ typedef struct walker {
 
 typedef struct room {
     double rate, scale;
+    bool shaped;
     int thing_count, walker_count;
     thing things[MAX_THINGS];
     walker walkers[MAX_WALKERS];
@@ -52,6 +56,17 @@ static inline bool chance(uint64_t *seed, double share) { return random_in(seed,
 
 static inline double spread_between(uint64_t *seed, double low, double high) {
     return exp(random_in(seed, log(low), log(high)));
+}
+
+static inline bool has_flat_base(const amble_settings *settings) {
+    return settings->shape == AMBLE_BOX || settings->shape == AMBLE_CYLINDER;
+}
+
+/* The radius of an upright capsule, on the same axis, that holds the walker whichever way it faces. */
+static inline double girth_of(const amble_settings *settings) {
+    const double radius = settings->radius;
+    return settings->shape == AMBLE_CAPSULE ? radius
+                                            : norm(xyz(fmax(settings->length / 2, radius), radius, radius));
 }
 
 static inline bool is_fixed(const thing *it) {

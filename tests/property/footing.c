@@ -30,7 +30,8 @@ static bool jump_failed(const play *game, const player *one, const nearby *near)
         return false;
     const double radius = one->settings->radius;
     /* A run that leaves the neighbourhood may have met anything on its way. */
-    const double reach = (one->jump + norm(one->move)) * game->f.tick + TOUCH;
+    const double reach =
+        (one->jump + norm(one->move)) * game->f.tick + TOUCH + (girth_of(one->settings) - radius);
     const amble_vec3 head = plus(last->position, xyz(0, 0, one->settings->height - radius));
     for (int i = 0; i < game->scene.thing_count; i++) {
         const thing *it = &game->scene.things[i];

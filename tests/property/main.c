@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { default_rooms = 40 };
+enum { default_rooms = 40, default_shaped_rooms = 12 };
 /* One room in this many is played again for each law that compares two plays. */
 enum { twin_period = 8 };
 
@@ -104,6 +104,14 @@ static void cluttered_rooms_hold(void **state) {
     assert_int_equal(all->failed, 0);
 }
 
+static void rooms_with_other_shapes_hold(void **state) {
+    (void)state;
+    survey shaped = {0};
+    for (uint64_t seed = FIRST_SHAPED_SEED; seed < FIRST_SHAPED_SEED + default_shaped_rooms; seed++)
+        check_room(&shaped, seed);
+    assert_int_equal(shaped.failed, 0);
+}
+
 static void rooms_with_rare_meetings_hold(void **state) {
     (void)state;
     const uint64_t seeds[] = {
@@ -123,6 +131,7 @@ int main(int argc, char **argv) {
     if (argc > 1) all.count = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
     if (argc == 2) all.trace = stdout;
     const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(cluttered_rooms_hold, &all),
+                                       cmocka_unit_test(rooms_with_other_shapes_hold),
                                        cmocka_unit_test(rooms_with_rare_meetings_hold)};
     if (argc > 1) cmocka_set_test_filter("cluttered_rooms_hold");
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,7 +29,7 @@ static void note_moving_thing(const play *game, const player *one, int index, ne
     /* A flat foot is held above what it stands on. */
     const bool underfoot = (stands(&one->now) && one->now.ground.object == game->bodies[index]) ||
                            (stands(&one->last) && one->last.ground.object == game->bodies[index]);
-    if (!underfoot && gap_to(it, one, one->last.position, 2 * reach) > reach) return;
+    if (!underfoot && gap_around(it, one, one->last.position, 2 * reach) > reach) return;
     near->fastest = fmax(near->fastest, speed);
     near->loose = near->loose || it->mass > 0;
     if (it->mass > 0 && it->mass < litter_share * one->settings->mass)
@@ -42,7 +42,7 @@ static void note_walker(const play *game, const player *one, const player *other
     const amble_vec3 way = minus(other->last.position, one->last.position);
     const double speed = fmax(fmax(norm(other->move), norm(other->last.velocity)),
                               apart(other->last.position, other->now.position) * game->scene.rate),
-                 radii = one->settings->radius + other->settings->radius,
+                 radii = girth_of(one->settings) + girth_of(other->settings),
                  closing = (speed + fmax(norm(one->move), norm(one->last.velocity))) * game->f.tick;
     if (sqrt(way.x * way.x + way.y * way.y) > 2 * radii + closing ||
         fabs(way.z) > one->settings->height + radii + closing)
@@ -59,14 +59,14 @@ nearby look_near(const play *game, const player *one) {
     for (int i = 0; i < game->scene.thing_count; i++) {
         const thing *it = &game->scene.things[i];
         if (!is_solid(it)) continue;
-        const double gap = gap_to(it, one, one->now.position, reach);
+        const double gap = gap_to(it, one, &one->now, one->now.position, reach);
         if (!is_fixed(it)) note_moving_thing(game, one, i, &near);
         if (gap >= reach) continue;
         near.solids_touched += gap <= TOUCH;
         near.solid_gap = fmin(near.solid_gap, gap);
         if (is_wall(it)) near.wall_gap = fmin(near.wall_gap, gap);
         if (is_fixed(it) || it->mass > 0) continue;
-        if (gap_to(&game->before[i], one, one->last.position, reach) > -DEEPEST)
+        if (gap_to(&game->before[i], one, &one->last, one->last.position, reach) > -DEEPEST)
             near.mover_gap = fmin(near.mover_gap, gap);
     }
     for (const player *other = game->players; other < game->players + game->scene.walker_count; other++)

@@ -42,6 +42,8 @@ static void give_cues(const walker *script, player *one, int tick) {
         const cue *next = &script->cues[one->next_cue];
         CHECK_OK(amble_character_set_mode(one->who.world, one->who.id, next->mode));
         walk(one->who, next->move.x, next->move.y);
+        if (script->settings.shape != AMBLE_CAPSULE && norm(next->move) > 0)
+            CHECK_OK(amble_character_set_facing(one->who.world, one->who.id, next->move));
         if (next->jump > 0) queue_jump(one->who, next->jump);
         one->cued = true;
         one->move = next->move;
@@ -83,13 +85,6 @@ const thing *thing_of(const play *game, amble_object body) {
     for (int i = 0; i < game->scene.thing_count; i++)
         if (game->bodies[i] == body) return &game->scene.things[i];
     return NULL;
-}
-
-double gap_to(const thing *it, const player *one, amble_vec3 feet, double reach) {
-    const double radius = one->settings->radius;
-    return distance_to(it, plus(feet, xyz(0, 0, radius)),
-                       plus(feet, xyz(0, 0, one->settings->height - radius)), reach + radius) -
-           radius;
 }
 
 static void print_touch(FILE *out, const play *game, amble_object body, amble_vec3 normal, double gap) {

@@ -38,7 +38,10 @@ static inline bool stands(const amble_state *state) { return state->ground.state
 const thing *thing_of(const play *game, amble_object body);
 
 /* From the capsule, with its feet there, to a thing; or `reach` if that is less. */
-double gap_to(const thing *it, const player *one, amble_vec3 feet, double reach);
+double gap_to(const thing *it, const player *one, const amble_state *pose, amble_vec3 feet, double reach);
+
+/* The same, never too far, whichever way the walker faces. */
+double gap_around(const thing *it, const player *one, amble_vec3 feet, double reach);
 
 /* A line for each walker. */
 void print_tick(FILE *out, const play *game);

@@ -49,12 +49,16 @@ static void print_walker(FILE *out, const room *drawn, int index) {
             "\"min_tread\": %.17g, \"flat_foot\": %s",
             index, settings->radius, settings->height, settings->step_height, settings->slope_limit,
             settings->min_tread, settings->flat_foot ? "true" : "false");
+    const char *const shapes[] = {"capsule", "cylinder", "box", "lying_capsule"};
+    fprintf(out, ", \"shape\": \"%s\", \"length\": %.17g, \"square_to_world\": %s", shapes[settings->shape],
+            settings->length, settings->square_to_world ? "true" : "false");
     print_vec(out, ", \"position\": ", who->feet);
     fputs(", \"script\": [", out);
     for (const cue *next = who->cues; next < who->cues + who->cue_count; next++) {
         fprintf(out, "%s\n  {\"at\": %.17g, \"mode\": \"%s\"", next == who->cues ? "" : ",",
                 next->tick / drawn->rate, next->mode == AMBLE_DYNAMIC ? "dynamic" : "kinematic");
         print_vec(out, ", \"move\": ", next->move);
+        if (drawn->shaped && norm(next->move) > 0) print_vec(out, ", \"facing\": ", next->move);
         if (next->jump > 0) fprintf(out, ", \"jump\": %.17g", next->jump);
         fputs("}", out);
     }

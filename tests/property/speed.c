@@ -27,10 +27,10 @@ static double flight_speed(const play *game, const player *one, double flight) {
 
 /* The way out from a thing, by differences. */
 static amble_vec3 normal_of(const thing *it, const player *one, amble_vec3 feet) {
-    const double gap = gap_to(it, one, feet, INFINITY), step = DEEPEST;
-    return unit(xyz(gap_to(it, one, plus(feet, xyz(step, 0, 0)), INFINITY) - gap,
-                    gap_to(it, one, plus(feet, xyz(0, step, 0)), INFINITY) - gap,
-                    gap_to(it, one, plus(feet, xyz(0, 0, step)), INFINITY) - gap));
+    const double gap = gap_to(it, one, &one->last, feet, INFINITY), step = DEEPEST;
+    return unit(xyz(gap_to(it, one, &one->last, plus(feet, xyz(step, 0, 0)), INFINITY) - gap,
+                    gap_to(it, one, &one->last, plus(feet, xyz(0, step, 0)), INFINITY) - gap,
+                    gap_to(it, one, &one->last, plus(feet, xyz(0, 0, step)), INFINITY) - gap));
 }
 
 /* Faces that close at an angle squeeze a walker out faster than they move. It may be clear of them by the end
@@ -40,7 +40,7 @@ static double leverage_of(const play *game, const player *one) {
     uint32_t count = 0;
     for (; count < one->now.contact_count; count++) normals[count] = one->contacts[count].normal;
     for (const thing *it = game->scene.things; it < game->scene.things + game->scene.thing_count; it++)
-        if (is_solid(it) && gap_to(it, one, one->last.position, 2 * TOUCH) < TOUCH)
+        if (is_solid(it) && gap_to(it, one, &one->last, one->last.position, 2 * TOUCH) < TOUCH)
             normals[count++] = normal_of(it, one, one->last.position);
     double most = 1;
     for (uint32_t a = 0; a < count; a++)

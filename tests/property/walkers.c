@@ -23,12 +23,13 @@ static void write_script(const room *drawn, uint64_t *seed, walker *who) {
 }
 
 static bool is_free_spot(const room *drawn, const walker *who) {
-    const double radius = who->settings.radius;
+    const double radius = girth_of(&who->settings), inset = who->settings.radius;
     for (const walker *other = drawn->walkers; other < who; other++)
-        if (hypot(other->feet.x - who->feet.x, other->feet.y - who->feet.y) < radius + other->settings.radius)
+        if (hypot(other->feet.x - who->feet.x, other->feet.y - who->feet.y) <
+            radius + girth_of(&other->settings))
             return false;
-    return clearance(drawn, is_solid, plus(who->feet, xyz(0, 0, radius)),
-                     plus(who->feet, xyz(0, 0, who->settings.height - radius)), 2 * radius) > radius;
+    return clearance(drawn, is_solid, plus(who->feet, xyz(0, 0, inset)),
+                     plus(who->feet, xyz(0, 0, who->settings.height - inset)), 2 * radius) > radius;
 }
 
 static amble_settings draw_settings(const room *drawn, uint64_t *seed) {
@@ -39,6 +40,12 @@ static amble_settings draw_settings(const room *drawn, uint64_t *seed) {
     settings.slope_limit = random_in(seed, 20, 70);
     settings.min_tread *= drawn->scale;
     settings.flat_foot = chance(seed, 0.2);
+    if (!drawn->shaped) return settings;
+    settings.shape = (uint32_t)random_in(seed, AMBLE_CYLINDER, AMBLE_LYING_CAPSULE + 1);
+    if (settings.shape != AMBLE_CYLINDER) settings.length = settings.radius * random_in(seed, 2, 4);
+    if (settings.shape == AMBLE_LYING_CAPSULE) settings.height = 2 * settings.radius;
+    settings.square_to_world = chance(seed, 0.3);
+    settings.flat_foot = false;
     return settings;
 }
 

@@ -1,0 +1,215 @@
+#include "controller/geometry/form.h"
+
+amb_form amb_make_form(const amb_figure *figure, double radius, double height, vec up) {
+    const amble_character_shape shape = figure->shape;
+    const double length =
+        figure->length > 0 ? greater(figure->length, amb_least_height(shape, radius)) : 2 * radius;
+    const vec facing = amb_turns(figure) ? figure->facing : square_to((vec){1, 0, 0}, up);
+    amb_form form = {shape,
+                     {scale(up, height / 2 - radius), facing, cross(up, facing), up},
+                     {length / 2, radius, height / 2},
+                     0};
+    if (amb_has_flat_base(shape)) return form;
+    form.margin = radius;
+    form.half = sub(form.half, splat(radius));
+    return form;
+}
+
+/* Of a whole side that is furthest, this gives the middle. */
+static double end_toward(double part, double half) {
+    return fabs(part) < AMB_POSE_ROUNDING ? 0 : part > 0 ? half : -half;
+}
+
+static vec form_support(const void *shape, vec direction) {
+    const amb_form *form = shape;
+    const double z = direction.z < 0 ? -form->half.z : form->half.z;
+    if (form->shape != AMBLE_CYLINDER)
+        return (vec){direction.x < 0 ? -form->half.x : form->half.x,
+                     direction.y < 0 ? -form->half.y : form->half.y, z};
+    const double across = sqrt(square(direction.x) + square(direction.y)),
+                 factor = across > AMB_TINY ? form->half.y / across : 0;
+    return (vec){direction.x * factor, direction.y * factor, z};
+}
+
+static amb_convex form_as_convex(const amb_form *form, vec position) {
+    amb_convex convex = {form_support, form, form->pose, 0};
+    convex.pose.origin = add(position, form->pose.origin);
+    return convex;
+}
+
+double amb_form_extent(const amb_form *form, vec direction) {
+    const vec local = direction_to_local(&form->pose, direction);
+    return dot(direction, form->pose.origin) + dot(local, form_support(form, local)) + form->margin;
+}
+
+amb_aabb amb_form_bounds(const amb_form *form, vec position, double range) {
+    const amb_pose outward = {AMB_ZERO, absolute(form->pose.x), absolute(form->pose.y),
+                              absolute(form->pose.z)};
+    const vec centre = add(position, form->pose.origin), reach = direction_to_world(&outward, form->half);
+    return box_around(sub(centre, reach), add(centre, reach), form->margin + range);
+}
+
+amb_segment amb_form_axis(const amb_form *form, vec position) {
+    const vec half = form->shape == AMBLE_LYING_CAPSULE ? scale(form->pose.x, form->half.x)
+                                                        : scale(form->pose.z, form->half.z);
+    return (amb_segment){sub(add(position, form->pose.origin), half), scale(half, 2)};
+}
+
+double amb_form_girth(const amb_form *form) {
+    if (form->shape == AMBLE_BOX) return sqrt(square(form->half.x) + square(form->half.y));
+    return form->half.y + form->margin;
+}
+
+/* ---- Against a plane ---- */
+
+/* The core's point that is deepest behind a plane with this normal: the middle of its base, or the top of a
+ * side. */
+static vec deepest_point(const amb_form *form, vec position, vec normal) {
+    const vec toward = direction_to_local(&form->pose, negate(normal));
+    vec local = form_support(form, toward);
+    if (form->shape == AMBLE_BOX || square(toward.x) + square(toward.y) < square(AMB_POSE_ROUNDING)) {
+        local.x = end_toward(toward.x, form->half.x);
+        local.y = end_toward(toward.y, form->half.y);
+    }
+    if (fabs(toward.z) < AMB_POSE_ROUNDING) local.z = form->half.z;
+    return add(position, point_to_world(&form->pose, local));
+}
+
+void amb_form_to_plane(const amb_form *form, vec position, amb_plane plane, amb_nearest *nearest) {
+    const double distance =
+        dot(plane.normal, position) - plane.offset - amb_form_extent(form, negate(plane.normal));
+    const vec point = deepest_point(form, position, plane.normal);
+    *nearest = (amb_nearest){along(point, plane.normal, plane.offset - dot(plane.normal, point)),
+                             plane.normal, distance, true, false};
+}
+
+/* ---- Against any convex shape ---- */
+
+/* A side can be as near all the way up. Leaning it toward the shape, from clear of that, finds the top. */
+static void find_highest(const amb_form *form, vec position, const amb_convex *convex, amb_nearest *nearest) {
+    if (fabs(dot(nearest->normal, form->pose.z)) >= AMB_TIE) return;
+    const double lean = AMB_TIE_LEAN * lesser(form->half.y, form->half.z);
+    amb_convex leaning = form_as_convex(form, along(position, nearest->normal, 2 * lean - nearest->distance));
+    leaning.pose.z = along(leaning.pose.z, nearest->normal, -lean / form->half.z);
+    amb_nearest highest;
+    if (amb_nearest_from(&leaning, convex, &nearest->normal, 1, INFINITY, &highest))
+        nearest->point = highest.point;
+}
+
+/* `face` is the normal of the shape's face that the form is furthest in front of, or null. */
+static bool form_to_solid(const amb_form *form, vec position, const amb_convex *convex, const vec *face,
+                          double reach, amb_nearest *nearest) {
+    const amb_convex mover = form_as_convex(form, position);
+    const amb_pose *axes = &form->pose;
+    const vec guesses[] = {face ? *face : axes->z, axes->z, negate(axes->z), axes->x,
+                           negate(axes->x),        axes->y, negate(axes->y)};
+    if (!amb_nearest_from(&mover, convex, guesses, sizeof guesses / sizeof guesses[0], reach, nearest))
+        return false;
+    nearest->flat = face && dot(*face, nearest->normal) > 1 - square(AMB_TIE);
+    if (nearest->flat) nearest->normal = *face;
+    find_highest(form, position, convex, nearest);
+    return true;
+}
+
+bool amb_form_to_convex(const amb_form *form, vec position, const amb_convex *convex, double reach,
+                        amb_nearest *nearest) {
+    return form_to_solid(form, position, convex, NULL, reach, nearest);
+}
+
+void amb_form_to_form(const amb_form *form, vec position, const amb_form *other, vec other_position,
+                      amb_nearest *nearest) {
+    const amb_convex mover = form_as_convex(form, position), convex = form_as_convex(other, other_position);
+    const vec apart = square_to(sub(position, other_position), form->pose.z);
+    const amb_pose *mine = &form->pose, *its = &other->pose;
+    const vec guesses[] = {apart,           mine->z, negate(mine->z), mine->x, negate(mine->x), mine->y,
+                           negate(mine->y), its->x,  negate(its->x),  its->y,  negate(its->y)};
+    amb_nearest_from(&mover, &convex, guesses, sizeof guesses / sizeof guesses[0], INFINITY, nearest);
+}
+
+/* ---- Against shapes with faces. Most often the form is clear of a face and over it, which needs no search.
+ * ---- */
+
+static const amb_pose world_frame = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+static amb_plane widest_face(const amb_form *form, vec position, const amb_plane *faces, int count) {
+    amb_plane best = faces[0];
+    double widest = -INFINITY;
+    for (const amb_plane *face = faces; face < faces + count; face++) {
+        const double gap =
+            dot(face->normal, position) - face->offset - amb_form_extent(form, negate(face->normal));
+        if (gap <= widest) continue;
+        widest = gap;
+        best = *face;
+    }
+    return best;
+}
+
+static bool is_behind_all(const amb_plane *faces, int count, vec normal, vec point) {
+    for (const amb_plane *face = faces; face < faces + count; face++)
+        if (!same(face->normal, normal) && dot(face->normal, point) > face->offset) return false;
+    return true;
+}
+
+static bool form_to_polyhedron(const amb_form *form, vec position, const amb_convex *convex,
+                               const amb_plane *faces, int count, double reach, amb_nearest *nearest) {
+    const amb_plane face = widest_face(form, position, faces, count);
+    amb_form_to_plane(form, position, face, nearest);
+    if (nearest->distance > reach) return false;
+    if (nearest->distance >= 0 && is_behind_all(faces, count, face.normal, nearest->point)) return true;
+    return form_to_solid(form, position, convex, &face.normal, reach, nearest);
+}
+
+static vec box_support(const void *shape, vec direction) {
+    const vec half = ((const amb_oriented_box *)shape)->half;
+    return (vec){direction.x < 0 ? -half.x : half.x, direction.y < 0 ? -half.y : half.y,
+                 direction.z < 0 ? -half.z : half.z};
+}
+
+bool amb_form_to_box(const amb_form *form, vec position, const amb_oriented_box *box, double reach,
+                     amb_nearest *nearest) {
+    const vec axes[3] = {box->pose.x, box->pose.y, box->pose.z};
+    const double halves[3] = {box->half.x, box->half.y, box->half.z};
+    amb_plane faces[6];
+    for (int i = 0; i < 6; i++) {
+        /* A single-precision engine's axes are not quite unit. */
+        const vec side = scale(axes[i % 3], i < 3 ? 1 : -1),
+                  normal = unit_or(cross(axes[(i + 1) % 3], axes[(i + 2) % 3]), side);
+        faces[i].normal = dot(normal, side) < 0 ? negate(normal) : normal;
+        faces[i].offset = dot(faces[i].normal, along(box->pose.origin, side, halves[i % 3]));
+    }
+    return form_to_polyhedron(form, position, &(amb_convex){box_support, box, box->pose, 0}, faces, 6, reach,
+                              nearest);
+}
+
+static vec hull_support(const void *shape, vec direction) {
+    const amb_hull *hull = shape;
+    const vec *best = hull->vertices;
+    for (const vec *vertex = best + 1; vertex < hull->vertices + hull->vertex_count; vertex++)
+        if (dot(direction, *vertex) > dot(direction, *best)) best = vertex;
+    return *best;
+}
+
+bool amb_form_to_hull(const amb_form *form, vec position, const amb_hull *hull, double reach,
+                      amb_nearest *nearest) {
+    const amb_convex convex = {hull_support, hull, world_frame, 0};
+    /* A flat hull has no faces round its rim, so being over one of its faces says nothing. */
+    if (hull->face_count < 4) return form_to_solid(form, position, &convex, NULL, reach, nearest);
+    return form_to_polyhedron(form, position, &convex, hull->faces, hull->face_count, reach, nearest);
+}
+
+bool amb_form_to_triangle(const amb_form *form, vec position, const vec corners[3], double reach,
+                          amb_nearest *nearest) {
+    const amb_hull points = {.vertices = corners, .vertex_count = 3};
+    const amb_convex convex = {hull_support, &points, world_frame, 0};
+    const vec front = unit_or(cross(sub(corners[1], corners[0]), sub(corners[2], corners[0])), AMB_ZERO);
+    if (is_zero(front)) return form_to_solid(form, position, &convex, NULL, reach, nearest);
+    const vec normal =
+        dot(front, sub(add(position, form->pose.origin), corners[0])) < 0 ? negate(front) : front;
+    amb_form_to_plane(form, position, (amb_plane){normal, dot(normal, corners[0])}, nearest);
+    if (nearest->distance > reach) return false;
+    bool is_over = nearest->distance >= 0;
+    for (int i = 0; i < 3; i++)
+        is_over = is_over && dot(front, cross(sub(corners[(i + 1) % 3], corners[i]),
+                                              sub(nearest->point, corners[i]))) >= 0;
+    return is_over || form_to_solid(form, position, &convex, &normal, reach, nearest);
+}
