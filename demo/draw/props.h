@@ -27,7 +27,7 @@ typedef struct Prop {
 
 typedef struct Props {
     Vertices vertices;
-    Span still, ball, tube;
+    Span still, ball, tube, cube;
     LIST(Prop) props;
     LIST(Piece) pieces;
 } Props;
