@@ -37,6 +37,7 @@ uint64_t hash_of(const btCollisionObject &object) {
     hash.add(shape);
     hash.add(object.getUpdateRevisionInternal(), revision);
     hash.add(object.getCollisionFlags(), ignore_list(object).size());
+    for (int i = 0; i < ignore_list(object).size(); i++) hash.add(ignore_list(object)[i]);
     hash.add(proxy->m_collisionFilterGroup, proxy->m_collisionFilterMask);
     hash.add(uint64_t(proxy->getUid()));
     return hash.value();

@@ -2,6 +2,14 @@
 #include "bullet_shim/body.hpp"
 
 namespace amble {
+namespace {
+
+// What addRigidBody gives a static or kinematic body.
+bool is_scenery_filter(int group, int mask) {
+    return group == btBroadphaseProxy::StaticFilter && mask == ~btBroadphaseProxy::StaticFilter;
+}
+
+} // namespace
 
 Body::Suppressed *Body::find_suppressed(const btCollisionObject *other) const {
     Suppressed *entry = std::find_if(suppressed.begin(), suppressed.end(),
@@ -86,6 +94,12 @@ void Body::drop_contacts(const btCollisionObject &other) {
 }
 
 void Body::begin_gather() {
+    // A host that adds the body again, kinematic as Amble has made it, gets the filter that meets no floor.
+    const btBroadphaseProxy *proxy = object.getBroadphaseHandle();
+    if (proxy && !host.is_guest() &&
+        is_scenery_filter(proxy->m_collisionFilterGroup, proxy->m_collisionFilterMask) &&
+        !is_scenery_filter(cold.group, cold.mask))
+        set_groups(cold.group, cold.mask);
     for (Suppressed &entry : suppressed) entry.current = false;
 }
 

@@ -330,15 +330,13 @@ class RigidBody : public Body {
     }
 
     void set_constraint_added(bool wanted) {
+        SupportConstraint *constraint = rigid().constraint.get();
+        if (constraint && !wanted) constraint->leave_world();
         if (std::exchange(constraint_added, wanted) == wanted) return;
         host.own_constraints += wanted ? 1 : -1;
-        SupportConstraint *constraint = rigid().constraint.get();
-        if (wanted) {
-            dynamics().addConstraint(constraint);
-            body.addConstraintRef(constraint);
-        } else if (is_constraint_in_world()) {
-            dynamics().removeConstraint(constraint);
-        }
+        if (!wanted) return;
+        dynamics().addConstraint(constraint);
+        body.addConstraintRef(constraint);
     }
 
     btRigidBody &body;

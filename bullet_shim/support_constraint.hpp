@@ -6,6 +6,7 @@
 #include "bullet_shim/host.hpp"
 
 #include <BulletDynamics/ConstraintSolver/btTypedConstraint.h>
+#include <BulletDynamics/Dynamics/btDynamicsWorld.h>
 
 namespace amble {
 
@@ -17,10 +18,23 @@ class SupportConstraint : public btTypedConstraint {
 
     SupportConstraint(const Host &host, btRigidBody &body, SupportConstraint *&self)
         : btTypedConstraint(CONTACT_CONSTRAINT_TYPE, body), host(host), self(self) {}
-    ~SupportConstraint() override { self = nullptr; }
+    // Between a host's removing this and deleting it, Amble may have put it back.
+    ~SupportConstraint() override {
+        if (std::exchange(self, nullptr)) leave_world();
+    }
     static void *operator new(size_t, void *place) { return place; }
     static void operator delete(void *) {} // NOLINT(misc-new-delete-overloads): only made in place
     static void operator delete(void *, void *) {}
+
+    // A host that took this out may have added it again, so it can be there any number of times.
+    void leave_world() {
+        auto &dynamics = static_cast<btDynamicsWorld &>(host.bullet);
+        int before = 0;
+        do {
+            before = dynamics.getNumConstraints();
+            dynamics.removeConstraint(this);
+        } while (dynamics.getNumConstraints() < before);
+    }
 
     void set(const amb_body_state &state) {
         count = state.support_count;
@@ -76,7 +90,7 @@ class SupportConstraint::Slot {
     Slot() = default;
     Slot(const Slot &) = delete;
     Slot &operator=(const Slot &) = delete;
-    ~Slot() { delete made; }
+    ~Slot() { delete std::exchange(made, nullptr); } // it has left the world, and its body may have gone
 
     SupportConstraint *get() const { return made; }
     SupportConstraint &make(const Host &host, btRigidBody &body) {

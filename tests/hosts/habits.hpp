@@ -64,6 +64,59 @@ inline void a_host_may_clear_every_joint() {
     }
 }
 
+// An engine that deletes at the end of a frame, or pauses its joints, still holds one that has come back.
+inline void a_joint_that_the_host_took_out_never_outlives_its_character() {
+    for (int steps : {0, 2})
+        for (int steps_after : {0, 2})
+            for (bool deletes : {false, true}) {
+                Host host;
+                host.add_floor();
+                host.add(host.box(bt(1, 1, 0.2)), bt(0, 0, HEIGHT + 0.2), 30);
+                const actor who = spawn(host.world, AMBLE_DYNAMIC, xyz(0, 0, 0), nullptr);
+                host.run(0.2);
+                if (!CHECK(host.bullet->getNumConstraints() == 1)) return;
+                btTypedConstraint *joint = host.bullet->getConstraint(0);
+                host.bullet->removeConstraint(joint);
+                for (int i = 0; i < steps; i++) host.step();
+                if (deletes) {
+                    delete joint;
+                    CHECK_EQUAL(host.bullet->getNumConstraints(), 0);
+                } else {
+                    host.bullet->addConstraint(joint);
+                }
+                for (int i = 0; i < steps_after; i++) host.step();
+                CHECK_OK(amble_character_destroy(host.world, who.id));
+                CHECK_EQUAL(host.bullet->getNumConstraints(), 0);
+            }
+}
+
+// Engines do this whenever one of a body's properties changes.
+inline void a_body_that_is_added_again_keeps_its_floor(amble_mode mode) {
+    GhostHost host;
+    host.add_floor();
+    btRigidBody *body = host.add(host.capsule(), bt(0, 0, HEIGHT / 2), MASS);
+    const actor who = lend(host, body, mode);
+    host.run(0.2);
+    host.bullet->removeRigidBody(body);
+    host.bullet->addRigidBody(body);
+    walk(who, 1, 0);
+    host.run(1);
+    CHECK_VEC(feet_of(who), xyz(1, 0, 0), 0.05);
+}
+
+inline void an_object_may_ignore_it_in_place_of_another(amble_mode mode) {
+    Host host;
+    btRigidBody *trapdoor = host.add(host.box(bt(4, 4, 1)), bt(0, 0, -0.5), 0);
+    const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr),
+                other = spawn(host.world, mode, xyz(50, 0, 0), nullptr);
+    trapdoor->setIgnoreCollisionCheck(body_of(other), true);
+    host.run(0.5);
+    trapdoor->setIgnoreCollisionCheck(body_of(other), false);
+    trapdoor->setIgnoreCollisionCheck(body_of(who), true);
+    host.run(1);
+    CHECK(feet_of(who).z < -4);
+}
+
 inline void a_joint_drags_a_body_that_had_gone_to_sleep(amble_mode mode) {
     Host host;
     host.add_floor();
@@ -318,6 +371,9 @@ inline void a_world_can_be_serialized_while_it_runs(amble_mode mode) {
 
 const test_case tests[] = {IN_BOTH_MODES(a_returned_body_has_the_gravity_that_it_would_have_had),
                            ONCE(a_host_may_clear_every_joint),
+                           ONCE(a_joint_that_the_host_took_out_never_outlives_its_character),
+                           IN_BOTH_MODES(a_body_that_is_added_again_keeps_its_floor),
+                           IN_BOTH_MODES(an_object_may_ignore_it_in_place_of_another),
                            ONCE(the_check_of_settings_leaves_the_least_radius_to_the_world),
                            IN_BOTH_MODES(a_world_can_be_serialized_while_it_runs),
                            ONCE(a_returned_body_has_its_own_groups),
