@@ -28,37 +28,38 @@ static void begin_dash(const amble_tick *tick, amble_velocity_parts *velocity) {
     way = amble_unit(way);
     if (amble_length(way) == 0) way = character->facing;
     const amble_vec3 before = amble_add(amble_add(velocity->own, velocity->knockback), velocity->fall);
-    const uint16_t used = (uint16_t)fmin(dash->air_dashes_used + is_in_air(character), UINT16_MAX - 1);
+    const uint16_t used = (uint16_t)amble_min(dash->air_dashes_used + is_in_air(character), UINT16_MAX - 1);
     *dash = (dash_state){way, def->seconds, (float)amble_dot(before, way), used, false, true};
     /* Only a jump of this very tick is left. */
-    const double jump =
-        amble_dot(velocity->fall, character->up) - fmax(amble_dot(character->own_velocity, character->up), 0);
-    velocity->fall = amble_scale(character->up, fmax(jump, 0));
+    const double jump = amble_dot(velocity->fall, character->up) -
+                        amble_max(amble_dot(character->own_velocity, character->up), 0);
+    velocity->fall = amble_scale(character->up, amble_max(jump, 0));
     velocity->knockback = amble_vec(0, 0, 0);
 }
 
 /* It ends at the speed that the input wants that way or, with none, at the one that it had. */
 static amble_vec3 velocity_after(const amble_tick *tick, amble_vec3 wanted) {
     const dash_state *dash = tick->state;
-    return amble_scale(dash->direction,
-                       fmax(tick->steered ? amble_dot(wanted, dash->direction) : dash->coasting_speed, 0));
+    return amble_scale(
+        dash->direction,
+        amble_max(tick->steered ? amble_dot(wanted, dash->direction) : dash->coasting_speed, 0));
 }
 
 /* One that a jump cuts short keeps its speed as part of the fall, where steering does not take it away. */
 static void end_dash(const amble_tick *tick, amble_velocity_parts *velocity) {
     dash_state *dash = tick->state;
     const amble_vec3 after = velocity_after(tick, tick->character->wanted_velocity);
-    const double excess = fmax(amble_dot(amble_sub(velocity->own, after), dash->direction), 0);
+    const double excess = amble_max(amble_dot(amble_sub(velocity->own, after), dash->direction), 0);
     velocity->own = amble_along(velocity->own, dash->direction, -excess);
     if (dash->seconds_left <= 0 && is_in_air(tick->character))
         velocity->fall = amble_along(velocity->fall, dash->direction, excess);
-    dash->seconds_left = fmin(dash->seconds_left, 0);
+    dash->seconds_left = amble_min(dash->seconds_left, 0);
 }
 
 /* Of this tick. A dash may end within one, and its length must not depend on the tick rate. */
 static double seconds_after_dash(const amble_tick *tick) {
     const dash_state *dash = tick->state;
-    return fmax(tick->seconds - fmax(dash->seconds_left, 0), 0);
+    return amble_max(tick->seconds - amble_max(dash->seconds_left, 0), 0);
 }
 
 static amble_vec3 steer_dash(const amble_tick *tick, amble_vec3 wanted, amble_vec3 *own) {
@@ -91,7 +92,7 @@ static void time_dash(const amble_tick *tick, amble_mover *mover) {
     const amble_dash_def *def = tick->parameters;
     dash_state *dash = tick->state;
     (void)mover;
-    if (dash->started) dash->seconds_left = fmax(dash->seconds_left - tick->seconds, -def->cooldown);
+    if (dash->started) dash->seconds_left = amble_max(dash->seconds_left - tick->seconds, -def->cooldown);
     if (!is_in_air(tick->character)) dash->air_dashes_used = 0;
     if (tick->seconds > 0) dash->queued = false;
 }

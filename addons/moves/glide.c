@@ -31,7 +31,7 @@ static amble_vec3 steer_glider(const amble_tick *tick, amble_vec3 wanted, amble_
 static amble_vec3 sink(const amble_tick *tick, amble_vec3 *fall) {
     const amble_glide_def *def = tick->parameters;
     const amble_vec3 up = tick->character->up;
-    const double cap = fmin(def->fall_speed, tick->settings->terminal_speed),
+    const double cap = amble_min(def->fall_speed, tick->settings->terminal_speed),
                  rate = -amble_dot(*fall, up) > cap ? def->fall_braking : weight_of(tick);
     /* A steep face may have turned some of the fall sideways. */
     amble_vec3 level = amble_flatten(*fall, up), upright = amble_sub(*fall, level);

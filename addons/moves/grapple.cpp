@@ -151,14 +151,14 @@ struct amble_grapple final : btActionInterface {
             anchor.velocity = {}; // it has teleported
         else
             anchor.lead =
-                moved > 0 ? fmin(round(moved / speed / seconds) * seconds, LONGEST_FRAME) : rope.lead;
+                moved > 0 ? amble_min(round(moved / speed / seconds) * seconds, LONGEST_FRAME) : rope.lead;
         return true;
     }
 
     // The length that the winch tries for.
     double wound(const Rope &rope, double seconds) const {
-        return std::clamp(rope.length - rope.reel_speed * seconds, fmin(def.min_length, rope.length),
-                          fmax(def.max_length, rope.length));
+        return std::clamp(rope.length - rope.reel_speed * seconds, amble_min(def.min_length, rope.length),
+                          amble_max(def.max_length, rope.length));
     }
 
     void drop_joint() {
@@ -194,7 +194,7 @@ struct amble_grapple final : btActionInterface {
         Anchor anchor = {};
         const bool found = locate_in_tick(rope, seconds, anchor);
         rope.seen = anchor.point;
-        rope.lead = fmax(anchor.lead - seconds, 0);
+        rope.lead = amble_max(anchor.lead - seconds, 0);
         const double distance = amble_length(
             amble_sub(amble_along(anchor.point, anchor.velocity, -rope.lead), centre_of(character)));
         if (!found || distance > rope.length + character.height || character.mode != AMBLE_DYNAMIC ||
@@ -203,7 +203,7 @@ struct amble_grapple final : btActionInterface {
             return;
         }
         // A winch that has stalled takes in only what it has gained.
-        rope.length = fmax(wound(rope, seconds), fmin(distance, rope.length));
+        rope.length = amble_max(wound(rope, seconds), amble_min(distance, rope.length));
         store(rope);
         if (swinging && amble_length(character.wanted_velocity) > 0)
             amble_character_launch(
@@ -256,12 +256,12 @@ void Joint::getInfo2(btConstraintInfo2 *info) {
     const amble_vec3 across = amble_scale(
         amble_flatten(amble_sub(from_bullet(m_rbA.getLinearVelocity()), anchor.velocity), way), seconds);
     const auto closing_speed = [&](double length) {
-        return (distance - sqrt(fmax(length * length - amble_dot(across, across), 0))) / seconds +
+        return (distance - sqrt(amble_max(length * length - amble_dot(across, across), 0))) / seconds +
                (pulls_body ? 0 : amble_dot(anchor.velocity, way));
     };
-    const double held = fmax(rope.length, distance - TAKE_UP_RATE * character.height * seconds),
+    const double held = amble_max(rope.length, distance - TAKE_UP_RATE * character.height * seconds),
                  change = owner.wound(rope, seconds) - rope.length;
-    const double speeds[] = {closing_speed(held + change), closing_speed(held + fmax(change, 0))},
+    const double speeds[] = {closing_speed(held + change), closing_speed(held + amble_max(change, 0))},
                  impulses[] = {owner.def.reel_force * seconds, SIMD_INFINITY};
 
     const btVector3 pull = to_bullet(way), lever = to_bullet(anchor.point) - m_rbB.getCenterOfMassPosition();
@@ -382,7 +382,7 @@ amble_result amble_grapple_attach(amble_grapple *grapple, amble_object object, a
         return move_result(AMBLE_OUT_OF_MEMORY, "out of memory");
     }
     rope.knot = other ? from_bullet(other->getWorldTransform().invXform(to_bullet(point))) : point;
-    rope.length = fmax(length, distance);
+    rope.length = amble_max(length, distance);
     rope.object = number_of(other);
     rope.attached = true;
     if (character.mode == AMBLE_KINEMATIC) rope.was_kinematic = true;

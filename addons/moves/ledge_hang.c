@@ -55,7 +55,7 @@ static amble_vec3 steer_by_hands(const amble_tick *tick, amble_vec3 wanted, ambl
     const hang_state *hang = tick->state;
     const ledge *it = &hang->ledge;
     if (hang->climbing) return *own = climb_velocity(tick, it, def->climb_speed);
-    const double metre = tick->units_per_metre, most = fmax(settling_speed * metre, def->shimmy_speed),
+    const double metre = tick->units_per_metre, most = amble_max(settling_speed * metre, def->shimmy_speed),
                  sideways = within(amble_dot(wanted, leftward(tick, it)), def->shimmy_speed),
                  gap = it->ahead - tick->settings->radius - LEDGE_CLEARANCE * metre;
     *own = amble_scale(leftward(tick, it), hang->goes_on[sideways > 0] ? sideways : 0);
@@ -72,7 +72,7 @@ static void move_by_hands(const amble_tick *tick, amble_mover *mover) {
 /* Nobody hangs from a ledge that they could stand under. */
 static bool dangles(const amble_tick *tick, amble_mover *mover, const ledge *it) {
     AMBLE_SIZED(amble_contact, below);
-    const double drop = fmax(hand_height(tick) - it->rise, 0) + LEDGE_CLEARANCE * tick->units_per_metre;
+    const double drop = amble_max(hand_height(tick) - it->rise, 0) + LEDGE_CLEARANCE * tick->units_per_metre;
     return !amble_mover_sweep(mover, tick->character->position, amble_scale(tick->character->up, -drop),
                               &below) ||
            !below.walkable;
@@ -81,7 +81,7 @@ static bool dangles(const amble_tick *tick, amble_mover *mover, const ledge *it)
 /* Feels for the top on either side, as far off as a hand is or a tick's shimmy goes. */
 static void feel_along(const amble_tick *tick, amble_mover *mover, hang_state *hang) {
     const amble_ledge_hang_def *def = tick->parameters;
-    const double span = fmax(tick->settings->radius / 2, 2 * def->shimmy_speed * tick->seconds);
+    const double span = amble_max(tick->settings->radius / 2, 2 * def->shimmy_speed * tick->seconds);
     amble_state shifted = *tick->character;
     amble_tick there = *tick;
     there.character = &shifted;
@@ -101,7 +101,7 @@ static void keep_hold(const amble_tick *tick, amble_mover *mover, hang_state *ha
     feel_along(tick, mover, hang);
     const bool pulls =
         amble_dot(amble_unit(tick->character->wanted_velocity), hang->ledge.inward) > climbing_cosine;
-    hang->seconds = pulls ? fmin(hang->seconds + tick->seconds, def->climb_delay) : 0;
+    hang->seconds = pulls ? amble_min(hang->seconds + tick->seconds, def->climb_delay) : 0;
     hang->climbing = pulls && def->climb_speed > 0 &&
                      hang->seconds >= def->climb_delay - MOVE_TIME_ROUNDING &&
                      has_room(tick, mover, &hang->ledge);
@@ -113,7 +113,7 @@ static void look_for_ledge(const amble_tick *tick, amble_mover *mover) {
         keep_hold(tick, mover, hang);
         return;
     }
-    *hang = (hang_state){.seconds = fmax(hang->seconds - tick->seconds, 0)};
+    *hang = (hang_state){.seconds = amble_max(hang->seconds - tick->seconds, 0)};
     if (hang->seconds <= MOVE_TIME_ROUNDING && is_in_air(tick->character))
         hang->found = find_ledge(tick, mover, hand_height(tick), dangles, &hang->ledge);
 }

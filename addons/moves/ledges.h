@@ -41,7 +41,7 @@ static inline void measure_top(const amble_tick *tick, const amble_contact *top,
     const double cosine = amble_dot(top->normal, up),
                  height = amble_dot(amble_sub(top->point, tick->character->position), up);
     it->rise = height + it->inset * amble_dot(top->normal, it->inward) / cosine;
-    it->lift = fmax(it->rise, height + tick->settings->radius * (1 / cosine - 1)) +
+    it->lift = amble_max(it->rise, height + tick->settings->radius * (1 / cosine - 1)) +
                LEDGE_CLEARANCE * tick->units_per_metre / cosine;
 }
 
@@ -49,7 +49,8 @@ static inline void measure_top(const amble_tick *tick, const amble_contact *top,
 static inline bool is_open(const amble_tick *tick, amble_mover *mover, const ledge *it) {
     AMBLE_SIZED(amble_contact, wall);
     const amble_vec3 over_edge = ledge_point(tick, it, 0, it->rise + LEDGE_RAY_GAP * tick->units_per_metre),
-                     span = amble_scale(it->inward, it->ahead + fmax(it->inset, tick->settings->min_tread));
+                     span =
+                         amble_scale(it->inward, it->ahead + amble_max(it->inset, tick->settings->min_tread));
     return !amble_mover_ray(mover, over_edge, span, &wall) || wall.walkable;
 }
 
@@ -159,7 +160,7 @@ static inline void come_to_rest(const amble_tick *tick, amble_velocity_parts *ve
     *velocity = (amble_velocity_parts){0};
 }
 
-static inline double within(double value, double most) { return fmin(fmax(value, -most), most); }
+static inline double within(double value, double most) { return amble_min(amble_max(value, -most), most); }
 
 /* Up, and then over the edge. */
 static inline amble_vec3 climb_velocity(const amble_tick *tick, const ledge *it, double speed) {

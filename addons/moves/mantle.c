@@ -65,7 +65,7 @@ static void look_for_ledge(const amble_tick *tick, amble_mover *mover) {
     }
     const bool wades = character->locomotion == AMBLE_WALKING &&
                        character->submerged * character->height > tick->settings->step_height;
-    *mantle = (mantle_state){.pause = (float)fmax(mantle->pause - tick->seconds, 0)};
+    *mantle = (mantle_state){.pause = (float)amble_max(mantle->pause - tick->seconds, 0)};
     if (mantle->pause <= MOVE_TIME_ROUNDING &&
         (is_in_air(character) || wades || character->locomotion == AMBLE_SWIMMING))
         mantle->found = find_ledge(tick, mover, def->height, can_mantle, &mantle->ledge);

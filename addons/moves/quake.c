@@ -22,18 +22,18 @@ static void end_quake(const amble_tick *tick, amble_velocity_parts *velocity) {
     *(quake_state *)tick->state = (quake_state){zero, zero};
 }
 
-static double clamp_gain(double lacking, double most) { return fmax(fmin(lacking, most), 0); }
+static double clamp_gain(double lacking, double most) { return amble_max(amble_min(lacking, most), 0); }
 
 static amble_vec3 run(const amble_tick *tick, amble_vec3 wanted, amble_vec3 *own) {
     const amble_quake_def *def = tick->parameters;
     const int count = move_substeps(tick->seconds);
     const double step = tick->seconds / count, limit = amble_length(wanted),
-                 fade = -expm1(-def->friction * step);
+                 fade = -amble_expm1(-def->friction * step);
     const amble_vec3 way = amble_unit(wanted);
     amble_vec3 sum = zero;
     for (int i = 0; i < count; i++) {
         const amble_vec3 before = *own;
-        const double speed = amble_length(before), loss = fade * fmax(speed, def->stop_speed);
+        const double speed = amble_length(before), loss = fade * amble_max(speed, def->stop_speed);
         *own = loss < speed ? amble_scale(before, 1 - loss / speed) : zero;
         *own = amble_along(*own, way,
                            clamp_gain(limit - amble_dot(*own, way), def->acceleration * limit * step));
@@ -63,7 +63,7 @@ static amble_vec3 fall_for(const amble_tick *tick, amble_vec3 velocity, double s
     if (character->ground.state != AMBLE_STEEP) return velocity;
     const amble_vec3 face = amble_sub(character->ground.velocity, character->base_velocity);
     return amble_along(velocity, character->ground.normal,
-                       fmax(amble_dot(amble_sub(face, velocity), character->ground.normal), 0));
+                       amble_max(amble_dot(amble_sub(face, velocity), character->ground.normal), 0));
 }
 
 /* A push into a steep face holds the surfer up and turns it, but adds no speed. Or it would climb any cliff.
@@ -94,8 +94,8 @@ static amble_vec3 fly(const amble_tick *tick, amble_vec3 *fall) {
     for (int i = 1; i <= count; i++) {
         const amble_vec3 before = *fall;
         *fall = strafe(tick, fall_for(tick, before, step),
-                       amble_unit(amble_along(way, turn, (double)i / count - 1)), fmin(speed, def->air_speed),
-                       def->air_acceleration * speed * step);
+                       amble_unit(amble_along(way, turn, (double)i / count - 1)),
+                       amble_min(speed, def->air_speed), def->air_acceleration * speed * step);
         sum = amble_add(sum, amble_add(before, *fall));
     }
     *quake = (quake_state){zero, way};

@@ -51,8 +51,8 @@ static amble_vec3 steer_slide(const amble_tick *tick, amble_vec3 wanted, amble_v
     /* At a step's edge this is the tread, where the contact's own normal would be a steep slope. */
     const amble_vec3 up = tick->character->up, normal = on_ground ? tick->character->ground.far_normal : up;
     const amble_vec3 gravity = amble_scale(tick->gravity, on_ground), pull = amble_flatten(gravity, normal);
-    const double friction = fmin(def->friction * fmax(-amble_dot(gravity, normal), 0), tick->grip);
-    const amble_vec3 lean = with_length(onto_slope(wanted, normal, up), fmin(def->steering, tick->grip));
+    const double friction = amble_min(def->friction * amble_max(-amble_dot(gravity, normal), 0), tick->grip);
+    const amble_vec3 lean = with_length(onto_slope(wanted, normal, up), amble_min(def->steering, tick->grip));
 
     const int count = move_substeps(tick->seconds);
     const double step = tick->seconds / count;
@@ -61,8 +61,8 @@ static amble_vec3 steer_slide(const amble_tick *tick, amble_vec3 wanted, amble_v
     for (; taken < count && (!on_ground || amble_length(velocity) > def->end_speed); taken++) {
         const amble_vec3 before = velocity, turn = amble_flatten(lean, amble_unit(velocity));
         velocity = amble_along(velocity, pull, step);
-        velocity =
-            with_length(amble_along(velocity, turn, step), fmax(amble_length(velocity) - friction * step, 0));
+        velocity = with_length(amble_along(velocity, turn, step),
+                               amble_max(amble_length(velocity) - friction * step, 0));
         sum = amble_add(sum, amble_add(before, velocity));
     }
     *own = off_slope(velocity, up);
@@ -70,7 +70,7 @@ static amble_vec3 steer_slide(const amble_tick *tick, amble_vec3 wanted, amble_v
     slide->spent = taken < count;
     if (!slide->spent) return mean;
     /* It walks for the rest of the tick. */
-    const double left = 1 - (double)taken / count, braking = fmin(tick->settings->braking, tick->grip);
+    const double left = 1 - (double)taken / count, braking = amble_min(tick->settings->braking, tick->grip);
     return amble_along(mean, amble_approach(own, wanted, braking, left * tick->seconds), left);
 }
 

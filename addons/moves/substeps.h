@@ -9,7 +9,8 @@
 #define MOVE_MAX_SUBSTEPS 1200
 
 static inline int move_substeps(double seconds) {
-    return (int)fmin(fmax(ceil((seconds - MOVE_TIME_ROUNDING) * MOVE_SUBSTEP_RATE), 1), MOVE_MAX_SUBSTEPS);
+    return (int)amble_min(amble_max(ceil((seconds - MOVE_TIME_ROUNDING) * MOVE_SUBSTEP_RATE), 1),
+                          MOVE_MAX_SUBSTEPS);
 }
 
 #endif

@@ -29,9 +29,9 @@ static amble_vec3 kick_off(const amble_tick *tick, amble_vec3 velocity) {
     if (!touches_wall(jump)) return velocity;
     /* The jump is relative to the wall, which may be passing or closing in. */
     const double rise = jump->wall_rise - amble_dot(character->base_velocity, character->up),
-                 retreat = fmax(amble_dot(character->velocity, jump->normal),
-                                amble_dot(character->base_velocity, jump->normal)),
-                 speed = def->speed + fmax(jump->wall_advance - retreat, 0);
+                 retreat = amble_max(amble_dot(character->velocity, jump->normal),
+                                     amble_dot(character->base_velocity, jump->normal)),
+                 speed = def->speed + amble_max(jump->wall_advance - retreat, 0);
     *jump = (jump_state){.kick = amble_scale(jump->normal, speed), .seconds_left = def->seconds};
     return amble_add(amble_along(velocity, character->up, rise), jump->kick);
 }
@@ -49,7 +49,7 @@ static amble_vec3 aim_clear_of_wall(const amble_tick *tick, amble_vec3 asked) {
 static void hand_kick_to_input(const amble_tick *tick, amble_velocity_parts *velocity) {
     jump_state *jump = tick->state;
     const amble_vec3 away = amble_unit(jump->kick);
-    const double left = fmin(fmax(amble_dot(velocity->fall, away), 0), amble_length(jump->kick));
+    const double left = amble_min(amble_max(amble_dot(velocity->fall, away), 0), amble_length(jump->kick));
     velocity->fall = amble_along(velocity->fall, away, -left);
     velocity->own = amble_along(velocity->own, away, left);
     jump->kick = amble_vec(0, 0, 0);
@@ -61,7 +61,7 @@ static void feel_for_wall(const amble_tick *tick, amble_mover *mover) {
     jump_state *jump = tick->state;
     amble_contact wall;
     find_wall(tick, mover, def->reach, &wall);
-    jump->seconds_left = fmax(jump->seconds_left - tick->seconds, 0);
+    jump->seconds_left = amble_max(jump->seconds_left - tick->seconds, 0);
 
     /* At a high rate, the wall that it has kicked is still within reach for some ticks. */
     if (is_toward(tick->character, jump->kick, wall.normal) && jump->seconds_left > MOVE_TIME_ROUNDING)

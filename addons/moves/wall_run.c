@@ -39,7 +39,7 @@ static bool run_applies(const amble_tick *tick, amble_vec3 asked) {
 static void begin_run(const amble_tick *tick, amble_velocity_parts *velocity) {
     const amble_vec3 up = tick->character->up;
     velocity->own = amble_add(velocity->own, amble_flatten(velocity->fall, up));
-    velocity->fall = amble_scale(up, fmax(amble_dot(velocity->fall, up), 0));
+    velocity->fall = amble_scale(up, amble_max(amble_dot(velocity->fall, up), 0));
 }
 
 /* Or tapping the input would stop the fall again and again. */
@@ -64,7 +64,7 @@ static amble_vec3 sink_slowly(const amble_tick *tick, amble_vec3 *fall) {
     const run_state *run = tick->state;
     /* Time may run out within the tick, and a jump or a launch in it gets all of gravity. */
     const double seconds = tick->seconds,
-                 after = is_rising(tick, *fall) ? seconds : fmax(seconds - run->seconds_left, 0);
+                 after = is_rising(tick, *fall) ? seconds : amble_max(seconds - run->seconds_left, 0);
     const double share = def->gravity_share, rest = 1 - share;
     const amble_vec3 mean =
         amble_along(*fall, tick->gravity, (share * seconds + rest * after * after / seconds) / 2);
@@ -76,7 +76,7 @@ static void follow_wall(const amble_tick *tick, amble_mover *mover) {
     const amble_wall_run_def *def = tick->parameters;
     run_state *run = tick->state;
     amble_contact wall;
-    if (tick->active) run->seconds_left = fmax(run->seconds_left - tick->seconds, 0);
+    if (tick->active) run->seconds_left = amble_max(run->seconds_left - tick->seconds, 0);
     if (!is_in_air(tick->character)) *run = (run_state){0};
     run->holding = false;
     if (!find_wall(tick, mover, def->reach, &wall) ||

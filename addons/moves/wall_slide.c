@@ -11,9 +11,9 @@ typedef struct wall_slide_state {
 static double least_rise(const amble_tick *tick) {
     const amble_wall_slide_def *def = tick->parameters;
     const wall_slide_state *slide = tick->state;
-    return fmax(slide->wall_rise - def->speed -
-                    amble_dot(tick->character->base_velocity, tick->character->up),
-                -tick->settings->terminal_speed);
+    return amble_max(slide->wall_rise - def->speed -
+                         amble_dot(tick->character->base_velocity, tick->character->up),
+                     -tick->settings->terminal_speed);
 }
 
 /* A slower fall is left to other layers, such as a glide. */
@@ -31,7 +31,7 @@ static amble_vec3 brake_fall(const amble_tick *tick, amble_vec3 *fall) {
                      mean = amble_scale(amble_add(start, end), 0.5);
     const double first = least_rise(tick) - amble_dot(start, up),
                  last = least_rise(tick) - amble_dot(end, up);
-    *fall = amble_along(end, up, fmax(last, 0));
+    *fall = amble_along(end, up, amble_max(last, 0));
     if (last <= 0) return mean;
     /* The limit may be reached within the tick, and the path must not depend on the tick rate. */
     return amble_along(mean, up, first >= 0 ? (first + last) / 2 : last * last / (2 * (last - first)));

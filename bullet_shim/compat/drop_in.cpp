@@ -36,7 +36,13 @@ class GhostWalker {
     static constexpr btScalar least_slant = btScalar(1e-5);
 
     static btScalar share_left(btScalar damping, btScalar dt) {
-        return damping == 0 ? 1 : btPow(1 - damping, dt);
+        return damping == 0 ? 1 : btScalar(amble_pow(1 - damping, dt));
+    }
+    // Bullet's constructor from an axis and an angle would call the C library's sine.
+    static btQuaternion turn_by(const btVector3 &spin, btScalar dt) {
+        const btScalar rate = spin.length(), half = rate * dt / 2;
+        const btVector3 part = spin * (btScalar(amble_sin(half)) / rate);
+        return {part.x(), part.y(), part.z(), btScalar(amble_cos(half))};
     }
     btPairCachingGhostObject &ghost() const { return *self.m_ghostObject; }
     btVector3 &origin() const { return ghost().getWorldTransform().getOrigin(); }
@@ -53,7 +59,7 @@ class GhostWalker {
         AMB_TRY(ghost().hasContactResponse() ? walk(*bullet, dt) : drift(*bullet, dt));
         self.m_walkDirection *= damping;
         btVector3 &spin = self.m_AngVel *= share_left(self.m_angularDamping, dt);
-        if (!spin.fuzzyZero()) self.turn_ghost(btQuaternion(spin, spin.length() * dt));
+        if (!spin.fuzzyZero()) self.turn_ghost(turn_by(spin, dt));
         report(dt);
         const bool keeps_contacts = !(self.chosen_options & Controller::option_no_static_contacts);
         pairs.update({*bullet, ghost(), fit, displacement, ground, metre, keeps_contacts});
@@ -301,7 +307,7 @@ class GhostWalker {
     void read_state() {
         AMBLE_SIZED(amble_state, now);
         amble_character_get_state(world, id, &now);
-        const btScalar slope_cosine = btCos(btRadians(btScalar(applied.slope_limit)));
+        const btScalar slope_cosine = btScalar(amble_cos(btRadians(btScalar(applied.slope_limit))));
         const bool touches_floor = now.ground.found && now.ground.distance <= AMB_TOUCH_METRES * metre &&
                                    to_bullet(now.ground.normal).dot(up) >= slope_cosine;
         grounded = flying ? touches_floor : now.ground.state == AMBLE_WALKABLE;

@@ -68,8 +68,8 @@ void set_velocity(Body *body, const amble_vec3 *velocity, const amble_vec3 *spin
 amble_quat turned(const amble_quat &q, const amble_vec3 &turn) {
     const double angle = length(turn);
     if (angle == 0) return q;
-    const amble_vec3 v = scale(turn, std::sin(angle / 2) / angle);
-    const double w = std::cos(angle / 2);
+    const amble_vec3 v = scale(turn, amble_sin(angle / 2) / angle);
+    const double w = amble_cos(angle / 2);
     return {w * q.x + v.x * q.w + v.y * q.z - v.z * q.y, w * q.y - v.x * q.z + v.y * q.w + v.z * q.x,
             w * q.z + v.x * q.y - v.y * q.x + v.z * q.w, w * q.w - v.x * q.x - v.y * q.y - v.z * q.z};
 }

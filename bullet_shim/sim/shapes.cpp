@@ -22,7 +22,7 @@ amble_result build_box(const Heap &heap, const amble_shape_def &def, Shape &shap
     AMB_REQUIRE(is_positive(def.extents.x), "extents.x" AMB_POSITIVE_RULE);
     AMB_REQUIRE(is_positive(def.extents.y), "extents.y" AMB_POSITIVE_RULE);
     AMB_REQUIRE(is_positive(def.extents.z), "extents.z" AMB_POSITIVE_RULE);
-    AMB_REQUIRE(2 * def.margin <= std::fmin(def.extents.x, std::fmin(def.extents.y, def.extents.z)),
+    AMB_REQUIRE(2 * def.margin <= lesser(def.extents.x, lesser(def.extents.y, def.extents.z)),
                 "margin must fit inside the box");
     shape.bullet = heap.make<btBoxShape>(amble::to_bullet(scale(def.extents, 0.5)));
     return amb_ok();
@@ -38,8 +38,7 @@ amble_result build_round(const Heap &heap, const amble_shape_def &def, Shape &sh
         AMB_REQUIRE(def.height >= 2 * def.radius, "height must be at least two radii");
         shape.bullet = heap.make<btCapsuleShapeZ>(radius, btScalar(def.height - 2 * def.radius));
     } else if (def.type == AMBLE_SHAPE_CYLINDER) {
-        AMB_REQUIRE(def.margin <= std::fmin(def.radius, def.height / 2),
-                    "margin must fit inside the cylinder");
+        AMB_REQUIRE(def.margin <= lesser(def.radius, def.height / 2), "margin must fit inside the cylinder");
         shape.bullet = heap.make<btCylinderShapeZ>(btVector3(radius, radius, btScalar(def.height / 2)));
     } else {
         shape.bullet = heap.make<btConeShapeZ>(radius, btScalar(def.height));

@@ -187,10 +187,10 @@ amble_result amble_sim_advance(amble_sim *sim, double frame_seconds, double tick
     AMB_REQUIRE(within(max_ticks, 1, AMBLE_MAX_SUBSTEPS), "max_ticks must be from 1 to 10000");
     const double in_hand = (sim->unspent_seconds + frame_seconds) / tick_seconds;
     const double due = std::floor(in_hand + TICK_ROUNDING);
-    const double left = std::fmax(in_hand - due, 0);
+    const double left = greater(in_hand - due, 0);
     sim->unspent_seconds = left * tick_seconds;
     if (due >= 1) {
-        run(sim, static_cast<uint32_t>(std::fmin(due, max_ticks)), tick_seconds);
+        run(sim, static_cast<uint32_t>(lesser(due, max_ticks)), tick_seconds);
     } else {
         sim->world.clearForces();
     }

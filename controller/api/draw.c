@@ -19,7 +19,7 @@ static void draw_arc(const line_pen *pen, vec centre, vec from, vec toward, doub
     vec last = add(centre, from);
     for (int i = 1; i <= (int)(circle_segments * turns); i++) {
         double angle = 2 * AMB_PI * i / circle_segments;
-        vec next = along(along(centre, from, cos(angle)), toward, sin(angle));
+        vec next = along(along(centre, from, amble_cos(angle)), toward, amble_sin(angle));
         pen->draw(pen->user, last, next, colour);
         last = next;
     }

@@ -52,7 +52,7 @@ static void smooth_eye(amb_character *character, const amb_outcome *outcome) {
     amb_motion *motion = &character->saved.motion;
     double lag = motion->eye_lag - outcome->mover.risen - outcome->eye_jump,
            smoothing = character->config.settings.eye_smoothing;
-    if (lag != 0) lag = smoothing > 0 ? lag * exp(-character->tick.seconds / smoothing) : 0;
+    if (lag != 0) lag = smoothing > 0 ? lag * amble_exp(-character->tick.seconds / smoothing) : 0;
     double most = character->config.settings.height;
     motion->eye_lag =
         fabs(lag) > AMB_EYE_ARRIVED_SKINS * outcome->mover.probe.tolerance.skin ? clamp(lag, -most, most) : 0;

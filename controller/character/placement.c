@@ -70,7 +70,7 @@ void amb_apply_settings(amb_character *character, const amble_settings *settings
     motion->height = height;
     character->cache.may_overlap = true;
     character->config.slope_cosine = amb_slope_cosine(settings->slope_limit);
-    character->config.slope_tangent = tan(settings->slope_limit * AMB_RADIANS_PER_DEGREE);
+    character->config.slope_tangent = amble_tan(settings->slope_limit * AMB_RADIANS_PER_DEGREE);
     amb_mark_changed(character);
     amb_invalidate_nearby(character);
 }

@@ -20,7 +20,7 @@ void amb_set_drive(amb_character *character, amb_drive drive, vec velocity, doub
 }
 
 static vec turned(vec facing, vec up, double radians) {
-    return unit_or(along(scale(facing, cos(radians)), cross(up, facing), sin(radians)), facing);
+    return unit_or(along(scale(facing, amble_cos(radians)), cross(up, facing), amble_sin(radians)), facing);
 }
 
 static double turn_in(const amb_character *character, double seconds) {

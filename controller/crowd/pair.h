@@ -48,7 +48,7 @@ static inline vec amb_own_move(const amb_character *character) {
 static inline vec amb_own_direction(const amb_character *character) {
     const double golden_angle = AMB_PI * (3 - sqrt(5)), angle = golden_angle * (uint32_t)character->id;
     const vec up = character->saved.motion.up, first = any_perpendicular(up);
-    return along(scale(first, cos(angle)), cross(up, first), sin(angle));
+    return along(scale(first, amble_cos(angle)), cross(up, first), amble_sin(angle));
 }
 
 #endif

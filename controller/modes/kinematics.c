@@ -47,7 +47,7 @@ static vec pull_and_drag(const amb_medium *medium, vec pull, double seconds, vec
         return mix(start, *velocity, 0.5);
     }
     vec settled = along(medium->current, pull, 1 / drag);
-    double faded = -expm1(-fade);
+    double faded = -amble_expm1(-fade);
     *velocity = mix(start, settled, faded);
     return mix(settled, start, faded / fade);
 }

@@ -2,7 +2,7 @@
 
 static vec rotated(vec a, vec axis, double radians) {
     const vec across = flatten(a, axis);
-    return along(along(a, across, cos(radians) - 1), cross(axis, across), sin(radians));
+    return along(along(a, across, amble_cos(radians) - 1), cross(axis, across), amble_sin(radians));
 }
 
 amb_pose amb_motion_ahead(const amb_object *object, double seconds) {

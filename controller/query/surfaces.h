@@ -38,7 +38,7 @@ static inline bool amb_knocks_back(const amble_surface *surface) {
 
 /* The least part along up that the normal of walkable ground has. */
 static inline double amb_slope_cosine(double limit_degrees) {
-    return cos(limit_degrees * AMB_RADIANS_PER_DEGREE) - AMB_SLOPE_ROUNDING;
+    return amble_cos(limit_degrees * AMB_RADIANS_PER_DEGREE) - AMB_SLOPE_ROUNDING;
 }
 
 #endif

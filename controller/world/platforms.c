@@ -19,7 +19,7 @@ static vec platform_rotation(const amb_pose *from, const amb_pose *to) {
     vec sine = scale(add(add(cross(from->x, to->x), cross(from->y, to->y)), cross(from->z, to->z)), 0.5);
     double cosine = (dot(from->x, to->x) + dot(from->y, to->y) + dot(from->z, to->z) - 1) / 2,
            size = length(sine);
-    return size > 0 ? scale(sine, atan2(size, cosine) / size) : sine;
+    return size > 0 ? scale(sine, amble_atan2(size, cosine) / size) : sine;
 }
 
 static amb_pose interpolate_platform(const amb_pose *from, const amb_pose *to, double share) {
@@ -29,7 +29,7 @@ static amb_pose interpolate_platform(const amb_pose *from, const amb_pose *to, d
     double angle = length(rotation) * share;
     vec axes[3] = {from->x, from->y, from->z};
     for (vec *v = axes; v < axes + 3; v++)
-        *v = along(along(*v, flatten(*v, axis), cos(angle) - 1), cross(axis, *v), sin(angle));
+        *v = along(along(*v, flatten(*v, axis), amble_cos(angle) - 1), cross(axis, *v), amble_sin(angle));
     return (amb_pose){pose.origin, axes[0], axes[1], axes[2]};
 }
 

@@ -4,6 +4,7 @@
 
 #include "amble/base.h"
 #include "amble/character.h"
+#include "amble/maths.h"
 #include "amble/movement.h"
 #include "amble/settings.h"
 #include "amble/world.h"

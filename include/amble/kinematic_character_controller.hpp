@@ -137,7 +137,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
 
     void setMaxSlope(btScalar slopeRadians) {
         m_maxSlopeRadians = slopeRadians;
-        m_maxSlopeCosine = btCos(slopeRadians);
+        m_maxSlopeCosine = btScalar(amble_cos(slopeRadians));
     }
     btScalar getMaxSlope() const { return m_maxSlopeRadians; }
 
@@ -224,7 +224,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     btVector3 m_AngVel{0, 0, 0};
 
     // These report.
-    btScalar m_maxSlopeCosine = btCos(btRadians(45));
+    btScalar m_maxSlopeCosine = btScalar(amble_cos(btRadians(45)));
     btVector3 m_normalizedDirection{0, 0, 0};
     btScalar m_verticalOffset = 0;
     bool m_wasOnGround = false; // before the last step

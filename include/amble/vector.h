@@ -3,8 +3,13 @@
 #define AMBLE_VECTOR_H
 
 #include "amble/base.h"
+#include "amble/maths.h"
 
 #include <math.h>
+
+/* As fmin and fmax, which give 0 or -0 for that pair depending on the platform. These give `b` for a tie. */
+static inline double amble_min(double a, double b) { return a < b || b != b ? a : b; }
+static inline double amble_max(double a, double b) { return a > b || b != b ? a : b; }
 
 static inline amble_vec3 amble_vec(double x, double y, double z) {
     amble_vec3 made = {x, y, z};
