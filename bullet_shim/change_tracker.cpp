@@ -3,6 +3,8 @@
 namespace amble {
 namespace {
 
+constexpr size_t objects_ahead = 4;
+
 bool has_bounds(const btCollisionObject &object) {
     return object.getCollisionShape() && object.getBroadphaseHandle();
 }
@@ -32,7 +34,8 @@ uint64_t hash_of(const btCollisionObject &object) {
     const int revision = shape->isCompound()
                              ? static_cast<const btCompoundShape *>(shape)->getUpdateRevision()
                              : shape->getShapeType();
-    hash.add_bytes(object.getWorldTransform());
+    Hash pose; // apart, so that the two chains of multiplications overlap
+    pose.add_bytes(object.getWorldTransform());
     hash.add_bytes(sizes);
     hash.add(shape);
     hash.add(object.getUpdateRevisionInternal(), revision);
@@ -40,7 +43,18 @@ uint64_t hash_of(const btCollisionObject &object) {
     for (int i = 0; i < ignore_list(object).size(); i++) hash.add(ignore_list(object)[i]);
     hash.add(proxy->m_collisionFilterGroup, proxy->m_collisionFilterMask);
     hash.add(uint64_t(proxy->getUid()));
+    hash.add(pose.value());
     return hash.value();
+}
+
+// An object is fetched well ahead of its turn, and what it points to once it has arrived.
+void ChangeTracker::prefetch(const btCollisionObjectArray &objects, size_t rank) const {
+    const size_t near = rank + objects_ahead, far = near + objects_ahead;
+    if (far >= seen.size()) return;
+    if (!seen[far].is_character) amb_prefetch(objects[int(far)], sizeof(btCollisionObject));
+    if (seen[near].is_character) return;
+    amb_prefetch(objects[int(near)]->getBroadphaseHandle(), sizeof(btBroadphaseProxy));
+    amb_prefetch(objects[int(near)]->getCollisionShape(), sizeof(btConvexInternalShape));
 }
 
 void ChangeTracker::report(const Host &host, size_t rank, uint64_t hash) {
@@ -76,6 +90,7 @@ bool ChangeTracker::report_changes(const Host &host) {
     for (size_t rank = 0; rank < count; rank++) {
         const btCollisionObject *object = objects[int(rank)];
         const Seen &last = seen[rank];
+        prefetch(objects, rank);
         if (last.is_character && last.object == object) continue;
         uint64_t hash = hash_of(*object);
         if (last.object != object || last.hash != hash || last.just_changed) report(host, rank, hash);

@@ -47,6 +47,7 @@ class ChangeTracker {
         bool just_changed; // reported once more, so that it is seen to have stopped
     };
 
+    void prefetch(const btCollisionObjectArray &objects, size_t rank) const;
     void report(const Host &host, size_t rank, uint64_t hash);
 
     amb_memory *memory;

@@ -166,15 +166,22 @@ static inline vec amb_gravity_of(const amb_character *character) {
 }
 
 static inline amb_mode_context amb_context_of(const amb_character *character) {
-    return (amb_mode_context){.tick = {.size = sizeof(amble_tick),
-                                       .settings = &character->config.settings,
-                                       .gravity = character->cache.gravity,
-                                       .seconds = character->tick.seconds,
-                                       .units_per_metre = character->environment->tolerance.metre},
-                              .input = &character->saved.input,
-                              .motion = &character->saved.motion,
-                              .character = character,
-                              .states = character->stack ? &character->stack->states : NULL};
+    amb_mode_context
+        context; /* filled by parts, as GCC clears a whole struct with a slow string instruction */
+    context.tick.size = sizeof context.tick;
+    context.tick.character = NULL;
+    context.tick.settings = &character->config.settings;
+    context.tick.parameters = context.tick.state = NULL;
+    context.tick.gravity = character->cache.gravity;
+    context.tick.seconds = character->tick.seconds;
+    context.tick.units_per_metre = character->environment->tolerance.metre;
+    context.tick.active = context.tick.steered = context.tick.shared = false;
+    context.tick.grip = 0;
+    context.input = &character->saved.input;
+    context.motion = &character->saved.motion;
+    context.character = character;
+    context.states = character->stack ? &character->stack->states : NULL;
+    return context;
 }
 
 /* The height that it has in a shape, wherever there is room. */

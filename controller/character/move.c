@@ -62,6 +62,13 @@ static void yield_to_surroundings(const amb_character *character, amb_plan *plan
         grow(character, outcome);
 }
 
+static void begin_travel(amb_travel *travel, vec fall_velocity) {
+    travel->pushed = travel->impact = travel->takeoff = AMB_ZERO;
+    travel->fall_velocity = fall_velocity;
+    travel->left_ground = travel->landed = false;
+    travel->landing_pace = travel->foot_lift = 0;
+}
+
 void amb_move(const amb_character *character, amb_outcome *outcome) {
     amb_mover *mover = &outcome->mover;
     amb_mode_context context = amb_context_of(character);
@@ -70,7 +77,7 @@ void amb_move(const amb_character *character, amb_outcome *outcome) {
         context.states = &outcome->states;
     }
     amb_plan plan = character->tick.plan;
-    outcome->travel = (amb_travel){.fall_velocity = context.motion->fall_velocity};
+    begin_travel(&outcome->travel, context.motion->fall_velocity);
     outcome->held_back = AMB_ZERO;
     outcome->eye_jump = 0;
     outcome->crushed = false;

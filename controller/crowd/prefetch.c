@@ -42,12 +42,17 @@ static inline void fetch_common(const amb_character *character) {
     FETCH(character->tick.event_count);
 }
 
+/* It ends with the held base, which most characters lack. */
+static inline void fetch_motion(const amb_character *character) {
+    fetch(&character->saved.motion, offsetof(amb_motion, held) + sizeof(amble_object));
+}
+
 void amb_prefetch_to_plan(const amb_turn *turn, const amb_turn *end) {
     const amb_character *next = ahead(turn, end, 1), *later = ahead(turn, end, 2);
     if (next) fetch(next->body_memory, next->body_memory_size);
     if (!later) return;
     fetch_common(later);
-    FETCH(later->saved.motion);
+    fetch_motion(later);
     FETCH(later->cache.previous_pose);
 }
 
@@ -80,7 +85,7 @@ void amb_prefetch_to_commit(const amb_turn *turn, const amb_turn *end) {
     if (end - turn < 3 || turn[2].progress != AMB_MOVED) return;
     const amb_character *later = turn[2].character;
     fetch_common(later);
-    FETCH(later->saved.motion);
+    fetch_motion(later);
     FETCH(later->cache.nearby);
     fetch(later->cache.touches, 2 * sizeof *later->cache.touches);
     FETCH(later->cache.reported_touches.count);
@@ -92,7 +97,7 @@ void amb_prefetch_to_commit(const amb_turn *turn, const amb_turn *end) {
 void amb_prefetch_geometry(const amb_turn *turn, const amb_turn *end) {
     const amb_character *next = ahead(turn, end, 1);
     if (!next) return;
-    FETCH(next->saved.motion);
+    fetch_motion(next);
     FETCH_ARRAY(next->cache.nearby.solids);
     FETCH_ARRAY(next->cache.nearby.sources);
     FETCH_ARRAY(next->cache.nearby.triangles.boxes);

@@ -48,13 +48,12 @@ bool amb_would_wedge(amb_mover *mover, const amb_contact *edge, vec outward, dou
     amb_probe *probe = &mover->probe;
     const double top = amb_along_up(mover, edge->point),
                  depth = lesser(top - lowest - probe->tolerance.skin, probe->radius),
-                 height = probe->radius - depth;
+                 above = probe->radius - depth;
     if (edge->flat || depth <= 0 || probe->has_form) return false;
     const vec sunk =
-        along(along(edge->point, probe->up, height), outward, sqrt(square(probe->radius) - square(height)));
+        along(along(edge->point, probe->up, above), outward, sqrt(square(probe->radius) - square(above)));
     amb_contacts across;
     amb_probe_contacts(probe, sunk, 0, &across);
-    *level = top - depth;
     for (const amb_contact *contact = across.items; contact < across.items + across.count; contact++) {
         if (contact->gap >= -probe->tolerance.skin || amb_is_loose(contact) ||
             (contact->flags & AMB_OBJECT_CHARACTER))
@@ -64,7 +63,9 @@ bool amb_would_wedge(amb_mover *mover, const amb_contact *edge, vec outward, dou
         amb_add_plane(&planes, edge->normal, 0);
         amb_add_plane(&planes, contact->normal, 0);
         vec normal;
-        if (amb_planes_support(mover, &planes, &normal)) return true;
+        if (!amb_planes_support(mover, &planes, &normal)) continue;
+        *level = top - depth;
+        return true;
     }
     return false;
 }

@@ -87,17 +87,18 @@ bool amb_find_tread(amb_mover *mover, const amb_contact *contact, vec position, 
 
 bool amb_find_floor(amb_mover *mover, vec edge, vec outward, double lowest, double *level) {
     double inset = amb_edge_inset(mover), leeway = inset * lesser(mover->slope_tangent, steepest_tread);
-    /* The second ray clears a bevelled riser. */
+    /* The second ray clears a bevelled riser, or a gap that is too narrow to fall into. */
     const double offsets[2] = {inset, greater(mover->probe.radius, mover->settings->step_height)};
     for (int i = 0; i < 2; i++) {
         vec above =
             along(along(edge, outward, offsets[i]), mover->probe.up, leeway + mover->probe.tolerance.skin);
         amb_contact floor;
-        if (!amb_probe_ray(&mover->probe, above, sub(at_level(mover, above, lowest - leeway), above), &floor))
-            return false;
-        if (!amb_in_zone(mover, &floor)) continue;
+        if (!amb_probe_ray(&mover->probe, above, sub(at_level(mover, above, lowest - leeway), above),
+                           &floor) ||
+            !amb_in_zone(mover, &floor))
+            continue;
         *level = i == 0 ? amb_level_on(mover, &floor, edge) : amb_along_up(mover, floor.point);
-        return *level >= lowest;
+        if (*level >= lowest) return true;
     }
     return false;
 }

@@ -7,6 +7,9 @@ enum { stepping_attempts = 5, full_attempts = 8, max_attempts = 11 };
 /* A stride that is cut to under this share, and to under the skin, is pinched. */
 static const double pinched_share = 0.25;
 
+/* A way that leads out over an edge at a smaller angle than this goes along it. */
+static const double along_edge_sine = 0.1;
+
 /* Smaller changes of level are not reported as steps. */
 static const double least_stair_metres = 0.02;
 
@@ -96,9 +99,8 @@ static vec way_off(const amb_mover *mover, const amb_ground *ground, double *bey
 }
 
 /* For a walker that stays on ledges: adds the line that keeps its foot from going out over a drop. */
-static bool add_ledge_line(amb_mover *mover, amb_snap_result outcome, const amb_trial *trial, vec stride,
+static bool add_ledge_line(amb_mover *mover, amb_snap_result outcome, const amb_ground *ground, vec stride,
                            amb_planes *lines) {
-    const amb_ground *ground = outcome == AMB_STANDING ? &trial->ground : &mover->ground;
     double least = AMB_NEGLIGIBLE_SLOPS * mover->probe.tolerance.slop, beyond, floor;
     vec outward = way_off(mover, ground, &beyond);
     double advance = dot(stride, outward), run = length(stride);
@@ -116,6 +118,17 @@ static bool add_ledge_line(amb_mover *mover, amb_snap_result outcome, const amb_
     if (advance <= least || amb_find_floor(mover, ground->point, outward, lowest, &floor)) return false;
     amb_add_plane(lines, negate(outward), -greater(advance - beyond, 0));
     return true;
+}
+
+/* Whether only another character turns the walker out over an edge. Its own way may lead off one. */
+static bool is_crowded_off(const amb_mover *mover, const amb_ground *ground, vec wanted) {
+    for (int i = 0; i < mover->blockers.count; i++) {
+        if (!amb_is_separation(&mover->blockers.items[i])) continue;
+        double beyond;
+        const vec outward = way_off(mover, ground, &beyond);
+        return !is_zero(outward) && dot(wanted, outward) <= along_edge_sine * length(wanted);
+    }
+    return false;
 }
 
 /* Notes a step between two grounds. At a mere crease, the two faces disagree about its sign. */
@@ -180,7 +193,9 @@ static vec take_stride(amb_mover *mover, vec wanted) {
         if (outcome == AMB_UNSUPPORTED && lines.count &&
             length(stride) < lesser(mover->probe.tolerance.skin, pinched_share * asked))
             break;
-        if (mover->stays_on_ledges && add_ledge_line(mover, outcome, &trial, stride, &lines)) {
+        const amb_ground *ground = outcome == AMB_STANDING ? &trial.ground : &mover->ground;
+        if ((mover->stays_on_ledges || (lines.count && is_crowded_off(mover, ground, wanted))) &&
+            add_ledge_line(mover, outcome, ground, stride, &lines)) {
             amb_add_plane(&mover->ledges, lines.faces[lines.count - 1].normal, 0);
             continue;
         }

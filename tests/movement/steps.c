@@ -288,6 +288,20 @@ static void a_gap_narrower_than_the_foot_is_walked_across(amble_mode mode) {
     }
 }
 
+static void a_step_down_across_a_narrow_gap_keeps_the_ground(amble_mode mode) {
+    SWEEP(gap, 0.05, 0.1, 0.2) SWEEP(drop, 0.15, 0.25) SWEEP(speed, 0.5, 1.5, 3) {
+        set_case("%g m wide, %g m down, %g m/s", gap, drop, speed);
+        fixture f = open_fixture(60, NULL);
+        add_block(&f, xyz(-10, -20, -2), xyz(0, 20, 0));
+        add_block(&f, xyz(gap, -20, -2), xyz(10, 20, -drop));
+        const actor who = spawn_settled(&f, mode, xyz(-0.5, 0, 0), NULL);
+        walk(who, speed, 0);
+        EACH_TICK(&f, 1.5 / speed) CHECK(is_grounded(who));
+        CHECK_NEAR(feet_of(who).z, -drop, TOUCH);
+        close_fixture(&f);
+    }
+}
+
 static void a_step_down_beside_a_wall_that_barely_leans_keeps_the_ground(amble_mode mode) {
     for (int i = 0; i < 60; i++) {
         const double lean = 0.02 + 0.002 * i;
@@ -306,6 +320,7 @@ static void a_step_down_beside_a_wall_that_barely_leans_keeps_the_ground(amble_m
 
 const test_case step_tests[] = {
     IN_BOTH_MODES(a_step_down_beside_a_wall_that_barely_leans_keeps_the_ground),
+    IN_BOTH_MODES(a_step_down_across_a_narrow_gap_keeps_the_ground),
     IN_BOTH_MODES(a_gap_narrower_than_the_foot_is_walked_across),
     IN_BOTH_MODES(step_limit_is_exact_at_any_speed_angle_radius_and_rate),
     IN_BOTH_MODES(step_limit_is_exact_for_any_setting),
