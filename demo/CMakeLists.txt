@@ -38,11 +38,16 @@ target_compile_definitions(demo_core PRIVATE "DEMO_MODEL_MODULE=\"${model_module
 target_link_libraries(demo_core PUBLIC
     demo_base amble::moves amble::sim PkgConfig::JANSSON Threads::Threads ${CMAKE_DL_LIBS})
 
+# Gets a level ready for a player, with no graphics.
+add_library(demo_level STATIC draw/geometry.c draw/hull.cpp play/level.c play/recording.c play/spawn.c)
+demo_set_options(demo_level)
+target_link_libraries(demo_level PUBLIC demo_core)
+
 add_executable(amble_program cli/main.c cli/run.c cli/test.c)
 demo_set_options(amble_program)
 set_target_properties(amble_program PROPERTIES OUTPUT_NAME amble)
 target_compile_definitions(amble_program PRIVATE "DEMO_VIEWER=\"amble-viewer\"")
-target_link_libraries(amble_program PRIVATE demo_core)
+target_link_libraries(amble_program PRIVATE demo_level)
 install(TARGETS amble_program COMPONENT program)
 
 pkg_check_modules(ASSIMP IMPORTED_TARGET assimp)
@@ -73,14 +78,13 @@ if(NOT AMBLE_BUILD_VIEWER OR NOT GRAPHICS_FOUND)
 endif()
 
 add_library(demo_viewer STATIC
-    draw/geometry.c draw/hull.cpp draw/labels.c draw/offscreen.c draw/props.c draw/renderer.c draw/shaders.c
+    draw/labels.c draw/offscreen.c draw/props.c draw/renderer.c draw/shaders.c
     draw/view.c overlay/backend.cpp overlay/hud.cpp overlay/panel.cpp
-    play/camera.c play/game.c play/input.c play/level.c play/player.c play/recording.c play/show.c
-    play/spawn.c play/window.c)
+    play/camera.c play/game.c play/input.c play/player.c play/show.c play/window.c)
 demo_set_options(demo_viewer)
 # cglm's types then need no more alignment than malloc gives.
 target_compile_definitions(demo_viewer PUBLIC CGLM_ALL_UNALIGNED CGLM_USE_ANONYMOUS_STRUCT=1)
-target_link_libraries(demo_viewer PUBLIC demo_core PkgConfig::GRAPHICS)
+target_link_libraries(demo_viewer PUBLIC demo_level PkgConfig::GRAPHICS)
 
 add_executable(amble_viewer cli/play.c cli/render.c cli/viewer.c)
 demo_set_options(amble_viewer)

@@ -14,6 +14,7 @@ enum {
     RENDER = 1 << COMMAND_RENDER,
     PLAY = 1 << COMMAND_PLAY
 };
+enum { LEVEL = PLAY }; /* the commands that get their world from level_open */
 enum { ALL = RUN | TEST | RENDER | PLAY, MIN_PIXELS = 64, MAX_PIXELS = 4096 };
 
 static const struct {
@@ -36,7 +37,9 @@ enum {
     OUT,
     RECORD,
     STATION,
+    SPAWN,
     PRESET,
+    SETTINGS,
     UP,
     SCALE,
     SIZE,
@@ -57,10 +60,12 @@ static const struct {
     [VERBOSE] = {"verbose", NULL, "list the expectations that hold, too", TEST},
     [OUT] = {"out", "FILE.png", "the picture to write", RENDER},
     [RECORD] = {"record", "FILE.json", "save the run as a scene on leaving", PLAY},
-    [STATION] = {"station", "NAME", "go to this station", PLAY | RENDER},
-    [PRESET] = {"preset", "NAME", "default, shooter, platformer or pedestrian", PLAY},
-    [UP] = {"up", "AXIS", "of a model file: x, y, z, -x, -y or -z (y; z for STL)", PLAY},
-    [SCALE] = {"scale", "METRES", "the length of one unit of a model file (1)", PLAY},
+    [STATION] = {"station", "NAME", "go to this station", LEVEL | RENDER},
+    [SPAWN] = {"spawn", "X,Y,Z", "start with the feet here", LEVEL},
+    [PRESET] = {"preset", "NAME", "default, shooter, platformer or pedestrian", LEVEL},
+    [SETTINGS] = {"settings", "FILE.json", "the player's settings, as the panel exports them", LEVEL},
+    [UP] = {"up", "AXIS", "of a model file: x, y, z, -x, -y or -z (y; z for STL)", LEVEL},
+    [SCALE] = {"scale", "METRES", "the length of one unit of a model file (1)", LEVEL},
     [SIZE] = {"size", "WIDTHxHEIGHT", "in pixels", RENDER | PLAY},
     [MODE] = {"mode", "MODE", "start every character kinematic or dynamic", ALL},
     [THREADS] = {"threads", "N", "move characters on N threads, with the same results (1)", ALL},
@@ -173,6 +178,8 @@ static void take_option(int option, const char *value, Arguments *arguments) {
         arguments->preset =
             parse_choice(PRESET_NAMES, value, "--preset must be default, shooter, platformer or pedestrian");
         break;
+    case SPAWN: arguments->spawn = value; break;
+    case SETTINGS: arguments->settings = value; break;
     case UP: arguments->up = parse_axis(value); break;
     case SCALE: arguments->scale = parse_scale(value); break;
     case SIZE: parse_size(value, arguments); break;
@@ -217,6 +224,7 @@ Arguments parse_arguments(int argc, char **argv) {
     if (arguments.file_count > COMMANDS[arguments.command].most_files) {
         refuse("%s takes one file, but got \"%s\" too", name, arguments.files[1]);
     }
+    if (arguments.spawn && arguments.station) refuse("give --spawn or --station, not both");
     if (arguments.command == COMMAND_RENDER && !arguments.out) refuse("render needs --out FILE.png");
     return arguments;
 }

@@ -13,7 +13,7 @@ typedef struct Arguments {
     char **files;
     int file_count;
     StageOptions stage;
-    const char *trace, *out, *record, *station;
+    const char *trace, *out, *record, *station, *spawn, *settings;
     bool summary, verbose;
     int width, height;
     amble_vec3 up; /* of a model file; 0 if not given */

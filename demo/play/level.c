@@ -88,18 +88,47 @@ static json_t *read_level(Level *level, const Arguments *arguments, bool is_mode
     return document;
 }
 
-static void choose_spawn(Level *level, const Scene *scene, const char *station, Problem *problem) {
-    if (station && !find_station(scene, station, &level->station, problem)) return;
+static bool parse_point(const char *text, amble_vec3 *point) {
+    double parts[3];
+    for (int i = 0; i < 3; i++) {
+        char *end = NULL;
+        parts[i] = strtod(text, &end);
+        if (end == text || *end != (i < 2 ? ',' : '\0') || !(fabs(parts[i]) <= AMBLE_MAX_MAGNITUDE))
+            return false;
+        text = end + 1;
+    }
+    *point = vec(parts[0], parts[1], parts[2]);
+    return true;
+}
+
+static Station search_for_spawn(Level *level, const Scene *scene, json_t *settings, Problem *problem) {
+    const amble_settings person = scene_settings_of(settings, scene->units_per_metre);
     Station spawn = {0};
     Stage stage = {0};
-    if (scene->stations.count) {
-        spawn = scene->stations.items[level->station];
-    } else if (stage_open(&stage, scene, &(StageOptions){0}, problem) && !find_spawn(&stage, &spawn)) {
+    if (stage_open(&stage, scene, &(StageOptions){0}, problem) && !find_spawn(&stage, &person, &spawn)) {
         level->advice =
             arena_format(&level->arena, "No floor has room for a person, so you start above it all. %s",
                          level->advice ? level->advice : "F flies.");
     }
     stage_close(&stage);
+    return spawn;
+}
+
+static void choose_spawn(Level *level, const Scene *scene, const Arguments *arguments, json_t *document,
+                         json_t *settings, Problem *problem) {
+    if (arguments->station && !find_station(scene, arguments->station, &level->station, problem)) return;
+    Station spawn = {0};
+    if (arguments->spawn) {
+        if (!parse_point(arguments->spawn, &spawn.position))
+            fail(problem, "--spawn must be like 4,-2,0.5, not \"%s\"", arguments->spawn);
+        /* As a station of its own, it is where the player goes back to. */
+        level->station = scene->stations.count;
+        json_object_set_new(document, "stations",
+                            json_pack("[{ss so}]", "name", "Spawn", "position", vector_json(spawn.position)));
+    } else {
+        spawn = scene->stations.count ? scene->stations.items[level->station]
+                                      : search_for_spawn(level, scene, settings, problem);
+    }
     level->spawn = tidy_vector(spawn.position, scene->units_per_metre);
     level->facing = tidy_vector(vec_unit_or(spawn.facing, vec(1, 0, 0)), 1);
     Bounds bounds = scene_bounds(scene);
@@ -109,21 +138,30 @@ static void choose_spawn(Level *level, const Scene *scene, const char *station, 
     level->bottom = vec_dot(bounds_centre(&bounds), scene->up) - depth - FALL_DEPTH * scene->units_per_metre;
 }
 
-static json_t *describe_player(Level *level, const Scene *scene, const Arguments *arguments) {
+static json_t *describe_settings(const Arguments *arguments, double metre, Problem *problem) {
+    if (arguments->preset < 0 && !arguments->settings) {
+        return json_pack("{sf sf sf sf sf sf}", "acceleration", ACCELERATION * metre, "braking",
+                         ACCELERATION * metre, "air_acceleration", AIR_ACCELERATION * metre, "air_braking",
+                         AIR_ACCELERATION * metre, "coyote_time", FORGIVING_SECONDS, "jump_buffer",
+                         FORGIVING_SECONDS);
+    }
+    json_t *settings =
+        json_pack("{ss*}", "preset", arguments->preset < 0 ? NULL : PRESET_NAMES[arguments->preset]);
+    if (arguments->settings) scene_add_settings(settings, arguments->settings, metre, problem);
+    return settings;
+}
+
+static void add_player(Level *level, const Scene *scene, const Arguments *arguments, json_t *document,
+                       Problem *problem) {
+    json_t *settings = describe_settings(arguments, scene->units_per_metre, problem);
+    if (!problem->found) choose_spawn(level, scene, arguments, document, settings, problem);
     const char *name = "player";
     for (int n = 2; json_object_get(scene->names, name); n++)
         name = arena_format(&level->arena, "player %d", n);
     json_t *player = json_pack("{ss so so ss}", "name", name, "position", vector_json(level->spawn), "facing",
                                vector_json(level->facing), "mode", MODE_NAMES[arguments->stage.mode]);
-    const double metre = scene->units_per_metre;
-    json_object_update_new(player, arguments->preset >= 0
-                                       ? json_pack("{ss}", "preset", PRESET_NAMES[arguments->preset])
-                                       : json_pack("{sf sf sf sf sf sf}", "acceleration",
-                                                   ACCELERATION * metre, "braking", ACCELERATION * metre,
-                                                   "air_acceleration", AIR_ACCELERATION * metre,
-                                                   "air_braking", AIR_ACCELERATION * metre, "coyote_time",
-                                                   FORGIVING_SECONDS, "jump_buffer", FORGIVING_SECONDS));
-    return player;
+    json_object_update_new(player, settings);
+    json_object_set_new(document, "characters", json_pack("[o]", player));
 }
 
 bool level_open(Level *level, Recording *recording, const Arguments *arguments, Problem *problem) {
@@ -136,10 +174,7 @@ bool level_open(Level *level, Recording *recording, const Arguments *arguments, 
     const bool is_model = !has_extension(level->path, ".json");
     Scene scene = {0};
     json_t *document = read_level(level, arguments, is_model, &scene, problem);
-    if (!problem->found) choose_spawn(level, &scene, arguments->station, problem);
-    if (!problem->found)
-        json_object_set_new(document, "characters",
-                            json_pack("[o]", describe_player(level, &scene, arguments)));
+    if (!problem->found) add_player(level, &scene, arguments, document, problem);
     scene_free(&scene);
     if (problem->found) {
         json_decref(document);
@@ -147,8 +182,10 @@ bool level_open(Level *level, Recording *recording, const Arguments *arguments, 
     }
     StageOptions options = arguments->stage;
     options.has_mode = false; /* it is the player's, and in the document, so that a replay needs no option */
-    return recording_open(recording, level->path, document, is_model ? copy_imported : load_model, &options,
-                          problem);
+    recording_open(recording, level->path, document, is_model ? copy_imported : load_model, &options,
+                   problem);
+    if (arguments->settings) LIST_ADD(recording->scene.files, arguments->settings);
+    return !problem->found;
 }
 
 void level_close(Level *level) { arena_free(&level->arena); }

@@ -14,7 +14,8 @@ typedef struct Level {
     double bottom; /* below this height the player has fallen off */
 } Level;
 
-/* Opens `recording` on the level with a player in it. Close both even on failure. */
+/* Opens `recording` on the level with a player in it, by the options for levels: axes, units, spawn point and
+ * settings. The player is the last of `recording->scene.characters`. Close both even on failure. */
 bool level_open(Level *level, Recording *recording, const Arguments *arguments, Problem *problem);
 void level_close(Level *level);
 

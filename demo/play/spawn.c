@@ -2,7 +2,6 @@
 
 #include "demo/base/vector.h"
 #include "demo/draw/geometry.h"
-#include "demo/draw/view.h"
 
 #include <stdlib.h>
 
@@ -67,7 +66,7 @@ static void scatter_candidates(Search *search, double side) {
     const Vertices *vertices = &search->vertices;
     amble_shape_def def = amble_default_shape_def(AMBLE_SHAPE_CAPSULE);
     def.radius = search->person.radius;
-    def.height = search->person.height;
+    def.height = fmax(search->person.height, 2 * def.radius); /* a box or a cylinder may be squatter */
     amble_shape_id capsule = 0;
     amble_sim_create_shape(search->stage->sim, &def, &capsule);
     double total = 0;
@@ -117,19 +116,29 @@ static void score(const Search *search, Candidate *candidate) {
                        CENTRAL_WEIGHT * off_centre / bounds_radius(&search->bounds);
 }
 
+/* How far above `feet` the triangle is, or infinity if it is not above them. */
+static double height_above(const Vertex *corners, amble_vec3 feet, amble_vec3 up) {
+    const amble_vec3 normal = vertex_normal(corners);
+    const double facing = vec_dot(normal, up);
+    for (int i = 0; i < 3; i++) {
+        const amble_vec3 from = vec_sub(vertex_position(corners + i), feet);
+        const amble_vec3 to = vec_sub(vertex_position(corners + (i + 1) % 3), feet);
+        if (facing * vec_dot(vec_cross(from, to), up) < 0) return INFINITY;
+    }
+    const double height = vec_dot(vec_sub(vertex_position(corners), feet), normal) / facing;
+    return height > 0 ? height : INFINITY;
+}
+
 /* Whether the first thing overhead is the back of a face, as it is within a closed block. */
 static bool is_inside(const Search *search, amble_vec3 feet) {
-    float nearest = INFINITY;
+    double nearest = INFINITY;
     bool inside = false;
     for (size_t i = 0; i < search->vertices.count; i += 3) {
-        Vertex *corners = &search->vertices.items[i];
-        float distance = 0;
-        if (glm_ray_triangle(to_floats(feet).raw, to_floats(search->up).raw, corners[0].position,
-                             corners[1].position, corners[2].position, &distance) &&
-            distance < nearest) {
-            nearest = distance;
-            inside = vec_dot(vertex_normal(corners), search->up) > 0;
-        }
+        const Vertex *corners = &search->vertices.items[i];
+        const double height = height_above(corners, feet, search->up);
+        if (height >= nearest) continue;
+        nearest = height;
+        inside = vec_dot(vertex_normal(corners), search->up) > 0;
     }
     return inside;
 }
@@ -139,11 +148,10 @@ static int better_first(const void *a, const void *b) {
     return (difference > 0) - (difference < 0);
 }
 
-bool find_spawn(Stage *stage, Station *spawn) {
+bool find_spawn(Stage *stage, const amble_settings *person, Station *spawn) {
     const Scene *scene = stage->scene;
     const double metre = scene->units_per_metre;
-    Search search = {
-        .stage = stage, .up = scene->up, .metre = metre, .person = amble_default_settings(metre)};
+    Search search = {.stage = stage, .up = scene->up, .metre = metre, .person = *person};
     for (size_t i = 0; i < scene->bodies.count; i++) {
         const SceneBody *body = &scene->bodies.items[i];
         if (body->def.type != AMBLE_BODY_STATIC || body->def.sensor) continue;

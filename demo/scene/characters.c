@@ -50,3 +50,30 @@ void read_character(const Node *node) {
     read_settings(node, &character);
     LIST_ADD(scene->characters, character);
 }
+
+static amble_settings read_lone_settings(json_t *object, const char *path, double units_per_metre,
+                                         Problem *problem) {
+    static const char *const own_keys[] = {"preset", NULL};
+    const char *keys[2][MAX_SETTINGS + 1];
+    Scene scene = {.units_per_metre = units_per_metre};
+    const Reader reader = {.scene = &scene, .file = path, .problem = problem};
+    const Node root = {.value = object, .reader = &reader};
+    SceneCharacter character = {0};
+    if (NODE_OBJECT(&root, own_keys, setting_keys(keys[0]), move_keys(keys[1])))
+        read_settings(&root, &character);
+    scene_free(&scene);
+    return character.settings;
+}
+
+bool scene_add_settings(json_t *character, const char *path, double units_per_metre, Problem *problem) {
+    json_t *document = load_document(path, problem);
+    if (!document) return false;
+    json_object_update_missing(document, character);
+    read_lone_settings(document, path, units_per_metre, problem);
+    json_object_update_new(character, document);
+    return !problem->found;
+}
+
+amble_settings scene_settings_of(json_t *character, double units_per_metre) {
+    return read_lone_settings(character, "", units_per_metre, &(Problem){0});
+}

@@ -212,6 +212,12 @@ json_t *scene_parse(const char *path, const char *text, size_t size, Problem *pr
 /* Adds the actions of one more event to `timeline`, just as if it stood in the character's script. */
 bool scene_read_event(Scene *scene, uint32_t character, json_t *event, Timeline *timeline, Problem *problem);
 
+/* Adds the keys of the settings file at `path` to `character`, which has no other keys than a preset. */
+bool scene_add_settings(json_t *character, const char *path, double units_per_metre, Problem *problem);
+
+/* The settings that these keys give a character. */
+amble_settings scene_settings_of(json_t *character, double units_per_metre);
+
 void scene_free(Scene *scene);
 
 const char *actor_name(const Scene *scene, Actor actor);

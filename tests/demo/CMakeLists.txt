@@ -18,6 +18,7 @@ function(demo_add_test name)
 endfunction()
 
 demo_add_test(program SOURCES program.c events.c format.c pool.c LIBRARIES)
+demo_add_test(levels SOURCES levels.c LIBRARIES demo_level)
 
 foreach(mode IN ITEMS kinematic dynamic)
     add_test(NAME tour_${mode} COMMAND amble_program test --mode ${mode} ${scenes}/basics.json ${scenes}/tour.json)
