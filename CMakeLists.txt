@@ -40,8 +40,12 @@ amble_add_library(amble_moves ALIAS moves SOURCES ${move_sources} BASE amble)
 # Each move is a file that a user may copy, so each must compile alone.
 set_target_properties(amble_moves PROPERTIES UNITY_BUILD OFF)
 
+amble_read_sources(navigation_sources addons/navigation)
+amble_add_library(amble_navigation ALIAS navigation SOURCES ${navigation_sources} BASE amble)
+set_target_properties(amble_navigation PROPERTIES UNITY_BUILD OFF)
+
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT AMBLE_INSTALL)
-    set_target_properties(amble_sim amble_moves PROPERTIES EXCLUDE_FROM_ALL ON)
+    set_target_properties(amble_sim amble_moves amble_navigation PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 if(AMBLE_INSTALL)

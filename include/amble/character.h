@@ -307,6 +307,16 @@ AMBLE_API amble_result amble_character_slide(amble_world *world, amble_character
 /* No simulation is longer. */
 #define AMBLE_MAX_SIMULATED_TICKS 100000
 
+/* A player's input for one tick. */
+typedef struct amble_controls {
+    amble_vec3 move;    /* amble_character_move */
+    double jump_height; /* amble_character_jump_to_height, if above 0 */
+} amble_controls;
+
+/* Sees a simulated character before each tick, and fills in `controls`, which start as zeros. Returns false
+ * to end the simulation there. It must not call the world. */
+typedef bool amble_steering(void *user, const amble_state *character, amble_controls *controls);
+
 /* What to simulate. A null pointer leaves that as the character has it. Start from AMBLE_SIZED. */
 typedef struct amble_simulation {
     size_t size;
@@ -318,6 +328,9 @@ typedef struct amble_simulation {
     const amble_vec3 *move;     /* amble_character_move */
     double jump_speed;          /* amble_character_jump, if above 0 */
     bool stop_on_landing;
+    amble_steering *steer; /* replaces the input on every tick */
+    void *steer_user;
+    bool scenery_only; /* objects stay where they are, and other characters are not met. It is faster */
 } amble_simulation;
 
 typedef struct amble_forecast {

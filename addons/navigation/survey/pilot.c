@@ -1,0 +1,175 @@
+#include "addons/navigation/survey/pilot.h"
+
+#include "addons/navigation/survey/checks.h"
+
+/* Under this share of the leg's speed, a character is still. */
+static const double still_share = 0.005;
+/* Still for this long, it is blocked; or off the ground, where it is also still at the top of a jump, wedged.
+ */
+static const double blocked_seconds = 0.045, wedged_seconds = 0.5;
+/* A stage on the ground may take twice its time at full speed, and this much more to start and stop. */
+static const double spare_seconds = 1.5;
+
+typedef struct flight {
+    amble_pilot *pilot;
+    const amble_leg *leg;
+    const amble_state *character;
+    const amble_settings *settings;
+    double seconds;
+} flight;
+
+static void begin_stage(amble_pilot *pilot, amble_pilot_stage stage) {
+    pilot->stage = stage;
+    pilot->stage_seconds = pilot->still_seconds = 0;
+}
+
+/* The fastest from which it can go on for a tick, and still stop in that distance. */
+static double approach_speed(const flight *now, double distance) {
+    const amble_settings *settings = now->settings;
+    const bool in_air = !is_supported(now->character);
+    const double braking = in_air && settings->air_braking > 0 ? settings->air_braking : settings->braking,
+                 seconds = now->seconds;
+    if (distance <= 0) return 0;
+    const double stopping = braking > 0 ? 2 * distance / braking : 0;
+    return amble_min(now->leg->speed, 2 * distance / (seconds + sqrt(seconds * seconds + stopping)));
+}
+
+static double rise_to(const flight *now, amble_vec3 point) {
+    return amble_dot(amble_sub(point, now->character->position), now->character->up);
+}
+
+/* A swimmer holds a depth against its buoyancy. */
+static amble_vec3 swim_toward(const flight *now, amble_vec3 point) {
+    const double rise = rise_to(now, point);
+    return amble_scale(now->character->up, copysign(approach_speed(now, fabs(rise)), rise));
+}
+
+static bool is_overdue(const flight *now, double distance) {
+    return now->pilot->stage_seconds > 2 * distance / now->leg->speed + spare_seconds;
+}
+
+static bool is_held_up(const flight *now) {
+    return now->pilot->still_seconds >= (is_supported(now->character) ? blocked_seconds : wedged_seconds);
+}
+
+static bool should_jump(const flight *now, double gone) {
+    const amble_state *character = now->character;
+    const amble_pilot *pilot = now->pilot;
+    if (pilot->jumps >= now->leg->jumps || !character->can_jump || pilot->climbed) return false;
+    if (pilot->jumps == 0) return gone >= now->leg->takeoff || now->leg->takeoff <= 0 || is_held_up(now);
+    return !is_supported(character) && amble_dot(character->velocity, character->up) <= 0;
+}
+
+static amble_controls go(const flight *now) {
+    amble_pilot *pilot = now->pilot;
+    const amble_leg *leg = now->leg;
+    const amble_state *character = now->character;
+    const double arrival = PILOT_ARRIVAL * now->settings->radius;
+    const amble_vec3 span = amble_flatten(amble_sub(leg->aim, leg->start), character->up),
+                     way = amble_flatten(amble_sub(character->position, leg->start), character->up);
+    const double distance = amble_length(span);
+    const bool is_dive = distance < arrival;
+    const amble_vec3 ahead = is_dive ? amble_vec(0, 0, 0) : amble_unit(span);
+    const double gone = amble_dot(way, ahead), left = distance - gone;
+    const bool supported = is_supported(character), swimming = character->locomotion == AMBLE_SWIMMING;
+
+    amble_controls controls = {0};
+    if (should_jump(now, gone)) {
+        controls.jump_height = leg->jump_height;
+        pilot->jumps++;
+        pilot->stage_seconds = pilot->still_seconds = 0;
+    }
+    const bool has_flown = pilot->air_seconds > (pilot->jumps ? 0 : PILOT_BUMP_SECONDS);
+    const bool is_there =
+        is_dive ? fabs(rise_to(now, leg->aim)) <= PILOT_HEIGHT_ARRIVAL * now->settings->radius ||
+                      character->submerged == 0
+                : left <= arrival && pilot->jumps == 0;
+    const bool is_astray = amble_length(amble_along(way, ahead, -gone)) > distance + now->settings->radius;
+    const bool is_over = has_flown || pilot->climbed || is_there || is_astray ||
+                         is_overdue(now, amble_length(amble_sub(leg->aim, leg->start)));
+    if (controls.jump_height == 0 && (is_held_up(now) || (supported && is_over))) {
+        begin_stage(pilot,
+                    character->locomotion == AMBLE_CLIMBING ? AMBLE_PILOT_FAILED : AMBLE_PILOT_STOPPING);
+        return controls;
+    }
+    /* On a ladder, the same input goes on to its end. */
+    controls.move =
+        amble_scale(ahead, leg->runs_on || pilot->climbed ? leg->speed : approach_speed(now, left));
+    if ((swimming || is_dive) && pilot->jumps == 0)
+        controls.move = amble_add(controls.move, swim_toward(now, leg->aim));
+    return controls;
+}
+
+static void stop(const flight *now) {
+    const amble_state *character = now->character;
+    const double speed = amble_length(amble_flatten(character->own_velocity, character->up));
+    if (character->locomotion == AMBLE_CLIMBING)
+        begin_stage(now->pilot, AMBLE_PILOT_GOING);
+    else if (is_supported(character) ? speed < still_share * now->leg->speed || is_overdue(now, 0)
+                                     : is_held_up(now))
+        begin_stage(now->pilot, AMBLE_PILOT_SETTLING);
+}
+
+static amble_controls settle(const flight *now) {
+    const amble_state *character = now->character;
+    const amble_vec3 end = now->leg->end,
+                     way = amble_flatten(amble_sub(end, character->position), character->up);
+    const double radius = now->settings->radius, left = amble_length(way);
+    amble_controls controls = {0};
+    if (left <= PILOT_ARRIVAL * radius && fabs(rise_to(now, end)) <= PILOT_HEIGHT_ARRIVAL * radius) {
+        begin_stage(now->pilot, AMBLE_PILOT_ARRIVED);
+    } else if (!is_supported(character) || is_held_up(now) || is_overdue(now, radius)) {
+        begin_stage(now->pilot, AMBLE_PILOT_FAILED);
+    } else {
+        controls.move = amble_scale(amble_unit(way), approach_speed(now, left));
+        if (character->locomotion == AMBLE_SWIMMING)
+            controls.move = amble_add(controls.move, swim_toward(now, end));
+    }
+    return controls;
+}
+
+static void observe(const flight *now) {
+    amble_pilot *pilot = now->pilot;
+    const amble_state *character = now->character;
+    const double moved = amble_length(amble_sub(character->position, pilot->last_position));
+    const bool is_still = pilot->seconds > 0 && moved < still_share * now->leg->speed * now->seconds;
+    pilot->still_seconds = is_still ? pilot->still_seconds + now->seconds : 0;
+    pilot->last_position = character->position;
+    pilot->climbed |= character->locomotion == AMBLE_CLIMBING;
+    pilot->swam |= character->locomotion == AMBLE_SWIMMING;
+    if (!is_supported(character)) pilot->air_seconds += now->seconds;
+    if (pilot->air_seconds > PILOT_LONGEST_SECONDS) begin_stage(pilot, AMBLE_PILOT_FAILED);
+}
+
+amble_controls amb_pilot_steer(amble_pilot *pilot, const amble_leg *leg, const amble_state *character,
+                               const amble_settings *settings, double seconds) {
+    const flight now = {pilot, leg, character, settings, seconds};
+    amble_controls controls = {0};
+    if (pilot->stage >= AMBLE_PILOT_ARRIVED) return controls;
+    observe(&now);
+    if (pilot->stage == AMBLE_PILOT_SETTLING) controls = settle(&now);
+    if (pilot->stage == AMBLE_PILOT_GOING) controls = go(&now);
+    if (pilot->stage == AMBLE_PILOT_STOPPING) stop(&now);
+    pilot->seconds += seconds;
+    pilot->stage_seconds += seconds;
+    return controls;
+}
+
+amble_result amble_pilot_steer(amble_pilot *pilot, const amble_leg *leg, const amble_state *character,
+                               const amble_settings *settings, double seconds, amble_controls *controls) {
+    SURVEY_REQUIRE_SIZED(pilot);
+    SURVEY_REQUIRE_SIZED(leg);
+    SURVEY_REQUIRE(character && character->size > offsetof(amble_state, own_velocity),
+                   "character is null, or its size is not set");
+    SURVEY_REQUIRE(settings && settings->size > offsetof(amble_settings, air_braking),
+                   "settings is null, or its size is not set");
+    SURVEY_REQUIRE_SET(controls);
+    SURVEY_REQUIRE(seconds > 0 && seconds <= 10, "seconds must be above 0, and at most 10");
+    SURVEY_REQUIRE(leg->speed > 0 && leg->speed <= AMBLE_MAX_MAGNITUDE,
+                   "leg->speed must be above 0, and at most 1e12");
+    SURVEY_REQUIRE_POINT(leg->start, "leg->start");
+    SURVEY_REQUIRE_POINT(leg->aim, "leg->aim");
+    SURVEY_REQUIRE_POINT(leg->end, "leg->end");
+    *controls = amb_pilot_steer(pilot, leg, character, settings, seconds);
+    return SURVEY_OK;
+}

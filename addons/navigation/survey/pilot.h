@@ -1,0 +1,24 @@
+/* Steers a character through one leg. */
+#ifndef AMBLE_SURVEY_PILOT_H
+#define AMBLE_SURVEY_PILOT_H
+
+#include "amble/navigation/survey.h"
+
+/* As shares of the radius: how near its end a leg has arrived, horizontally and in height. */
+#define PILOT_ARRIVAL 0.1
+#define PILOT_HEIGHT_ARRIVAL 0.5
+/* No leg spends longer than this on anything but walking and swimming. */
+#define PILOT_LONGEST_SECONDS 120.0
+/* Less time off the ground is a bump in a walk. */
+#define PILOT_BUMP_SECONDS 0.1
+
+static inline bool is_supported(const amble_state *character) {
+    return character->locomotion == AMBLE_SWIMMING ||
+           (character->locomotion == AMBLE_WALKING && character->ground.state == AMBLE_WALKABLE);
+}
+
+/* amble_pilot_steer without its checks. */
+amble_controls amb_pilot_steer(amble_pilot *pilot, const amble_leg *leg, const amble_state *character,
+                               const amble_settings *settings, double seconds);
+
+#endif
