@@ -11,7 +11,7 @@ void must(amble_result result) {
     std::exit(EXIT_FAILURE);
 }
 
-AmbleCrowd::AmbleCrowd(const Level &level, const CrowdOptions &options) : bullet(level), mode(options.mode) {
+AmbleCrowd::AmbleCrowd(const Level &level, const CrowdOptions &options) : bullet(level), mode(options.mode), shape(options.shape) {
     amble_world_def def = amble_default_world_def();
     def.allocator = options.allocator;
     def.parallel_for = options.parallel_for;
@@ -28,6 +28,7 @@ AmbleCrowd::~AmbleCrowd() {
 
 amble_character_id AmbleCrowd::create(Point feet) {
     amble_settings settings = amble_default_settings(1);
+    settings.shape = shape;
     settings.radius = WALKER_RADIUS;
     settings.height = WALKER_HEIGHT;
     settings.mass = WALKER_MASS;

@@ -24,6 +24,7 @@ class AmbleCrowd {
 
   private:
     CrowdMode mode;
+    amble_character_shape shape;
     size_t ticks = 0;
 };
 

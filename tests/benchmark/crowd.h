@@ -2,14 +2,14 @@
 #ifndef BENCHMARK_CROWD_H
 #define BENCHMARK_CROWD_H
 
-#include "amble/world.h"
+#include "amble/amble.h"
 #include "tests/benchmark/level.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* Every controller gets the same capsule and limits. */
+/* Every controller gets the same size and limits. */
 #define WALKER_RADIUS 0.3F
 #define WALKER_HEIGHT 1.8F
 #define WALKER_MASS 70.0F
@@ -22,9 +22,10 @@ extern "C" {
 
 typedef enum CrowdMode { CROWD_KINEMATIC, CROWD_DYNAMIC, CROWD_TOGGLING } CrowdMode;
 
-/* Only Amble reads these. */
+/* Jolt reads the shape. Only Amble reads the rest. */
 typedef struct CrowdOptions {
     CrowdMode mode;
+    amble_character_shape shape;
     amble_allocator allocator;
     amble_parallel_for *parallel_for;
     void *parallel_user;

@@ -12,6 +12,7 @@
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
@@ -67,9 +68,17 @@ TriangleList triangles_of(const Level &level) {
     return triangles;
 }
 
+// With its padding, it is the size of a walker. A box or a cylinder keeps Jolt's default rounding.
+Ref<Shape> walker_shape(amble_character_shape shape, float padding) {
+    const float radius = WALKER_RADIUS - padding, half_height = WALKER_HEIGHT / 2 - padding;
+    if (shape == AMBLE_BOX) return new BoxShape(Vec3(radius, half_height, radius));
+    if (shape == AMBLE_CYLINDER) return new CylinderShape(half_height, radius);
+    return new CapsuleShape(WALKER_HEIGHT / 2 - WALKER_RADIUS, radius);
+}
+
 class JoltCrowd : Library {
   public:
-    JoltCrowd(const Level &level, const CrowdOptions & /*options*/) {
+    JoltCrowd(const Level &level, const CrowdOptions &options) {
         system.Init(uint(level.block_count + level.spawn_count + 1), 0, most_pairs, most_pairs, layers,
                     any_layer, any_pair);
         for (size_t i = 0; i < level.block_count; i++) add_block(level.blocks[i], level.blocks_are_hulls);
@@ -77,8 +86,7 @@ class JoltCrowd : Library {
         if (!triangles.empty()) add_static(MeshShapeSettings(triangles), Vec3::sZero());
 
         CharacterVirtualSettings settings;
-        settings.mShape = settings.mInnerBodyShape =
-            new CapsuleShape(WALKER_HEIGHT / 2 - WALKER_RADIUS, WALKER_RADIUS - settings.mCharacterPadding);
+        settings.mShape = settings.mInnerBodyShape = walker_shape(options.shape, settings.mCharacterPadding);
         settings.mInnerBodyLayer = walkers;
         settings.mUp = up;
         settings.mMass = WALKER_MASS;

@@ -38,6 +38,8 @@ static const Race races[] = {
     {"kinematic", .entrants = {{"amble", AMBLE},
                                {"jolt", .controller = JOLT_CONTROLLER},
                                {"bullet", .controller = &bullet_controller}}},
+    {"box", .entrants = {{"amble", AMBLE, .shape = AMBLE_BOX}, {"jolt", .controller = JOLT_CONTROLLER, .shape = AMBLE_BOX}}},
+    {"cylinder", .entrants = {{"amble", AMBLE, .shape = AMBLE_CYLINDER}, {"jolt", .controller = JOLT_CONTROLLER, .shape = AMBLE_CYLINDER}}},
     {"drop-in", .entrants = {{"drop-in", .controller = &drop_in},
                              {"lean", .controller = &lean_drop_in},
                              {"bullet", .controller = &bullet_controller}}},
@@ -59,7 +61,8 @@ static const struct {
 static const char usage[] =
     "usage: benchmark [RACE] [LEVEL] [--walkers N] [--seconds N] [--against ENTRANT]\n"
     "       benchmark uses [USE] [--walkers N] [--seconds N]\n"
-    "  RACE       kinematic, drop-in, dynamic, toggling, resting, scale or threads; all by default\n"
+    "  RACE       kinematic, box, cylinder, drop-in, dynamic, toggling, resting, scale or threads;\n"
+    "             all by default\n"
     "  LEVEL      storeys, terrain, boxes or hulls; all by default\n"
     "  USE        a name from the table of uses, which follows the races; all by default\n"
     "  --walkers  1000 by default\n"

@@ -9,6 +9,7 @@ typedef struct Entrant {
     const char *name;
     const Controller *controller;
     CrowdMode mode;
+    amble_character_shape shape;
     bool resting; /* gets no orders */
     bool tenfold; /* has ten times the walkers */
     bool two_threads;
