@@ -46,6 +46,8 @@ static inline amb_tolerances amb_tolerances_for(double metre) {
 #define AMB_RAY_OVERLAP 1e-9
 /* A search for a distance ends when it is known to this share. */
 #define AMB_CONVERGED 1e-12
+/* Distances from a box or a cylinder count as equal within this share of its size. */
+#define AMB_PRISM_ROUNDING 1e-8
 /* A ray has reached a curved surface when it is within this share of the shape's size. */
 #define AMB_RAY_ARRIVED 1e-9
 /* A segment leans by this share to break a tie. It has to outweigh a single-precision support function. */

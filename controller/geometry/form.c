@@ -1,5 +1,7 @@
 #include "controller/geometry/form.h"
 
+#include "controller/geometry/prism.h"
+
 amb_form amb_make_form(const amb_figure *figure, double radius, double height, vec up) {
     const amble_character_shape shape = figure->shape;
     const double length =
@@ -118,6 +120,17 @@ bool amb_form_to_convex(const amb_form *form, vec position, const amb_convex *co
 
 void amb_form_to_form(const amb_form *form, vec position, const amb_form *other, vec other_position,
                       amb_nearest *nearest) {
+    if (form->shape == AMBLE_CYLINDER && other->shape == AMBLE_CYLINDER &&
+        same(form->pose.z, other->pose.z)) {
+        amb_cylinder_to_cylinder(form, position, other, other_position, nearest);
+        return;
+    }
+    if (amb_is_prism(form) && other->shape == AMBLE_BOX) {
+        const amb_oriented_box box = {form_as_convex(other, other_position).pose, other->half};
+        amb_form_to_box(form, position, &box, INFINITY, nearest);
+        nearest->flat = false;
+        return;
+    }
     const amb_convex mover = form_as_convex(form, position), convex = form_as_convex(other, other_position);
     const vec apart = square_to(sub(position, other_position), form->pose.z);
     const amb_pose *mine = &form->pose, *its = &other->pose;
@@ -131,15 +144,23 @@ void amb_form_to_form(const amb_form *form, vec position, const amb_form *other,
 
 static const amb_pose world_frame = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
-static amb_plane widest_face(const amb_form *form, vec position, const amb_plane *faces, int count) {
-    amb_plane best = faces[0];
+static vec hull_support(const void *shape, vec direction) {
+    const amb_hull *hull = shape;
+    const vec *best = hull->vertices;
+    for (const vec *vertex = best + 1; vertex < hull->vertices + hull->vertex_count; vertex++)
+        if (dot(direction, *vertex) > dot(direction, *best)) best = vertex;
+    return *best;
+}
+
+static int widest_face(const amb_form *form, vec position, const amb_plane *faces, int count) {
+    int best = 0;
     double widest = -INFINITY;
-    for (const amb_plane *face = faces; face < faces + count; face++) {
+    for (int i = 0; i < count; i++) {
         const double gap =
-            dot(face->normal, position) - face->offset - amb_form_extent(form, negate(face->normal));
+            dot(faces[i].normal, position) - faces[i].offset - amb_form_extent(form, negate(faces[i].normal));
         if (gap <= widest) continue;
         widest = gap;
-        best = *face;
+        best = i;
     }
     return best;
 }
@@ -150,66 +171,67 @@ static bool is_behind_all(const amb_plane *faces, int count, vec normal, vec poi
     return true;
 }
 
-static bool form_to_polyhedron(const amb_form *form, vec position, const amb_convex *convex,
-                               const amb_plane *faces, int count, double reach, amb_nearest *nearest) {
-    const amb_plane face = widest_face(form, position, faces, count);
-    amb_form_to_plane(form, position, face, nearest);
-    if (nearest->distance > reach) return false;
-    if (nearest->distance >= 0 && is_behind_all(faces, count, face.normal, nearest->point)) return true;
-    return form_to_solid(form, position, convex, &face.normal, reach, nearest);
-}
-
-static vec box_support(const void *shape, vec direction) {
-    const vec half = ((const amb_oriented_box *)shape)->half;
-    return (vec){direction.x < 0 ? -half.x : half.x, direction.y < 0 ? -half.y : half.y,
-                 direction.z < 0 ? -half.z : half.z};
-}
-
-bool amb_form_to_box(const amb_form *form, vec position, const amb_oriented_box *box, double reach,
-                     amb_nearest *nearest) {
-    const vec axes[3] = {box->pose.x, box->pose.y, box->pose.z};
-    const double halves[3] = {box->half.x, box->half.y, box->half.z};
-    amb_plane faces[6];
-    for (int i = 0; i < 6; i++) {
-        /* A single-precision engine's axes are not quite unit. */
-        const vec side = scale(axes[i % 3], i < 3 ? 1 : -1),
-                  normal = unit_or(cross(axes[(i + 1) % 3], axes[(i + 2) % 3]), side);
-        faces[i].normal = dot(normal, side) < 0 ? negate(normal) : normal;
-        faces[i].offset = dot(faces[i].normal, along(box->pose.origin, side, halves[i % 3]));
-    }
-    return form_to_polyhedron(form, position, &(amb_convex){box_support, box, box->pose, 0}, faces, 6, reach,
-                              nearest);
-}
-
-static vec hull_support(const void *shape, vec direction) {
-    const amb_hull *hull = shape;
-    const vec *best = hull->vertices;
-    for (const vec *vertex = best + 1; vertex < hull->vertices + hull->vertex_count; vertex++)
-        if (dot(direction, *vertex) > dot(direction, *best)) best = vertex;
-    return *best;
+/* `nearest` is against the plane of one face, and `is_over` says whether its point is within that face. */
+static bool refine_from_face(const amb_form *form, vec position, const amb_hull *hull, int face, bool is_over,
+                             double reach, amb_nearest *nearest) {
+    if (is_over && nearest->distance >= 0) return true;
+    if (amb_is_prism(form) && amb_prism_to_face(form, position, hull, face, is_over, reach, nearest))
+        return nearest->distance <= reach;
+    const vec normal = nearest->normal;
+    return form_to_solid(form, position, &(amb_convex){hull_support, hull, world_frame, 0}, &normal, reach,
+                         nearest);
 }
 
 bool amb_form_to_hull(const amb_form *form, vec position, const amb_hull *hull, double reach,
                       amb_nearest *nearest) {
-    const amb_convex convex = {hull_support, hull, world_frame, 0};
     /* A flat hull has no faces round its rim, so being over one of its faces says nothing. */
-    if (hull->face_count < 4) return form_to_solid(form, position, &convex, NULL, reach, nearest);
-    return form_to_polyhedron(form, position, &convex, hull->faces, hull->face_count, reach, nearest);
+    if (hull->face_count < 4)
+        return form_to_solid(form, position, &(amb_convex){hull_support, hull, world_frame, 0}, NULL, reach,
+                             nearest);
+    const int face = widest_face(form, position, hull->faces, hull->face_count);
+    amb_form_to_plane(form, position, hull->faces[face], nearest);
+    if (nearest->distance > reach) return false;
+    const bool is_over = is_behind_all(hull->faces, hull->face_count, nearest->normal, nearest->point);
+    return refine_from_face(form, position, hull, face, is_over, reach, nearest);
+}
+
+bool amb_form_to_box(const amb_form *form, vec position, const amb_oriented_box *box, double reach,
+                     amb_nearest *nearest) {
+    /* A vertex's bits say which of x, y and z are positive. The faces are +x, +y, +z, -x, -y and -z. */
+    static const amb_edge edges[] = {{{4, 5}, {4, 2}}, {{6, 7}, {1, 2}}, {{4, 6}, {3, 2}}, {{5, 7}, {0, 2}},
+                                     {{0, 4}, {3, 4}}, {{1, 5}, {0, 4}}, {{2, 6}, {3, 1}}, {{3, 7}, {0, 1}},
+                                     {{0, 1}, {4, 5}}, {{2, 3}, {1, 5}}, {{0, 2}, {3, 5}}, {{1, 3}, {0, 5}}};
+    const vec axes[3] = {box->pose.x, box->pose.y, box->pose.z}, half = box->half;
+    const double halves[3] = {half.x, half.y, half.z};
+    amb_plane faces[6];
+    for (int i = 0; i < 3; i++) {
+        /* A single-precision engine's axes are not quite unit. */
+        const vec either = unit_or(cross(axes[(i + 1) % 3], axes[(i + 2) % 3]), axes[i]),
+                  normal = dot(either, axes[i]) < 0 ? negate(either) : either;
+        const double middle = dot(normal, box->pose.origin), out = dot(normal, axes[i]) * halves[i];
+        faces[i] = (amb_plane){normal, out + middle};
+        faces[i + 3] = (amb_plane){negate(normal), out - middle};
+    }
+    vec vertices[8];
+    for (int i = 0; i < 8; i++)
+        vertices[i] = point_to_world(
+            &box->pose, (vec){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z});
+    return amb_form_to_hull(form, position, &(amb_hull){vertices, faces, edges, 8, 6, 12}, reach, nearest);
 }
 
 bool amb_form_to_triangle(const amb_form *form, vec position, const vec corners[3], double reach,
                           amb_nearest *nearest) {
-    const amb_hull points = {.vertices = corners, .vertex_count = 3};
-    const amb_convex convex = {hull_support, &points, world_frame, 0};
+    static const amb_edge edges[] = {{{0, 1}, {0, 0}}, {{1, 2}, {0, 0}}, {{2, 0}, {0, 0}}};
+    const amb_hull outline = {.vertices = corners, .edges = edges, .vertex_count = 3, .edge_count = 3};
     const vec front = unit_or(cross(sub(corners[1], corners[0]), sub(corners[2], corners[0])), AMB_ZERO);
-    if (is_zero(front)) return form_to_solid(form, position, &convex, NULL, reach, nearest);
+    if (is_zero(front)) return amb_form_to_hull(form, position, &outline, reach, nearest);
     const vec normal =
         dot(front, sub(add(position, form->pose.origin), corners[0])) < 0 ? negate(front) : front;
     amb_form_to_plane(form, position, (amb_plane){normal, dot(normal, corners[0])}, nearest);
     if (nearest->distance > reach) return false;
-    bool is_over = nearest->distance >= 0;
+    bool is_over = true;
     for (int i = 0; i < 3; i++)
         is_over = is_over && dot(front, cross(sub(corners[(i + 1) % 3], corners[i]),
                                               sub(nearest->point, corners[i]))) >= 0;
-    return is_over || form_to_solid(form, position, &convex, &normal, reach, nearest);
+    return refine_from_face(form, position, &outline, 0, is_over, reach, nearest);
 }

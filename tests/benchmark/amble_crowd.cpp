@@ -11,7 +11,8 @@ void must(amble_result result) {
     std::exit(EXIT_FAILURE);
 }
 
-AmbleCrowd::AmbleCrowd(const Level &level, const CrowdOptions &options) : bullet(level), mode(options.mode), shape(options.shape) {
+AmbleCrowd::AmbleCrowd(const Level &level, const CrowdOptions &options)
+    : bullet(level), mode(options.mode), shape(options.shape) {
     amble_world_def def = amble_default_world_def();
     def.allocator = options.allocator;
     def.parallel_for = options.parallel_for;

@@ -56,7 +56,7 @@ Runner *runner_create(const Entrant *entrant, LevelMaker *make_level, size_t wal
                        .figures = {.walkers = walkers}};
     for (size_t i = 0; i < walkers; i++) runner->walkers[i].feet = runner->level.spawns[i];
     const CrowdOptions options = {.mode = entrant->mode,
-.shape = entrant->shape,
+                                  .shape = entrant->shape,
                                   .allocator = {counted_allocate, counted_release, &runner->figures},
                                   .parallel_for = runner->pool ? pool_parallel_for : NULL,
                                   .parallel_user = runner->pool};

@@ -4,5 +4,5 @@ if(library_type STREQUAL SHARED_LIBRARY)
     file(GLOB geometry CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/controller/geometry/*.c)
 endif()
 amble_add_test(geometry
-    SOURCES main.c reference.c convex.c distances.c kernels.c planes.c providers.c rays.c ${geometry}
+    SOURCES main.c reference.c convex.c distances.c forms.c kernels.c planes.c providers.c rays.c ${geometry}
     LIBRARIES test_support)
