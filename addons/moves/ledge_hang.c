@@ -57,7 +57,7 @@ static amble_vec3 steer_by_hands(const amble_tick *tick, amble_vec3 wanted, ambl
     if (hang->climbing) return *own = climb_velocity(tick, it, def->climb_speed);
     const double metre = tick->units_per_metre, most = amble_max(settling_speed * metre, def->shimmy_speed),
                  sideways = within(amble_dot(wanted, leftward(tick, it)), def->shimmy_speed),
-                 gap = it->ahead - tick->settings->radius - LEDGE_CLEARANCE * metre;
+                 gap = it->ahead - core_reach(tick, it->inward) - rounding_of(tick) - LEDGE_CLEARANCE * metre;
     *own = amble_scale(leftward(tick, it), hang->goes_on[sideways > 0] ? sideways : 0);
     *own =
         amble_along(*own, tick->character->up, within((it->rise - hand_height(tick)) / tick->seconds, most));

@@ -2,6 +2,7 @@
 #ifndef AMBLE_MOVES_LEDGES_H
 #define AMBLE_MOVES_LEDGES_H
 
+#include "outline.h"
 #include "walls.h"
 
 /* In metres: a ledge this much too high is within reach; feet pass this far over it; rays pass this far from
@@ -12,6 +13,8 @@
 #define LEDGE_ARRIVED 1e-4
 /* The face under a ledge leans or overhangs by no more than this sine. */
 #define LEDGE_LEAN 0.5
+/* A top is looked for as if it rose or fell by no more than this for each unit across. */
+#define LEDGE_STEEPEST 2
 /* A knock-back faster than this, in metres a second, breaks the grip. */
 #define LEDGE_GRIP 1.0
 /* Input within this cosine of straight away from a ledge lets go. Less may be a shimmy. */
@@ -41,8 +44,11 @@ static inline void measure_top(const amble_tick *tick, const amble_contact *top,
     const double cosine = amble_dot(top->normal, up),
                  height = amble_dot(amble_sub(top->point, tick->character->position), up);
     it->rise = height + it->inset * amble_dot(top->normal, it->inward) / cosine;
-    it->lift = amble_max(it->rise, height + tick->settings->radius * (1 / cosine - 1)) +
-               LEDGE_CLEARANCE * tick->units_per_metre / cosine;
+    /* The uphill side of the shape must clear a tilted edge on the way, and a sloping top at the spot. */
+    const amble_vec3 slope = amble_scale(amble_flatten(top->normal, up), 1 / cosine);
+    const double at_edge = it->rise + height_over(tick, amble_flatten(slope, it->inward)),
+                 at_spot = height + height_over(tick, slope);
+    it->lift = amble_max(at_edge, at_spot) + LEDGE_CLEARANCE * tick->units_per_metre / cosine;
 }
 
 /* What is behind a wall or inside one is no ledge, nor is a sill too shallow to be a step. */
@@ -57,7 +63,7 @@ static inline bool is_open(const amble_tick *tick, amble_mover *mover, const led
 /* Looks down on the spot for a top whose edge is between two heights, and measures it. */
 static inline bool find_top(const amble_tick *tick, amble_mover *mover, double low, double high, ledge *it,
                             amble_contact *top) {
-    const double gap = LEDGE_RAY_GAP * tick->units_per_metre, slope_room = 2 * it->inset + gap,
+    const double gap = LEDGE_RAY_GAP * tick->units_per_metre, slope_room = LEDGE_STEEPEST * it->inset + gap,
                  bottom = low - slope_room;
     top->size = sizeof *top;
     /* The first face may be a roof over the ledge, so it goes on down. */
@@ -94,7 +100,7 @@ static inline bool follow_ledge(const amble_tick *tick, amble_mover *mover, ledg
     return true;
 }
 
-/* Whether the capsule can go up, and then over the edge to the spot. */
+/* Whether the character can go up, and then over the edge to the spot. */
 static inline bool has_room(const amble_tick *tick, amble_mover *mover, const ledge *it) {
     const amble_vec3 rise = amble_scale(tick->character->up, it->lift);
     /* It slides around a small lip, so the way up may be a little further out. */
@@ -124,9 +130,13 @@ static inline bool find_ledge(const amble_tick *tick, amble_mover *mover, double
                      touch = amble_sub(side.point, character->position);
     if (!is_toward(character, character->wanted_velocity, inward)) return false;
 
+    /* A wide shape touches a tilted edge off to one side, where that is higher than straight ahead. */
+    const amble_vec3 left = amble_cross(character->up, inward);
+    const double aside = amble_min(fabs(amble_dot(touch, left)), core_reach(tick, left));
     /* The face is `ahead` at the height where it is `touched`, and goes back by `lean` for each unit up. */
     const double tilt = amble_dot(side.normal, character->up), facing = -amble_dot(side.normal, inward),
-                 touched = amble_dot(touch, character->up), low = touched - LEDGE_RAY_GAP * metre,
+                 touched = amble_dot(touch, character->up),
+                 low = touched - LEDGE_RAY_GAP * metre - LEDGE_STEEPEST * aside,
                  lean = tilt > 0 && tilt <= LEDGE_LEAN ? tilt / facing : 0,
                  ahead = -amble_dot(amble_flatten(touch, character->up), side.normal) / facing;
     /* Past a rounded edge, on a thin wall, and past a bevel. */
@@ -176,7 +186,10 @@ static inline bool has_climbed(const amble_tick *tick, const ledge *it) {
 /* Makes the tick's move, and keeps the ledge relative to the feet. Returns false if the move is blocked. */
 static inline bool move_by_ledge(const amble_tick *tick, amble_mover *mover, ledge *it) {
     const amble_vec3 start = amble_mover_position(mover), wanted = amble_mover_displacement(mover);
-    amble_mover_slide(mover, wanted);
+    /* A flat base would catch on the edge if it cut the corner, so it rises first. */
+    const double rise = rounding_of(tick) > 0 ? 0 : amble_max(amble_dot(wanted, tick->character->up), 0);
+    if (rise > 0) amble_mover_slide(mover, amble_scale(tick->character->up, rise));
+    amble_mover_slide(mover, amble_along(wanted, tick->character->up, -rise));
     const amble_vec3 moved = amble_sub(amble_mover_position(mover), start);
     it->ahead -= amble_dot(moved, it->inward);
     it->rise -= amble_dot(moved, tick->character->up);

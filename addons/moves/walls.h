@@ -8,7 +8,7 @@
 #define WALL_LEAN 0.35
 /* Input is toward a direction, and not across it, when their cosine is more than this. */
 #define TOWARD_COSINE 0.15
-/* A surface this near touches the capsule, in metres. */
+/* A surface this near touches the character, in metres. */
 #define WALL_TOUCH 0.02
 
 /* Relative to the base. */
