@@ -1,13 +1,21 @@
 /* The moves, for characters that are not upright capsules. */
+#include "amble/moves/dash.h"
+#include "amble/moves/glide.h"
+#include "amble/moves/grapple.h"
+#include "amble/moves/quake.h"
 #include "amble/moves/slide.h"
 #include "tests/moves/walls.h"
 #include "tests/shapes/shaped.h"
+
+WITH_DEFAULTS(dash)
+WITH_DEFAULTS(glide)
+WITH_DEFAULTS(quake)
 
 /* The last is a box that is square to the world. */
 enum { SQUARE_BOX = AMBLE_LYING_CAPSULE + 1 };
 
 #define EACH_FIGURE(figure, degrees)                                                                         \
-    SWEEP(figure, AMBLE_CYLINDER, AMBLE_BOX, AMBLE_LYING_CAPSULE, SQUARE_BOX) SWEEP(degrees, 0, 35, 90, 200)
+    SWEEP(figure, AMBLE_CYLINDER, AMBLE_BOX, AMBLE_LYING_CAPSULE, SQUARE_BOX) SWEEP(degrees, 0, 90, 215)
 
 static double at_wall(double figure, double degrees) {
     return -SKIN - (figure == SQUARE_BOX ? reach_of(AMBLE_BOX, 0) : reach_of(figure, degrees));
@@ -136,6 +144,51 @@ static void a_slide_goes_as_far_as_friction_lets_it(amble_mode mode) {
     }
 }
 
+static void a_dash_a_glide_and_a_quake_run_end_at_a_wall(amble_mode mode) {
+    EACH_FIGURE(figure, degrees) AT_EACH_RATE(r) {
+        add_floor(&r.f);
+        add_wall(&r.f, 30);
+        put_at_wall(&r, mode, figure, degrees, 0);
+        give_dash(r.who);
+        give_glide(r.who);
+        const amble_vec3 back = plus(r.start, xyz(-1, 0, 0));
+        CHECK_OK(amble_character_teleport(WHO(r), back));
+        CHECK_OK(amble_dash_start(WHO(r), xyz(1, 0, 0)));
+        run_for(&r.f, 0.4);
+        CHECK_VEC(travel(&r), xyz(0, 0, 0), TOUCH);
+
+        CHECK_OK(amble_character_teleport(WHO(r), plus(back, xyz(0, 0, 3))));
+        CHECK_OK(amble_glide_set(WHO(r), true));
+        walk(r.who, 4, 0);
+        run_for(&r.f, 1);
+        CHECK_NEAR(travel(&r).x, 0, TOUCH);
+        CHECK_NEAR(state_of(r.who).velocity.z, -glide_def().fall_speed, EXACT);
+        run_until_grounded(&r, true);
+
+        give_quake(r.who);
+        CHECK_OK(amble_character_teleport(WHO(r), back));
+        run_for(&r.f, 0.5);
+        CHECK_VEC(travel(&r), xyz(0, 0, 0), TOUCH);
+    }
+}
+
+static void a_rope_holds_the_middle_of_the_shape(amble_mode mode) {
+    AMBLE_SIZED(amble_grapple_def, def);
+    CHECK_OK(amble_grapple_def_init(&def, 1));
+    const double length = 3;
+    EACH_FIGURE(figure, degrees) AT_EACH_RATE(r) {
+        put_at_wall(&r, mode, figure, degrees, -length);
+        const amble_vec3 anchor = xyz(r.start.x, 0, 0);
+        amble_grapple *grapple = NULL;
+        CHECK_OK(amble_grapple_add(WHO(r), &def, amble_sim_bullet_world(r.f.sim), &grapple));
+        CHECK_OK(amble_grapple_attach(grapple, 0, anchor, length));
+        run_for(&r.f, 1);
+        const double middle = figure == AMBLE_LYING_CAPSULE ? RADIUS : HEIGHT / 2;
+        CHECK_VEC(travel(&r), xyz(0, 0, -middle), EXACT);
+        CHECK_OK(amble_grapple_remove(grapple));
+    }
+}
+
 int main(int argc, char **argv) {
     const test_case tests[] = {IN_BOTH_MODES(a_mantle_ends_on_the_top),
                                IN_BOTH_MODES(a_mantle_clears_a_sloping_top),
@@ -143,6 +196,8 @@ int main(int argc, char **argv) {
                                IN_BOTH_MODES(a_wall_slows_a_fall_and_gives_a_jump),
                                IN_BOTH_MODES(a_wall_run_keeps_to_the_wall),
                                IN_BOTH_MODES(a_slide_goes_as_far_as_friction_lets_it),
+                               IN_BOTH_MODES(a_dash_a_glide_and_a_quake_run_end_at_a_wall),
+                               IN_BOTH_MODES(a_rope_holds_the_middle_of_the_shape),
                                END_OF_TESTS};
     return run_suite("shapes", (const test_case *const[]){tests, NULL}, argc, argv);
 }

@@ -1,4 +1,4 @@
-/* A grapple: a rope from the capsule's centre to a point in the world or on an object. It is a joint in
+/* A grapple: a rope from the character's centre to a point in the world or on an object. It is a joint in
  * Bullet's solver that only pulls, so it swings, tows and is towed. It passes through what is in its way.
  *
  * The rope and what it is tied to are saved with the character. amble_character_step and

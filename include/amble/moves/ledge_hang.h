@@ -11,7 +11,7 @@
 
 typedef struct amble_ledge_hang_def {
     size_t size;
-    double reach;        /* of the hands, above the top of the capsule; 0.1 m */
+    double reach;        /* of the hands, above the top of the character; 0.1 m */
     double shimmy_speed; /* the most, along the ledge; 1.5 m/s */
     double climb_speed;  /* up, and then over the edge. With 0 it never climbs; 3 m/s */
     double climb_delay;  /* of input toward the ledge. With 0 a catch goes straight on up; 0.4 s */

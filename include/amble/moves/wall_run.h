@@ -14,7 +14,7 @@ typedef struct amble_wall_run_def {
     double seconds;       /* the longest run; 1 s */
     double gravity_share; /* that acts during it, 0..1; 0.1 */
     double min_speed;     /* along the wall, of both the input and the character; 2 m/s */
-    double reach;         /* how far from the capsule the wall may be; 0.1 m */
+    double reach;         /* how far from the character the wall may be; 0.1 m */
 } amble_wall_run_def;
 
 AMBLE_API amble_result amble_wall_run_def_init(amble_wall_run_def *def, double units_per_metre);
