@@ -94,6 +94,13 @@ typedef struct amb_convex {
     double margin;
 } amb_convex;
 
+/* A box, or a cylinder round z. */
+typedef struct amb_flat_shape {
+    amb_pose pose; /* of its centre */
+    amble_vec3 half_extents;
+    bool is_cylinder;
+} amb_flat_shape;
+
 /* A backend's `gather` describes what is near a character through these calls: amb_gather_object, and, if
  * that returns true, the object's pieces. `margin` is a radius added all round. */
 typedef struct amb_gather amb_gather;
@@ -117,6 +124,9 @@ bool amb_gather_is_query(const amb_gather *gather);
 /* A backend's `contacts` reports each one through this. */
 typedef struct amb_contact_sink amb_contact_sink;
 void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit);
+/* A character with a flat base is more than the capsule within it. This gives its core, which has no margin,
+ * and the range to measure from that. False for any other character. */
+bool amb_sink_flat_shape(const amb_contact_sink *sink, amb_flat_shape *shape, double *range);
 /* Or it has the controller measure a convex piece exactly. Nothing refers to `convex` afterwards. */
 void amb_report_convex(amb_contact_sink *sink, const amb_convex *convex, int32_t child);
 /* The same for `ray`. A hit must be nearer than `share` of the ray, and replaces it. */

@@ -234,6 +234,15 @@ void amb_report_convex(amb_contact_sink *sink, const amb_convex *convex, int32_t
         take_nearest(sink, &nearest, convex->margin, 0, (amble_sub_shape){child, -1, -1});
 }
 
+bool amb_sink_flat_shape(const amb_contact_sink *sink, amb_flat_shape *shape, double *range) {
+    const amb_probe *probe = sink->probe;
+    if (!amb_is_flat(probe)) return false;
+    *shape = (amb_flat_shape){probe->form.pose, probe->form.half, probe->form.shape == AMBLE_CYLINDER};
+    shape->pose.origin = add(shape->pose.origin, sink->position);
+    *range = sink->range + probe->tolerance.skin;
+    return true;
+}
+
 static void take_separation(amb_contact_sink *sink) {
     const amb_separation_plane *separation = &sink->probe->separations[-1 - sink->source];
     amb_contact contact = {.point = separation->point,
