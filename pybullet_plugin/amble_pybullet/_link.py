@@ -15,7 +15,7 @@ import pybullet
 
 from . import _checks
 from .errors import AmbleError, CharacterRemoved, InvalidArgument
-from .records import EVENT_WIDTH, Event, read_event
+from .records import EVENT_WIDTH, SHAPES, Event, read_event
 
 Client = Any  # a client id, or a pybullet_utils BulletClient
 Setting = float | int | bool
@@ -44,7 +44,7 @@ class Link:
         lines = self.send("setting_names", b"").decode().splitlines()
         self._settings = {name: _TYPES[kind] for name, kind in map(str.split, lines)}
         self.inboxes: weakref.WeakValueDictionary[int, deque[Event]] = weakref.WeakValueDictionary()
-        self.looks: dict[tuple[float, ...], int] = {}
+        self.looks: dict[tuple[float | str, ...], int] = {}
         self.looks_after = 0  # resets
 
     def _grow(self, request: int, reply: int) -> None:
@@ -109,7 +109,9 @@ class Link:
                 close = difflib.get_close_matches(name, self._settings, 1)
                 hint = f"; did you mean {close[0]!r}?" if close else ""
                 raise InvalidArgument(f"there is no setting {name!r}{hint}")
-            values.append(_checks.number(name, value, largest=1e30))
+            is_named = name == "shape" and isinstance(value, str)
+            given = _checks.choice(name, value, SHAPES) if is_named else value
+            values.append(_checks.number(name, given, largest=1e30))
             if kind is bool and values[-1] not in (0, 1):
                 raise InvalidArgument(f"{name} must be True or False, not {value!r}")
             if kind is int and not (values[-1].is_integer() and 0 <= values[-1] < 2**32):

@@ -8,7 +8,7 @@ import pybullet
 from . import records
 from ._checks import Vector, VectorLike, choice, number, several, vector, whole
 from ._link import Client, Setting, link_to
-from ._look import default_look
+from ._look import Form, collision_shape, default_look
 from .errors import InvalidArgument
 from .records import Contact, Event, Ground, Locomotion, Mode, Preset, State
 
@@ -18,10 +18,10 @@ _ALL_LINKS = -2
 
 
 class Character:
-    """A capsule that walks in `client`'s world whenever that steps.
+    """A capsule, or another `shape`, that walks in `client`'s world whenever that steps.
 
     `position` is that of its feet. Other keywords are settings, such as `radius`, `height`, `step_height`
-    and `slope_limit`. It is drawn as a capsule of `colour`, or as `visual_shape`: an id from
+    and `slope_limit`. It is drawn in `colour`, or as `visual_shape`: an id from
     `createVisualShape`, centred on the capsule, with x forward and z up. Input holds until changed.
     """
 
@@ -35,7 +35,7 @@ class Character:
         preset: Preset = "default",
         colour: Any = (0.95, 0.55, 0.15, 1),
         visual_shape: int | None = None,
-        **settings: Setting,
+        **settings: Setting | records.Shape,
     ) -> None:
         start = *vector("position", position), *vector("facing", facing), choice("mode", mode, records.MODES)
         basis = choice("preset", preset, records.PRESETS)
@@ -44,15 +44,14 @@ class Character:
         link = self._link = link_to(client)
         chosen = link.name_settings(link.ask_with_settings("defaults", settings, basis))
 
-        radius, where = chosen["radius"], {"physicsClientId": link.client}
-        length = max(
-            chosen["height"] - 2 * radius, radius / 100
-        )  # the plugin scales it, which 0 would defeat
-        shape = pybullet.createCollisionShape(pybullet.GEOM_CAPSULE, radius=radius, height=length, **where)
+        form, where = Form.of(chosen), {"physicsClientId": link.client}
+        shape = collision_shape(link, form)
         if look is None:
-            look = default_look(link, radius, length, rgba)
+            look = default_look(link, form, rgba)
         self._body: int = pybullet.createMultiBody(0, shape, look, start[:3], **where)
         try:
+            if form.shape == "lying_capsule":  # the plugin dares not ask about a shape that has no margin
+                pybullet.changeDynamics(self._body, -1, collisionMargin=1e-6, **where)
             self._id = int(link.ask_with_settings("create", settings, self._body, *start, basis)[0])
         except BaseException:
             pybullet.removeBody(self._body, **where)
@@ -153,7 +152,7 @@ class Character:
         """A copy of every setting."""
         return self._link.name_settings(self._ask("settings"))
 
-    def configure(self, **settings: Setting) -> None:
+    def configure(self, **settings: Setting | records.Shape) -> None:
         """Changes settings: all of them, or on an error none."""
         self._link.ask_with_settings("configure", settings, self._id)
         if "height" in settings:

@@ -8,6 +8,7 @@ from ._checks import Vector
 Mode = Literal["kinematic", "dynamic"]
 Locomotion = Literal["walking", "flying", "no_clip"]
 Preset = Literal["default", "shooter", "platformer", "pedestrian"]
+Shape = Literal["capsule", "cylinder", "box", "lying_capsule"]
 GroundState = Literal["air", "steep", "walkable"]
 EventType = Literal[
     "landed",
@@ -27,6 +28,7 @@ EventType = Literal[
 MODES: tuple[Mode, ...] = get_args(Mode)
 LOCOMOTIONS: tuple[Locomotion, ...] = get_args(Locomotion)
 PRESETS: tuple[Preset, ...] = get_args(Preset)
+SHAPES: tuple[Shape, ...] = get_args(Shape)
 GROUND_STATES: tuple[GroundState, ...] = get_args(GroundState)
 EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
 AIR, STEEP, WALKABLE = range(3)

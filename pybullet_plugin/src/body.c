@@ -5,8 +5,6 @@
 
 /* A multibody's rotation cannot be locked, so it gets this much inertia for each kilogram; m^2. */
 #define STIFF_INERTIA 1e9
-/* Bullet divides by a shape's scale, so the cylinder keeps this share of the radius. */
-#define LEAST_LENGTH 1e-6
 /* The host may keep floats. A difference within this share of a value is rounding. */
 #define ROUNDING (4 * FLT_EPSILON)
 
@@ -14,27 +12,11 @@ static bool differs(amble_vec3 a, amble_vec3 b, double size) {
     return length(sub(a, b)) > ROUNDING * (length(a) + size);
 }
 
-static amble_result measure_shape(session *s, amb_body *body) {
-    rb_dynamics dynamics = {0};
-    if (!robotics_read_dynamics(&s->api, body->id, RB_BASE, &dynamics))
-        return amb_fail(AMBLE_NOT_FOUND, "there is no body with that id");
-    const char *unfit = "a character's body must be a multibody with one capsule and no links";
-    if (dynamics.body_type != RB_MULTI_BODY || dynamics.margin == 0 || scenery_link_count(s, body->id) != 0)
-        return amb_fail(AMBLE_UNSUPPORTED, unfit);
-    rb_shapes shapes = robotics_read_shapes(&s->api, body->id, RB_BASE);
-    if (shapes.count != 1 || shapes.items[0].type != RB_CAPSULE) return amb_fail(AMBLE_UNSUPPORTED, unfit);
-    body->shape_length = shapes.items[0].dimensions[0];
-    body->shape_radius = shapes.items[0].dimensions[1];
-    AMB_REQUIRE(body->shape_length > 0 && body->shape_radius > 0,
-                "the capsule's radius and length must be above 0");
-    return amb_ok();
-}
-
 amble_result body_create(void *self, amb_body_def *plan, amb_body **made) {
     session *s = self;
     const robotics *api = &s->api;
     amb_body body = {.id = s->adopting};
-    AMB_TRY(measure_shape(s, &body));
+    AMB_TRY(body_shape_read(s, body.id, &body.shape));
     scenery *slot = scenery_slot(s, body.id);
     if (slot && slot->character) return amb_fail(AMBLE_BUSY, "that body is already a character's");
     *made = slot ? malloc(sizeof body) : NULL;
@@ -138,7 +120,7 @@ static void set_mass(session *s, amb_body *body, const amb_body_state *state) {
 
 static rb_command place(session *s, const amb_body *body, amble_vec3 centre, amble_vec3 velocity) {
     const robotics *api = &s->api;
-    amble_quat rotation = rotation_from_axes(body->state.facing, body->state.up);
+    amble_quat rotation = body_shape_rotation(&body->shape, &body->state);
     rb_command command = api->CreatePoseCommandInit(api->client, body->id);
     api->CreatePoseCommandSetBasePosition(command, centre.x, centre.y, centre.z);
     api->CreatePoseCommandSetBaseOrientation(command, rotation.x, rotation.y, rotation.z, rotation.w);
@@ -151,7 +133,8 @@ void body_write(void *self, amb_body *body, const amb_body_state *state) {
     session *s = self;
     if (body->gone) return;
     const amb_body_state *old = &body->state;
-    bool resized = !body->written || state->radius != old->radius || state->height != old->height;
+    bool resized = !body->written || state->radius != old->radius || state->height != old->height ||
+                   state->length != old->length || state->shape != old->shape;
     if (!body->written || state->dynamic != old->dynamic || (state->dynamic && state->mass != old->mass))
         set_mass(s, body, state);
     body->written = true;
@@ -161,10 +144,8 @@ void body_write(void *self, amb_body *body, const amb_body_state *state) {
 
     rb_command command = place(s, body, state->centre, state->velocity);
     if (resized) {
-        double across = state->radius / body->shape_radius;
-        double cylinder = greater(state->height - 2 * state->radius, LEAST_LENGTH * state->radius);
-        double scaling[3] = {across, across, cylinder / body->shape_length};
-        s->api.CreatePoseCommandSetBaseScaling(command, scaling);
+        triple scaling = to_array(body_shape_scaling(&body->shape, state));
+        s->api.CreatePoseCommandSetBaseScaling(command, scaling.at);
     }
     robotics_run(&s->api, command);
     filters_update(s, body);

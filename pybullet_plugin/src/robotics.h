@@ -22,7 +22,7 @@ enum {
 enum { RB_MULTI_BODY = 2, RB_SOFT_BODY = 3 };
 enum { RB_DYNAMIC = 0, RB_KINEMATIC = 2 };
 enum { RB_ASLEEP = 2, RB_WAKE_UP = 4 };
-enum { RB_SPHERE = 2, RB_BOX = 3, RB_CAPSULE = 7 };
+enum { RB_SPHERE = 2, RB_BOX = 3, RB_CYLINDER = 4, RB_CAPSULE = 7 };
 enum { RB_REVOLUTE = 0, RB_PRISMATIC = 1, RB_SPHERICAL = 2, RB_PLANAR = 3, RB_FIXED = 4 };
 enum { RB_RESET = 0, RB_BODY_ADDED = 1, RB_BODY_REMOVED = 2, RB_DYNAMICS_CHANGED = 5, RB_MOVED = 7 };
 
@@ -197,6 +197,8 @@ typedef struct rb_ray_hits {
     X(int, ChangeDynamicsInfoSetLinearDamping, (rb_command, int, double))                                    \
     X(int, ChangeDynamicsInfoSetMaxJointVelocity, (rb_command, int, double))                                 \
     X(int, ChangeDynamicsInfoSetActivationState, (rb_command, int, int))                                     \
+    X(int, CreateCollisionShapeAddBox, (rb_command, const double *))                                         \
+    X(int, CreateCollisionShapeAddCylinder, (rb_command, double, double))                                    \
     X(rb_command, CollisionFilterCommandInit, (rb_client))                                                   \
     X(void, SetCollisionFilterPair, (rb_command, int, int, int, int, int))                                   \
     X(void, SetCollisionFilterGroupMask, (rb_command, int, int, int, int))

@@ -41,7 +41,8 @@ static const amb_backend backend = {.begin = begin,
                                     .enable_body = body_enable,
                                     .destroy_body = body_destroy,
                                     .read_body = body_read,
-                                    .write_body = body_write};
+                                    .write_body = body_write,
+                                    .takes_any_shape = true};
 
 amble_result session_start_world(session *s, double units_per_metre) {
     amble_world_def def = amble_default_world_def();
@@ -137,6 +138,7 @@ void session_free(session *s) {
     free(s->bodies.items);
     free(s->nearby.items);
     free(s->probes.items);
+    free(s->hits.items);
     free(s->pushes.items);
     free(s->pressing.items);
     free(s->request.items);

@@ -3,6 +3,7 @@
 #define AMBLE_PLUGIN_SESSION_H
 
 #include "controller/memory.h"
+#include "controller/query/surfaces.h"
 #include "controller/result.h"
 #include "frames.h"
 #include "robotics.h"
@@ -54,6 +55,13 @@ typedef struct rule {
 
 typedef enum filter { FILTER_UNSET, FILTER_NOTHING, FILTER_MOVERS, FILTER_EVERYTHING } filter;
 
+/* The collision shape that a character's body was made with. Bullet can scale it, but not replace it. */
+typedef struct body_shape {
+    int type;
+    bool lies;       /* a capsule along the body's x */
+    amble_vec3 size; /* before scaling; for a capsule, z is the length of its cylinder */
+} body_shape;
+
 /* A character's own body: a multibody with no links, since only those can be resized and take any joint. */
 struct amb_body {
     int id;
@@ -61,8 +69,8 @@ struct amb_body {
     double handle;
     bool gone; /* Bullet has removed it, and may have reused the id */
     bool enabled, written;
-    double shape_radius, shape_length; /* before scaling */
-    amb_body_state state;              /* as last written */
+    body_shape shape;
+    amb_body_state state; /* as last written */
 
     /* What Bullet's body has, as far as we know. */
     amble_vec3 centre, velocity;
@@ -73,8 +81,9 @@ struct amb_body {
     amb_body_changes changes;
 };
 
+/* One of Bullet's shapes, kept for asking about closest points. */
 typedef struct probe {
-    double length;
+    double key[4]; /* its type, then its half extents */
     int shape;
 } probe;
 
@@ -103,7 +112,8 @@ typedef struct session {
     AMB_ARRAY(scenery) bodies; /* by id */
     bool joints_stale;         /* Bullet's client keeps joints by body id, and never hears of removals */
     AMB_ARRAY(amble_object) nearby;
-    AMB_ARRAY(probe) probes; /* by length */
+    AMB_ARRAY(probe) probes; /* by key */
+    AMB_ARRAY(amb_hit) hits; /* of one question */
     AMB_ARRAY(push) pushes;
     AMB_ARRAY(push) pressing; /* those now applied as forces */
 
@@ -141,18 +151,34 @@ amb_aabb scenery_bounds(session *s, part *p);
 int scenery_link_count(session *s, int body); /* of a body that exists */
 void scenery_forget(scenery *body);
 
-/* queries.c */
-bool query_gather(void *self, amb_body *body, amb_aabb region, amb_gather *gather);
-bool query_object(void *self, amble_object id, uint32_t rank, amb_object *object);
+/* probes.c. Points last until the next such question, and a probe's distances are from its surface. */
+rb_points probe_segment(session *s, amble_object object, amble_vec3 from, amble_vec3 to, double range);
+rb_points probe_flat(session *s, amble_object object, const amb_flat_shape *shape, double range);
+/* Of the capsule that stands for a segment, as only its axis decides its closest points. */
+static inline double probe_radius(const session *s) { return s->units_per_metre / 64; }
+
+/* contacts.c */
 void query_contacts(void *self, const amb_object *object, const amb_capsule *capsule, double range,
                     amb_contact_sink *sink);
+
+/* rays.c */
 bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3 to, amb_hit *hit);
+
+/* gather.c */
+bool query_gather(void *self, amb_body *body, amb_aabb region, amb_gather *gather);
+bool query_object(void *self, amble_object id, uint32_t rank, amb_object *object);
 
 /* pushes.c */
 double pushes_inverse_effective_mass(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
 void pushes_add(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake);
 void pushes_apply(session *s, bool new_step);
 void pushes_forget(session *s, int body);
+
+/* body_shape.c */
+amble_result body_shape_read(session *s, int body, body_shape *shape);
+/* The scaling and rotation that make it the character's shape, or the largest of its kind within that. */
+amble_vec3 body_shape_scaling(const body_shape *shape, const amb_body_state *state);
+amble_quat body_shape_rotation(const body_shape *shape, const amb_body_state *state);
 
 /* body.c */
 amble_result body_create(void *self, amb_body_def *plan, amb_body **made);

@@ -72,11 +72,11 @@ def test_a_bad_call_names_its_cause_and_changes_nothing(client, use, cause):
     assert (hero.save(), hero.settings) == before
 
 
-def test_only_a_lone_capsule_can_be_adopted(client):
+def test_only_a_lone_primitive_can_be_adopted(client):
     hero = amble.Character(client)
     rigid = p.createMultiBody(0, p.createCollisionShape(p.GEOM_CAPSULE), useMaximalCoordinates=True)
     causes = {
-        floor(): "one capsule",
+        floor(kind="hull"): "one capsule",
         p.loadURDF("r2d2.urdf"): "no links",
         rigid: "multibody",
         hero.body: "already",
