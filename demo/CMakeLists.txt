@@ -32,7 +32,7 @@ add_library(demo_core STATIC
     run/actions.c run/build.c run/equip.c run/gravity.c run/judge.c run/playback.c run/pool.c run/stage.c
     run/trace.c
     scene/bodies.c scene/characters.c scene/document.c scene/expectations.c scene/moves.c scene/names.c
-    scene/node.c scene/scene.c scene/scripts.c scene/settings.c scene/shapes.c)
+    scene/node.c scene/regions.c scene/scene.c scene/scripts.c scene/settings.c scene/shapes.c scene/stations.c)
 demo_set_options(demo_core)
 target_compile_definitions(demo_core PRIVATE "DEMO_MODEL_MODULE=\"${model_module}\"")
 target_link_libraries(demo_core PUBLIC
@@ -62,7 +62,7 @@ else()
     message(STATUS "Assimp is not installed, so the amble program will read no model files")
 endif()
 
-foreach(scene IN ITEMS basics.json tour.json world.json)
+foreach(scene IN ITEMS basics.json park.json tour.json world.json)
     configure_file(scenes/${scene} ${PROJECT_BINARY_DIR}/scenes/${scene} COPYONLY)
 endforeach()
 install(DIRECTORY scenes DESTINATION ${own_data} COMPONENT program)
@@ -70,7 +70,7 @@ install(FILES scene.schema.json DESTINATION ${own_data} COMPONENT program)
 
 option(AMBLE_BUILD_VIEWER "Build amble play and amble render, if the graphics packages are installed" ON)
 if(AMBLE_BUILD_VIEWER)
-    pkg_check_modules(GRAPHICS IMPORTED_TARGET sdl2 epoxy cglm stb imgui)
+    pkg_check_modules(GRAPHICS IMPORTED_TARGET sdl2 epoxy cglm stb imgui libwebp libwebpmux)
 endif()
 if(NOT AMBLE_BUILD_VIEWER OR NOT GRAPHICS_FOUND)
     message(STATUS "amble play and amble render are left out")
@@ -78,9 +78,11 @@ if(NOT AMBLE_BUILD_VIEWER OR NOT GRAPHICS_FOUND)
 endif()
 
 add_library(demo_viewer STATIC
-    draw/labels.c draw/offscreen.c draw/props.c draw/renderer.c draw/shaders.c
-    draw/view.c overlay/backend.cpp overlay/hud.cpp overlay/panel.cpp
-    play/camera.c play/game.c play/input.c play/player.c play/show.c play/window.c)
+    draw/animation.c draw/characters.c draw/framing.c draw/labels.c draw/offscreen.c draw/paths.c draw/props.c
+    draw/renderer.c draw/shaders.c draw/view.c figure/figure.c figure/gait.c figure/posture.c
+    overlay/backend.cpp overlay/hud.cpp overlay/panel.cpp
+    play/bullet_walker.cpp play/camera.c play/game.c play/input.c play/player.c play/rival.c play/show.c
+    play/window.c)
 demo_set_options(demo_viewer)
 # cglm's types then need no more alignment than malloc gives.
 target_compile_definitions(demo_viewer PUBLIC CGLM_ALL_UNALIGNED CGLM_USE_ANONYMOUS_STRUCT=1)

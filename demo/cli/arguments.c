@@ -12,10 +12,11 @@ enum {
     RUN = 1 << COMMAND_RUN,
     TEST = 1 << COMMAND_TEST,
     RENDER = 1 << COMMAND_RENDER,
-    PLAY = 1 << COMMAND_PLAY
+    PLAY = 1 << COMMAND_PLAY,
+    WATCH = 1 << COMMAND_WATCH
 };
 enum { LEVEL = PLAY }; /* the commands that get their world from level_open */
-enum { ALL = RUN | TEST | RENDER | PLAY, MIN_PIXELS = 64, MAX_PIXELS = 4096 };
+enum { ALL = RUN | TEST | RENDER | PLAY | WATCH, MIN_PIXELS = 64, MAX_PIXELS = 4096 };
 
 static const struct {
     const char *name, *operands, *purpose;
@@ -23,10 +24,12 @@ static const struct {
 } COMMANDS[] = {
     [COMMAND_RUN] = {"run", "SCENE.json", "Runs a scene with no window.", 1, 1},
     [COMMAND_TEST] = {"test", "SCENE.json...", "Runs scenes and checks their expectations.", 1, INT_MAX},
-    [COMMAND_RENDER] = {"render", "SCENE.json --out FILE.png",
-                        "Draws a scene with each character's path. It needs no display or GPU.", 1, 1},
+    [COMMAND_RENDER] = {"render", "SCENE.json --out FILE.png|FILE.webp",
+                        "Draws a run as a picture or an animation. It needs no display or GPU.", 1, 1},
     [COMMAND_PLAY] = {"play", "[SCENE.json | MODEL]",
                       "Opens a window to walk a scene, a model file or the demo world.", 0, 1},
+    [COMMAND_WATCH] = {"watch", "SCENE.json", "Opens a window to watch a recording or any other scene.", 1,
+                       1},
 };
 
 /* From 1, as getopt_long keeps 0 for its own use. */
@@ -42,6 +45,11 @@ enum {
     SETTINGS,
     UP,
     SCALE,
+    FOLLOW,
+    COMPARE,
+    CUT,
+    FROM,
+    UNTIL,
     SIZE,
     MODE,
     THREADS,
@@ -58,7 +66,7 @@ static const struct {
     [TRACE] = {"trace", "FILE.csv", "write positions and ground states; - is standard output", RUN | PLAY},
     [SUMMARY] = {"summary", NULL, "print what each character did", RUN},
     [VERBOSE] = {"verbose", NULL, "list the expectations that hold, too", TEST},
-    [OUT] = {"out", "FILE.png", "the picture to write", RENDER},
+    [OUT] = {"out", "FILE", "a .png for a picture, or a .webp for an animation", RENDER},
     [RECORD] = {"record", "FILE.json", "save the run as a scene on leaving", PLAY},
     [STATION] = {"station", "NAME", "go to this station", LEVEL | RENDER},
     [SPAWN] = {"spawn", "X,Y,Z", "start with the feet here", LEVEL},
@@ -66,7 +74,12 @@ static const struct {
     [SETTINGS] = {"settings", "FILE.json", "the player's settings, as the panel exports them", LEVEL},
     [UP] = {"up", "AXIS", "of a model file: x, y, z, -x, -y or -z (y; z for STL)", LEVEL},
     [SCALE] = {"scale", "METRES", "the length of one unit of a model file (1)", LEVEL},
-    [SIZE] = {"size", "WIDTHxHEIGHT", "in pixels", RENDER | PLAY},
+    [FOLLOW] = {"follow", "NAME", "keep the camera on this character", RENDER | WATCH},
+    [COMPARE] = {"compare", NULL, "add Bullet's own controller, on the same input", RENDER | PLAY | WATCH},
+    [CUT] = {"cut", "HEIGHT", "leave out the level above this height; auto takes off the roof", RENDER},
+    [FROM] = {"from", "SECONDS", "leave out the run before this", RENDER},
+    [UNTIL] = {"until", "SECONDS", "stop the run here", RENDER},
+    [SIZE] = {"size", "WIDTHxHEIGHT", "in pixels", RENDER | PLAY | WATCH},
     [MODE] = {"mode", "MODE", "start every character kinematic or dynamic", ALL},
     [THREADS] = {"threads", "N", "move characters on N threads, with the same results (1)", ALL},
     [QUERIES] = {"bullet-queries", NULL, "send every shape through Bullet's own queries", ALL},
@@ -166,6 +179,20 @@ static double parse_scale(const char *value) {
     return scale;
 }
 
+static double parse_number(const char *value, double least, const char *complaint) {
+    char *end = NULL;
+    const double number = strtod(value, &end);
+    if (end == value || *end || !(number >= least && number <= AMBLE_MAX_MAGNITUDE))
+        refuse("%s, not \"%s\"", complaint, value);
+    return number;
+}
+
+static void parse_cut(const char *value, Arguments *arguments) {
+    arguments->cut = strcmp(value, "auto") == 0 ? CUT_AUTO : CUT_AT_HEIGHT;
+    if (arguments->cut == CUT_AT_HEIGHT)
+        arguments->cut_height = parse_number(value, -AMBLE_MAX_MAGNITUDE, "--cut must be a height or auto");
+}
+
 static void take_option(int option, const char *value, Arguments *arguments) {
     switch (option) {
     case TRACE: arguments->trace = value; break;
@@ -182,6 +209,11 @@ static void take_option(int option, const char *value, Arguments *arguments) {
     case SETTINGS: arguments->settings = value; break;
     case UP: arguments->up = parse_axis(value); break;
     case SCALE: arguments->scale = parse_scale(value); break;
+    case FOLLOW: arguments->follow = value; break;
+    case COMPARE: arguments->compare = true; break;
+    case CUT: parse_cut(value, arguments); break;
+    case FROM: arguments->from = parse_number(value, 0, "--from must be 0 or more seconds"); break;
+    case UNTIL: arguments->until = parse_number(value, 0, "--until must be 0 or more seconds"); break;
     case SIZE: parse_size(value, arguments); break;
     case MODE:
         arguments->stage.has_mode = true;
@@ -205,7 +237,7 @@ static _Noreturn void refuse_option(const char *word, const struct option *known
 }
 
 Arguments parse_arguments(int argc, char **argv) {
-    Arguments arguments = {.command = parse_command(argv[1]), .preset = -1};
+    Arguments arguments = {.command = parse_command(argv[1]), .preset = -1, .until = INFINITY};
     struct option known[OPTION_END] = {0};
     for (int i = 1, count = 0; i < OPTION_END; i++) {
         if (!(OPTIONS[i].commands & 1 << arguments.command)) continue;
@@ -225,6 +257,7 @@ Arguments parse_arguments(int argc, char **argv) {
         refuse("%s takes one file, but got \"%s\" too", name, arguments.files[1]);
     }
     if (arguments.spawn && arguments.station) refuse("give --spawn or --station, not both");
+    if (arguments.follow && arguments.station) refuse("give --follow or --station, not both");
     if (arguments.command == COMMAND_RENDER && !arguments.out) refuse("render needs --out FILE.png");
     return arguments;
 }

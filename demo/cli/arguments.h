@@ -4,9 +4,11 @@
 
 #include "demo/run/stage.h"
 
-typedef enum Command { COMMAND_RUN, COMMAND_TEST, COMMAND_RENDER, COMMAND_PLAY } Command;
+typedef enum Command { COMMAND_RUN, COMMAND_TEST, COMMAND_RENDER, COMMAND_PLAY, COMMAND_WATCH } Command;
 
 enum { EXIT_EXPECTATION_FAILED = 1, EXIT_PROBLEM = 2 };
+
+typedef enum Cut { CUT_NONE, CUT_AUTO, CUT_AT_HEIGHT } Cut;
 
 typedef struct Arguments {
     Command command;
@@ -16,6 +18,10 @@ typedef struct Arguments {
     const char *trace, *out, *record, *station, *spawn, *settings;
     bool summary, verbose;
     int width, height;
+    const char *follow;
+    bool compare;
+    Cut cut;
+    double cut_height, from, until;
     amble_vec3 up; /* of a model file; 0 if not given */
     double scale;  /* likewise */
     int preset;    /* or -1 */

@@ -8,6 +8,7 @@ int command_run(const Arguments *arguments);
 int command_test(const Arguments *arguments);
 int command_render(const Arguments *arguments);
 int command_play(const Arguments *arguments);
+int command_watch(const Arguments *arguments);
 
 typedef void StageJob(Stage *stage, const Arguments *arguments, Problem *problem);
 
@@ -16,6 +17,9 @@ int with_stage(const Arguments *arguments, StageJob *job);
 
 /* Prints the problem, if there is one, and returns the exit status. */
 int conclude(const Problem *problem);
+
+/* The character with this name or, for null, the last: that is a recording's player. */
+bool find_subject(const Scene *scene, const char *name, size_t *index, Problem *problem);
 
 /* Refuses an output that is one of the scene's own files. */
 bool check_output(const Scene *scene, const char *path, Problem *problem);

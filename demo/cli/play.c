@@ -15,15 +15,16 @@ static void play(Game *game, const Arguments *arguments, Problem *problem) {
     if (!game->window) return;
     int height = 0;
     SDL_GL_GetDrawableSize(game->window, NULL, &height);
-    props_open(&game->props, &game->recording.stage);
+    props_open(&game->props, &game->recording.stage, game->recording.player);
     if (renderer_open(&game->renderer, scene, &game->props, SHADOW_SIZE, problem) &&
         labels_open(scene, height, problem)) {
         player_open(&game->player, &game->recording);
-        camera_open(&game->camera, &game->recording.stage, game->recording.player);
+        game_follow(game, game->recording.player, arguments->compare);
         if (game->level.advice) game_notify(game, "%s", game->level.advice);
         game_run(game, problem);
         overlay_close();
     }
+    rival_close(&game->rival);
     props_close(&game->props);
 }
 
@@ -55,4 +56,20 @@ int command_play(const Arguments *arguments) {
     recording_close(&game.recording);
     level_close(&game.level);
     return conclude(problem.found ? &problem : &saving);
+}
+
+int command_watch(const Arguments *arguments) {
+    Problem problem = {0};
+    Game game = {.replay_options = &arguments->stage};
+    Recording *recording = &game.recording;
+    size_t subject = 0;
+    if (scene_load(&recording->scene, arguments->files[0], &problem) &&
+        find_subject(&recording->scene, arguments->follow, &subject, &problem) &&
+        stage_open(&recording->stage, &recording->scene, &arguments->stage, &problem)) {
+        recording->player = (uint32_t)subject;
+        play(&game, arguments, &problem);
+    }
+    SDL_Quit();
+    recording_close(recording);
+    return conclude(&problem);
 }

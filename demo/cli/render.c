@@ -1,160 +1,226 @@
+/* amble render: a picture of a run as it ends, or an animation of it. */
 #include "demo/cli/commands.h"
 
-#include "demo/base/vector.h"
+#include "demo/draw/animation.h"
+#include "demo/draw/framing.h"
 #include "demo/draw/labels.h"
 #include "demo/draw/offscreen.h"
-#include "demo/draw/renderer.h"
-#include "demo/overlay/overlay.h"
+#include "demo/play/camera.h"
+#include "demo/play/rival.h"
 #include "demo/run/playback.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
-enum {
-    DEFAULT_WIDTH = 1600,
-    DEFAULT_HEIGHT = 900,
-    SHADOW_SIZE = 4096,
-    MOST_SAMPLES = 500000, /* of all paths together; a longer run is sampled more thinly */
-    MOST_NAMED_CHARACTERS = 12
-};
+enum { MOST_NAMED_CHARACTERS = 12, MOST_FRAMES = 20000 };
 
-static const double FIELD_OF_VIEW = 40;
-static const double PATH_WIDTH = 0.0011; /* as a share of the distance from the eye */
-static const double PATH_LIFT_METRES = 0.05;
-static const double LEAST_RADIUS_METRES = 4; /* of what the picture takes in */
+typedef struct Format {
+    int width, height, shadow_size;
+} Format;
+
+static const Format PICTURE = {1600, 900, 4096}, ANIMATION = {640, 360, 2048};
+static const double FRAME_RATE = 20;
 static const double BODY_LABEL_METRES = 36;
-static const double STATION_RADIUS_METRES = 7;
+static const double WARM_UP_SECONDS = 2; /* for which figures are animated before they are first drawn */
+static const double CHASE_ANGLE = 0.75;  /* from straight behind, a stride hardly shows */
+static const double CHASE_ARM_METRES = 3.8;
 
-typedef struct Sample {
-    amble_vec3 position;
-    amble_ground_state ground;
-} Sample;
+typedef struct Shoot {
+    Stage *stage;
+    const Arguments *arguments;
+    Problem *problem;
+    bool is_animated;
+    Format format;
+    const Station *station; /* or null */
+    Paths paths;
+    View fixed_view; /* unless the camera follows a character */
+    Camera camera;
+    Rival rival;
+    Offscreen offscreen;
+    Props props;
+    Renderer renderer;
+    Animation animation;
+} Shoot;
 
-/* Moment by moment, with one sample for each character. */
-typedef struct Paths {
-    LIST(Sample) samples;
-    int64_t stride;
-} Paths;
-
-static void sample(void *user, const Stage *stage) {
-    Paths *paths = user;
-    if (stage->tick % paths->stride != 0 && stage->tick != stage->scene->ticks) return;
-    for (size_t i = 0; i < stage->scene->characters.count; i++) {
-        const amble_state state = stage_character(stage, i);
-        const double lift = PATH_LIFT_METRES * stage->scene->units_per_metre;
-        LIST_ADD(paths->samples, ((Sample){vec_along(state.position, state.up, lift), state.ground.state}));
+static LabelRange label_range(const Shoot *shoot, const View *view) {
+    const Stage *stage = shoot->stage;
+    const double metre = stage->scene->units_per_metre;
+    if (shoot->arguments->follow) {
+        LabelRange range = labels_near(stage_character(stage, shoot->props.subject).position);
+        range.station_metres = 0; /* the caption names it */
+        return range;
     }
+    if (shoot->station) return labels_near(shoot->station->sign);
+    return (LabelRange){view->eye, view->far / metre, BODY_LABEL_METRES, false};
 }
 
-/* Looks from the south-west and above, or along a station's facing. */
-static View frame(const Scene *scene, const Paths *paths, const Station *station, int width, int height) {
-    const double metre = scene->units_per_metre;
-    const Bounds world = scene_bounds(scene);
-    Bounds walked = {0};
-    for (size_t i = 0; i < paths->samples.count; i++) bounds_add(&walked, paths->samples.items[i].position);
-    const Bounds *subject = walked.any ? &walked : &world;
-    View view = {.up = scene->up, .field_of_view = FIELD_OF_VIEW, .width = width, .height = height};
-    view.focus = bounds_centre(subject);
-    double radius = fmax(bounds_radius(subject), LEAST_RADIUS_METRES * metre);
-    amble_vec3 heading = vec_cross(scene->up, vec_level(vec(1, 0, 0), scene->up));
-    if (station) {
-        heading = vec_level(station->facing, scene->up);
-        radius = STATION_RADIUS_METRES * metre;
-        const double sign_height = vec_dot(vec_sub(station->sign, station->position), scene->up);
-        view.focus = vec_along(station->sign, scene->up, -0.8 * sign_height);
-    }
-    view.forward = vec_unit_or(vec_along(vec_turn(heading, scene->up, -0.45), scene->up, -0.65), heading);
-    const double half_angle = atan(tan(FIELD_OF_VIEW * M_PI / 360) * fmin(1, (double)width / height));
-    view.eye = vec_along(view.focus, view.forward, -radius / sin(half_angle));
-    if (scene->has_camera && !station) {
-        view.eye = scene->camera_position;
-        view.focus = scene->camera_target;
-        view.forward = vec_unit_or(vec_sub(view.focus, view.eye), heading);
-        view.up = vec_level(scene->up, view.forward);
-    }
-    const double distance = vec_distance(view.eye, view.focus);
-    view.near = distance / 50;
-    view.far = 15 * distance;
-    view.reach = 1.4 * distance;
-    return view;
-}
-
-static void add_ribbon(Vertices *marks, const Sample *from, const Sample *to, const View *view) {
-    static const int corners[6][2] = {{0, -1}, {1, -1}, {1, 1}, {0, -1}, {1, 1}, {0, 1}};
-    const amble_vec3 none = {0, 0, 0};
-    const amble_vec3 sight = vec_sub(to->position, view->eye);
-    const double half_width = PATH_WIDTH * vec_length(sight);
-    const amble_vec3 along = vec_unit_or(vec_sub(to->position, from->position), none);
-    const amble_vec3 across = vec_unit_or(vec_cross(along, sight), none);
-    const float *rgb = GROUND_COLOURS[to->ground];
-    for (int i = 0; i < 6; i++) {
-        /* Overlapping ends close the gaps at bends, and a shift toward the eye clears the ground. */
-        const amble_vec3 end =
-            corners[i][0] ? vec_along(to->position, along, half_width / 3) : from->position;
-        const amble_vec3 corner = vec_along(end, across, corners[i][1] * half_width);
-        add_vertex(marks, vec_along(corner, sight, -2 * PATH_WIDTH), none,
-                   (Colour){rgb[0], rgb[1], rgb[2], true});
-    }
-}
-
-static void draw_paths(const Renderer *renderer, const Paths *paths, size_t characters, const View *view) {
-    Vertices marks = {0};
-    for (size_t i = characters; i < paths->samples.count; i++) {
-        add_ribbon(&marks, &paths->samples.items[i - characters], &paths->samples.items[i], view);
-    }
-    renderer_mark(renderer, &marks, GL_TRIANGLES, view);
-    free(marks.items);
-}
-
-static void draw_words(const Stage *stage, const View *view) {
+static void draw_words(const Shoot *shoot, const View *view, double blend, bool has_paths) {
+    const Stage *stage = shoot->stage;
     const Scene *scene = stage->scene;
     overlay_begin(view->width, view->height, NULL);
-    labels_draw(stage, view, view->far / scene->units_per_metre, BODY_LABEL_METRES);
-    for (size_t i = 0; scene->characters.count <= MOST_NAMED_CHARACTERS && i < scene->characters.count; i++) {
-        const amble_state state = stage_character(stage, i);
-        float x = 0;
-        float y = 0;
-        if (view_project(view, vec_along(state.position, state.up, 1.3 * state.height), &x, &y)) {
-            overlay_label(scene->characters.items[i].name, x, y, false, 1);
-        }
+    if (shoot->arguments->follow) {
+        const Station *station = station_at(scene, stage_character(stage, shoot->props.subject).position);
+        if (station) overlay_caption(station->name);
     }
-    if (scene->characters.count) overlay_legend(GROUND_NAMES);
+    for (size_t i = 0; i < scene->characters.count; i++) {
+        const bool is_named = shoot->arguments->follow
+                                  ? i == shoot->props.subject && shoot->arguments->compare
+                                  : scene->characters.count <= MOST_NAMED_CHARACTERS;
+        if (is_named) label_character(stage, i, view, blend);
+    }
+    rival_label(&shoot->rival, view, blend);
+    labels_draw(stage, view, label_range(shoot, view));
+    if (has_paths) overlay_legend(GROUND_NAMES);
     overlay_end();
 }
 
-static void draw(const Stage *stage, const Paths *paths, const View *view, const char *path,
-                 Problem *problem) {
-    Props props;
-    Renderer renderer;
-    props_open(&props, stage);
-    props_follow(&props, stage);
-    props_arrange(&props, stage, 1, SIZE_MAX);
-    if (renderer_open(&renderer, stage->scene, &props, SHADOW_SIZE, problem) &&
-        labels_open(stage->scene, view->height, problem)) {
-        renderer_draw(&renderer, &props, view);
-        draw_paths(&renderer, paths, stage->scene->characters.count, view);
-        draw_words(stage, view);
-        overlay_close();
-        offscreen_resolve(view->width, view->height);
-        save_picture(path, view->width, view->height, problem);
+static View choose_view(Shoot *shoot, double blend, double seconds) {
+    const Arguments *arguments = shoot->arguments;
+    View view = shoot->fixed_view;
+    if (arguments->follow) {
+        const amble_state state = stage_character(shoot->stage, shoot->props.subject);
+        view = camera_view(&shoot->camera, shoot->stage, shoot->props.subject, blend, seconds);
+        view.cut_height = cut_height_over(shoot->stage->scene, state.position, state.height);
     }
-    props_close(&props);
+    view.width = shoot->format.width;
+    view.height = shoot->format.height;
+    view.has_cut = arguments->cut != CUT_NONE;
+    if (arguments->cut == CUT_AT_HEIGHT) view.cut_height = arguments->cut_height;
+    return view;
+}
+
+/* Leaves the frame ready to be read. */
+static void draw(Shoot *shoot, double blend, double seconds) {
+    const View view = choose_view(shoot, blend, seconds);
+    const bool has_paths = shoot->paths.samples.count > 0;
+    props_arrange(&shoot->props, shoot->stage, blend, &view,
+                  shoot->arguments->follow && camera_is_inside(&shoot->camera));
+    rival_arrange(&shoot->rival, shoot->stage, &shoot->props, blend);
+    renderer_draw(&shoot->renderer, &shoot->props, &view);
+    if (has_paths) paths_draw(&shoot->paths, shoot->stage->tick, &shoot->renderer, &view);
+    draw_words(shoot, &view, blend, has_paths);
+    offscreen_resolve(&shoot->offscreen);
+}
+
+/* Adds the frames whose moments lie in the last tick. */
+static void add_frames(Shoot *shoot) {
+    const double ticks_apart = shoot->stage->scene->rate / FRAME_RATE;
+    while (!shoot->problem->found) {
+        const double moment = (double)shoot->paths.first_tick + (shoot->animation.frames + 1) * ticks_apart;
+        const double due = fmin(moment, (double)shoot->paths.last_tick);
+        if (due > (double)shoot->stage->tick || moment - ticks_apart >= (double)shoot->paths.last_tick)
+            return;
+        draw(shoot, due - (double)shoot->stage->tick + 1, 1 / FRAME_RATE);
+        animation_add(&shoot->animation, shoot->problem);
+    }
+}
+
+static void follow(void *user, const Stage *stage) {
+    Shoot *shoot = user;
+    const int64_t first_drawn = shoot->is_animated ? shoot->paths.first_tick : shoot->paths.last_tick;
+    if ((double)(first_drawn - stage->tick) <= WARM_UP_SECONDS * stage->scene->rate)
+        props_follow(&shoot->props, stage);
+    if (shoot->arguments->follow) camera_chase(&shoot->camera, stage, shoot->props.subject);
+    rival_follow(&shoot->rival, stage);
+    if (shoot->is_animated) {
+        add_frames(shoot);
+    } else {
+        paths_follow(&shoot->paths, stage);
+    }
+}
+
+static bool fix_view(Shoot *shoot) {
+    const Scene *scene = shoot->stage->scene;
+    shoot->fixed_view =
+        frame_run(scene, &shoot->paths, shoot->station, shoot->format.width, shoot->format.height);
+    return shoot->arguments->cut != CUT_AUTO ||
+           find_cut_height(scene, &shoot->paths, &shoot->fixed_view.cut_height) ||
+           fail(shoot->problem, "%s: nobody stands on a floor, so --cut needs a height", scene->path);
+}
+
+static void sample_paths(void *paths, const Stage *stage) { paths_follow(paths, stage); }
+
+/* An animation's view must take in paths that are still to come, so the scene is run once beforehand. */
+static bool rehearse(Shoot *shoot) {
+    Stage stage;
+    if (stage_open(&stage, shoot->stage->scene, &shoot->arguments->stage, shoot->problem)) {
+        paths_follow(&shoot->paths, &stage);
+        play_until(&stage, shoot->paths.last_tick, sample_paths, &shoot->paths, shoot->problem);
+    }
+    stage_close(&stage);
+    return !shoot->problem->found && fix_view(shoot);
+}
+
+static void make_animation(Shoot *shoot) {
+    if (animation_open(&shoot->animation, shoot->arguments->out, shoot->format.width, shoot->format.height,
+                       FRAME_RATE, shoot->problem) &&
+        (shoot->arguments->follow || rehearse(shoot))) {
+        play_until(shoot->stage, shoot->paths.last_tick, follow, shoot, shoot->problem);
+    }
+    animation_close(&shoot->animation, shoot->problem);
+}
+
+static void make_picture(Shoot *shoot) {
+    paths_follow(&shoot->paths, shoot->stage);
+    if (shoot->paths.last_tick == 0) props_follow(&shoot->props, shoot->stage);
+    if (!play_until(shoot->stage, shoot->paths.last_tick, follow, shoot, shoot->problem)) return;
+    if (!shoot->arguments->follow && !fix_view(shoot)) return;
+    draw(shoot, 1, INFINITY); /* with all the time that the camera needs to settle */
+    save_picture(shoot->arguments->out, shoot->format.width, shoot->format.height, shoot->problem);
+}
+
+static bool choose_times(Shoot *shoot) {
+    const Scene *scene = shoot->stage->scene;
+    const double first = round(shoot->arguments->from * scene->rate);
+    const double last = fmin(round(shoot->arguments->until * scene->rate), (double)scene->ticks);
+    if (first > last || (shoot->is_animated && first == last)) {
+        return fail(shoot->problem, "%s: there is nothing to draw from %g s, as the run ends at %g s",
+                    scene->path, shoot->arguments->from, last / scene->rate);
+    }
+    if (shoot->is_animated && (last - first) / scene->rate * FRAME_RATE > MOST_FRAMES) {
+        return fail(shoot->problem,
+                    "%s: an animation lasts at most %g s; choose a part with --from and --until", scene->path,
+                    MOST_FRAMES / FRAME_RATE);
+    }
+    shoot->paths = paths_between(scene, (int64_t)first, (int64_t)last);
+    return true;
+}
+
+static void shoot_scene(Shoot *shoot, size_t subject) {
+    Stage *stage = shoot->stage;
+    props_open(&shoot->props, stage, subject);
+    if (shoot->arguments->follow) {
+        camera_open(&shoot->camera, stage, subject);
+        camera_start_chase(&shoot->camera, CHASE_ANGLE, CHASE_ARM_METRES);
+    }
+    if (shoot->arguments->compare) rival_open(&shoot->rival, stage, subject);
+    if (renderer_open(&shoot->renderer, stage->scene, &shoot->props, shoot->format.shadow_size,
+                      shoot->problem) &&
+        labels_open(stage->scene, shoot->format.height, shoot->problem)) {
+        (shoot->is_animated ? make_animation : make_picture)(shoot);
+        overlay_close();
+    }
+    rival_close(&shoot->rival);
+    props_close(&shoot->props);
 }
 
 static void render(Stage *stage, const Arguments *arguments, Problem *problem) {
     const Scene *scene = stage->scene;
-    const int width = arguments->width ? arguments->width : DEFAULT_WIDTH;
-    const int height = arguments->height ? arguments->height : DEFAULT_HEIGHT;
-    size_t station = 0;
-    if (arguments->station && !find_station(scene, arguments->station, &station, problem)) return;
-    if (!check_output(scene, arguments->out, problem) || !offscreen_open(width, height, problem)) return;
-    Paths paths = {.stride = 1 + scene->ticks * (int64_t)scene->characters.count / MOST_SAMPLES};
-    sample(&paths, stage);
-    if (play_back(stage, sample, &paths, problem)) {
-        const View view =
-            frame(scene, &paths, arguments->station ? &scene->stations.items[station] : NULL, width, height);
-        draw(stage, &paths, &view, arguments->out, problem);
+    const char *extension = strrchr(arguments->out, '.');
+    Shoot shoot = {.stage = stage, .arguments = arguments, .problem = problem};
+    shoot.is_animated = extension && strcasecmp(extension, ".webp") == 0;
+    shoot.format = shoot.is_animated ? ANIMATION : PICTURE;
+    if (arguments->width)
+        shoot.format = (Format){arguments->width, arguments->height, shoot.format.shadow_size};
+    size_t station = 0, subject = SIZE_MAX;
+    if (arguments->station && find_station(scene, arguments->station, &station, problem))
+        shoot.station = &scene->stations.items[station];
+    if (arguments->follow || arguments->compare) find_subject(scene, arguments->follow, &subject, problem);
+    if (!problem->found && choose_times(&shoot) && check_output(scene, arguments->out, problem) &&
+        offscreen_open(&shoot.offscreen, shoot.format.width, shoot.format.height, problem)) {
+        shoot_scene(&shoot, subject);
     }
-    free(paths.samples.items);
+    free(shoot.paths.samples.items);
 }
 
 int command_render(const Arguments *arguments) { return with_stage(arguments, render); }

@@ -5,12 +5,13 @@
 
 #include <stdlib.h>
 
-enum { SLICES = 32, QUARTER_RINGS = 8 };
+enum { FINE_RINGS = 8, COARSE_RINGS = 3 };
 
 typedef struct Pen {
     Vertices *vertices;
     Pose pose;
     Colour colour;
+    int quarter_rings; /* of a ball. A circle has four times as many slices */
 } Pen;
 
 /* A point of an outline that is spun about z, and the outline's normal there. */
@@ -57,9 +58,10 @@ static void put_box(Pen *pen, amble_vec3 extents) {
 
 static void put_band(const Pen *pen, Ring lower, Ring upper) {
     static const int corners[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
-    for (int slice = 0; slice < SLICES; slice++) {
+    const int slices = 4 * pen->quarter_rings;
+    for (int slice = 0; slice < slices; slice++) {
         for (int i = 0; i < 6; i++) {
-            const double angle = 2 * M_PI * (slice + corners[i][0]) / SLICES;
+            const double angle = 2 * M_PI * (slice + corners[i][0]) / slices;
             const Ring ring = corners[i][1] ? upper : lower;
             put(pen, vec(ring.radius * cos(angle), ring.radius * sin(angle), ring.z),
                 vec(ring.outward * cos(angle), ring.outward * sin(angle), ring.upward));
@@ -67,18 +69,18 @@ static void put_band(const Pen *pen, Ring lower, Ring upper) {
     }
 }
 
-static Ring ring_of_ball(double radius, double centre, int ring) {
-    const double latitude = M_PI / 2 * ring / QUARTER_RINGS;
+static Ring ring_of_ball(const Pen *pen, double radius, double centre, int ring) {
+    const double latitude = M_PI / 2 * ring / pen->quarter_rings;
     return (Ring){radius * cos(latitude), centre + radius * sin(latitude), cos(latitude), sin(latitude)};
 }
 
 static void put_capsule(const Pen *pen, double radius, double height) {
     const double half = height / 2 - radius;
-    for (int ring = -QUARTER_RINGS; ring < QUARTER_RINGS; ring++) {
+    for (int ring = -pen->quarter_rings; ring < pen->quarter_rings; ring++) {
         const double centre = ring < 0 ? -half : half;
-        put_band(pen, ring_of_ball(radius, centre, ring), ring_of_ball(radius, centre, ring + 1));
+        put_band(pen, ring_of_ball(pen, radius, centre, ring), ring_of_ball(pen, radius, centre, ring + 1));
     }
-    if (half > 0) put_band(pen, ring_of_ball(radius, -half, 0), ring_of_ball(radius, half, 0));
+    if (half > 0) put_band(pen, ring_of_ball(pen, radius, -half, 0), ring_of_ball(pen, radius, half, 0));
 }
 
 static void put_frustum(const Pen *pen, double base, double top, double height) {
@@ -119,7 +121,7 @@ static void put_heightfield(Pen *pen, const amble_shape_def *def) {
 }
 
 void add_shape(Vertices *vertices, const SceneShape *shape, Pose pose, Colour colour, double plane_reach) {
-    Pen pen = {vertices, pose, colour};
+    Pen pen = {vertices, pose, colour, FINE_RINGS};
     const amble_shape_def *def = &shape->def;
     switch (def->type) {
     case AMBLE_SHAPE_BOX: put_box(&pen, def->extents); break;
@@ -139,6 +141,10 @@ void add_shape(Vertices *vertices, const SceneShape *shape, Pose pose, Colour co
         }
         break;
     }
+}
+
+void add_coarse_capsule(Vertices *vertices, double radius, double height, Colour colour) {
+    put_capsule(&(Pen){vertices, {.rotation.w = 1}, colour, COARSE_RINGS}, radius, height);
 }
 
 Bounds scene_bounds(const Scene *scene) {

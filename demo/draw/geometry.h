@@ -28,6 +28,9 @@ amble_vec3 vertex_normal(const Vertex *vertex);
 /* A plane becomes a square that reaches `plane_reach` each way. */
 void add_shape(Vertices *vertices, const SceneShape *shape, Pose pose, Colour colour, double plane_reach);
 
+/* At the origin, with few triangles, for what is small on the screen. */
+void add_coarse_capsule(Vertices *vertices, double radius, double height, Colour colour);
+
 /* Of the bodies where they start, with each plane as a point. */
 Bounds scene_bounds(const Scene *scene);
 

@@ -8,7 +8,21 @@
 /* Opens the overlay, with the letters that the scene needs. */
 bool labels_open(const Scene *scene, int screen_height, Problem *problem);
 
-/* Stations' names and then bodies' labels, each out to its distance from the eye. */
-void labels_draw(const Stage *stage, const View *view, double station_metres, double body_metres);
+/* Which words are shown: those within a distance of `centre`. */
+typedef struct LabelRange {
+    amble_vec3 centre;
+    double station_metres, body_metres;
+    bool walls_hide;
+} LabelRange;
+
+/* For a camera that is on a character: only what is close by and in plain sight. */
+LabelRange labels_near(amble_vec3 position);
+
+/* Stations' names, and then bodies' labels. */
+void labels_draw(const Stage *stage, const View *view, LabelRange range);
+
+/* A name over a character's head. */
+void label_head(const View *view, const char *text, amble_vec3 feet, amble_vec3 up, double height);
+void label_character(const Stage *stage, size_t index, const View *view, double blend);
 
 #endif

@@ -21,34 +21,38 @@ static bool make_context(void) {
     return context != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
 }
 
-static GLuint make_framebuffer(GLenum binding, int samples, int width, int height) {
+static GLuint make_framebuffer(int samples, int width, int height) {
     static const GLenum layers[2][2] = {{GL_RGBA8, GL_COLOR_ATTACHMENT0},
                                         {GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT}};
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(binding, framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     for (size_t i = 0; i < COUNT_OF(layers); i++) {
         GLuint layer = 0;
         glGenRenderbuffers(1, &layer);
         glBindRenderbuffer(GL_RENDERBUFFER, layer);
         glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, layers[i][0], width, height);
-        glFramebufferRenderbuffer(binding, layers[i][1], GL_RENDERBUFFER, layer);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, layers[i][1], GL_RENDERBUFFER, layer);
     }
     return framebuffer;
 }
 
-bool offscreen_open(int width, int height, Problem *problem) {
+bool offscreen_open(Offscreen *offscreen, int width, int height, Problem *problem) {
     if (!make_context()) {
         return fail(problem,
                     "drawing needs Mesa's EGL with OpenGL 3.3 (on Debian: libegl1 and libgl1-mesa-dri)");
     }
-    make_framebuffer(GL_FRAMEBUFFER, SAMPLES, width, height);
+    *offscreen = (Offscreen){.width = width, .height = height, .plain = make_framebuffer(0, width, height)};
+    offscreen->antialiased = make_framebuffer(SAMPLES, width, height);
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
            fail(problem, "OpenGL has no room for a picture of %dx%d", width, height);
 }
 
-void offscreen_resolve(int width, int height) {
-    const GLuint plain = make_framebuffer(GL_DRAW_FRAMEBUFFER, 0, width, height);
+void offscreen_resolve(const Offscreen *offscreen) {
+    const int width = offscreen->width, height = offscreen->height;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, offscreen->antialiased);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, offscreen->plain);
     glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_FRAMEBUFFER, plain);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, offscreen->plain);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, offscreen->antialiased);
 }

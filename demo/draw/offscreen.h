@@ -4,10 +4,15 @@
 
 #include "demo/base/problem.h"
 
+typedef struct Offscreen {
+    int width, height;
+    unsigned antialiased, plain; /* framebuffers */
+} Offscreen;
+
 /* Leaves an antialiased framebuffer of this size current. */
-bool offscreen_open(int width, int height, Problem *problem);
+bool offscreen_open(Offscreen *offscreen, int width, int height, Problem *problem);
 
 /* Makes what was drawn readable. */
-void offscreen_resolve(int width, int height);
+void offscreen_resolve(const Offscreen *offscreen);
 
 #endif

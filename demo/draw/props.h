@@ -4,17 +4,25 @@
 
 #include "demo/draw/geometry.h"
 #include "demo/draw/view.h"
+#include "demo/figure/figure.h"
 #include "demo/run/stage.h"
 
 typedef struct Span {
     size_t first, count;
 } Span;
 
+typedef enum PieceRole {
+    PIECE_CHARACTER,
+    PIECE_SUBJECT, /* also shows through what hides it */
+    PIECE_SHADOW,  /* only casts one */
+    PIECE_LEVEL    /* has a grid, and can be cut away */
+} PieceRole;
+
 typedef struct Piece {
     mat4s model;
     vec4s tint;
     vec3s grid_shift;
-    bool has_grid, only_shadow;
+    PieceRole role;
     Span span;
 } Piece;
 
@@ -25,20 +33,25 @@ typedef struct Prop {
     Pose before, now; /* the last tick */
 } Prop;
 
+enum { LIMB_RADII = 6 }; /* in the length of a limb, before it is stretched */
+
 typedef struct Props {
+    Arena arena;
     Vertices vertices;
-    Span still, ball, tube, cube;
+    Span still, ball, tube, cube, knob, limb;
     LIST(Prop) props;
+    Figure *figures; /* one for each character */
+    size_t subject;  /* the character that the camera is on, or SIZE_MAX */
     LIST(Piece) pieces;
 } Props;
 
-void props_open(Props *props, const Stage *stage);
+void props_open(Props *props, const Stage *stage, size_t subject);
 void props_close(Props *props);
 
 /* Call it after each tick. */
 void props_follow(Props *props, const Stage *stage);
 
-/* Fills `pieces`, `blend` of the way through the last tick. Character `unseen` only casts a shadow. */
-void props_arrange(Props *props, const Stage *stage, double blend, size_t unseen);
+/* Fills `pieces`, `blend` of the way through the last tick. */
+void props_arrange(Props *props, const Stage *stage, double blend, const View *view, bool hides_subject);
 
 #endif

@@ -8,7 +8,7 @@
 static const amble_vec3 HORIZON_COLOUR = {0.82, 0.89, 0.96};
 static const double SHADOW_DEPTH = 4; /* times the reach, each way, so that tall things far off still cast */
 static const double FOG_SHARE = 0.4;  /* of the distance to the far plane */
-static const float HIDDEN_MARK_OPACITY = 0.3F;
+static const float HIDDEN_MARK_OPACITY = 0.3F, HIDDEN_SUBJECT_OPACITY = 0.2F;
 
 static void set_matrix(GLuint program, const char *name, mat4s matrix) {
     glUniformMatrix4fv(glGetUniformLocation(program, name), 1, GL_FALSE, matrix.raw[0]);
@@ -84,23 +84,38 @@ bool renderer_open(Renderer *renderer, const Scene *scene, const Props *props, i
     return glGetError() == GL_NO_ERROR || fail(problem, "OpenGL has no room for this scene");
 }
 
-typedef enum Pass { PASS_SHADOW, PASS_SOLID, PASS_CLEAR } Pass;
+/* Scenery is all that is solid but the subject. */
+typedef enum Pass { PASS_SHADOW, PASS_SCENERY, PASS_OUTLINE, PASS_SUBJECT, PASS_CLEAR } Pass;
 
-static void draw_pieces(GLuint program, const Props *props, Pass pass) {
+static bool is_drawn_in(const Piece *piece, Pass pass) {
+    if (piece->tint.w < 1) return pass == PASS_CLEAR;
+    if (pass == PASS_SHADOW || piece->role == PIECE_SHADOW) return pass == PASS_SHADOW;
+    return piece->role == PIECE_SUBJECT ? pass == PASS_OUTLINE || pass == PASS_SUBJECT : pass == PASS_SCENERY;
+}
+
+static void draw_pieces(const Renderer *renderer, Shader shader, const Props *props, const View *view,
+                        Pass pass) {
+    const GLuint program = renderer->programs[shader];
     const GLint model = glGetUniformLocation(program, "model");
     const GLint tint = glGetUniformLocation(program, "tint");
+    const GLint cut = glGetUniformLocation(program, "cut");
     const GLint grid_shift = glGetUniformLocation(program, "grid_shift");
     const GLint grid_strength = glGetUniformLocation(program, "grid_strength");
+    const vec4s cutting = glms_vec4(to_floats(renderer->up), (float)view->cut_height), whole = {{0, 0, 0, 1}};
+    glUseProgram(program);
+    glEnable(GL_CLIP_DISTANCE0);
     for (size_t i = 0; i < props->pieces.count; i++) {
         const Piece *piece = &props->pieces.items[i];
-        if ((piece->tint.w < 1) != (pass == PASS_CLEAR) || (piece->only_shadow && pass != PASS_SHADOW))
-            continue;
+        if (!is_drawn_in(piece, pass)) continue;
         glUniformMatrix4fv(model, 1, GL_FALSE, piece->model.raw[0]);
-        glUniform4fv(tint, 1, piece->tint.raw);
+        glUniform4f(tint, piece->tint.x, piece->tint.y, piece->tint.z,
+                    pass == PASS_OUTLINE ? HIDDEN_SUBJECT_OPACITY : piece->tint.w);
+        glUniform4fv(cut, 1, view->has_cut && piece->role == PIECE_LEVEL ? cutting.raw : whole.raw);
         glUniform3fv(grid_shift, 1, piece->grid_shift.raw);
-        glUniform1f(grid_strength, piece->has_grid);
+        glUniform1f(grid_strength, piece->role == PIECE_LEVEL ? 1.0F : 0.0F);
         glDrawArrays(GL_TRIANGLES, (GLint)piece->span.first, (GLsizei)piece->span.count);
     }
+    glDisable(GL_CLIP_DISTANCE0);
 }
 
 static mat4s sun_camera(const Renderer *renderer, const View *view) {
@@ -117,7 +132,7 @@ static mat4s sun_camera(const Renderer *renderer, const View *view) {
         glms_ortho(x - reach, x + reach, y - reach, y + reach, -centre.z - depth, -centre.z + depth), turn);
 }
 
-static void draw_shadows(const Renderer *renderer, const Props *props, mat4s camera) {
+static void draw_shadows(const Renderer *renderer, const Props *props, const View *view, mat4s camera) {
     const GLuint program = renderer->programs[SHADER_SHADOW];
     const GLuint screen = current_framebuffer();
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_target);
@@ -125,7 +140,7 @@ static void draw_shadows(const Renderer *renderer, const Props *props, mat4s cam
     glClear(GL_DEPTH_BUFFER_BIT);
     glUseProgram(program);
     set_matrix(program, "camera", camera);
-    draw_pieces(program, props, PASS_SHADOW);
+    draw_pieces(renderer, SHADER_SHADOW, props, view, PASS_SHADOW);
     glBindFramebuffer(GL_FRAMEBUFFER, screen);
 }
 
@@ -140,6 +155,18 @@ static void draw_sky(const Renderer *renderer, const View *view) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
+/* Its hidden parts go first, or it would show through itself. */
+static void draw_subject(const Renderer *renderer, const Props *props, const View *view) {
+    glUseProgram(renderer->programs[SHADER_FLAT]);
+    set_matrix(renderer->programs[SHADER_FLAT], "camera", view_matrix(view));
+    glDepthMask(GL_FALSE);
+    glDepthFunc(GL_GREATER);
+    draw_pieces(renderer, SHADER_FLAT, props, view, PASS_OUTLINE);
+    glDepthMask(GL_TRUE);
+    glDepthFunc(GL_LEQUAL);
+    draw_pieces(renderer, SHADER_LIT, props, view, PASS_SUBJECT);
+}
+
 void renderer_draw(const Renderer *renderer, const Props *props, const View *view) {
     const GLuint program = renderer->programs[SHADER_LIT];
     const mat4s sun = sun_camera(renderer, view);
@@ -148,7 +175,7 @@ void renderer_draw(const Renderer *renderer, const Props *props, const View *vie
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
     glBindVertexArray(renderer->props_array);
-    draw_shadows(renderer, props, sun);
+    draw_shadows(renderer, props, view, sun);
 
     glViewport(0, 0, view->width, view->height);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -163,16 +190,16 @@ void renderer_draw(const Renderer *renderer, const Props *props, const View *vie
     set_number(program, "metre", renderer->metre);
     set_number(program, "shadow_texel", 2 * view->reach / renderer->shadow_size);
     set_number(program, "fog_distance", FOG_SHARE * view->far);
-    draw_pieces(program, props, PASS_SOLID);
+    draw_pieces(renderer, SHADER_LIT, props, view, PASS_SCENERY);
     draw_sky(renderer, view);
 
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    draw_subject(renderer, props, view);
     glDepthMask(GL_FALSE);
-    glUseProgram(program);
     glEnable(GL_POLYGON_OFFSET_FILL); /* a volume that just fills its container goes behind the walls */
     glPolygonOffset(1, 4);
-    draw_pieces(program, props, PASS_CLEAR);
+    draw_pieces(renderer, SHADER_LIT, props, view, PASS_CLEAR);
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
@@ -183,6 +210,7 @@ void renderer_mark(const Renderer *renderer, const Vertices *marks, GLenum primi
     upload(marks, GL_STREAM_DRAW);
     glUseProgram(program);
     set_matrix(program, "model", glms_mat4_identity());
+    glUniform4f(glGetUniformLocation(program, "cut"), 0, 0, 0, 1);
     set_matrix(program, "camera", view_matrix(view));
     for (int in_front = 0; in_front < 2; in_front++) {
         glDepthFunc(in_front ? GL_LEQUAL : GL_GREATER);

@@ -10,14 +10,17 @@ static const char WORLD_VERTEX[] = GLSL(
     layout(location = 1) in vec3 normal;
     layout(location = 2) in vec3 colour;
     uniform mat4 model, camera;
-    uniform vec4 tint;
+    uniform vec4 tint, cut;
     out vec3 local_position, local_normal, world_position, world_normal;
     out vec4 paint;
     void main() {
         local_position = position;
         local_normal = normal;
         world_position = (model * vec4(position, 1)).xyz;
-        world_normal = mat3(model) * normal;
+        mat3 axes = mat3(model);
+        vec3 squares = vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]));
+        world_normal = axes * (normal / squares);
+        gl_ClipDistance[0] = cut.w - dot(cut.xyz, world_position);
         paint = vec4(colour, 1) * tint;
         gl_Position = camera * vec4(world_position, 1);
     }

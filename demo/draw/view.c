@@ -3,6 +3,10 @@
 vec3s to_floats(amble_vec3 v) { return (vec3s){{(float)v.x, (float)v.y, (float)v.z}}; }
 versors to_versor(amble_quat q) { return (versors){{(float)q.x, (float)q.y, (float)q.z, (float)q.w}}; }
 
+mat4s placed(amble_vec3 position, versors rotation) {
+    return glms_mat4_mul(glms_translate_make(to_floats(position)), glms_quat_mat4(rotation));
+}
+
 mat4s view_matrix(const View *view) {
     const mat4s lens =
         glms_perspective(glm_rad((float)view->field_of_view), (float)view->width / (float)view->height,

@@ -6,6 +6,9 @@
 
 #include <cglm/struct.h>
 
+/* Bullet's filter group for characters, which neither block a camera nor hide a sign. */
+enum { BULLET_CHARACTER_GROUP = 32 };
+
 typedef struct View {
     amble_vec3 eye, forward, up;
     double field_of_view; /* vertical, in degrees */
@@ -13,10 +16,15 @@ typedef struct View {
     int width, height;
     amble_vec3 focus; /* shadows are drawn within `reach` of here */
     double reach;
+    bool has_cut;
+    double cut_height; /* the level is left out above this */
 } View;
 
 vec3s to_floats(amble_vec3 v);
 versors to_versor(amble_quat q);
+
+/* From a body's own axes to the world. */
+mat4s placed(amble_vec3 position, versors rotation);
 
 /* From the world to clip space. */
 mat4s view_matrix(const View *view);

@@ -109,6 +109,12 @@ void overlay_label(const char *text, float x, float y, bool is_major, float opac
     ImGui::PopFont();
 }
 
+void overlay_caption(const char *text) {
+    const float em = ImGui::GetFontSize();
+    const float width = heading_font()->CalcTextSizeA(em, FLT_MAX, 0, text).x;
+    overlay_label(text, 1.2F * em + width / 2, 1.5F * em, true, 1);
+}
+
 // Drawn by hand, as a window needs a second frame to find its size.
 void overlay_legend(const char *const *ground_names) {
     ImDrawList *list = ImGui::GetForegroundDrawList();

@@ -27,6 +27,9 @@ void overlay_end(void);
 /* Left out if it would cover an earlier one. */
 void overlay_label(const char *text, float x, float y, bool is_major, float opacity);
 
+/* In the top left corner. */
+void overlay_caption(const char *text);
+
 void overlay_legend(const char *const *ground_names);
 
 typedef struct KeyHelp {

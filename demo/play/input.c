@@ -17,6 +17,9 @@ static const struct {
     [BUTTON_SPRINT] = {SDL_SCANCODE_LSHIFT, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER},
     [BUTTON_CROUCH] = {SDL_SCANCODE_C, SDL_CONTROLLER_BUTTON_B},
     [BUTTON_MODE] = {SDL_SCANCODE_Q, SDL_CONTROLLER_BUTTON_Y},
+    [BUTTON_DASH] = {SDL_SCANCODE_X, SDL_CONTROLLER_BUTTON_LEFTSTICK},
+    [BUTTON_SHAPE] = {SDL_SCANCODE_Z, NO_PAD},
+    [BUTTON_COMPARE] = {SDL_SCANCODE_B, SDL_CONTROLLER_BUTTON_RIGHTSTICK},
     [BUTTON_GRAB] = {SDL_SCANCODE_E, SDL_CONTROLLER_BUTTON_X},
     [BUTTON_FLY] = {SDL_SCANCODE_F, SDL_CONTROLLER_BUTTON_LEFTSHOULDER},
     [BUTTON_VIEW] = {SDL_SCANCODE_V, SDL_CONTROLLER_BUTTON_DPAD_UP},
@@ -38,7 +41,8 @@ const KeyHelp KEY_HELP[] = {{"W A S D", "move"},
                             {"Space", "jump"},
                             {"Shift, C", "sprint, crouch"},
                             {"Q", "kinematic or dynamic"},
-                            {"E, F", "grab, fly"},
+                            {"B", "Bullet's own controller"},
+                            {"E, F, Z", "grab, fly, shape"},
                             {"V, wheel", "view, zoom"},
                             {"1, 2, R", "last, next, this station"},
                             {"P, N, T", "pause, step, slow"},
@@ -51,11 +55,18 @@ const KeyHelp PAD_HELP[] = {{"sticks", "move, look"},
                             {"A, B", "jump, crouch"},
                             {"Y", "kinematic or dynamic"},
                             {"X", "grab"},
+                            {"stick clicks", "dash, Bullet's controller"},
                             {"RB, LB", "sprint, fly"},
                             {"left, right", "last, next station"},
                             {"up, down", "view, this station"},
                             {"Start, Back", "pause, debug"},
                             {NULL, NULL}};
+
+const KeyHelp WATCHING_HELP[] = {{"click, mouse", "look (or the arrows)"}, {"V, wheel", "view, zoom"},
+                                 {"1, 2", "last, next character"},         {"R", "start again"},
+                                 {"P, N, T", "pause, step, slow"},         {"Shift", "fast forward"},
+                                 {"B", "Bullet's own controller"},         {"G, F12", "debug, screenshot"},
+                                 {"H, Esc", "hide keys, leave"},           {NULL, NULL}};
 
 static bool take_press(Input *input, const SDL_Event *event) {
     bool taken = false;

@@ -11,8 +11,11 @@ typedef enum Button {
     BUTTON_SPRINT,
     BUTTON_CROUCH,
     BUTTON_MODE,
+    BUTTON_DASH,
+    BUTTON_SHAPE,
     BUTTON_GRAB,
     BUTTON_FLY,
+    BUTTON_COMPARE,
     BUTTON_VIEW,
     BUTTON_RESPAWN,
     BUTTON_PREVIOUS,
@@ -40,6 +43,7 @@ typedef struct Input {
 
 extern const KeyHelp KEY_HELP[];
 extern const KeyHelp PAD_HELP[];
+extern const KeyHelp WATCHING_HELP[];
 
 /* Takes what has happened in the last `seconds`. */
 void input_poll(Input *input, double seconds);

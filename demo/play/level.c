@@ -168,9 +168,9 @@ bool level_open(Level *level, Recording *recording, const Arguments *arguments, 
     *level = (Level){0};
     *recording = (Recording){0};
     level->path =
-        arguments->file_count ? arguments->files[0] : find_own_file(&level->arena, "scenes/world.json");
+        arguments->file_count ? arguments->files[0] : find_own_file(&level->arena, "scenes/park.json");
     if (!level->path)
-        return fail(problem, "the demo world, scenes/world.json, is not installed; name a file to play");
+        return fail(problem, "the demo world, scenes/park.json, is not installed; name a file to play");
     const bool is_model = !has_extension(level->path, ".json");
     Scene scene = {0};
     json_t *document = read_level(level, arguments, is_model, &scene, problem);

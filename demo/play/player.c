@@ -62,9 +62,42 @@ static bool moves_freely(const amble_state *state) {
     return state->locomotion != AMBLE_WALKING && state->locomotion != AMBLE_CLIMBING;
 }
 
+static uint32_t moves_of(const Player *player) {
+    const StageMoves *moves = player->recording->stage.characters[player->recording->player].moves;
+    return moves ? moves->added : 0;
+}
+
+static void borrow_moves(Player *player, const Station *station) {
+    const uint32_t offered = station ? station->moves : 0;
+    for (Move move = 0; move < MOVE_COUNT; move++) {
+        const uint32_t bit = 1U << move;
+        const bool gains = offered & ~moves_of(player) & bit, loses = player->lent_moves & ~offered & bit;
+        if ((gains && emit(player, "settings", json_pack("{s[s]}", "moves", MOVE_NAMES[move]))) ||
+            (loses && emit(player, "remove_move", json_string(MOVE_NAMES[move])))) {
+            player->lent_moves ^= bit;
+        }
+    }
+}
+
+static void dash(Player *player) {
+    if (moves_of(player) >> MOVE_dash & 1U) {
+        emit(player, "dash", vector_json(player->move));
+    } else {
+        fail(&player->refusal, "You have no dash here.");
+    }
+}
+
+static void take_next_shape(Player *player) {
+    amble_settings settings = player->settings;
+    settings.shape = CHARACTER_SHAPE_NAMES[settings.shape + 1] ? settings.shape + 1 : AMBLE_CAPSULE;
+    player_tune(player, &settings);
+}
+
 void player_press(Player *player, const Input *input) {
     const amble_state state = state_of(player);
     if (input->pressed[BUTTON_MODE]) emit(player, "mode", json_string(MODE_NAMES[!state.mode]));
+    if (input->pressed[BUTTON_DASH]) dash(player);
+    if (input->pressed[BUTTON_SHAPE]) take_next_shape(player);
     if (input->pressed[BUTTON_FLY]) {
         emit(player, "locomotion",
              json_string(LOCOMOTION_NAMES[state.locomotion == AMBLE_FLYING ? AMBLE_WALKING : AMBLE_FLYING]));
@@ -100,6 +133,7 @@ static void face(Player *player, const amble_state *state, amble_vec3 direction,
 
 void player_steer(Player *player, const Input *input, const Camera *camera) {
     const amble_state state = state_of(player);
+    borrow_moves(player, station_at(&player->recording->scene, state.position));
     const amble_vec3 left = vec_scale(vec_cross(camera->up, camera->heading), input->left);
     const amble_vec3 level = vec_along(left, camera->heading, input->forward);
     amble_vec3 wish = level;
@@ -109,9 +143,9 @@ void player_steer(Player *player, const Input *input, const Camera *camera) {
         wish = vec_scale(wish, 1 / fmax(1, vec_length(wish)));
     }
     const double pace = input->held[BUTTON_SPRINT] ? player->sprint_factor : 1;
-    const double speed =
-        player->settings.move_speed *
-        (state.height < player->settings.height - 1e-6 * metre_of(player) ? CROUCH_SPEED_SHARE : pace);
+    const bool is_low = state.shape != AMBLE_LYING_CAPSULE &&
+                        state.height < player->settings.height - 1e-6 * metre_of(player);
+    const double speed = player->settings.move_speed * (is_low ? CROUCH_SPEED_SHARE : pace);
     const amble_vec3 move = tidy_vector(vec_scale(wish, speed), metre_of(player));
     if (vec_distance(move, player->move) > 0 && emit(player, "move", vector_json(move))) player->move = move;
 

@@ -9,7 +9,8 @@ typedef struct Player {
     Recording *recording;
     amble_settings settings;
     double jump_height, sprint_factor;
-    amble_vec3 move; /* as last sent */
+    amble_vec3 move;     /* as last sent */
+    uint32_t lent_moves; /* a bit for each that it has only from the station that it is at */
     bool is_crouching, is_jumping;
     Problem refusal; /* why the last thing that it tried did not happen */
 } Player;

@@ -9,10 +9,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* In metres. */
-static const double STATION_LABEL_RANGE = 42, BODY_LABEL_RANGE = 19, STATION_RANGE = 8;
-static const double SHORTEST_ARM_TO_SEE_PLAYER = 0.7;
-
 /* In the working folder, and never that of an existing file. */
 static const char *fresh_name(Arena *arena, const char *stem, const char *extension) {
     for (int n = 1;; n++) {
@@ -62,29 +58,22 @@ static void show_panel(Game *game, Arena *arena) {
     if (panel.wants_export) export_settings(game, arena);
 }
 
-static const Station *nearest_station(const Scene *scene, amble_vec3 position) {
-    const Station *nearest = NULL;
-    double range = STATION_RANGE * scene->units_per_metre;
-    for (size_t i = 0; i < scene->stations.count; i++) {
-        const double distance = vec_distance(scene->stations.items[i].position, position);
-        if (distance >= range) continue;
-        range = distance;
-        nearest = &scene->stations.items[i];
-    }
-    return nearest;
-}
-
 static void show_hud(const Game *game) {
     static const KeyHelp reminder[] = {{"H", "show keys"}, {NULL, NULL}};
     const Scene *scene = &game->recording.scene;
     const amble_state state = stage_character(&game->recording.stage, game->recording.player);
-    const Station *station = game->shows_panel ? NULL : nearest_station(scene, state.position);
+    const Station *station = game->shows_panel ? NULL : station_at(scene, state.position);
     const char *running = game->is_slow ? "slow" : "running";
     const KeyHelp *keys = game->input.pad ? PAD_HELP : KEY_HELP;
+    if (game->replay_options) keys = WATCHING_HELP;
+    char clock[64];
+    snprintf(clock, sizeof clock, game->replay_options ? "%s, %.1f of %.1f s" : "%s",
+             game->is_paused ? "paused" : running, (double)game->recording.stage.tick / scene->rate,
+             (double)scene->ticks / scene->rate);
     const Hud hud = {.mode = MODE_NAMES[state.mode],
                      .ground = GROUND_NAMES[state.ground.state],
                      .locomotion = LOCOMOTION_NAMES[state.locomotion],
-                     .clock = game->is_paused ? "paused" : running,
+                     .clock = clock,
                      .event = game->event,
                      .ground_state = state.ground.state,
                      .speed = vec_length(state.velocity) / scene->units_per_metre,
@@ -132,15 +121,16 @@ void game_show(Game *game, double seconds) {
     View view = camera_view(&game->camera, stage, player, blend, seconds);
     SDL_GL_GetDrawableSize(game->window, &view.width, &view.height);
     if (view.width <= 0 || view.height <= 0) return;
-    props_arrange(&game->props, stage, blend,
-                  game->camera.arm < SHORTEST_ARM_TO_SEE_PLAYER ? player : SIZE_MAX);
+    props_arrange(&game->props, stage, blend, &view, camera_is_inside(&game->camera));
+    rival_arrange(&game->rival, stage, &game->props, blend);
     renderer_draw(&game->renderer, &game->props, &view);
     if (game->debug != DEBUG_NONE) show_debug_lines(game, &view);
 
     Arena arena = {0};
     const Pointer pointer = pointer_in_pixels(game, &view);
     overlay_begin(view.width, view.height, game->shows_panel ? &pointer : NULL);
-    labels_draw(stage, &view, STATION_LABEL_RANGE, BODY_LABEL_RANGE);
+    rival_label(&game->rival, &view, blend);
+    labels_draw(stage, &view, labels_near(stage_character(stage, player).position));
     show_hud(game);
     if (game->shows_panel) show_panel(game, &arena);
     overlay_end();

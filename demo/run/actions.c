@@ -63,6 +63,10 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
         action->type == ACTION_RESET) {
         character->forward = character->turn = 0;
     }
+    if (action->type == ACTION_JUMP || action->type == ACTION_JUMP_HEIGHT)
+        character->last_jump =
+            (StageJump){stage->tick + 1, action->number, action->type == ACTION_JUMP_HEIGHT};
+    character->teleports += action->type == ACTION_TELEPORT;
     switch (action->type) {
     case ACTION_ENABLED:
         character->is_disabled = !action->choice;
@@ -113,6 +117,7 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
     case ACTION_GRAPPLE:
     case ACTION_REEL: return apply_move(stage, character, MOVE_grapple, action);
     case ACTION_LET_GO: return apply_move(stage, character, MOVE_ledge_hang, action);
+    case ACTION_REMOVE_MOVE: return stage_remove_move(stage, character, (Move)action->choice);
     default: return hold_force(stage, character, action->vector);
     }
 }

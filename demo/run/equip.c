@@ -1,6 +1,8 @@
 /* Gives characters their optional moves. */
 #include "demo/run/stage.h"
 
+#include "amble/movement.h"
+
 static StageMoves *moves_of(Stage *stage, StageCharacter *character) {
     if (character->moves) return character->moves;
     character->moves = ARENA_ARRAY(&stage->arena, StageMoves, 1);
@@ -47,6 +49,13 @@ amble_result stage_change_moves(Stage *stage, StageCharacter *character, const M
 amble_result stage_need_move(Stage *stage, StageCharacter *character, Move move) {
     const MoveChanges changes = {.named = 1U << move & ~moves_of(stage, character)->added};
     return stage_change_moves(stage, character, &changes);
+}
+
+amble_result stage_remove_move(Stage *stage, StageCharacter *character, Move move) {
+    if (move == MOVE_grapple) stage_drop_grapple(character);
+    if (!character->moves || !(character->moves->added >> move & 1U)) return (amble_result){AMBLE_OK, "ok"};
+    character->moves->added &= ~(1U << move);
+    return amble_character_remove_movement(stage->world, character->id, MOVE_NAMES[move]);
 }
 
 void stage_drop_grapple(StageCharacter *character) {

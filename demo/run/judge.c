@@ -4,16 +4,6 @@
 
 #include <stdio.h>
 
-static double beyond(double value, double min, double max) { return fmax(0, fmax(min - value, value - max)); }
-
-/* 0 inside. */
-static double distance_to(const Region *region, amble_vec3 at) {
-    const amble_vec3 outside = {beyond(at.x, region->min.x, region->max.x),
-                                beyond(at.y, region->min.y, region->max.y),
-                                beyond(at.z, region->min.z, region->max.z)};
-    return fmax(0, vec_length(outside) - region->radius);
-}
-
 static bool is_open(const Stage *stage, const Expectation *expectation, const Verdict *verdict) {
     return !verdict->decided && stage->tick >= expectation->first_tick &&
            stage->tick <= expectation->last_tick;
@@ -24,8 +14,10 @@ static const char *breach(const Scene *scene, const Expectation *expectation, am
                           amble_ground_state ground) {
     if (!isfinite(at.x + at.y + at.z)) return "had no finite position";
     switch (expectation->type) {
-    case EXPECT_STAYS_IN: return distance_to(&expectation->region, at) > 0 ? "was outside the region" : NULL;
-    case EXPECT_AVOIDS: return distance_to(&expectation->region, at) == 0 ? "was inside the region" : NULL;
+    case EXPECT_STAYS_IN:
+        return region_distance(&expectation->region, at) > 0 ? "was outside the region" : NULL;
+    case EXPECT_AVOIDS:
+        return region_distance(&expectation->region, at) == 0 ? "was inside the region" : NULL;
     case EXPECT_NEVER_BELOW: return vec_dot(at, scene->up) < expectation->height ? "was too low" : NULL;
     case EXPECT_NEVER_ABOVE: return vec_dot(at, scene->up) > expectation->height ? "was too high" : NULL;
     case EXPECT_STAYS_GROUNDED:
@@ -51,7 +43,7 @@ static void judge_position(const Stage *stage, const Expectation *expectation, V
         snprintf(verdict->reason, sizeof verdict->reason, "%s at %.3f s (tick %lld), at [%.6g, %.6g, %.6g]",
                  fault, (double)stage->tick / stage->scene->rate, (long long)stage->tick, at.x, at.y, at.z);
     } else if (expectation->type == EXPECT_REACHES) {
-        const double distance = distance_to(&expectation->region, at);
+        const double distance = region_distance(&expectation->region, at);
         verdict->decided = verdict->held = distance == 0;
         if (stage->tick > expectation->first_tick && distance >= verdict->nearest) return;
         verdict->nearest = distance;

@@ -14,15 +14,19 @@ double monotonic_seconds(void) {
 }
 
 bool play_back(Stage *stage, Observer *observe, void *user, Problem *problem) {
+    return play_until(stage, stage->scene->ticks, observe, user, problem);
+}
+
+bool play_until(Stage *stage, int64_t last_tick, Observer *observe, void *user, Problem *problem) {
     const Scene *scene = stage->scene;
     const bool on_terminal = isatty(STDERR_FILENO);
     double next_redraw = monotonic_seconds() + QUIET_SECONDS;
     bool drawn = false;
-    while (stage->tick < scene->ticks && stage_tick(stage, problem)) {
+    while (stage->tick < last_tick && !problem->found && stage_tick(stage, problem)) {
         if (observe) observe(user, stage);
         if (!on_terminal || monotonic_seconds() < next_redraw) continue;
-        fprintf(stderr, "\r%3.0f%%  %.0f of %.0f s", 100 * (double)stage->tick / (double)scene->ticks,
-                (double)stage->tick / scene->rate, (double)scene->ticks / scene->rate);
+        fprintf(stderr, "\r%3.0f%%  %.0f of %.0f s", 100 * (double)stage->tick / (double)last_tick,
+                (double)stage->tick / scene->rate, (double)last_tick / scene->rate);
         next_redraw = monotonic_seconds() + REDRAW_SECONDS;
         drawn = true;
     }

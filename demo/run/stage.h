@@ -18,6 +18,12 @@ typedef struct StageMoves {
     amble_grapple *grapple;
 } StageMoves;
 
+typedef struct StageJump {
+    int64_t tick; /* for which it was asked, counted from 1 */
+    double amount;
+    bool is_height; /* or else a speed */
+} StageJump;
+
 typedef struct StageCharacter {
     amble_character_id id;
     amble_object body;
@@ -25,6 +31,8 @@ typedef struct StageCharacter {
     StageMoves *moves;   /* or null */
     double forward, turn;
     amble_vec3 force;
+    StageJump last_jump;
+    uint32_t teleports; /* so far */
     bool is_forced, is_disabled, has_own_gravity;
 } StageCharacter;
 
@@ -55,6 +63,9 @@ amble_result stage_change_moves(Stage *stage, StageCharacter *character, const M
 
 /* Adds a move with its defaults, unless the character has it. */
 amble_result stage_need_move(Stage *stage, StageCharacter *character, Move move);
+
+/* Does nothing if the character does not have it. */
+amble_result stage_remove_move(Stage *stage, StageCharacter *character, Move move);
 
 /* Its joint would keep the character in the world. The next grapple event brings it back. */
 void stage_drop_grapple(StageCharacter *character);

@@ -4,25 +4,6 @@
 static const char *const KINDS[] = {"reaches",     "stays_in",       "avoids",  "never_below",
                                     "never_above", "stays_grounded", "reports", NULL};
 
-static void read_region(const Node *node, Region *region) {
-    static const char *const keys[] = {"min", "max", "centre", "radius", NULL};
-    if (!NODE_OBJECT(node, keys)) return;
-    if (node_member(node, "centre").value || node_member(node, "radius").value) {
-        if (node_member(node, "min").value || node_member(node, "max").value) {
-            node_fail(*node, "needs either \"min\" and \"max\", or \"centre\" and \"radius\"");
-        }
-        read_vector(node_needed(node_member(node, "centre")), &region->min);
-        read_positive(node_needed(node_member(node, "radius")), &region->radius);
-        region->max = region->min;
-        return;
-    }
-    read_vector(node_needed(node_member(node, "min")), &region->min);
-    read_vector(node_needed(node_member(node, "max")), &region->max);
-    if (region->min.x > region->max.x || region->min.y > region->max.y || region->min.z > region->max.z) {
-        node_fail(node_member(node, "max"), "must be at least \"min\" on each axis");
-    }
-}
-
 static void read_expectation(const Node *node, Actor actor) {
     static const char *const keys[] = {"label", "from", "until", NULL};
     Scene *scene = node->reader->scene;

@@ -14,6 +14,8 @@ void read_shape(const Node *owner, int depth, SceneShape *shape);
 
 void read_body(const Node *node);
 void read_character(const Node *node);
+void read_station(const Node *node);
+void read_region(const Node *node, Region *region);
 void read_filter(const Node *owner, int32_t *group, int32_t *mask);
 
 enum { MAX_SETTINGS = 128 };

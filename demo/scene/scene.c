@@ -7,7 +7,6 @@
 
 static const double STANDARD_GRAVITY = 9.81;
 static const double DEFAULT_RATE = 60;
-static const double SIGN_METRES_UP = 2.5;
 static const double MIN_UNITS = 1e-6;
 static const double MAX_UNITS = 1e6;
 
@@ -99,20 +98,6 @@ static void read_joint(const Node *node) {
     }
     read_bool(node_member(node, "collide"), &joint.def.collide);
     LIST_ADD(node->reader->scene->joints, joint);
-}
-
-static void read_station(const Node *node) {
-    static const char *const keys[] = {"name", "note", "position", "facing", "sign", NULL};
-    if (!NODE_OBJECT(node, keys)) return;
-    Station station = {.note = "", .facing = {1, 0, 0}};
-    read_text(node_needed(node_member(node, "name")), &station.name);
-    read_text(node_member(node, "note"), &station.note);
-    read_vector(node_needed(node_member(node, "position")), &station.position);
-    read_direction(node_member(node, "facing"), &station.facing);
-    Scene *scene = node->reader->scene;
-    station.sign = vec_along(station.position, scene->up, SIGN_METRES_UP * scene->units_per_metre);
-    read_vector(node_member(node, "sign"), &station.sign);
-    LIST_ADD(scene->stations, station);
 }
 
 /* Reads one list from every file, the innermost first. With a `kind`, reads its items' scripts instead. */

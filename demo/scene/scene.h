@@ -76,10 +76,17 @@ typedef struct SceneJoint {
     Actor a, b;
 } SceneJoint;
 
+typedef struct Region {
+    amble_vec3 min, max;
+    double radius; /* around that box, which is a point for a ball */
+} Region;
+
 typedef struct Station {
     const char *name, *note;
     amble_vec3 position, facing;
     amble_vec3 sign; /* where its name is shown */
+    Region region;   /* in which its note shows */
+    uint32_t moves;  /* a bit for each that the player has while there */
 } Station;
 
 /* The keys of an event, in the order in which one event applies them. */
@@ -118,6 +125,7 @@ typedef enum ActionType {
     ACTION_GRAPPLE,
     ACTION_REEL,
     ACTION_LET_GO,
+    ACTION_REMOVE_MOVE,
     ACTION_BODY_TELEPORT,
     ACTION_BODY_VELOCITY,
     ACTION_BODY_SPIN,
@@ -155,11 +163,6 @@ typedef struct Timeline {
     LIST(Action) actions;
     int64_t period; /* in ticks, or 0 to play once */
 } Timeline;
-
-typedef struct Region {
-    amble_vec3 min, max;
-    double radius; /* around that box, which is a point for a ball */
-} Region;
 
 typedef enum ExpectationType {
     EXPECT_REACHES,
@@ -223,6 +226,12 @@ void scene_free(Scene *scene);
 const char *actor_name(const Scene *scene, Actor actor);
 /* The index of the station with this name, in any case. */
 bool find_station(const Scene *scene, const char *name, size_t *index, Problem *problem);
+
+/* Of the stations whose regions hold this point, the one that starts nearest to it; or null. */
+const Station *station_at(const Scene *scene, amble_vec3 point);
+
+/* 0 inside. */
+double region_distance(const Region *region, amble_vec3 point);
 
 const char *action_key(ActionType type);
 

@@ -61,6 +61,7 @@ static const EventKey EVENT_KEYS[ACTION_TYPE_COUNT] = {
     [ACTION_GRAPPLE] = {.key = "grapple", .value = VALUE_VECTOR, .may_be_null = true, .companion = "on"},
     [ACTION_REEL] = {.key = "reel", .value = VALUE_NUMBER},
     [ACTION_LET_GO] = {.key = "let_go", .value = VALUE_TRUE},
+    [ACTION_REMOVE_MOVE] = {.key = "remove_move", .value = VALUE_CHOICE, .choices = MOVE_NAMES},
     [ACTION_BODY_TELEPORT] = {.key = "teleport", .value = VALUE_VECTOR, .companion = "bring_riders"},
     [ACTION_BODY_VELOCITY] = {.key = "velocity", .value = VALUE_VECTOR},
     [ACTION_BODY_SPIN] = {.key = "spin", .value = VALUE_VECTOR},
@@ -147,10 +148,9 @@ static void read_event(const Node *event, Actor actor, const Grammar *grammar, T
         const EventKey *key = &EVENT_KEYS[type];
         const Node node = node_member(event, key->key);
         if (!node.value) {
-            if (key->companion && node_member(event, key->companion).value &&
-                !has_key_for(event, grammar, key->companion)) {
-                node_fail(node_member(event, key->companion), "goes with \"%s\"", key->key);
-            }
+            const char *companion = key->companion;
+            if (companion && node_member(event, companion).value && !has_key_for(event, grammar, companion))
+                node_fail(node_member(event, companion), "goes with \"%s\"", key->key);
             continue;
         }
         Action action = {.tick = tick,

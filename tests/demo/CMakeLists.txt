@@ -17,7 +17,7 @@ function(demo_add_test name)
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
 
-demo_add_test(program SOURCES program.c events.c format.c pool.c LIBRARIES)
+demo_add_test(program SOURCES program.c events.c format.c pool.c stations.c LIBRARIES)
 demo_add_test(levels SOURCES levels.c LIBRARIES demo_level)
 
 foreach(mode IN ITEMS kinematic dynamic)
@@ -38,14 +38,15 @@ target_link_libraries(fuzz_scene PRIVATE demo_core)
 find_program(JSONSCHEMA jsonschema)
 if(JSONSCHEMA)
     add_test(NAME scene_schema COMMAND ${JSONSCHEMA}
-        -i ${scenes}/basics.json -i ${scenes}/tour.json -i ${scenes}/world.json
+        -i ${scenes}/basics.json -i ${scenes}/park.json -i ${scenes}/tour.json -i ${scenes}/world.json
         -i ${CMAKE_CURRENT_SOURCE_DIR}/every_key.json ${PROJECT_SOURCE_DIR}/demo/scene.schema.json)
 endif()
 
 if(NOT TARGET amble_viewer)
     return()
 endif()
-demo_add_test(viewer SOURCES viewer.c LIBRARIES demo_viewer)
+pkg_check_modules(WEBP_DECODER REQUIRED IMPORTED_TARGET libwebpdemux)
+demo_add_test(viewer SOURCES viewer.c figure.c pictures.c LIBRARIES demo_viewer PkgConfig::WEBP_DECODER)
 
 find_program(XVFB_RUN xvfb-run)
 find_program(XDOTOOL xdotool)

@@ -1,8 +1,10 @@
 /* Playing and drawing, with no display. window.sh tests the real window. */
 #include "tests/demo/support.h"
 
+#include "amble/movement.h"
 #include "demo/play/level.h"
 #include "demo/play/player.h"
+#include "demo/play/rival.h"
 #include "demo/run/trace.h"
 
 #include <stb_image.h>
@@ -45,6 +47,11 @@ static void any_play_replays_to_the_same_trace(void) {
     const Scene *scene = &play.recording.scene;
     FILE *trace = fopen("played.csv", "wb");
     trace_header(trace);
+    /* Neither of these is there in the replay. */
+    Rival rival;
+    Props props;
+    rival_open(&rival, &play.recording.stage, play.recording.player);
+    props_open(&props, &play.recording.stage, play.recording.player);
     uint64_t seed = 6;
     Input input = {0};
     for (size_t tick = 0; tick < 90 * scene->stations.count; tick++) {
@@ -66,8 +73,12 @@ static void any_play_replays_to_the_same_trace(void) {
         input.forward = random_in(&seed, 0.8, 1);
         input.left = random_in(&seed, -0.3, 0.3);
         play_tick(&play, &input);
+        rival_follow(&rival, &play.recording.stage);
+        if (tick % 90 < 20) props_follow(&props, &play.recording.stage);
         trace_rows(trace, &play.recording.stage);
     }
+    rival_close(&rival);
+    props_close(&props);
     fclose(trace);
     mkdir("bugs", 0700);
     FILE *file = fopen("bugs/run.json", "wb");
@@ -147,6 +158,27 @@ static void the_camera_keeps_out_of_walls(void) {
     close_play(&play);
 }
 
+static bool has_move(const Play *play, const char *name) {
+    const Stage *stage = &play->recording.stage;
+    return amble_character_get_movement(stage->world, stage->characters[play->recording.player].id, name,
+                                        NULL, NULL, 0)
+               .code == AMBLE_OK;
+}
+
+static void a_station_lends_its_moves_and_leaves_the_players_own(void) {
+    write_file("scene.json",
+               "{'duration': 0, 'bodies': [" FLOOR "], 'stations': [{'name': 'a', 'position': [0, 0, 0], "
+               "'region': {'min': [-1, -1, -1], 'max': [1, 1, 1]}, 'moves': ['dash', 'mantle']}]}");
+    write_file("own.json", "{'moves': ['mantle']}");
+    Play play;
+    open_play(&play, "scene.json", (Arguments){.settings = "own.json"});
+    play_tick(&play, &(Input){0});
+    CHECK(has_move(&play, "dash") && has_move(&play, "mantle"));
+    for (int tick = 0; tick < 30; tick++) play_tick(&play, &(Input){.forward = 1});
+    CHECK(!has_move(&play, "dash") && has_move(&play, "mantle"));
+    close_play(&play);
+}
+
 static void a_gamepad_moves_looks_and_jumps(void) {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
     CHECK_EQUAL(SDL_Init(SDL_INIT_GAMECONTROLLER), 0);
@@ -205,10 +237,11 @@ int main(int argc, char **argv) {
                                       ONCE(a_model_is_placed_by_its_nodes_and_the_options),
                                       ONCE(the_spawn_point_is_on_the_floor_and_not_in_a_block),
                                       ONCE(the_camera_keeps_out_of_walls),
+                                      ONCE(a_station_lends_its_moves_and_leaves_the_players_own),
                                       ONCE(a_gamepad_moves_looks_and_jumps),
                                       ONCE(a_picture_colours_paths_by_ground_state),
                                       END_OF_TESTS};
-    const test_case *const tables[] = {tests, NULL};
+    const test_case *const tables[] = {tests, figure_tests, picture_tests, NULL};
     unsetenv("DISPLAY");
     unsetenv("WAYLAND_DISPLAY");
     return run_in_scratch_folder("viewer", tables, argc, argv);

@@ -29,7 +29,7 @@ xdotool windowfocus --sync "$(timeout 60 xdotool search --sync --onlyvisible --n
 xdotool key p
 screenshot
 xdotool keydown w && step 8
-xdotool key q g space && step 3
+xdotool key q b g space && step 3
 xdotool keyup w key 2 v Tab && step 2
 xdotool mousemove 480 73 && screenshot && xdotool click 1 && await_file amble-settings-1.json
 xdotool key Escape Escape
@@ -46,3 +46,13 @@ if cmp -s amble-screenshot-1.png amble-screenshot-2.png; then fail "the picture 
 "$amble" run run.json --trace replayed.csv
 cmp played.csv replayed.csv
 "$amble" test run.json
+
+# Watching it: it starts again, steps, and turns to another character.
+SDL_VIDEODRIVER=x11 "$amble" watch run.json --size 320x240 --compare &
+game=$!
+xdotool windowfocus --sync "$(timeout 60 xdotool search --sync --onlyvisible --name '^Amble$')"
+xdotool key h r n && screenshot
+xdotool key 2 && step 2
+xdotool key Escape
+wait "$game"
+if cmp -s "amble-screenshot-$((shots - 1)).png" "amble-screenshot-$shots.png"; then fail "2 did not change the view"; fi
