@@ -11,7 +11,6 @@ set(own_binaries ${CMAKE_INSTALL_LIBEXECDIR}/amble)
 set(own_data ${CMAKE_INSTALL_DATADIR}/amble)
 file(RELATIVE_PATH program_to_binaries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/amble)
 file(RELATIVE_PATH viewer_to_data ${CMAKE_INSTALL_FULL_LIBEXECDIR}/amble ${CMAKE_INSTALL_FULL_DATADIR}/amble)
-set(model_module amble-models${CMAKE_SHARED_MODULE_SUFFIX})
 
 function(demo_set_options target)
     amble_set_options(${target})
@@ -21,25 +20,28 @@ function(demo_set_options target)
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
 
-add_library(demo_base STATIC base/files.c base/memory.c base/problem.c base/suggest.c)
+add_library(demo_base STATIC
+    base/fatal.c base/files.c base/memory.c base/problem.c base/suggest.c models/model.c models/omissions.c)
 demo_set_options(demo_base)
 set_target_properties(demo_base PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(demo_base PRIVATE
     "DEMO_OWN_FOLDERS=\".\",\"${program_to_binaries}\",\"${viewer_to_data}\"")
 
 add_library(demo_core STATIC
-    cli/arguments.c cli/commands.c models/model.c
+    cli/arguments.c cli/guards.cpp models/gltf_extensions.c models/load.c
     run/actions.c run/build.c run/equip.c run/gravity.c run/judge.c run/playback.c run/pool.c run/stage.c
     run/trace.c
     scene/bodies.c scene/characters.c scene/document.c scene/expectations.c scene/moves.c scene/names.c
     scene/node.c scene/regions.c scene/scene.c scene/scripts.c scene/settings.c scene/shapes.c scene/stations.c)
 demo_set_options(demo_core)
-target_compile_definitions(demo_core PRIVATE "DEMO_MODEL_MODULE=\"${model_module}\"")
+target_compile_definitions(demo_core PRIVATE "DEMO_MODULE_SUFFIX=\"${CMAKE_SHARED_MODULE_SUFFIX}\"")
 target_link_libraries(demo_core PUBLIC
     demo_base amble::moves amble::sim PkgConfig::JANSSON Threads::Threads ${CMAKE_DL_LIBS})
 
 # Gets a level ready for a player, with no graphics.
-add_library(demo_level STATIC draw/geometry.c draw/hull.cpp play/level.c play/recording.c play/spawn.c)
+add_library(demo_level STATIC
+    cli/commands.c draw/geometry.c draw/hull.cpp play/level.c play/level_file.c play/markers.c play/recording.c
+    play/spawn.c)
 demo_set_options(demo_level)
 target_link_libraries(demo_level PUBLIC demo_core)
 
@@ -50,17 +52,7 @@ target_compile_definitions(amble_program PRIVATE "DEMO_VIEWER=\"amble-viewer\"")
 target_link_libraries(amble_program PRIVATE demo_level)
 install(TARGETS amble_program COMPONENT program)
 
-pkg_check_modules(ASSIMP IMPORTED_TARGET assimp)
-if(ASSIMP_FOUND)
-    add_library(amble_models MODULE models/assimp.c)
-    demo_set_options(amble_models)
-    set_target_properties(amble_models PROPERTIES PREFIX "" OUTPUT_NAME amble-models)
-    target_link_libraries(amble_models PRIVATE demo_base PkgConfig::ASSIMP)
-    add_dependencies(amble_program amble_models)
-    install(TARGETS amble_models DESTINATION ${own_binaries} COMPONENT program)
-else()
-    message(STATUS "Assimp is not installed, so the amble program will read no model files")
-endif()
+add_subdirectory(models)
 
 foreach(scene IN ITEMS basics.json park.json tour.json world.json)
     configure_file(scenes/${scene} ${PROJECT_BINARY_DIR}/scenes/${scene} COPYONLY)

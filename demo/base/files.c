@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -44,6 +45,11 @@ bool is_same_file(const char *a, const char *b) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
 static bool find_program(char path[PATH_MAX]) {
 #ifdef __APPLE__
     char link[PATH_MAX];
@@ -76,16 +82,20 @@ static void replace_open_draft(const char *old, char *new) {
     if (i < MAX_OPEN_OUTPUTS) open_drafts[i] = new;
 }
 
-static void remove_draft_and_stop(int number) {
+void remove_drafts(void) {
     for (size_t i = 0; i < MAX_OPEN_OUTPUTS; i++) {
         if (open_drafts[i]) unlink(open_drafts[i]);
     }
+}
+
+static void remove_draft_and_stop(int number) {
+    remove_drafts();
     signal(number, SIG_DFL);
     raise(number);
 }
 
 static void remove_draft_on_signals(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         struct sigaction now;
         if (sigaction(numbers[i], NULL, &now) == 0 && now.sa_handler == SIG_DFL) {
@@ -128,11 +138,13 @@ bool output_open(Output *output, const char *path, Problem *problem) {
 bool output_close(Output *output, Problem *problem) {
     if (!output->file) return !problem->found;
     const bool lost_writes = ferror(output->file);
-    const bool closed = (output->file == stdout ? fflush(stdout) : fclose(output->file)) == 0;
+    const bool is_standard = output->file == stdout;
+    const bool closed = (is_standard ? fflush(stdout) : fclose(output->file)) == 0;
     if (lost_writes || !closed ||
         (output->draft && !problem->found && rename(output->draft, output->target) != 0)) {
         fail(problem, "%s: cannot write it: %s", output->path, strerror(errno));
     }
+    if (is_standard) clearerr(stdout); /* it has been reported */
     if (output->draft && problem->found) unlink(output->draft);
     replace_open_draft(output->draft, NULL);
     arena_free(&output->arena);

@@ -14,6 +14,9 @@ const char *path_from(Arena *arena, const char *file, const char *target);
 
 bool is_same_file(const char *a, const char *b);
 
+/* In any case. `extension` starts with its dot. */
+bool has_extension(const char *path, const char *extension);
+
 /* A file that comes with the program, in a build folder or installed. Null if it is missing. */
 const char *find_own_file(Arena *arena, const char *name);
 
@@ -29,5 +32,8 @@ bool output_open(Output *output, const char *path, Problem *problem);
 
 /* Commits unless `problem` has been found. Does nothing to a zeroed Output. */
 bool output_close(Output *output, Problem *problem);
+
+/* Of the outputs that are open, for a program that is about to end. Safe in a signal handler. */
+void remove_drafts(void);
 
 #endif

@@ -1,5 +1,7 @@
 #include "demo/base/memory.h"
 
+#include "demo/base/fatal.h"
+
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -11,9 +13,8 @@ struct ArenaBlock {
 };
 
 static void *or_exit(void *memory) {
-    if (memory) return memory;
-    fputs("amble: out of memory\n", stderr);
-    exit(EXIT_FAILURE);
+    if (!memory) out_of_memory();
+    return memory;
 }
 
 void *arena_array(Arena *arena, size_t count, size_t item_size) {

@@ -24,10 +24,11 @@ static const struct {
 } COMMANDS[] = {
     [COMMAND_RUN] = {"run", "SCENE.json", "Runs a scene with no window.", 1, 1},
     [COMMAND_TEST] = {"test", "SCENE.json...", "Runs scenes and checks their expectations.", 1, INT_MAX},
-    [COMMAND_RENDER] = {"render", "SCENE.json --out FILE.png|FILE.webp",
+    [COMMAND_RENDER] = {"render", "SCENE.json|LEVEL --out FILE.png|FILE.webp",
                         "Draws a run as a picture or an animation. It needs no display or GPU.", 1, 1},
-    [COMMAND_PLAY] = {"play", "[SCENE.json | MODEL]",
-                      "Opens a window to walk a scene, a model file or the demo world.", 0, 1},
+    [COMMAND_PLAY] =
+        {"play", "[SCENE.json | LEVEL]",
+         "Opens a window to walk a scene, a model, a heightmap, a .bullet file or the demo world.", 0, 1},
     [COMMAND_WATCH] = {"watch", "SCENE.json", "Opens a window to watch a recording or any other scene.", 1,
                        1},
 };
@@ -45,6 +46,8 @@ enum {
     SETTINGS,
     UP,
     SCALE,
+    RELIEF,
+    WITHOUT,
     FOLLOW,
     COMPARE,
     CUT,
@@ -69,11 +72,16 @@ static const struct {
     [OUT] = {"out", "FILE", "a .png for a picture, or a .webp for an animation", RENDER},
     [RECORD] = {"record", "FILE.json", "save the run as a scene on leaving", PLAY},
     [STATION] = {"station", "NAME", "go to this station", LEVEL | RENDER},
-    [SPAWN] = {"spawn", "X,Y,Z", "start with the feet here", LEVEL},
+    [SPAWN] = {"spawn", "X,Y,Z|NAME", "start with the feet here, or at this node or body", LEVEL},
     [PRESET] = {"preset", "NAME", "default, shooter, platformer or pedestrian", LEVEL},
     [SETTINGS] = {"settings", "FILE.json", "the player's settings, as the panel exports them", LEVEL},
-    [UP] = {"up", "AXIS", "of a model file: x, y, z, -x, -y or -z (y; z for STL)", LEVEL},
-    [SCALE] = {"scale", "METRES", "the length of one unit of a model file (1)", LEVEL},
+    [UP] = {"up", "AXIS", "x, y, z, -x, -y or -z (as the file declares, or else y)", LEVEL | RENDER},
+    [SCALE] = {"scale", "METRES", "the length of one unit or pixel (as the file declares, or else 1)",
+               LEVEL | RENDER},
+    [RELIEF] = {"relief", "METRES", "from a heightmap's black to its white (a tenth of its width)",
+                LEVEL | RENDER},
+    [WITHOUT] = {"without", "NAME", "leave out this node, mesh, material or body; may repeat, and hold *",
+                 LEVEL | RENDER},
     [FOLLOW] = {"follow", "NAME", "keep the camera on this character", RENDER | WATCH},
     [COMPARE] = {"compare", NULL, "add Bullet's own controller, on the same input", RENDER | PLAY | WATCH},
     [CUT] = {"cut", "HEIGHT", "leave out the level above this height; auto takes off the roof", RENDER},
@@ -171,12 +179,12 @@ static unsigned parse_threads(const char *value) {
     return (unsigned)threads;
 }
 
-static double parse_scale(const char *value) {
+static double parse_length(const char *option, const char *value) {
     char *end = NULL;
-    const double scale = strtod(value, &end);
-    if (*end || !(scale >= 1e-6 && scale <= 1e6))
-        refuse("--scale must be from 1e-6 to 1e6, not \"%s\"", value);
-    return scale;
+    const double length = strtod(value, &end);
+    if (*end || !(length >= 1e-6 && length <= 1e6))
+        refuse("--%s must be from 1e-6 to 1e6, not \"%s\"", option, value);
+    return length;
 }
 
 static double parse_number(const char *value, double least, const char *complaint) {
@@ -208,7 +216,13 @@ static void take_option(int option, const char *value, Arguments *arguments) {
     case SPAWN: arguments->spawn = value; break;
     case SETTINGS: arguments->settings = value; break;
     case UP: arguments->up = parse_axis(value); break;
-    case SCALE: arguments->scale = parse_scale(value); break;
+    case SCALE: arguments->scale = parse_length("scale", value); break;
+    case RELIEF: arguments->relief = parse_length("relief", value); break;
+    case WITHOUT:
+        if (arguments->without_count == MAX_WITHOUT)
+            refuse("--without may be given %d times at most", MAX_WITHOUT);
+        arguments->without[arguments->without_count++] = value;
+        break;
     case FOLLOW: arguments->follow = value; break;
     case COMPARE: arguments->compare = true; break;
     case CUT: parse_cut(value, arguments); break;

@@ -2,11 +2,13 @@
 #ifndef DEMO_ARGUMENTS_H
 #define DEMO_ARGUMENTS_H
 
+#include "demo/base/fatal.h"
 #include "demo/run/stage.h"
 
 typedef enum Command { COMMAND_RUN, COMMAND_TEST, COMMAND_RENDER, COMMAND_PLAY, COMMAND_WATCH } Command;
 
-enum { EXIT_EXPECTATION_FAILED = 1, EXIT_PROBLEM = 2 };
+enum { EXIT_EXPECTATION_FAILED = 1 };
+enum { MAX_WITHOUT = 256 };
 
 typedef enum Cut { CUT_NONE, CUT_AUTO, CUT_AT_HEIGHT } Cut;
 
@@ -22,9 +24,11 @@ typedef struct Arguments {
     bool compare;
     Cut cut;
     double cut_height, from, until;
-    amble_vec3 up; /* of a model file; 0 if not given */
-    double scale;  /* likewise */
-    int preset;    /* or -1 */
+    amble_vec3 up;        /* of a level file; 0 if not given */
+    double scale, relief; /* likewise */
+    const char *without[MAX_WITHOUT];
+    size_t without_count;
+    int preset; /* or -1 */
 } Arguments;
 
 /* Ends the program after --help, --version or a mistake. */

@@ -2,19 +2,24 @@
 
 #include "demo/base/files.h"
 #include "demo/base/suggest.h"
+#include "demo/play/level_file.h"
 
 #include <stdlib.h>
 
 int with_stage(const Arguments *arguments, StageJob *job) {
     Problem problem = {0};
-    Scene scene;
+    const char *path = arguments->files[0];
+    LevelFile file = {0};
     Stage stage = {0};
-    if (scene_load(&scene, arguments->files[0], &problem) &&
-        stage_open(&stage, &scene, &arguments->stage, &problem)) {
+    /* A bare level has nothing to run, but it can be drawn. */
+    const bool loaded = arguments->command == COMMAND_RUN ? scene_load(&file.scene, path, &problem)
+                                                          : level_file_open(&file, path, arguments, &problem);
+    if (loaded && stage_open(&stage, &file.scene, &arguments->stage, &problem)) {
+        if (file.advice) fprintf(stderr, "amble: %s: %s\n", path, file.advice);
         job(&stage, arguments, &problem);
     }
     stage_close(&stage);
-    scene_free(&scene);
+    level_file_close(&file);
     return conclude(&problem);
 }
 

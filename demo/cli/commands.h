@@ -12,7 +12,7 @@ int command_watch(const Arguments *arguments);
 
 typedef void StageJob(Stage *stage, const Arguments *arguments, Problem *problem);
 
-/* Loads and builds the scene named first, does the job, and concludes. */
+/* Loads and builds the scene or level named first, does the job, and concludes. */
 int with_stage(const Arguments *arguments, StageJob *job);
 
 /* Prints the problem, if there is one, and returns the exit status. */

@@ -2,6 +2,7 @@
 #include "demo/cli/commands.h"
 
 #include "demo/base/files.h"
+#include "demo/cli/guards.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -22,6 +23,7 @@ static int hand_to_viewer(char **argv) {
 }
 
 int main(int argc, char **argv) {
+    guard_program();
     const Arguments arguments = parse_arguments(argc, argv);
     switch (arguments.command) {
     case COMMAND_RUN: return command_run(&arguments);

@@ -6,6 +6,8 @@
 #include "demo/play/window.h"
 #include "demo/run/trace.h"
 
+#include <signal.h>
+
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, SHADOW_SIZE = 2048 };
 
 static void play(Game *game, const Arguments *arguments, Problem *problem) {
@@ -32,12 +34,28 @@ static bool open_if_wanted(Output *output, const char *path, const Scene *scene,
     return !path || (check_output(scene, path, problem) && output_open(output, path, problem));
 }
 
+static void leave(int number) {
+    (void)number;
+    raise(SIGTERM);
+}
+
+/* From here on Ctrl-C, a closed terminal and a closed pipe each leave as Esc does, saving the run. */
+static void leave_on_signals(void) {
+    static const int numbers[] = {SIGHUP, SIGPIPE};
+    SDL_Init(SDL_INIT_EVENTS); /* it turns SIGINT and SIGTERM into a request to quit */
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction now; /* under nohup, SIGHUP stays ignored */
+        if (sigaction(numbers[i], NULL, &now) == 0 && now.sa_handler == SIG_DFL)
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = leave, .sa_flags = SA_RESTART}, NULL);
+    }
+}
+
 int command_play(const Arguments *arguments) {
     Problem problem = {0};
     Game game = {0};
     Output trace = {0};
     Output record = {0};
-    SDL_Init(SDL_INIT_EVENTS); /* from here on Ctrl-C leaves as Esc does, saving the run */
+    leave_on_signals();
     /* Outputs are opened first, so that a run is not played only to be lost. */
     if (level_open(&game.level, &game.recording, arguments, &problem) &&
         open_if_wanted(&trace, arguments->trace, &game.recording.scene, &problem) &&

@@ -97,8 +97,15 @@ static void put_plane(Pen *pen, amble_vec3 normal, double reach) {
     put_rectangle(pen, vec(0, 0, 0), u, vec_cross(up, u));
 }
 
-static void put_mesh(Pen *pen, const amble_shape_def *def) {
-    for (const uint32_t *i = def->indices; i < def->indices + 3 * def->triangle_count; i += 3) {
+static Colour unpack_colour(uint32_t rgb) {
+    return (Colour){(float)(rgb >> 16) / 255, (float)(rgb >> 8 & 255) / 255, (float)(rgb & 255) / 255, true};
+}
+
+static void put_mesh(Pen *pen, const amble_shape_def *def, const uint32_t *colours) {
+    const Colour plain = pen->colour;
+    for (size_t t = 0; t < def->triangle_count; t++) {
+        const uint32_t *i = def->indices + 3 * t;
+        pen->colour = colours && colours[t] != NO_COLOUR ? unpack_colour(colours[t]) : plain;
         put_triangle(pen, def->points[i[0]], def->points[i[1]], def->points[i[2]]);
     }
 }
@@ -131,7 +138,7 @@ void add_shape(Vertices *vertices, const SceneShape *shape, Pose pose, Colour co
     case AMBLE_SHAPE_CONE: put_frustum(&pen, def->radius, 0, def->height); break;
     case AMBLE_SHAPE_HULL: hull_triangles(def->points, def->point_count, put_triangle, &pen); break;
     case AMBLE_SHAPE_PLANE: put_plane(&pen, def->normal, plane_reach); break;
-    case AMBLE_SHAPE_MESH: put_mesh(&pen, def); break;
+    case AMBLE_SHAPE_MESH: put_mesh(&pen, def, shape->colours); break;
     case AMBLE_SHAPE_HEIGHTFIELD: put_heightfield(&pen, def); break;
     case AMBLE_SHAPE_COMPOUND:
         for (const ScenePart *part = shape->parts; part < shape->parts + shape->part_count; part++) {

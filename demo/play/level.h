@@ -1,4 +1,4 @@
-/* Gets a scene or a model file ready to be played. */
+/* Gets a level ready to be played. */
 #ifndef DEMO_LEVEL_H
 #define DEMO_LEVEL_H
 
@@ -8,7 +8,7 @@
 typedef struct Level {
     Arena arena;
     const char *path;
-    const char *advice; /* where the file seems to be in other units or axes; or null */
+    const char *advice; /* on what had to be guessed or left out; or null */
     size_t station;     /* to start at, if the scene has any */
     amble_vec3 spawn, facing;
     double bottom; /* below this height the player has fallen off */

@@ -140,7 +140,9 @@ void recording_write(const Recording *recording, FILE *file, const char *path) {
     json_object_del(level, "characters");
     json_object_set_new(level, "duration", json_real(seconds_played(recording)));
     rename_file(level, "include", path, &arena);
-    rename_file(json_array_get(json_object_get(level, "bodies"), 0), "mesh", path, &arena);
+    json_t *body = json_array_get(json_object_get(level, "bodies"), 0);
+    rename_file(body, "mesh", path, &arena);
+    rename_file(json_object_get(body, "heightfield"), "image", path, &arena);
     fputs("{\n", file);
     write_members(file, level, "  ", &arena);
     fputs("  \"characters\": [{\n", file);

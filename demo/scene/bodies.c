@@ -62,6 +62,11 @@ static void read_surface(const Node *node, SceneBody *body) {
     surface->pushing = (amble_pushing)pushing;
 }
 
+static void drop_colours(SceneShape *shape) {
+    shape->colours = NULL;
+    for (size_t i = 0; i < shape->part_count; i++) drop_colours(&shape->parts[i].shape);
+}
+
 void read_body(const Node *node) {
     Scene *scene = node->reader->scene;
     if (!NODE_OBJECT(node, BODY_KEYS, SHAPE_KEYS, SHAPE_OPTION_KEYS, SURFACE_KEYS)) return;
@@ -76,7 +81,7 @@ void read_body(const Node *node) {
     read_material(node, &body.def);
     read_surface(node, &body);
     read_positive(node_member(node, "gravity_range"), &body.gravity_range);
-    read_colour(node_member(node, "colour"), &body.colour);
+    if (read_colour(node_member(node, "colour"), &body.colour)) drop_colours(&body.shape);
     read_text(node_member(node, "label"), &body.label);
     LIST_ADD(scene->bodies, body);
 }

@@ -34,6 +34,14 @@ json_t *scene_parse(const char *path, const char *text, size_t size, Problem *pr
 }
 
 json_t *load_document(const char *path, Problem *problem) {
+    if (!check_not_lfs_pointer(path, problem)) return NULL;
+    if (file_kind(path) != FILE_SCENE) {
+        fail(problem,
+             "%s: is not a scene. If it is a level, amble play and amble render take it, and a scene can "
+             "name it",
+             path);
+        return NULL;
+    }
     FILE *file = fopen(path, "rb");
     if (!file) {
         fail(problem, "%s: cannot read it: %s", path, strerror(errno));

@@ -2,10 +2,17 @@
 #ifndef DEMO_READERS_H
 #define DEMO_READERS_H
 
+#include "demo/models/load.h"
+#include "demo/models/omissions.h"
 #include "demo/scene/node.h"
 
 /* Null on failure. */
 json_t *load_document(const char *path, Problem *problem);
+
+/* The names in the "without" of `owner`, and then the check that each has matched something. */
+bool has_omissions(const Node *owner);
+Omissions read_omissions(const Node *owner);
+void check_omissions(const Node *owner, const char *path, Omissions *omissions);
 
 /* The keys that name a shape, and those that qualify one. */
 extern const char *const SHAPE_KEYS[];

@@ -12,7 +12,7 @@ static const double MAX_UNITS = 1e6;
 
 static const char *const SCENE_KEYS[] = {
     "$schema", "version",    "include", "duration", "rate",   "substeps",        "gravity", "gravity_toward",
-    "bodies",  "characters", "joints",  "stations", "camera", "units_per_metre", NULL};
+    "bodies",  "characters", "joints",  "stations", "camera", "units_per_metre", "without", NULL};
 
 /* A scene, then the one that it includes, and so on. */
 typedef struct Chain {
@@ -32,32 +32,48 @@ static bool check_top_level(const Node *root) {
     return NODE_OBJECT(root, SCENE_KEYS);
 }
 
+/* The outermost file that has the key decides. */
+static Node outermost(const Chain *chain, const char *key) {
+    size_t i = 0;
+    while (i < chain->count && !node_member(&chain->roots[i], key).value) i++;
+    return node_member(&chain->roots[i < chain->count ? i : 0], key);
+}
+
+static json_t *load_included_world(const Chain *chain, const Node *root, const char *path, Problem *why) {
+    double metre = 1;
+    read_number(outermost(chain, "units_per_metre"), MIN_UNITS, MAX_UNITS, &metre);
+    Omissions omissions = read_omissions(root);
+    json_t *document = load_bullet_world(path, &omissions, metre, why);
+    if (!document) node_fail(node_member(root, "include"), "%s", why->text);
+    check_omissions(root, path, &omissions);
+    return document;
+}
+
 static void follow_includes(Chain *chain, Reader reader, json_t *document) {
     for (;;) {
         chain->readers[chain->count] = reader;
         Node *root = &chain->roots[chain->count];
         *root = (Node){.value = document, .reader = &chain->readers[chain->count++]};
         const Node include = node_member(root, "include");
-        if (!check_top_level(root) || !read_path(include, &reader.file)) return;
+        const bool includes = check_top_level(root) && read_path(include, &reader.file);
+        const bool is_world = includes && file_kind(reader.file) == FILE_BULLET;
+        if (!is_world && has_omissions(root))
+            node_fail(node_member(root, "without"),
+                      "is for an included .bullet file, or goes beside a model's path");
+        if (!includes) return;
         if (chain->count > SCENE_MAX_INCLUDES) {
             node_fail(include, "includes go round in a circle, or over %d deep", SCENE_MAX_INCLUDES);
             return;
         }
         Problem why = {0};
-        document = load_document(reader.file, &why);
+        document =
+            is_world ? load_included_world(chain, root, reader.file, &why) : load_document(reader.file, &why);
         if (!document) {
             node_fail(include, "%s", why.text);
             return;
         }
         reader.is_included = true;
     }
-}
-
-/* The outermost file that has the key decides. */
-static Node outermost(const Chain *chain, const char *key) {
-    size_t i = 0;
-    while (i < chain->count && !node_member(&chain->roots[i], key).value) i++;
-    return node_member(&chain->roots[i < chain->count ? i : 0], key);
 }
 
 static void read_world(const Chain *chain, Scene *scene) {

@@ -28,6 +28,7 @@ typedef struct SceneShape {
     amble_shape_def def; /* but for its children, which are `parts` */
     struct ScenePart *parts;
     size_t part_count;
+    const uint32_t *colours; /* of a model file's triangles, or null */
 } SceneShape;
 
 typedef struct ScenePart {

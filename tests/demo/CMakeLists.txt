@@ -8,7 +8,7 @@ amble_set_options(test_demo_support)
 target_link_libraries(test_demo_support PUBLIC demo_core test_support)
 target_compile_definitions(test_demo_support PUBLIC
     "PROGRAM=\"$<TARGET_FILE:amble_program>\"" "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
-    "HAS_MODELS=$<TARGET_EXISTS:amble_models>")
+    "HAS_MODELS=$<TARGET_EXISTS:amble_assimp>")
 add_dependencies(test_demo_support amble_program)
 
 # Beside the program, so that they find its model reader and its scenes as it does.
@@ -18,7 +18,16 @@ function(demo_add_test name)
 endfunction()
 
 demo_add_test(program SOURCES program.c events.c format.c pool.c stations.c LIBRARIES)
-demo_add_test(levels SOURCES levels.c LIBRARIES demo_level)
+demo_add_test(levels SOURCES levels.c models.c gltf.c LIBRARIES demo_level)
+target_compile_definitions(test_levels PRIVATE "HAS_GLTF=$<TARGET_EXISTS:amble_gltf>"
+    "HAS_HEIGHTMAPS=$<TARGET_EXISTS:amble_heightmap>" "HAS_BULLET_FILES=$<TARGET_EXISTS:amble_bullet>")
+if(TARGET amble_heightmap)
+    target_sources(test_levels PRIVATE heightmaps.c)
+    target_link_libraries(test_levels PRIVATE PkgConfig::STB)
+endif()
+if(TARGET amble_bullet)
+    target_sources(test_levels PRIVATE bullet_files.cpp)
+endif()
 
 foreach(mode IN ITEMS kinematic dynamic)
     add_test(NAME tour_${mode} COMMAND amble_program test --mode ${mode} ${scenes}/basics.json ${scenes}/tour.json)

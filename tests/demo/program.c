@@ -2,7 +2,10 @@
 #include "tests/demo/support.h"
 
 #include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
 #define WALKER(keys)                                                                                         \
     "{'duration': 1, 'bodies': [" FLOOR                                                                      \
@@ -76,6 +79,53 @@ static void a_trace_that_cannot_be_written_loses_nothing(void) {
     globfree(&found);
 }
 
+/* Runs the program after a line of shell that limits it. */
+static int run_limited(const char *limit, const char *arguments) {
+    Arena arena = {0};
+    const int status = system(arena_format(&arena, "%s; '%s' %s 2>err", limit, PROGRAM, arguments));
+    arena_free(&arena);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+static void output_that_is_lost_is_a_failure(void) {
+    static const char *const commands[] = {"test scene.json", "run scene.json --summary",
+                                           "run scene.json --trace -", "--help"};
+    write_file("scene.json", WALKER(", 'expect': [{'never_below': -1}]"));
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        set_case("%s", commands[i]);
+        CHECK_EQUAL(run_limited("exec >/dev/null", commands[i]), 0);
+        CHECK_EQUAL(run_limited("exec 1<scene.json", commands[i]), 2);
+        CHECK_HOLDS(read_file("err"), "cannot write");
+        CHECK(!strstr(read_file("err"), "\namble"));
+    }
+    write_file("kept.csv", "as it was");
+    CHECK_EQUAL(run_limited("ulimit -f 1", "run scene.json --trace kept.csv"), 2);
+    CHECK_HOLDS(read_file("err"), "kept.csv: cannot write it");
+    CHECK_HOLDS(read_file("kept.csv"), "as it was");
+}
+
+static void running_out_of_memory_is_a_message(void) {
+    write_file("scene.json", WALKER(""));
+    if (run_limited("ulimit -v 40000", "run scene.json") != 0) skip(); /* a sanitizer reserves far more */
+    FILE *file = fopen("large.json", "wb");
+    fputs("{\"duration\": 0, \"bodies\": [{\"sphere\": 1}", file);
+    for (int i = 0; i < 30000; i++)
+        fprintf(file, ", {\"box\": [1, 1, 1], \"position\": [%d, %d, 0]}", i % 200 * 2, i / 200 * 2);
+    fputs("]}", file);
+    fclose(file);
+    int refusals = 0;
+    SWEEP(megabytes, 20, 30, 40, 50, 60, 70, 80) {
+        char limit[32];
+        snprintf(limit, sizeof limit, "ulimit -v %.0f", 1024 * megabytes);
+        const int status = run_limited(limit, "run large.json");
+        if (status == 0) continue;
+        CHECK_EQUAL(status, 2);
+        CHECK_HOLDS(read_file("err"), "memory");
+        refusals++;
+    }
+    CHECK(refusals >= 3);
+}
+
 static void threads_change_nothing(void) {
     write_file("scene.json", "{'include': '%s/demo/scenes/tour.json', 'duration': 3}", SOURCE_DIR);
     const Outcome one = AMBLE("run", "scene.json", "--trace", "-");
@@ -132,6 +182,8 @@ int main(int argc, char **argv) {
                                       ONCE(a_trace_has_characters_and_named_moving_bodies),
                                       ONCE(names_stay_text_in_a_trace),
                                       ONCE(a_trace_that_cannot_be_written_loses_nothing),
+                                      ONCE(output_that_is_lost_is_a_failure),
+                                      ONCE(running_out_of_memory_is_a_message),
                                       ONCE(threads_change_nothing),
                                       ONCE(expectations_hold_or_say_why),
                                       ONCE(a_model_is_found_beside_its_scene),

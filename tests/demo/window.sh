@@ -56,3 +56,15 @@ xdotool key 2 && step 2
 xdotool key Escape
 wait "$game"
 if cmp -s "amble-screenshot-$((shots - 1)).png" "amble-screenshot-$shots.png"; then fail "2 did not change the view"; fi
+
+# A terminal that closes sends SIGHUP.
+rm -f hung-up.json*
+SDL_VIDEODRIVER=x11 env --default-signal=HUP "$amble" play --size 64x64 --record hung-up.json &
+game=$!
+until compgen -G 'hung-up.json.*.part' >/dev/null; do
+    kill -0 "$game" || fail "the program ended before it began to record"
+    sleep 0.05
+done
+kill -HUP "$game"
+wait "$game"
+"$amble" run hung-up.json
