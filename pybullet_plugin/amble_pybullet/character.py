@@ -58,7 +58,6 @@ class Character:
             raise
         self._inbox: deque[Event] = deque(maxlen=_MAX_EVENTS)
         link.inboxes[self._id] = self._inbox
-        self._standing_height: float | None = None
 
     def __repr__(self) -> str:
         return f"<Character: body {self._body} of client {self._link.client}>"
@@ -114,18 +113,20 @@ class Character:
     def resize(self, height: float) -> None:
         """Sets the height with the feet fixed. Shrinking is at once; growing waits for room."""
         self._ask("resize", number("height", height))
-        self._standing_height = None
+        self.stand()
 
     def crouch(self, height: float | None = None) -> None:
         """Shrinks to `height`, or to 60% of the standing height, until `stand`."""
-        settings = self.settings
-        standing = self._standing_height or settings["height"]
-        self.resize(max(0.6 * standing, 2 * settings["radius"]) if height is None else height)
-        self._standing_height = standing
+        if height is None:
+            settings = self.settings
+            height = max(0.6 * settings["height"], min(2 * settings["radius"], settings["height"]))
+        if number("height", height) <= 0:
+            raise InvalidArgument(f"height must be above 0, not {height!r}")
+        self._ask("crouch", height)
 
     def stand(self) -> None:
         """Ends a crouch as soon as there is room."""
-        self.resize(self._standing_height or self.settings["height"])
+        self._ask("crouch", 0)
 
     def teleport(self, position: VectorLike) -> None:
         """Puts the feet there, keeping velocity and input."""
@@ -156,7 +157,7 @@ class Character:
         """Changes settings: all of them, or on an error none."""
         self._link.ask_with_settings("configure", settings, self._id)
         if "height" in settings:
-            self._standing_height = None
+            self.stand()
 
     @property
     def mode(self) -> Mode:
@@ -199,7 +200,7 @@ class Character:
 
     @property
     def contacts(self) -> list[Contact]:
-        """What the character touches, the ground included. `getContactPoints` misses most of it."""
+        """What the character touches, the ground included. `getContactPoints` shows only loose bodies."""
         numbers, width = self._ask("contacts"), records.CONTACT_WIDTH
         return [records.read_contact(numbers[at : at + width]) for at in range(0, len(numbers), width)]
 

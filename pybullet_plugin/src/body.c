@@ -5,6 +5,8 @@
 
 /* A multibody's rotation cannot be locked, so it gets this much inertia for each kilogram; m^2. */
 #define STIFF_INERTIA 1e9
+/* An overlap that Bullet notices, and its solver allows; m. */
+#define BARELY 1e-5
 /* The host may keep floats. A difference within this share of a value is rounding. */
 #define ROUNDING (4 * FLT_EPSILON)
 
@@ -29,7 +31,6 @@ amble_result body_create(void *self, amb_body_def *plan, amb_body **made) {
 
     rb_command command = api->InitChangeDynamicsInfo(api->client);
     api->ChangeDynamicsInfoSetLateralFriction(command, body.id, RB_BASE, 0);
-    api->ChangeDynamicsInfoSetLinearDamping(command, body.id, 0);
     api->ChangeDynamicsInfoSetMaxJointVelocity(command, body.id, AMBLE_MAX_MAGNITUDE);
     robotics_run(api, command);
     return amb_ok();
@@ -45,6 +46,7 @@ void body_destroy(void *self, amb_body *body) {
     session *s = self;
     s->bodies.items[body->id].character = NULL;
     free(body->rules.items);
+    free(body->verdicts.items);
     free(body);
 }
 
@@ -72,12 +74,8 @@ static void look(session *s, amb_body *body, bool between_steps) {
  * them. But they must add nothing of their own: the edge of a step being climbed would throw the character
  * up. So take back all that they did, and keep what is left out of the real supports. */
 static void replace_contacts_with_supports(session *s, amb_body *body) {
-    const robotics *api = &s->api;
-    rb_command command = api->InitRequestContactPointInformation(api->client);
-    api->SetContactFilterBodyA(command, body->id);
-    robotics_run(api, command);
-    rb_points points = {0};
-    api->GetContactPointInformation(api->client, &points);
+    if (is_zero(body->changes.velocity_change)) return;
+    const rb_points points = robotics_read_contacts(&s->api, body->id, -1, RB_BASE);
     amble_vec3 fixed = AMB_ZERO;
     for (int i = 0; i < points.count; i++) {
         const rb_point *point = &points.items[i];
@@ -95,22 +93,34 @@ static void replace_contacts_with_supports(session *s, amb_body *body) {
         more ? amb_apply_supports(&body->state, sub(body->changes.velocity_change, fixed)) : AMB_ZERO;
 }
 
-void body_read(void *self, amb_body *body, bool stepped, amb_body_changes *changes) {
-    session *s = self;
+/* This is done for all before any moves, as a trial disturbs the solver's contact points. */
+void body_after_substep(session *s, amb_body *body) {
+    if (!body->enabled) return;
     /* A dynamic body was looked at for teleports before the solver moved it. */
-    if (!body->gone) look(s, body, !s->ticking || !body->state.dynamic);
-    if (stepped && body->filter == FILTER_EVERYTHING) replace_contacts_with_supports(s, body);
+    look(s, body, !body->state.dynamic);
+    if (body->state.dynamic) replace_contacts_with_supports(s, body);
+}
+
+void body_read(void *self, amb_body *body, bool stepped, amb_body_changes *changes) {
+    (void)stepped;
+    session *s = self;
+    if (!body->gone && !s->ticking) look(s, body, true);
     *changes = body->changes;
     body->changes = (amb_body_changes){0};
+}
+
+static amble_vec3 stiff_inertia(const session *s, double mass) {
+    return splat(mass * STIFF_INERTIA * square(s->units_per_metre));
 }
 
 static void set_mass(session *s, amb_body *body, const amb_body_state *state) {
     const robotics *api = &s->api;
     double mass = state->dynamic ? state->mass : 0;
-    triple inertia = to_array(splat(mass * STIFF_INERTIA * square(s->units_per_metre)));
+    triple inertia = to_array(stiff_inertia(s, mass));
     rb_command command = api->InitChangeDynamicsInfo(api->client);
     api->ChangeDynamicsInfoSetMass(command, body->id, RB_BASE, mass);
     api->ChangeDynamicsInfoSetLocalInertiaDiagonal(command, body->id, RB_BASE, inertia.at);
+    api->ChangeDynamicsInfoSetLinearDamping(command, body->id, 0);
     /* A multibody that only has no mass would still integrate the velocity that we give it. */
     api->ChangeDynamicsInfoSetDynamicType(command, body->id, RB_BASE,
                                           state->dynamic ? RB_DYNAMIC : RB_KINEMATIC);
@@ -124,9 +134,19 @@ static rb_command place(session *s, const amb_body *body, amble_vec3 centre, amb
     rb_command command = api->CreatePoseCommandInit(api->client, body->id);
     api->CreatePoseCommandSetBasePosition(command, centre.x, centre.y, centre.z);
     api->CreatePoseCommandSetBaseOrientation(command, rotation.x, rotation.y, rotation.z, rotation.w);
-    triple components = to_array(velocity);
+    const triple components = to_array(velocity), spin = to_array(body->spin);
+    api->CreatePoseCommandSetBaseAngularVelocity(command, spin.at);
     api->CreatePoseCommandSetBaseLinearVelocity(command, components.at);
     return command;
+}
+
+void body_place(session *s, const amb_body *body, amble_vec3 centre, amble_vec3 velocity) {
+    robotics_run(&s->api, place(s, body, centre, velocity));
+}
+
+static amble_vec3 spin_between(const amb_body_state *old, const amb_body_state *now, double seconds) {
+    const double turn = atan2(dot(cross(old->facing, now->facing), now->up), dot(old->facing, now->facing));
+    return scale(now->up, turn / seconds);
 }
 
 void body_write(void *self, amb_body *body, const amb_body_state *state) {
@@ -137,6 +157,7 @@ void body_write(void *self, amb_body *body, const amb_body_state *state) {
                    state->length != old->length || state->shape != old->shape;
     if (!body->written || state->dynamic != old->dynamic || (state->dynamic && state->mass != old->mass))
         set_mass(s, body, state);
+    if (s->ticking) body->spin = spin_between(old, state, s->seconds);
     body->written = true;
     body->state = *state;
     body->centre = body->left_at = state->centre;
@@ -164,9 +185,51 @@ static amble_vec3 leaning(const session *s, const amb_body *body) {
     return add(body->centre, shift);
 }
 
+/* The same for a kinematic body and the loose ones that it touches, which getContactPoints would miss. It
+ * goes no deeper than it must, as the solver would push the other out with no limit. */
+static amble_vec3 leaning_on_loose_bodies(const session *s, const amb_body *body) {
+    amble_vec3 shift = AMB_ZERO;
+    AMBLE_SIZED(amble_contact, contact);
+    for (uint32_t i = 0; amble_character_get_contact(s->world, body->character, i, &contact).code == AMBLE_OK;
+         i++)
+        if (contact.loose && contact.object != body->state.loose_ground)
+            shift = along(
+                shift, contact.normal,
+                -greater(contact.distance + BARELY * s->units_per_metre + dot(shift, contact.normal), 0));
+    return add(body->centre, shift);
+}
+
+/* changeDynamics makes a kinematic body a free one, and resets its inertia and filter. A mass is taken as the
+ * character's setting, and the rest is put back. */
+static void follow_dynamics(session *s, amb_body *body) {
+    body->dynamics_changed = false;
+    rb_dynamics now;
+    if (!robotics_read_dynamics(&s->api, body->id, RB_BASE, &now)) return;
+    const double mass = body->state.dynamic ? body->state.mass : 0;
+    const bool has_new_mass = (float)now.mass != (float)mass;
+    if (!has_new_mass && now.linear_damping == 0 &&
+        !differs(from_array(now.inertia), stiff_inertia(s, mass), 0))
+        return;
+    AMBLE_SIZED(amble_settings, settings);
+    amble_character_get_settings(s->world, body->character, &settings);
+    settings.mass = now.mass;
+    if (has_new_mass) amble_character_set_settings(s->world, body->character, &settings);
+    set_mass(s, body, &body->state);
+    filters_update(s, body);
+}
+
 void body_before_substep(session *s, amb_body *body, bool new_step) {
-    if (!body->state.dynamic) return;
-    look(s, body, new_step);
-    /* The controller has its own gravity and Bullet's cannot be turned off, so start short by as much. */
-    robotics_run(&s->api, place(s, body, leaning(s, body), along(body->velocity, s->gravity, -s->seconds)));
+    if (body->dynamics_changed) follow_dynamics(s, body);
+    if (body->state.dynamic) {
+        if (body->enabled) look(s, body, new_step);
+        /* The controller has its own gravity and Bullet's cannot be turned off, so start short by as much. */
+        body_place(s, body, leaning(s, body), along(body->velocity, s->gravity, -s->seconds));
+    } else if (body->state.near_loose_body && body->enabled) {
+        const amble_vec3 leant = leaning_on_loose_bodies(s, body);
+        if (same(leant, body->centre)) return;
+        look(s, body, true);
+        if (body->changes.moved_by_host) return;
+        body->left_at = leant;
+        body_place(s, body, leant, body->state.velocity);
+    }
 }

@@ -116,6 +116,9 @@ static amble_result launch(session *s, const double *row) {
 static amble_result resize(session *s, const double *row) {
     return amble_character_resize(s->world, id_in(s, row), row[1], AMBLE_ANCHOR_FEET);
 }
+static amble_result crouch(session *s, const double *row) {
+    return amble_character_crouch(s->world, id_in(s, row), row[1], AMBLE_ANCHOR_FEET);
+}
 static amble_result teleport(session *s, const double *row) {
     return amble_character_teleport(s->world, id_in(s, row), from_array(row + 1));
 }
@@ -267,6 +270,7 @@ static const struct command {
                 {"release_jump", release_jump, 1, ONE_ROW},
                 {"launch", launch, 4, ONE_ROW},
                 {"resize", resize, 2, ONE_ROW},
+                {"crouch", crouch, 2, ONE_ROW},
                 {"reset", reset, 1, ONE_ROW},
                 {"mode", set_mode, 2, ONE_ROW},
                 {"locomotion", set_locomotion, 2, ONE_ROW},

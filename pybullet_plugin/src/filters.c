@@ -1,8 +1,6 @@
 /* Which bodies the solver lets a character's body meet. Each change makes Bullet rebuild the body's pairs. */
 #include "session.h"
 
-enum { DEFAULT_GROUP = 1, STATIC_GROUP = 2 };
-
 static bool is_ghost(const amb_body *body) { return !body->enabled || body->state.no_clip; }
 
 static filter wanted_filter(const amb_body *body) {
@@ -13,15 +11,14 @@ static filter wanted_filter(const amb_body *body) {
     return body->state.dynamic && braced ? FILTER_EVERYTHING : FILTER_MOVERS;
 }
 
-static void set_group(session *s, amb_body *body, filter wanted) {
+void filters_set(session *s, amb_body *body, filter wanted) {
     static const int groups[][2] = {[FILTER_NOTHING] = {0, 0},
-                                    [FILTER_MOVERS] = {STATIC_GROUP, ~STATIC_GROUP},
-                                    [FILTER_EVERYTHING] = {DEFAULT_GROUP, ~0}};
+                                    [FILTER_MOVERS] = {RB_STATIC_GROUP, ~RB_STATIC_GROUP},
+                                    [FILTER_EVERYTHING] = {RB_DEFAULT_GROUP, ~0},
+                                    [FILTER_TRIAL] = {~0, ~0}};
     if (body->filter == wanted) return;
     body->filter = wanted;
-    rb_command command = s->api.CollisionFilterCommandInit(s->api.client);
-    s->api.SetCollisionFilterGroupMask(command, body->id, RB_BASE, groups[wanted][0], groups[wanted][1]);
-    robotics_run(&s->api, command);
+    robotics_set_groups(&s->api, body->id, RB_BASE, groups[wanted][0], groups[wanted][1]);
 }
 
 static void set_rule(session *s, const amb_body *body, rule *r, bool meets) {
@@ -46,8 +43,14 @@ static rule *rule_for(amb_body *body, amble_object object) {
     return &body->rules.items[body->rules.count++];
 }
 
+bool filters_keep_apart(const amb_body *body, amble_object object) {
+    for (size_t i = 0; i < body->rules.count; i++)
+        if (body->rules.items[i].object == object && !body->rules.items[i].meets) return true;
+    return is_ghost(body);
+}
+
 void filters_update(session *s, amb_body *body) {
-    set_group(s, body, wanted_filter(body));
+    filters_set(s, body, wanted_filter(body));
     if (body->state.loose_ground) rule_for(body, body->state.loose_ground);
     for (size_t i = 0; i < body->rules.count; i++) {
         rule *r = &body->rules.items[i];

@@ -28,7 +28,6 @@ static bool find_nearby(session *s, amb_aabb region) {
 }
 
 static void gather_pieces(const part *p, amb_gather *gather) {
-    if (!amb_gather_object(gather, &p->object)) return;
     for (int i = 0; i < p->piece_count; i++) {
         const piece *shape = &p->pieces[i];
         amb_pose frame = pose_to_world(&p->object.pose, &shape->frame);
@@ -40,22 +39,23 @@ static void gather_pieces(const part *p, amb_gather *gather) {
     }
 }
 
-static void gather_queried(session *s, part *p, amb_aabb region, amb_gather *gather) {
-    amb_aabb own = scenery_bounds(s, p);
-    if (boxes_meet(&own, &region) && amb_gather_object(gather, &p->object))
+static void gather_part(session *s, amb_body *body, part *p, amb_aabb region, amb_gather *gather) {
+    const amb_aabb own = p->pieces ? region : scenery_bounds(s, p);
+    if (!boxes_meet(&own, &region) || !amb_gather_object(gather, &p->object) ||
+        (amb_gather_is_solid(gather) && trials_let_pass(s, body, p)))
+        return;
+    if (p->pieces)
+        gather_pieces(p, gather);
+    else
         amb_gather_queried(gather, (amb_aabb){highest(own.low, region.low), lowest(own.high, region.high)});
 }
 
 bool query_gather(void *self, amb_body *body, amb_aabb region, amb_gather *gather) {
-    (void)body; /* Bullet's collision filters cannot be read */
     session *s = self;
     if (!find_nearby(s, region)) return false;
     for (size_t i = 0; i < s->nearby.count; i++) {
         part *p = scenery_part(s, s->nearby.items[i]);
-        if (p && p->pieces)
-            gather_pieces(p, gather);
-        else if (p)
-            gather_queried(s, p, region, gather);
+        if (p) gather_part(s, body, p, region, gather);
     }
     return true;
 }

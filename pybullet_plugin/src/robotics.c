@@ -49,3 +49,22 @@ rb_shapes robotics_read_shapes(const robotics *api, int body, int link) {
     if (api->GetStatusType(status) == RB_SHAPES_READ) api->GetCollisionShapeInformation(api->client, &shapes);
     return shapes;
 }
+
+rb_points robotics_read_contacts(const robotics *api, int body, int other, int link) {
+    rb_command command = api->InitRequestContactPointInformation(api->client);
+    api->SetContactFilterBodyA(command, body);
+    if (other >= 0) {
+        api->SetContactFilterBodyB(command, other);
+        api->SetContactFilterLinkB(command, link);
+    }
+    robotics_run(api, command);
+    rb_points points = {0};
+    api->GetContactPointInformation(api->client, &points);
+    return points;
+}
+
+void robotics_set_groups(const robotics *api, int body, int link, int group, int mask) {
+    rb_command command = api->CollisionFilterCommandInit(api->client);
+    api->SetCollisionFilterGroupMask(command, body, link, group, mask);
+    robotics_run(api, command);
+}

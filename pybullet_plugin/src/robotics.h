@@ -20,6 +20,7 @@ enum {
     RB_OVERLAPS_READ = 41
 };
 enum { RB_MULTI_BODY = 2, RB_SOFT_BODY = 3 };
+enum { RB_DEFAULT_GROUP = 1, RB_STATIC_GROUP = 2 };
 enum { RB_DYNAMIC = 0, RB_KINEMATIC = 2 };
 enum { RB_ASLEEP = 2, RB_WAKE_UP = 4 };
 enum { RB_SPHERE = 2, RB_BOX = 3, RB_CYLINDER = 4, RB_CAPSULE = 7 };
@@ -75,7 +76,7 @@ typedef struct rb_dynamics {
     double mass, inertia[3];
     double inertial_frame_and_friction[13];
     int activation, body_type;
-    double damping_and_thresholds[4];
+    double angular_damping, linear_damping, thresholds[2];
     int friction_anchor;
     double margin;
     int dynamic_type;
@@ -199,6 +200,11 @@ typedef struct rb_ray_hits {
     X(int, ChangeDynamicsInfoSetActivationState, (rb_command, int, int))                                     \
     X(int, CreateCollisionShapeAddBox, (rb_command, const double *))                                         \
     X(int, CreateCollisionShapeAddCylinder, (rb_command, double, double))                                    \
+    X(int, CreatePoseCommandSetBaseAngularVelocity, (rb_command, const double *))                            \
+    X(rb_command, InitPerformCollisionDetectionCommand, (rb_client))                                         \
+    X(void, SetClosestDistanceFilterBodyA, (rb_command, int))                                                \
+    X(void, SetContactFilterBodyB, (rb_command, int))                                                        \
+    X(void, SetContactFilterLinkB, (rb_command, int))                                                        \
     X(rb_command, CollisionFilterCommandInit, (rb_client))                                                   \
     X(void, SetCollisionFilterPair, (rb_command, int, int, int, int, int))                                   \
     X(void, SetCollisionFilterGroupMask, (rb_command, int, int, int, int))
@@ -223,6 +229,12 @@ static inline rb_status robotics_run(const robotics *api, rb_command command) {
 bool robotics_read_base(const robotics *api, rb_status state, const double **pose, const double **motion);
 
 bool robotics_read_dynamics(const robotics *api, int body, int link, rb_dynamics *dynamics);
+
+/* The solver's, from the last search for collisions. `other` may be -1 for any body, and then `link` is
+ * ignored. */
+rb_points robotics_read_contacts(const robotics *api, int body, int other, int link);
+
+void robotics_set_groups(const robotics *api, int body, int link, int group, int mask);
 
 /* Of a multibody only. */
 rb_shapes robotics_read_shapes(const robotics *api, int body, int link);

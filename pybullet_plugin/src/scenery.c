@@ -2,6 +2,9 @@
 #include "session.h"
 
 #define USUAL_MARGIN 0.001
+/* Bullet cuts a long list of shapes short, at a length that depends on the system. Its tree is faster anyway.
+ */
+#define MOST_PIECES 256
 
 static const amb_pose identity = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
@@ -26,7 +29,7 @@ static void copy_pieces(session *s, int id, int link, part *p) {
     rb_shapes shapes = robotics_read_shapes(&s->api, id, link);
     for (int i = 0; i < shapes.count; i++)
         if (shapes.items[i].type != RB_BOX && shapes.items[i].type != RB_SPHERE) return;
-    if (shapes.count <= 0) return;
+    if (shapes.count <= 0 || shapes.count > MOST_PIECES) return;
     p->pieces = calloc((size_t)shapes.count, sizeof(piece));
     for (int i = 0; p->pieces && i < shapes.count; i++) {
         const rb_shape *shape = &shapes.items[i];
@@ -106,8 +109,11 @@ static bool describe(session *s, int id, scenery *body) {
     return true;
 }
 
-static void place(part *p, amb_pose pose, const double velocity[3], const double spin[3]) {
-    if (!same_pose(&pose, &p->object.pose)) p->bounded = false;
+static void place(const session *s, part *p, amb_pose pose, const double velocity[3], const double spin[3]) {
+    if (!same_pose(&pose, &p->object.pose)) {
+        p->bounded = false;
+        p->moved_in = s->epoch;
+    }
     p->object.pose = pose;
     p->object.velocity = from_array(velocity);
     p->object.spin = from_array(spin);
@@ -126,11 +132,11 @@ static void read_poses(session *s, int id, scenery *body) {
     rb_status status = robotics_run(api, command);
     const double *pose = NULL, *motion = NULL;
     if (!robotics_read_base(api, status, &pose, &motion)) return;
-    place(&body->parts[0], frame_of(pose, pose + 3), motion, motion + 3);
+    place(s, &body->parts[0], frame_of(pose, pose + 3), motion, motion + 3);
     for (int i = 1; i < body->part_count; i++) {
         rb_link_state link;
         if (!api->GetLinkState(api->client, status, i - 1, &link)) continue;
-        place(&body->parts[i], frame_of(link.position, link.rotation), link.velocity, link.spin);
+        place(s, &body->parts[i], frame_of(link.position, link.rotation), link.velocity, link.spin);
         body->parts[i].joint_position = from_array(link.joint_position);
     }
 }
@@ -162,12 +168,15 @@ amb_aabb scenery_bounds(session *s, part *p) {
     if (p->bounded) return p->bounds;
     const robotics *api = &s->api;
     int id = body_of(p->object.id);
-    double low[3] = {-INFINITY, -INFINITY, -INFINITY}, high[3] = {INFINITY, INFINITY, INFINITY};
-    if (s->bodies.items[id].part_count - 1 <= RB_MAX_LINKS) {
-        rb_status status = robotics_run(api, api->RequestCollisionInfoCommandInit(api->client, id));
-        api->GetStatusAABB(status, link_of(p->object.id), low, high);
+    const scenery *body = &s->bodies.items[id];
+    rb_status status = body->part_count - 1 <= RB_MAX_LINKS
+                           ? robotics_run(api, api->RequestCollisionInfoCommandInit(api->client, id))
+                           : NULL;
+    for (int i = 0; i < body->part_count; i++) {
+        double low[3] = {-INFINITY, -INFINITY, -INFINITY}, high[3] = {INFINITY, INFINITY, INFINITY};
+        if (status) api->GetStatusAABB(status, i - 1, low, high);
+        body->parts[i].bounds = (amb_aabb){from_array(low), from_array(high)};
+        body->parts[i].bounded = true;
     }
-    p->bounds = (amb_aabb){from_array(low), from_array(high)};
-    p->bounded = true;
     return p->bounds;
 }

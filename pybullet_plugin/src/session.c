@@ -22,9 +22,12 @@ static rb_parameters read_parameters(session *s) {
 }
 
 static amble_vec3 begin(void *self, amble_world *world, double seconds) {
+    (void)seconds;
     session *s = self;
-    if (seconds == 0) read_parameters(s);
-    s->epoch++;
+    if (!s->ticking) {
+        read_parameters(s);
+        s->epoch++;
+    }
     /* Bullet announces neither a teleport nor new heights, so every character has to look again. */
     amb_world_changed(world, NULL);
     return s->gravity;
@@ -72,6 +75,10 @@ void session_before_substep(session *s) {
 /* Characters move here, where Bullet runs its actions, so that when a step ends they agree with the lifts
  * and crates that moved in it. */
 void session_after_substep(session *s) {
+    s->time += s->seconds;
+    s->epoch++;
+    for (size_t id = 0; id < s->bodies.count; id++)
+        if (s->bodies.items[id].character) body_after_substep(s, s->bodies.items[id].character);
     s->ticking = true;
     amb_world_tick(s->world, s->seconds, true);
     s->ticking = false;
@@ -122,6 +129,7 @@ void session_notify(session *s, const rb_notification *notification) {
     case RB_DYNAMICS_CHANGED:
         body = subject_of(s, notification);
         if (body) scenery_forget(body);
+        if (body && body->character) body->character->dynamics_changed = true;
         break;
     case RB_MOVED:
         body = subject_of(s, notification);

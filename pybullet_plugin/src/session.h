@@ -34,6 +34,8 @@ typedef struct part {
     int piece_count;
     bool bounded; /* `bounds` is that of the present pose */
     amb_aabb bounds;
+    uint64_t moved_in;  /* the last epoch in which its pose had changed */
+    double rays_see_it; /* until this time, Bullet's rays are trusted not to pass through it */
 } part;
 
 /* What stands behind one body id. */
@@ -53,7 +55,17 @@ typedef struct rule {
     bool meets;   /* as Bullet was last told */
 } rule;
 
-typedef enum filter { FILTER_UNSET, FILTER_NOTHING, FILTER_MOVERS, FILTER_EVERYTHING } filter;
+/* What a character has found out about whether the host's filters let it meet an object. */
+typedef struct verdict {
+    amble_object object;
+    uint32_t serial;
+    bool known, passes;
+    bool overlapped;            /* when last looked at */
+    amble_vec3 clear_at;        /* while it is not known: where the body last was well clear of the object */
+    double reached_at, used_at; /* times */
+} verdict;
+
+typedef enum filter { FILTER_UNSET, FILTER_NOTHING, FILTER_MOVERS, FILTER_EVERYTHING, FILTER_TRIAL } filter;
 
 /* The collision shape that a character's body was made with. Bullet can scale it, but not replace it. */
 typedef struct body_shape {
@@ -73,10 +85,12 @@ struct amb_body {
     amb_body_state state; /* as last written */
 
     /* What Bullet's body has, as far as we know. */
-    amble_vec3 centre, velocity;
-    amble_vec3 left_at; /* where the last step put it */
+    amble_vec3 centre, velocity, spin;
+    amble_vec3 left_at;    /* where the last step, or leaning, put it */
+    bool dynamics_changed; /* by the host or by us */
     filter filter;
     AMB_ARRAY(rule) rules;
+    AMB_ARRAY(verdict) verdicts;
 
     amb_body_changes changes;
 };
@@ -105,6 +119,7 @@ typedef struct session {
 
     double seconds, step_seconds; /* of the substep, and of the whole step */
     double clock;                 /* at the start of the step */
+    double time;                  /* the sum of all substeps */
     amble_vec3 gravity;
     bool ticking;
     uint64_t epoch; /* changes whenever bodies may have moved */
@@ -187,8 +202,17 @@ void body_destroy(void *self, amb_body *body);
 void body_read(void *self, amb_body *body, bool stepped, amb_body_changes *changes);
 void body_write(void *self, amb_body *body, const amb_body_state *state);
 void body_before_substep(session *s, amb_body *body, bool new_step);
+void body_after_substep(session *s, amb_body *body);
+/* Moves Bullet's body, and not the character. */
+void body_place(session *s, const amb_body *body, amble_vec3 centre, amble_vec3 velocity);
+
+/* trials.c */
+bool trials_let_pass(session *s, amb_body *body, part *p);
 
 /* filters.c */
+void filters_set(session *s, amb_body *body, filter wanted);
+/* Whether the plugin itself keeps the two apart in the solver. */
+bool filters_keep_apart(const amb_body *body, amble_object object);
 void filters_update(session *s, amb_body *body);
 amble_result filters_ignore(session *s, amb_body *body, amble_object object, bool ignore);
 /* Undoes the rules about a body that has gone, or with -1, all of them: Bullet would reuse them. */

@@ -68,6 +68,7 @@ SAME_FIELD(rb_dynamics, mass, b3DynamicsInfo, m_mass);
 SAME_FIELD(rb_dynamics, inertia, b3DynamicsInfo, m_localInertialDiagonal);
 SAME_FIELD(rb_dynamics, activation, b3DynamicsInfo, m_activationState);
 SAME_FIELD(rb_dynamics, body_type, b3DynamicsInfo, m_bodyType);
+SAME_FIELD(rb_dynamics, linear_damping, b3DynamicsInfo, m_linearDamping);
 SAME_FIELD(rb_dynamics, margin, b3DynamicsInfo, m_collisionMargin);
 SAME_FIELD(rb_dynamics, dynamic_type, b3DynamicsInfo, m_dynamicType);
 

@@ -143,6 +143,20 @@ def test_a_snapshot_replays(client, mode, seconds):
     assert (hero.state.height, hero.mode) == (1.8, mode)
 
 
+def test_a_restored_crouch_stands_up_to_its_full_height(client):
+    floor()
+    hero = amble.Character(client)
+    hero.crouch()
+    snapshot = amble.save_state(client)
+    hero.stand()
+    amble.restore_state(snapshot)
+    run(0.1)
+    assert hero.state.height == approx(1.08)
+    hero.stand()
+    run(0.1)
+    assert hero.state.height == approx(1.8)
+
+
 def test_saved_bytes_go_with_save_state(client, mode):
     floor(kind="mesh")
     hero = amble.Character(client, (0, 0, 2), mode=mode)
