@@ -1,7 +1,6 @@
 """The connection to the plugin in one physics server. src/entry.c describes how commands travel."""
 
 import ctypes
-import difflib
 import os
 import struct
 import weakref
@@ -104,11 +103,8 @@ class Link:
     def ask_with_settings(self, command: str, settings: Mapping[str, Any], *numbers: float) -> list[float]:
         values = []
         for name, value in settings.items():
-            kind = self._settings.get(name)
-            if kind is None:
-                close = difflib.get_close_matches(name, self._settings, 1)
-                hint = f"; did you mean {close[0]!r}?" if close else ""
-                raise InvalidArgument(f"there is no setting {name!r}{hint}")
+            _checks.known("setting", name, self._settings)
+            kind = self._settings[name]
             is_named = name == "shape" and isinstance(value, str)
             given = _checks.choice(name, value, SHAPES) if is_named else value
             values.append(_checks.number(name, given, largest=1e30))

@@ -1,7 +1,7 @@
 """A character's collision shape and default look."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import pybullet
@@ -92,14 +92,15 @@ def _look_of(form: Form) -> dict[str, Any]:
     return capsule_mesh(form.radius, form.cylinder, _NOSE)
 
 
-def default_look(link: Link, form: Form, colour: list[float]) -> int:
+def shared_look(link: Link, key: tuple[float | str, ...], keywords: Callable[[], dict[str, Any]]) -> int:
     """A visual shape's id. Characters share them, as PyBullet frees none before a reset."""
     resets = link.resets()
     if link.looks_after != resets:
         link.looks, link.looks_after = {}, resets
-    key = *form, *colour
     if key not in link.looks:
-        link.looks[key] = pybullet.createVisualShape(
-            **_look_of(form), rgbaColor=colour, physicsClientId=link.client
-        )
+        link.looks[key] = pybullet.createVisualShape(**keywords(), physicsClientId=link.client)
     return link.looks[key]
+
+
+def default_look(link: Link, form: Form, colour: list[float]) -> int:
+    return shared_look(link, (*form, *colour), lambda: {**_look_of(form), "rgbaColor": colour})

@@ -1,29 +1,35 @@
 """One character."""
 
+import math
+import struct
 from collections import deque
 from typing import Any, NoReturn
 
 import pybullet
 
-from . import records
-from ._checks import Vector, VectorLike, choice, number, several, vector, whole
+from . import _settings, records
+from ._checks import Vector, VectorLike, choice, link_index, number, optional_vector, several, vector, whole
+from ._figure import figure as figure_links
 from ._link import Client, Setting, link_to
 from ._look import Form, collision_shape, default_look
+from ._moves import Moves
+from ._queries import Queries
 from .errors import InvalidArgument
-from .records import Contact, Event, Ground, Locomotion, Mode, Preset, State
+from .records import Contact, Details, Event, Ground, Locomotion, Mode, Preset, State
 
 _MAX_EVENTS = 1024
 _MAX_SAVED_BYTES = 1 << 16
-_ALL_LINKS = -2
 
 
-class Character:
+class Character(Queries, Moves):
     """A capsule, or another `shape`, that walks in `client`'s world whenever that steps.
 
-    `position` is that of its feet. Other keywords are settings, such as `radius`, `height`, `step_height`
-    and `slope_limit`. It is drawn in `colour`, or as `visual_shape`: an id from
-    `createVisualShape`, centred on the capsule, with x forward and z up. Input holds until changed.
+    `position` is that of its feet. It is drawn in `colour`, as its shape or with `figure` as a person; or
+    as `visual_shape`, an id from `createVisualShape`, centred on the shape with x forward and z up. Input
+    holds until changed. Other keywords are settings.
     """
+
+    __doc__ = f"{__doc__}{_settings.HELP}"
 
     def __init__(
         self,
@@ -35,6 +41,7 @@ class Character:
         preset: Preset = "default",
         colour: Any = (0.95, 0.55, 0.15, 1),
         visual_shape: int | None = None,
+        figure: bool = False,
         **settings: Setting | records.Shape,
     ) -> None:
         start = *vector("position", position), *vector("facing", facing), choice("mode", mode, records.MODES)
@@ -45,10 +52,15 @@ class Character:
         chosen = link.name_settings(link.ask_with_settings("defaults", settings, basis))
 
         form, where = Form.of(chosen), {"physicsClientId": link.client}
+        if figure and (look is not None or form.shape == "lying_capsule"):
+            raise InvalidArgument("a figure goes with neither a visual_shape nor a lying capsule")
+        looks = (
+            figure_links(link, form, rgba)
+            if figure
+            else {"baseVisualShapeIndex": default_look(link, form, rgba) if look is None else look}
+        )
         shape = collision_shape(link, form)
-        if look is None:
-            look = default_look(link, form, rgba)
-        self._body: int = pybullet.createMultiBody(0, shape, look, start[:3], **where)
+        self._body: int = pybullet.createMultiBody(0, shape, basePosition=start[:3], **looks, **where)
         try:
             if form.shape == "lying_capsule":  # the plugin dares not ask about a shape that has no margin
                 pybullet.changeDynamics(self._body, -1, collisionMargin=1e-6, **where)
@@ -58,6 +70,7 @@ class Character:
             raise
         self._inbox: deque[Event] = deque(maxlen=_MAX_EVENTS)
         link.inboxes[self._id] = self._inbox
+        self._hidden: list[tuple[int, Any]] = []
 
     def __repr__(self) -> str:
         return f"<Character: body {self._body} of client {self._link.client}>"
@@ -66,9 +79,6 @@ class Character:
         raise TypeError(
             "a Character belongs to its client and cannot be copied or pickled; see Character.save"
         )
-
-    def _ask(self, command: str, *numbers: float) -> list[float]:
-        return self._link.ask(command, self._id, *numbers)
 
     @property
     def body(self) -> int:
@@ -89,6 +99,18 @@ class Character:
     def drive(self, forward: float = 0, turn: float = 0) -> None:
         """Walks along the heading and turns left, each -1..1 of `move_speed` and `turn_speed`."""
         self._ask("drive", number("forward", forward), number("turn", turn))
+
+    def set_velocity(self, velocity: VectorLike) -> None:
+        """Replaces the whole velocity. Gravity and collisions act, and nothing steers until other input."""
+        self._ask("velocity", *vector("velocity", velocity))
+
+    def displace(self, displacement: VectorLike, seconds: float) -> None:
+        """Covers `displacement` in `seconds`, whatever the limits on speed, then stops."""
+        self._ask("displace", *vector("displacement", displacement), number("seconds", seconds))
+
+    def set_parent_velocity(self, velocity: VectorLike) -> None:
+        """Of a frame that the character moves with, on top of all else."""
+        self._ask("parent_velocity", *vector("velocity", velocity))
 
     def face(self, direction: VectorLike) -> None:
         self._ask("face", *vector("direction", direction))
@@ -132,6 +154,10 @@ class Character:
         """Puts the feet there, keeping velocity and input."""
         self._ask("teleport", *vector("position", position))
 
+    def correct(self, offset: VectorLike) -> None:
+        """Shifts the character a little, stopping at obstacles and keeping its velocity and ground."""
+        self._ask("correct", *vector("offset", offset))
+
     def reset(self) -> None:
         """Clears held input, a queued jump and all velocity."""
         self._ask("reset")
@@ -143,8 +169,75 @@ class Character:
                 raise InvalidArgument("that character belongs to another client")
             body._ask("state")
             body = body.body
-        index = _ALL_LINKS if link is None else whole("link", link, least=-1)
-        self._ask("ignore", whole("body", body), index, bool(ignore))
+        self._ask("ignore", whole("body", body), link_index(link), bool(ignore))
+
+    def set_base(self, body: int | None, link: int = -1) -> None:
+        """Stays with a body, such as a ship, through jumps and falls too. None lets go."""
+        self._ask("base", -1 if body is None else whole("body", body), link_index(link))
+
+    def set_gravity(self, gravity: VectorLike | None) -> None:
+        """Gives the character a gravity of its own, which may be zero. None follows the world's."""
+        self._ask("gravity", *optional_vector("gravity", gravity))
+
+    def set_up(self, up: VectorLike | None) -> None:
+        """Fixes up. None follows gravity."""
+        self._ask("up", *optional_vector("up", up))
+
+    def set_plane_normal(self, normal: VectorLike | None) -> None:
+        """Keeps the character on the upright plane through its feet with this normal. None frees it."""
+        self._ask("plane_normal", *optional_vector("normal", normal))
+
+    def set_enabled(self, enabled: bool) -> None:
+        """A character that is not enabled keeps its state and is still drawn, but nothing meets it."""
+        self._ask("enabled", bool(enabled))
+
+    # Looks
+
+    def attach(
+        self,
+        body: int,
+        position: VectorLike = (0, 0, 0),
+        orientation: Any = (0, 0, 0, 1),
+        *,
+        hide: bool = True,
+    ) -> None:
+        """Has a body follow, with its base at `position` from the feet, x forward and z up.
+
+        No character, body or ray meets it, and its joints stay yours. `hide` hides the character's own look.
+        """
+        pose = *vector("position", position), *several("orientation", orientation, 4)
+        self._ask("attach", whole("body", body), *pose)
+        if hide and not self._hidden:
+            where = {"physicsClientId": self._link.client}
+            self._hidden = [(look[1], look[7]) for look in pybullet.getVisualShapeData(self._body, **where)]
+            for link, _ in self._hidden:
+                pybullet.changeVisualShape(self._body, link, rgbaColor=(0, 0, 0, 0), **where)
+
+    def detach(self, body: int) -> None:
+        """Leaves a body where it is, with Bullet's default filters. The last to go shows the character."""
+        self._ask("detach", whole("body", body))
+        if self._body not in self._link.ask("attachments")[1::2]:
+            for link, rgba in self._hidden:
+                pybullet.changeVisualShape(
+                    self._body, link, rgbaColor=rgba, physicsClientId=self._link.client
+                )
+            self._hidden = []
+
+    def eye_pose(self, pitch: float = 0, yaw: float = 0) -> tuple[Vector, tuple[float, ...]]:
+        """The eye, and a quaternion that takes x to the gaze: `yaw` degrees left and `pitch` degrees up."""
+        row = self._ask("eye")
+        turn = 0, -math.radians(number("pitch", pitch)), math.radians(number("yaw", yaw))
+        _, rotation = pybullet.multiplyTransforms(
+            (0, 0, 0), row[3:], (0, 0, 0), pybullet.getQuaternionFromEuler(turn)
+        )
+        return records.vector_at(row, 0), rotation
+
+    def view_matrix(self, pitch: float = 0, yaw: float = 0) -> tuple[float, ...]:
+        """For `getCameraImage`, from `eye_pose`."""
+        eye, rotation = self.eye_pose(pitch, yaw)
+        axes = pybullet.getMatrixFromQuaternion(rotation)
+        target = [at + ahead for at, ahead in zip(eye, axes[0::3], strict=True)]
+        return tuple(pybullet.computeViewMatrix(eye, target, axes[2::3]))
 
     # Settings
 
@@ -173,7 +266,7 @@ class Character:
 
     @locomotion.setter
     def locomotion(self, locomotion: Locomotion) -> None:
-        self._ask("locomotion", choice("locomotion", locomotion, records.LOCOMOTIONS))
+        self._ask("locomotion", choice("locomotion", locomotion, records.LOCOMOTIONS[:3]))
 
     # State
 
@@ -181,6 +274,11 @@ class Character:
     def state(self) -> State:
         """All of the state in one call."""
         return records.read_state(self._ask("state"))
+
+    @property
+    def details(self) -> Details:
+        movement = self._link.send("movement", struct.pack("d", self._id)).decode()
+        return records.read_details(self._ask("details"), movement)
 
     @property
     def position(self) -> Vector:
@@ -214,12 +312,6 @@ class Character:
         events = list(self._inbox)
         self._inbox.clear()
         return events
-
-    def fits(self, position: VectorLike | None = None, height: float | None = None) -> bool:
-        """Whether there is room at `position` for this `height`; each defaults to the present one."""
-        state = self.state
-        feet = state.position if position is None else vector("position", position)
-        return bool(self._ask("fits", *feet, state.height if height is None else number("height", height))[0])
 
     # Rollback
 

@@ -7,14 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._checks import LARGEST
+from ._arrays import Floats, Ints, as_floats
+from ._checks import whole
 from ._link import Client
 from .character import Character
 from .errors import CharacterRemoved, InvalidArgument
-from .records import CONTACT_WIDTH, STATE_WIDTH, Event
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from .records import CONTACT_WIDTH, STATE_WIDTH, TOUCH_WIDTH, Event
 
 
 class CrowdState(NamedTuple):
@@ -42,19 +40,15 @@ class CrowdContacts(NamedTuple):
     distances: Floats
 
 
-def _floats(name: str, value: ArrayLike) -> Floats:
-    try:
-        given = np.asarray(value)
-    except ValueError:
-        raise InvalidArgument(f"{name} has rows of different lengths") from None
-    if given.dtype.kind not in "biuf":
-        raise InvalidArgument(f"{name} must be an array of real numbers")
-    floats = given.astype(np.float64, copy=False)
-    sane = np.abs(floats) <= LARGEST
-    if not sane.all():
-        where = f"[{', '.join(map(str, np.argwhere(~sane)[0]))}]" if floats.ndim else ""
-        raise InvalidArgument(f"{name}{where} must be a finite number within {LARGEST:g}")
-    return floats
+class CrowdTouches(NamedTuple):
+    """A row for each contact with one body. `forces` are those of the last substep, in newtons."""
+
+    members: Ints
+    links: Ints
+    points: Floats
+    normals: Floats
+    distances: Floats
+    forces: Floats
 
 
 class Crowd:
@@ -64,7 +58,7 @@ class Crowd:
     """
 
     def __init__(self, client: Client, positions: ArrayLike, **keywords: Any) -> None:
-        spots = _floats("positions", positions)
+        spots = as_floats("positions", positions)
         if spots.ndim != 2 or spots.shape[1] != 3 or not len(spots):
             raise InvalidArgument(f"positions must have the shape (n, 3) with n above 0, not {spots.shape}")
         members: list[Character] = []
@@ -104,7 +98,7 @@ class Crowd:
         return self._members[index]
 
     def _spread(self, name: str, value: ArrayLike, *row: int) -> Floats:
-        floats, shape = _floats(name, value), (len(self), *row)
+        floats, shape = as_floats(name, value), (len(self), *row)
         if floats.shape not in (row, shape):
             raise InvalidArgument(f"{name} must have the shape {shape} or {row}, not {floats.shape}")
         return floats if floats.shape == shape else np.broadcast_to(floats, shape)
@@ -127,6 +121,22 @@ class Crowd:
         """Queues a jump for each character whose speed is not 0."""
         rows = self._rows(self._spread("speeds", speeds))
         self._link.send("jump", rows[rows[:, 1] != 0].tobytes())
+
+    def set_velocities(self, velocities: ArrayLike) -> None:
+        self._link.send("velocity", self._rows(self._spread("velocities", velocities, 3)).tobytes())
+
+    def face(self, directions: ArrayLike) -> None:
+        self._link.send("face", self._rows(self._spread("directions", directions, 3)).tobytes())
+
+    def reset(self, positions: ArrayLike | None = None, facings: ArrayLike | None = None) -> None:
+        """Clears goals, input, velocity and events, and places the characters if told where."""
+        spots = None if positions is None else self._spread("positions", positions, 3)
+        if facings is not None:
+            self.face(facings)
+        self._link.send("reset", self._ids.tobytes())
+        if spots is not None:
+            self.teleport(spots)
+        self.events()
 
     def teleport(self, positions: ArrayLike) -> None:
         self._link.send("teleport", self._rows(self._spread("positions", positions, 3)).tobytes())
@@ -161,10 +171,23 @@ class Crowd:
     @property
     def contacts(self) -> CrowdContacts:
         rows = self._read("contacts", CONTACT_WIDTH)
-        order = np.argsort(self._ids)
-        members = order[np.searchsorted(self._ids, rows[:, 0], sorter=order)]
         bodies, links = rows[:, 1].astype(np.int64), rows[:, 2].astype(np.int64)
-        return CrowdContacts(members, bodies, links, rows[:, 3:6], rows[:, 6:9], rows[:, 9])
+        return CrowdContacts(self._members_in(rows), bodies, links, rows[:, 3:6], rows[:, 6:9], rows[:, 9])
+
+    def touching(self, body: int) -> CrowdTouches:
+        """The characters' contacts with a body, such as a robot, whichever of the two is pushing."""
+        request = self._rows(np.full(len(self), whole("body", body), np.float64))
+        rows = np.frombuffer(bytearray(self._link.send("touching", request.tobytes()))).reshape(
+            -1, TOUCH_WIDTH
+        )
+        links = rows[:, 2].astype(np.int64)
+        return CrowdTouches(
+            self._members_in(rows), links, rows[:, 3:6], rows[:, 6:9], rows[:, 9], rows[:, 10]
+        )
+
+    def _members_in(self, rows: Floats) -> Ints:
+        order = np.argsort(self._ids)
+        return order[np.searchsorted(self._ids, rows[:, 0], sorter=order)]
 
     def events(self) -> list[list[Event]]:
         """Takes each character's events."""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, get_args
 from ._checks import Vector
 
 Mode = Literal["kinematic", "dynamic"]
-Locomotion = Literal["walking", "flying", "no_clip"]
+Locomotion = Literal["walking", "flying", "no_clip", "swimming", "climbing"]  # the last two are only reported
 Preset = Literal["default", "shooter", "platformer", "pedestrian"]
 Shape = Literal["capsule", "cylinder", "box", "lying_capsule"]
 GroundState = Literal["air", "steep", "walkable"]
@@ -34,7 +34,7 @@ EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
 AIR, STEEP, WALKABLE = range(3)
 
 # Doubles in a row of the plugin's replies.
-STATE_WIDTH, CONTACT_WIDTH, EVENT_WIDTH = 31, 10, 12
+STATE_WIDTH, CONTACT_WIDTH, EVENT_WIDTH, TOUCH_WIDTH, HIT_WIDTH = 31, 10, 12, 11, 14
 
 
 class Ground(NamedTuple):
@@ -86,6 +86,52 @@ class Event(NamedTuple):
     value: float
 
 
+class Details(NamedTuple):
+    """The rest of a character's state. Its velocity is `own_velocity + knockback + base_velocity`."""
+
+    wanted_velocity: Vector
+    own_velocity: Vector
+    knockback: Vector
+    base_velocity: Vector
+    submerged: float
+    ground_tag: int
+    shape: Shape
+    length: float
+    enabled: bool
+    movement: str
+
+
+class Hit(NamedTuple):
+    """What a query met, `distance` along its way."""
+
+    body: int
+    link: int
+    point: Vector
+    normal: Vector
+    distance: float
+    velocity: Vector
+    tag: int
+    walkable: bool
+
+
+class Landing(NamedTuple):
+    seconds: float
+    speed: float
+    position: Vector
+    normal: Vector
+    body: int
+    link: int
+
+
+class Forecast(NamedTuple):
+    """The end of a simulation, its first landing, and the feet after each of its ticks."""
+
+    position: Vector
+    velocity: Vector
+    landing: Landing | None
+    path: list[Vector]
+
+
 def vector_at(row: Sequence[float], at: int) -> Vector:
     return row[at], row[at + 1], row[at + 2]
 
@@ -128,3 +174,38 @@ def read_event(row: Sequence[float]) -> Event:
         vector_at(row, 8),
         row[11],
     )
+
+
+def read_details(row: Sequence[float], movement: str) -> Details:
+    wanted, own, knockback, base = (vector_at(row, at) for at in range(0, 12, 3))
+    return Details(
+        wanted,
+        own,
+        knockback,
+        base,
+        row[12],
+        int(row[13]),
+        SHAPES[int(row[14])],
+        row[15],
+        bool(row[16]),
+        movement,
+    )
+
+
+def read_hit(row: Sequence[float]) -> Hit:
+    return Hit(
+        int(row[0]),
+        int(row[1]),
+        vector_at(row, 2),
+        vector_at(row, 5),
+        row[8],
+        vector_at(row, 9),
+        int(row[12]),
+        bool(row[13]),
+    )
+
+
+def read_forecast(row: Sequence[float]) -> Forecast:
+    landing = Landing(row[7], row[8], vector_at(row, 9), vector_at(row, 12), int(row[15]), int(row[16]))
+    path = [vector_at(row, at) for at in range(17, len(row), 3)]
+    return Forecast(vector_at(row, 0), vector_at(row, 3), landing if row[6] else None, path)

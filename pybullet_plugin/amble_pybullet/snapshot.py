@@ -15,7 +15,7 @@ class Snapshot:
     _link: Link = field(repr=False)
     _resets: int
     _state_id: int | None
-    _characters: dict[int, tuple[dict[str, Setting], bytes]] = field(repr=False)
+    _characters: dict[int, tuple[dict[str, Setting], bytes, float]] = field(repr=False)
     _pushes: bytes = field(repr=False)
 
     def _is_held(self) -> bool:
@@ -35,7 +35,8 @@ def save_state(client: Client = 0) -> Snapshot:
     """Calls `saveState`, and adds each character's state, input and settings."""
     link = link_to(client)
     characters = {
-        id_: (link.name_settings(link.ask("settings", id_)), link.save(id_)) for id_ in _character_ids(link)
+        id_: (link.name_settings(link.ask("settings", id_)), link.save(id_), link.ask("stride", id_)[0])
+        for id_ in _character_ids(link)
     }
     state_id = pybullet.saveState(physicsClientId=link.client)
     return Snapshot(link, link.resets(), state_id, characters, link.send("pushes", b""))
@@ -57,7 +58,8 @@ def restore_state(snapshot: Snapshot) -> None:
             "restoreState failed: the world's bodies are not those of the snapshot, "
             "or a character has since stood on or ignored a loose body in maximal coordinates"
         ) from None
-    for id_, (settings, saved) in snapshot._characters.items():
+    for id_, (settings, saved, stride) in snapshot._characters.items():
         link.ask_with_settings("configure", settings, id_)
         link.restore(id_, saved)
+        link.ask("set_stride", id_, stride)
     link.send("set_pushes", snapshot._pushes)

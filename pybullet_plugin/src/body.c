@@ -5,7 +5,7 @@
 
 /* A multibody's rotation cannot be locked, so it gets this much inertia for each kilogram; m^2. */
 #define STIFF_INERTIA 1e9
-/* An overlap that Bullet notices, and its solver allows; m. */
+/* An overlap that Bullet just notices; m. */
 #define BARELY 1e-5
 /* The host may keep floats. A difference within this share of a value is rounding. */
 #define ROUNDING (4 * FLT_EPSILON)
@@ -18,9 +18,14 @@ amble_result body_create(void *self, amb_body_def *plan, amb_body **made) {
     session *s = self;
     const robotics *api = &s->api;
     amb_body body = {.id = s->adopting};
-    AMB_TRY(body_shape_read(s, body.id, &body.shape));
+    rb_dynamics dynamics;
+    if (!robotics_read_dynamics(api, body.id, RB_BASE, &dynamics))
+        return amb_fail(AMBLE_NOT_FOUND, "there is no body with that id");
+    if (dynamics.body_type == RB_MULTI_BODY) AMB_TRY(figure_read(s, body.id, &body.figure));
+    AMB_TRY(body_shape_read(s, body.id, &dynamics, &body.shape));
     scenery *slot = scenery_slot(s, body.id);
-    if (slot && slot->character) return amb_fail(AMBLE_BUSY, "that body is already a character's");
+    if (slot && (slot->character || slot->wearer))
+        return amb_fail(AMBLE_BUSY, "that body is already a character's");
     *made = slot ? malloc(sizeof body) : NULL;
     if (!*made) return amb_no_memory();
     **made = body;
@@ -45,6 +50,8 @@ void body_enable(void *self, amb_body *body, bool enabled) {
 void body_destroy(void *self, amb_body *body) {
     session *s = self;
     s->bodies.items[body->id].character = NULL;
+    attachments_release(s, body, false);
+    free(body->attachments.items);
     free(body->rules.items);
     free(body->verdicts.items);
     free(body);
@@ -132,6 +139,7 @@ static rb_command place(session *s, const amb_body *body, amble_vec3 centre, amb
     const robotics *api = &s->api;
     amble_quat rotation = body_shape_rotation(&body->shape, &body->state);
     rb_command command = api->CreatePoseCommandInit(api->client, body->id);
+    figure_pose(api, &body->figure, command);
     api->CreatePoseCommandSetBasePosition(command, centre.x, centre.y, centre.z);
     api->CreatePoseCommandSetBaseOrientation(command, rotation.x, rotation.y, rotation.z, rotation.w);
     const triple components = to_array(velocity), spin = to_array(body->spin);
@@ -162,6 +170,7 @@ void body_write(void *self, amb_body *body, const amb_body_state *state) {
     body->state = *state;
     body->centre = body->left_at = state->centre;
     body->velocity = state->velocity;
+    figure_update(s, body);
 
     rb_command command = place(s, body, state->centre, state->velocity);
     if (resized) {
@@ -170,6 +179,7 @@ void body_write(void *self, amb_body *body, const amb_body_state *state) {
     }
     robotics_run(&s->api, command);
     filters_update(s, body);
+    attachments_follow(s, body);
 }
 
 /* Closes the skin between the body and its supports, or Bullet would find no contact with a mesh. */
@@ -230,6 +240,9 @@ void body_before_substep(session *s, amb_body *body, bool new_step) {
         look(s, body, true);
         if (body->changes.moved_by_host) return;
         body->left_at = leant;
-        body_place(s, body, leant, body->state.velocity);
+        /* Backing off as fast as it overlaps leaves the solver nothing to undo. */
+        const amble_vec3 away = unit_or(sub(body->centre, leant), AMB_ZERO);
+        body_place(s, body, leant,
+                   along(body->state.velocity, away, BARELY * s->units_per_metre / s->seconds));
     }
 }

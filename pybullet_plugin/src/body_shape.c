@@ -7,15 +7,11 @@
 /* A shape's own axis is one of the body's to within this. */
 #define SQUARE_COSINE 0.9999
 
-amble_result body_shape_read(session *s, int body, body_shape *shape) {
-    rb_dynamics dynamics = {0};
-    if (!robotics_read_dynamics(&s->api, body, RB_BASE, &dynamics))
-        return amb_fail(AMBLE_NOT_FOUND, "there is no body with that id");
+amble_result body_shape_read(session *s, int body, const rb_dynamics *dynamics, body_shape *shape) {
     const amble_result unfit =
         amb_fail(AMBLE_UNSUPPORTED, "a character's body must be a multibody with one capsule, cylinder or "
-                                    "box at its centre, and no links");
-    if (dynamics.body_type != RB_MULTI_BODY || dynamics.margin == 0 || scenery_link_count(s, body) != 0)
-        return unfit;
+                                    "box at its centre");
+    if (dynamics->body_type != RB_MULTI_BODY || dynamics->margin == 0) return unfit;
     const rb_shapes shapes = robotics_read_shapes(&s->api, body, RB_BASE);
     if (shapes.count != 1) return unfit;
     const rb_shape *only = shapes.items;

@@ -180,3 +180,10 @@ amb_aabb scenery_bounds(session *s, part *p) {
     }
     return p->bounds;
 }
+
+void scenery_set_solid(session *s, amble_object object, bool solid) {
+    const part *p = scenery_part(s, object);
+    const bool loose = p && (p->object.flags & AMB_OBJECT_LOOSE);
+    const int group = loose ? RB_DEFAULT_GROUP : RB_STATIC_GROUP, mask = loose ? ~0 : ~RB_STATIC_GROUP;
+    robotics_set_groups(&s->api, body_of(object), link_of(object), solid ? group : 0, solid ? mask : 0);
+}

@@ -24,10 +24,7 @@ static rb_parameters read_parameters(session *s) {
 static amble_vec3 begin(void *self, amble_world *world, double seconds) {
     (void)seconds;
     session *s = self;
-    if (!s->ticking) {
-        read_parameters(s);
-        s->epoch++;
-    }
+    if (!s->ticking) read_parameters(s);
     /* Bullet announces neither a teleport nor new heights, so every character has to look again. */
     amb_world_changed(world, NULL);
     return s->gravity;
@@ -93,6 +90,8 @@ static void drop_body(session *s, int id) {
     scenery_forget(body);
     body->serial++;
     pushes_forget(s, id);
+    surfaces_forget(s, id);
+    attachments_forget(s, id);
 }
 
 static void follow_removal(session *s, int id) {
@@ -100,7 +99,9 @@ static void follow_removal(session *s, int id) {
         amb_body *character = s->bodies.items[other].character;
         if (character) filters_forget(s, character, character->id == id ? -1 : id);
     }
-    if ((size_t)id < s->bodies.count) drop_body(s, id);
+    if ((size_t)id >= s->bodies.count) return;
+    if (s->bodies.items[id].character) attachments_release(s, s->bodies.items[id].character, true);
+    drop_body(s, id);
 }
 
 /* Sends Bullet no command, as its world may be gone. */
@@ -147,6 +148,8 @@ void session_free(session *s) {
     free(s->nearby.items);
     free(s->probes.items);
     free(s->hits.items);
+    free(s->path.items);
+    free(s->surfaces.items);
     free(s->pushes.items);
     free(s->pressing.items);
     free(s->request.items);

@@ -41,6 +41,7 @@ typedef struct part {
 /* What stands behind one body id. */
 typedef struct scenery {
     amb_body *character; /* if so, there are no parts */
+    amb_body *wearer;    /* the character that it is attached to, or null */
     uint32_t serial;
     uint64_t read_in; /* the epoch in which the poses were read */
     bool multibody;
@@ -74,7 +75,23 @@ typedef struct body_shape {
     amble_vec3 size; /* before scaling; for a capsule, z is the length of its cylinder */
 } body_shape;
 
-/* A character's own body: a multibody with no links, since only those can be resized and take any joint. */
+typedef struct figure {
+    int limbs;
+    double phase; /* of the stride, 0..1 */
+    double reach; /* of the swing, in radians */
+} figure;
+
+typedef struct attachment {
+    int id;
+    amb_pose offset; /* from the feet, with x along the heading */
+} attachment;
+
+typedef struct surface_entry {
+    amble_object object;
+    bool is_volume;
+} surface_entry;
+
+/* A character's own body: a multibody, since only those can be resized and take any joint. */
 struct amb_body {
     int id;
     amble_character_id character;
@@ -82,6 +99,8 @@ struct amb_body {
     bool gone; /* Bullet has removed it, and may have reused the id */
     bool enabled, written;
     body_shape shape;
+    figure figure;
+    AMB_ARRAY(attachment) attachments;
     amb_body_state state; /* as last written */
 
     /* What Bullet's body has, as far as we know. */
@@ -127,8 +146,10 @@ typedef struct session {
     AMB_ARRAY(scenery) bodies; /* by id */
     bool joints_stale;         /* Bullet's client keeps joints by body id, and never hears of removals */
     AMB_ARRAY(amble_object) nearby;
-    AMB_ARRAY(probe) probes; /* by key */
-    AMB_ARRAY(amb_hit) hits; /* of one question */
+    AMB_ARRAY(probe) probes;    /* by key */
+    AMB_ARRAY(amb_hit) hits;    /* of one question */
+    AMB_ARRAY(amble_vec3) path; /* of one simulation */
+    AMB_ARRAY(surface_entry) surfaces;
     AMB_ARRAY(push) pushes;
     AMB_ARRAY(push) pressing; /* those now applied as forces */
 
@@ -165,6 +186,22 @@ part *scenery_part(session *s, amble_object object);
 amb_aabb scenery_bounds(session *s, part *p);
 int scenery_link_count(session *s, int body); /* of a body that exists */
 void scenery_forget(scenery *body);
+/* Gives it the group and mask that Bullet would, or none, so that no body or ray meets it. */
+void scenery_set_solid(session *s, amble_object object, bool solid);
+
+/* surfaces.c */
+void surfaces_forget(session *s, int body);
+
+/* attachments.c */
+void attachments_follow(session *s, const amb_body *body);
+void attachments_forget(session *s, int id);
+/* With `restore`, they become solid again. */
+void attachments_release(session *s, amb_body *body, bool restore);
+
+/* figure.c */
+amble_result figure_read(session *s, int body, figure *made);
+void figure_update(session *s, amb_body *body);
+void figure_pose(const robotics *api, const figure *f, rb_command command);
 
 /* probes.c. Points last until the next such question, and a probe's distances are from its surface. */
 rb_points probe_segment(session *s, amble_object object, amble_vec3 from, amble_vec3 to, double range);
@@ -190,7 +227,7 @@ void pushes_apply(session *s, bool new_step);
 void pushes_forget(session *s, int body);
 
 /* body_shape.c */
-amble_result body_shape_read(session *s, int body, body_shape *shape);
+amble_result body_shape_read(session *s, int body, const rb_dynamics *dynamics, body_shape *shape);
 /* The scaling and rotation that make it the character's shape, or the largest of its kind within that. */
 amble_vec3 body_shape_scaling(const body_shape *shape, const amb_body_state *state);
 amble_quat body_shape_rotation(const body_shape *shape, const amb_body_state *state);

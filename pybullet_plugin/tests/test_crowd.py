@@ -2,7 +2,7 @@ import numpy as np
 import pybullet as p
 import pytest
 from pytest import approx
-from worlds import block, connect, floor, run
+from worlds import block, connect, floor, jointed, run
 
 import amble_pybullet as amble
 
@@ -83,3 +83,49 @@ def test_a_crowd_of_existing_characters(client):
     ):
         with pytest.raises(amble.InvalidArgument, match=cause):
             amble.Crowd.of(members)
+
+
+def test_a_crowd_is_faced_and_reset(client):
+    floor()
+    crowd = amble.Crowd(client, spots(3))
+    crowd.set_velocities((1, 0, 3))
+    run(0.1)
+    with pytest.raises(amble.InvalidArgument, match="zero"):
+        crowd.face([(0, 1, 0), (0, 1, 0), (0, 0, 0)])
+    assert crowd.state.facings == approx(np.tile((1, 0, 0), (3, 1)))
+    crowd.reset(spots(3) * 2, facings=(0, -1, 0))
+    assert crowd.events() == [[], [], []]
+    run(0.2)
+    assert crowd.positions == approx(spots(3) * 2, abs=0.005)
+    assert crowd.state.facings == approx(np.tile((0, -1, 0), (3, 1)))
+
+
+@pytest.mark.parametrize("substeps", [0, 4])
+def test_touching_gives_the_force_of_each_push(client, mode, substeps):
+    rate = 60 if substeps else 240
+    p.setPhysicsEngineParameter(fixedTimeStep=1 / rate, numSubSteps=substeps)
+    floor()
+    crate = block(0.5, 3, -3, 1, 0, 1, mass=3000)
+    crowd = amble.Crowd(client, [(0, 0, 0), (0, 5, 0), (0, -2, 0)], mode=mode, push_force=150)
+    crowd[2].configure(push_force=60)
+    crowd.move((1, 0, 0))
+    run(1, rate=rate)
+    touches = crowd.touching(crate)
+    assert touches.members.tolist() == [0, 2]
+    assert touches.forces == approx([150, 60], rel=0.1)
+
+
+@pytest.mark.parametrize("substeps", [0, 4])
+def test_touching_gives_the_force_of_a_body_that_presses(client, mode, substeps):
+    rate = 60 if substeps else 240
+    p.setPhysicsEngineParameter(fixedTimeStep=1 / rate, numSubSteps=substeps)
+    floor()
+    block(0.302, 1, -2, 2, 0, 3)
+    ram = jointed(p.JOINT_PRISMATIC, (1, 0, 0), (0.5, 0.5, 0.3), (-0.85, 0, 1))
+    crowd = amble.Crowd(client, [(0, 0, 0)], mode=mode)
+    p.setJointMotorControl2(ram, 0, p.VELOCITY_CONTROL, targetVelocity=0.15, force=200 / (substeps or 1))
+    run(1, rate=rate)
+    touches = crowd.touching(ram)
+    assert (touches.links.tolist(), touches.forces) == ([0], approx([200], rel=0.1))
+    with pytest.raises(amble.InvalidArgument, match="no body"):
+        crowd.touching(99)

@@ -102,17 +102,20 @@ def test_random_commands_never_break_the_plugin(client):
     names = (
         "state move drive jump teleport contacts events face jump_to_height release_jump launch resize "
         "reset mode locomotion ignore fits session units create setting_names defaults settings configure "
-        "characters save restore pushes set_pushes more unknown"
+        "characters save restore pushes set_pushes more unknown crouch velocity displace correct "
+        "enabled gravity up plane_normal base details eye movement touching stride set_stride scan free_spot "
+        "predict sweep ray slide simulate surface add_dash add_mantle remove_move active dash glide let_go "
+        "parent_velocity attach detach attachments"
     )
     values = [0, 1, 1, 1, 2, -1, -2, 0.5, 3, 8, 1e13, -1e300, math.nan, math.inf]
     accepted = 0
     for _ in range(6000):
         name = rng.choice(names.split()) + rng.choice(["", "", " radius", "  air_jumps flat_foot "])
-        numbers = [1, *rng.choices(values, k=9)][: rng.randrange(11)]
+        numbers = [rng.choice([1, hero._id]), *rng.choices(values, k=16)][: rng.choice([*range(10), 16, 17])]
         ints = struct.unpack(f"{2 * len(numbers)}i", struct.pack(f"{len(numbers)}d", *numbers))
         result = p.executePluginCommand(plugin, name, (0, *ints))
         accepted += (result if isinstance(result, int) else result[0]) >= 0
         p.stepSimulation()
     p.executePluginCommand(plugin, "unknown")  # drops what "more" queued
-    assert accepted > 300
+    assert accepted > 200
     assert all(map(math.isfinite, hero.position))
