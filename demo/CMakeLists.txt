@@ -54,7 +54,7 @@ install(TARGETS amble_program COMPONENT program)
 
 add_subdirectory(models)
 
-foreach(scene IN ITEMS basics.json park.json tour.json world.json)
+foreach(scene IN ITEMS basics.json park.json showreel.json tour.json world.json)
     configure_file(scenes/${scene} ${PROJECT_BINARY_DIR}/scenes/${scene} COPYONLY)
 endforeach()
 install(DIRECTORY scenes DESTINATION ${own_data} COMPONENT program)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static const double FADE_SHARE = 0.25; /* of the distance, over which a label fades out */
-static const double NEAR_STATION_METRES = 17, NEAR_BODY_METRES = 14;
+static const double NEAR_STATION_METRES = 17, NEAR_BODY_METRES = 12;
 static const double NAME_HEIGHT_SHARE = 1.2;
 
 typedef struct Label {
@@ -87,16 +87,15 @@ void labels_draw(const Stage *stage, const View *view, LabelRange range) {
     free(labels.items);
 }
 
-void label_head(const View *view, const char *text, amble_vec3 feet, amble_vec3 up, double height) {
+void label_point(const View *view, const char *text, amble_vec3 point) {
     float x = 0;
     float y = 0;
-    if (view_project(view, vec_along(feet, up, NAME_HEIGHT_SHARE * height), &x, &y))
-        overlay_label(text, x, y, false, 1);
+    if (view_project(view, point, &x, &y)) overlay_label(text, x, y, false, 1);
 }
 
 void label_character(const Stage *stage, size_t index, const View *view, double blend) {
     AMBLE_SIZED(amble_view, pose);
     amble_character_get_view(stage->world, stage->characters[index].id, blend, &pose);
-    label_head(view, stage->scene->characters.items[index].name, pose.position, pose.up,
-               stage_character(stage, index).height);
+    const double height = NAME_HEIGHT_SHARE * stage_character(stage, index).height;
+    label_point(view, stage->scene->characters.items[index].name, vec_along(pose.position, pose.up, height));
 }

@@ -21,8 +21,9 @@ LabelRange labels_near(amble_vec3 position);
 /* Stations' names, and then bodies' labels. */
 void labels_draw(const Stage *stage, const View *view, LabelRange range);
 
-/* A name over a character's head. */
-void label_head(const View *view, const char *text, amble_vec3 feet, amble_vec3 up, double height);
+void label_point(const View *view, const char *text, amble_vec3 point);
+
+/* Its name, over its head. */
 void label_character(const Stage *stage, size_t index, const View *view, double blend);
 
 #endif

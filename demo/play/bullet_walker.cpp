@@ -11,10 +11,6 @@
 
 namespace {
 
-// In metres. With Bullet's defaults, 4 and 20 cm, it would sink into the ground and into walls.
-constexpr double SWEEP_PENETRATION = 0.0001, RESTING_PENETRATION = 0.005;
-constexpr double FALL_SPEED = 55; // Bullet's default
-
 const btVector3 CAPSULE_AXIS(0, 0, 1);
 
 } // namespace
@@ -55,9 +51,11 @@ BulletWalker *bullet_walker_create(const amble_settings *settings, double units_
                                    size_t object_count) {
     auto *walker = new BulletWalker(*settings, object_count);
     walker->world.getPairCache()->setInternalGhostPairCallback(&walker->ghost_pairs);
-    walker->world.getDispatchInfo().m_allowedCcdPenetration = btScalar(SWEEP_PENETRATION * units_per_metre);
-    walker->controller.setMaxPenetrationDepth(btScalar(RESTING_PENETRATION * units_per_metre));
-    walker->controller.setFallSpeed(btScalar(FALL_SPEED * units_per_metre));
+    // Its other settings are Bullet's defaults, which are in metres.
+    const auto metre = btScalar(units_per_metre);
+    walker->world.getDispatchInfo().m_allowedCcdPenetration *= metre;
+    walker->controller.setMaxPenetrationDepth(walker->controller.getMaxPenetrationDepth() * metre);
+    walker->controller.setFallSpeed(walker->controller.getFallSpeed() * metre);
     walker->controller.setMaxSlope(btRadians(btScalar(settings->slope_limit)));
     walker->ghost.setCollisionShape(&walker->capsule);
     walker->ghost.setCollisionFlags(btCollisionObject::CF_CHARACTER_OBJECT);

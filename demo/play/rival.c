@@ -75,6 +75,7 @@ void rival_arrange(const Rival *rival, const Stage *stage, Props *props, double 
 
 void rival_label(const Rival *rival, const View *view, double blend) {
     if (!rival->walker) return;
-    label_head(view, "Bullet's", vec_mix(rival->before, rival->now, blend), rival->up,
-               rival->settings.height);
+    /* On its body, as one over its head would often meet the character's. */
+    label_point(view, "Bullet's",
+                vec_along(vec_mix(rival->before, rival->now, blend), rival->up, rival->settings.height / 2));
 }

@@ -30,7 +30,8 @@ if(TARGET amble_bullet)
 endif()
 
 foreach(mode IN ITEMS kinematic dynamic)
-    add_test(NAME tour_${mode} COMMAND amble_program test --mode ${mode} ${scenes}/basics.json ${scenes}/tour.json)
+    add_test(NAME tour_${mode} COMMAND amble_program test --mode ${mode} ${scenes}/basics.json ${scenes}/tour.json
+        ${scenes}/showreel.json)
 endforeach()
 
 # Needs clang, and -fsanitize=fuzzer-no-link,address,undefined in CMAKE_C_FLAGS and CMAKE_CXX_FLAGS.
@@ -47,7 +48,8 @@ target_link_libraries(fuzz_scene PRIVATE demo_core)
 find_program(JSONSCHEMA jsonschema)
 if(JSONSCHEMA)
     add_test(NAME scene_schema COMMAND ${JSONSCHEMA}
-        -i ${scenes}/basics.json -i ${scenes}/park.json -i ${scenes}/tour.json -i ${scenes}/world.json
+        -i ${scenes}/basics.json -i ${scenes}/park.json -i ${scenes}/showreel.json
+        -i ${scenes}/tour.json -i ${scenes}/world.json
         -i ${CMAKE_CURRENT_SOURCE_DIR}/every_key.json ${PROJECT_SOURCE_DIR}/demo/scene.schema.json)
 endif()
 
