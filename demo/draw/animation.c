@@ -6,7 +6,7 @@
 #include <webp/mux.h>
 
 enum { CHANNELS = 3 };
-static const float QUALITY = 60;
+static const float QUALITY = 55;
 
 static int milliseconds(const Animation *animation) {
     return (int)lround(1000 * animation->frames / animation->frame_rate);
