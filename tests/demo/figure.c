@@ -122,12 +122,13 @@ static void a_crouching_figure_fits_under_the_roof(amble_mode mode) {
     }
 }
 
+#define WALL "{'box': [1, 99, 99], 'position': [-0.81, 0, 0]}"
+#define CORNER WALL ", {'box': [99, 1, 99], 'position': [0, -0.81, 0]}"
+#define TUNNEL                                                                                               \
+    WALL ", {'box': [1, 99, 99], 'position': [1.3, 0, 0]}, {'box': [99, 99, 1], 'position': [0, 0, 1.7]}"
+
 static void the_camera_keeps_the_figure_in_sight(void) {
-    static const char *const places[] = {
-        "{'box': [1, 99, 99], 'position': [-0.81, 0, 0]}",
-        "{'box': [1, 99, 99], 'position': [-0.81, 0, 0]}, {'box': [99, 1, 99], 'position': [0, -0.81, 0]}",
-        "{'box': [1, 99, 99], 'position': [-0.81, 0, 0]}, {'box': [1, 99, 99], 'position': [1.3, 0, 0]}, "
-        "{'box': [99, 99, 1], 'position': [0, 0, 1.7]}"};
+    static const char *const places[] = {(WALL), (CORNER), (TUNNEL)};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         write_file("scene.json",
                    "{'duration': 2, 'bodies': [" FLOOR
