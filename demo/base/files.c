@@ -1,5 +1,6 @@
 #include "demo/base/files.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
@@ -36,6 +37,19 @@ const char *path_from(Arena *arena, const char *file, const char *target) {
         if (*c == '/') relative = arena_format(arena, "../%s", relative);
     }
     return relative;
+}
+
+const char *path_of_uri(Arena *arena, const char *uri) {
+    char *path = ARENA_ARRAY(arena, char, strlen(uri) + 1);
+    for (char *to = path; *uri; to++) {
+        if (uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2])) {
+            *to = (char)strtol((const char[]){uri[1], uri[2], '\0'}, NULL, 16);
+            uri += 3;
+        } else {
+            *to = *uri++;
+        }
+    }
+    return path;
 }
 
 bool is_same_file(const char *a, const char *b) {

@@ -12,6 +12,9 @@ const char *path_beside(Arena *arena, const char *file, const char *path);
 /* The shortest way to name the existing file `target` from the folder that holds `file`. */
 const char *path_from(Arena *arena, const char *file, const char *target);
 
+/* With each %20 and the like as the byte that it stands for. */
+const char *path_of_uri(Arena *arena, const char *uri);
+
 bool is_same_file(const char *a, const char *b);
 
 /* In any case. `extension` starts with its dot. */

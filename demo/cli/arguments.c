@@ -1,5 +1,6 @@
 #include "demo/cli/arguments.h"
 
+#include "demo/base/files.h"
 #include "demo/base/suggest.h"
 #include "demo/base/vector.h"
 
@@ -250,6 +251,17 @@ static _Noreturn void refuse_option(const char *word, const struct option *known
     refuse_word("option", "--", &suggestion);
 }
 
+/* Any other name gets a PNG, as a pipe or a temporary file should. */
+static void check_picture_name(const char *path) {
+    static const char *const other_formats[] = {".gif",  ".jpg",  ".jpeg", ".bmp", ".tga", ".tif",
+                                                ".tiff", ".avif", ".apng", ".svg", ".pdf", ".mp4",
+                                                ".webm", ".mkv",  ".mov",  ".avi"};
+    for (size_t i = 0; i < COUNT_OF(other_formats); i++) {
+        if (has_extension(path, other_formats[i]))
+            refuse("render writes .png and .webp, not %s", other_formats[i]);
+    }
+}
+
 Arguments parse_arguments(int argc, char **argv) {
     Arguments arguments = {.command = parse_command(argv[1]), .preset = -1, .until = INFINITY};
     struct option known[OPTION_END] = {0};
@@ -273,5 +285,6 @@ Arguments parse_arguments(int argc, char **argv) {
     if (arguments.spawn && arguments.station) refuse("give --spawn or --station, not both");
     if (arguments.follow && arguments.station) refuse("give --follow or --station, not both");
     if (arguments.command == COMMAND_RENDER && !arguments.out) refuse("render needs --out FILE.png");
+    if (arguments.command == COMMAND_RENDER) check_picture_name(arguments.out);
     return arguments;
 }

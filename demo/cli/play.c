@@ -7,6 +7,7 @@
 #include "demo/run/trace.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, SHADOW_SIZE = 2048 };
 
@@ -50,29 +51,50 @@ static void leave_on_signals(void) {
     }
 }
 
+typedef struct Session {
+    Game game;
+    Output trace, record;
+} Session;
+
+static void save(Session *session, Problem *problem) {
+    if (session->record.file)
+        recording_write(&session->game.recording, session->record.file, session->record.path);
+    output_close(&session->record, problem);
+    output_close(&session->trace, problem);
+}
+
+static Session *unsaved;
+
+/* Xlib calls exit when it loses its display, as it does when a remote terminal closes. */
+static void save_at_exit(void) {
+    Problem problem = {0};
+    if (unsaved) save(unsaved, &problem);
+    conclude(&problem);
+}
+
 int command_play(const Arguments *arguments) {
     Problem problem = {0};
-    Game game = {0};
-    Output trace = {0};
-    Output record = {0};
+    Session session = {0};
+    Game *game = &session.game;
     leave_on_signals();
+    atexit(save_at_exit);
     /* Outputs are opened first, so that a run is not played only to be lost. */
-    if (level_open(&game.level, &game.recording, arguments, &problem) &&
-        open_if_wanted(&trace, arguments->trace, &game.recording.scene, &problem) &&
-        open_if_wanted(&record, arguments->record, &game.recording.scene, &problem)) {
-        if (game.level.advice) fprintf(stderr, "amble: %s: %s\n", game.level.path, game.level.advice);
-        game.trace = trace.file;
-        if (trace.file) trace_header(trace.file);
-        play(&game, arguments, &problem);
-        if (record.file) recording_write(&game.recording, record.file, arguments->record);
+    if (level_open(&game->level, &game->recording, arguments, &problem) &&
+        open_if_wanted(&session.trace, arguments->trace, &game->recording.scene, &problem) &&
+        open_if_wanted(&session.record, arguments->record, &game->recording.scene, &problem)) {
+        if (game->level.advice) fprintf(stderr, "amble: %s: %s\n", game->level.path, game->level.advice);
+        game->trace = session.trace.file;
+        if (game->trace) trace_header(game->trace);
+        unsaved = &session;
+        play(game, arguments, &problem);
+        unsaved = NULL;
     }
     /* What was played is kept even if the level's own script then failed. */
-    Problem saving = {.found = problem.found && game.recording.stage.tick == 0};
-    output_close(&record, &saving);
-    output_close(&trace, &saving);
+    Problem saving = {.found = problem.found && game->recording.stage.tick == 0};
+    save(&session, &saving);
     SDL_Quit();
-    recording_close(&game.recording);
-    level_close(&game.level);
+    recording_close(&game->recording);
+    level_close(&game->level);
     return conclude(problem.found ? &problem : &saving);
 }
 

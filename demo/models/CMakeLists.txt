@@ -16,7 +16,7 @@ function(demo_add_reader name library)
 endfunction()
 
 pkg_check_modules(ASSIMP IMPORTED_TARGET assimp)
-demo_add_reader(assimp Assimp SOURCES assimp.c LIBRARIES PkgConfig::ASSIMP)
+demo_add_reader(assimp Assimp SOURCES assimp.c assimp_files.c LIBRARIES PkgConfig::ASSIMP)
 
 pkg_check_modules(TINYGLTF IMPORTED_TARGET tinygltf)
 demo_add_reader(gltf TinyGLTF SOURCES gltf.cpp LIBRARIES PkgConfig::TINYGLTF)

@@ -3,6 +3,7 @@
 
 #include "demo/base/files.h"
 #include "demo/base/vector.h"
+#include "demo/models/assimp_files.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
@@ -18,12 +19,12 @@ typedef struct Import {
     Problem *problem;
 } Import;
 
-static const struct aiScene *import_scene(const char *path, bool by_collada_names) {
+static const struct aiScene *import_scene(const char *path, struct aiFileIO *files, bool by_collada_names) {
     struct aiPropertyStore *properties = aiCreatePropertyStore();
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, by_collada_names);
     const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
-    const struct aiScene *scene = aiImportFileExWithProperties(path, steps, NULL, properties);
+    const struct aiScene *scene = aiImportFileExWithProperties(path, steps, files, properties);
     aiReleasePropertyStore(properties);
     return scene;
 }
@@ -121,9 +122,10 @@ static void add_node(const Import *import, const struct aiNode *node, size_t par
 }
 
 static bool read_model(const char *path, Model *model, Problem *problem) {
-    const struct aiScene *scene = import_scene(path, true);
+    struct aiFileIO files = assimp_files();
+    const struct aiScene *scene = import_scene(path, &files, true);
     /* Assimp refuses a camera or a bone that shares its name. Collada's ids are never shared. */
-    if (!scene && has_extension(path, ".dae")) scene = import_scene(path, false);
+    if (!scene && has_extension(path, ".dae")) scene = import_scene(path, &files, false);
     if (!scene) return fail(problem, "cannot read it: %s", aiGetErrorString());
     Affine root = to_affine(&scene->mRootNode->mTransformation);
     read_axes(scene, model, &root);

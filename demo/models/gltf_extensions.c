@@ -9,17 +9,43 @@ static const char QUANTIZATION[] = "KHR_mesh_quantization";
 static const char INSTANCING[] = "EXT_mesh_gpu_instancing";
 static const char DRACO[] = "KHR_draco_mesh_compression";
 
-/* Null for any other format. Broken JSON is left for Assimp to describe. */
-static json_t *read_json(const char *path) {
+/* Null for any other format, and for text that only jansson objects to. */
+static json_t *read_json(const char *path, Problem *problem) {
     FILE *file = fopen(path, "rb");
     if (!file) return NULL;
     char head[5] = "";
     const bool is_binary = fread(head, 1, 4, file) == 4 && strcmp(head, "glTF") == 0;
+    if (!is_binary && !has_extension(path, ".gltf")) {
+        fclose(file);
+        return NULL;
+    }
     fseek(file, is_binary ? GLB_JSON_OFFSET : (long)strspn(head, "\xEF\xBB\xBF"), SEEK_SET);
+    json_error_t error;
     json_t *document =
-        json_loadf(file, JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, NULL);
+        json_loadf(file, JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
     fclose(file);
-    return document;
+    if (document) return document;
+    if (json_error_code(&error) == json_error_premature_end_of_input) fail(problem, "is cut short");
+    if (json_error_code(&error) == json_error_invalid_syntax)
+        fail(problem, "is not valid JSON at line %d, column %d: %s", error.line, error.column, error.text);
+    return NULL;
+}
+
+/* Both readers would take a faulty one as none. An exporter in JavaScript writes null for NaN. */
+static void check_transforms(const json_t *nodes, Problem *problem) {
+    static const struct {
+        const char *key;
+        size_t count;
+    } parts[] = {{"translation", 3}, {"rotation", 4}, {"scale", 3}, {"matrix", 16}};
+    for (size_t n = 0; n < json_array_size(nodes); n++) {
+        for (size_t p = 0; p < COUNT_OF(parts); p++) {
+            const json_t *list = json_object_get(json_array_get(nodes, n), parts[p].key);
+            size_t numbers = 0;
+            while (json_is_number(json_array_get(list, numbers))) numbers++;
+            if (json_array_size(list) && numbers != parts[p].count)
+                fail(problem, "nodes[%zu].%s must be %zu numbers", n, parts[p].key, parts[p].count);
+        }
+    }
 }
 
 static bool lists(const json_t *names, const char *extension) {
@@ -44,13 +70,13 @@ static void check_buffers(const char *path, const json_t *buffers, Problem *prob
     for (size_t i = 0; i < json_array_size(buffers); i++) {
         const char *uri = json_string_value(json_object_get(json_array_get(buffers, i), "uri"));
         if (uri && strncmp(uri, "data:", strlen("data:")) != 0)
-            check_not_lfs_pointer(path_beside(&arena, path, uri), problem);
+            check_not_lfs_pointer(path_beside(&arena, path, path_of_uri(&arena, uri)), problem);
     }
     arena_free(&arena);
 }
 
 bool gltf_is_beyond_assimp(const char *path, Problem *problem) {
-    json_t *document = read_json(path);
+    json_t *document = read_json(path, problem);
     const json_t *used = json_object_get(document, "extensionsUsed");
     const json_t *required = json_object_get(document, "extensionsRequired");
     const bool is_instanced = lists(used, INSTANCING) || lists(required, INSTANCING);
@@ -67,6 +93,7 @@ bool gltf_is_beyond_assimp(const char *path, Problem *problem) {
                  is_instanced ? INSTANCING : QUANTIZATION);
         }
     }
+    check_transforms(json_object_get(document, "nodes"), problem);
     check_buffers(path, json_object_get(document, "buffers"), problem);
     json_decref(document);
     return is_instanced || is_quantized;

@@ -108,6 +108,9 @@ bool load_model(const char *path, Model *model, Problem *problem) {
     const Module *module = gltf_is_beyond_assimp(path, &why) ? &GLTF : &ASSIMP;
     ModelLoader *const *read = why.found ? NULL : open_reader(module, &why);
     if (read && (*read)(path, model, &why) && model->indices.count == 0) fail(&why, "has no triangles");
+    char head[HEAD_SIZE];
+    if (why.found && (starts_with(read_head(path, head), "\xFF\xFE") || starts_with(head, "\xFE\xFF")))
+        fail(problem, "%s: is UTF-16; save it as UTF-8", path);
     return conclude_reading(path, &why, problem);
 }
 

@@ -34,7 +34,7 @@ static const char *describe(const char *extensions, const char *nodes, int posit
         "{'asset': {'version': '2.0'}, %s'scene': 0, 'scenes': [{'nodes': [0]}], 'nodes': [%s], "
         "'meshes': [{'name': 'tile', 'primitives': [{'attributes': {'POSITION': %d}, 'material': 0%s}]}], "
         "'materials': [{'pbrMetallicRoughness': {'baseColorFactor': [1, 0.2, 0, 1]}}], "
-        "'buffers': [{'byteLength': %zu, 'uri': 'data é.bin'}], 'bufferViews': ["
+        "'buffers': [{'byteLength': %zu, 'uri': 'data%%20%%C3%%A9.bin'}], 'bufferViews': ["
         "{'buffer': 0, 'byteLength': %zu}, {'buffer': 0, 'byteOffset': 48, 'byteLength': 32, 'byteStride': "
         "8}, "
         "{'buffer': 0, 'byteOffset': 80, 'byteLength': 16, 'byteStride': 4}], 'accessors': ["
@@ -166,6 +166,8 @@ static void what_cannot_be_read_is_refused_with_its_cause(void) {
         {QUANTIZED, "{'mesh': 0}", TRANSLATIONS, "the mesh \"tile\" uses a point that it does not have"},
         {QUANTIZED, "{'mesh': 0, 'children': [0]}", SHORTS, "node 0 is in the scene twice"},
         {QUANTIZED, "{'mesh': 0, 'scale': [1e30, 1, 1]}", SHORTS, "infinite"},
+        {"", "{'mesh': 0, 'translation': [1, null, 0]}", FLOATS, "nodes[0].translation must be 3 numbers"},
+        {"", "{'mesh': 0,}", FLOATS, "level.gltf: is not valid JSON at line 1, column"},
         {QUANTIZED, "{'name': 'empty'}", SHORTS, "has no triangles"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         describe(cases[i].extensions, cases[i].nodes, cases[i].position, ", 'indices': 4");

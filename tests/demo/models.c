@@ -144,6 +144,22 @@ static void a_node_with_a_mesh_is_stood_on_unless_it_is_left_out(void) {
     close_level(&opened);
 }
 
+static void the_way_that_an_obj_file_is_saved_changes_nothing(void) {
+    static const char *const texts[] = {"\xEF\xBB\xBFv -9 2 9\nv 9 2 9\nv 0 2 -9\nv 0 0 0\nf 1 2 3\n",
+                                        "v -9 2 9\r\n  v 9 2 9\r\n\tv 0 2 -9\r\nv 0 0 0\r\n f 1 2 3",
+                                        "v -9 2 9\nv 9 2 9\nv 0 2 -9\nf 1 2\\\n 3\n"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        set_case("case %zu", i);
+        write_file("level.obj", "%s", texts[i]);
+        Opened opened;
+        open_level(&opened, "level.obj", (Arguments){0});
+        CHECK_NEAR(floor_at(&opened, 0, 1), 2, 1e-4);
+        close_level(&opened);
+    }
+    write_bytes("level.obj", "\xFF\xFEv\0 \0", 6);
+    CHECK_HOLDS(refusal_of("level.obj", (Arguments){0}), "level.obj: is UTF-16");
+}
+
 static amble_vec3 drawn_colour(const SceneBody *body, size_t triangle) {
     Vertices vertices = {0};
     add_shape(&vertices, &body->shape, (Pose){.rotation.w = 1}, (Colour){0.5F, 0.5F, 0.5F, true}, 0);
@@ -173,5 +189,6 @@ const test_case model_tests[] = {ONCE(collada_stands_as_it_declares),
                                  ONCE(a_mesh_in_a_scene_keeps_its_own_axes),
                                  ONCE(meshes_are_left_out_by_name_or_material),
                                  ONCE(a_node_with_a_mesh_is_stood_on_unless_it_is_left_out),
+                                 ONCE(the_way_that_an_obj_file_is_saved_changes_nothing),
                                  ONCE(materials_give_colours_unless_the_body_has_one),
                                  END_OF_TESTS};

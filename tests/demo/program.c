@@ -35,6 +35,7 @@ static void a_wrong_command_line_is_explained(void) {
                  {AMBLE("run", "a.json", "--threads", "0"), "--threads must be from 1"},
                  {AMBLE("run", "absent.json"), "absent.json: cannot read it"},
                  {AMBLE("render", "a.json"), "needs --out"},
+                 {AMBLE("render", "a.json", "--out", "a.GIF"), "writes .png and .webp, not .gif"},
                  {AMBLE("play", "--size", "big"), "--size must be like"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         CHECK_EQUAL(cases[i].outcome.status, 2);

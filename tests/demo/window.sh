@@ -57,14 +57,15 @@ xdotool key Escape
 wait "$game"
 if cmp -s "amble-screenshot-$((shots - 1)).png" "amble-screenshot-$shots.png"; then fail "2 did not change the view"; fi
 
-# A terminal that closes sends SIGHUP.
-rm -f hung-up.json*
-SDL_VIDEODRIVER=x11 env --default-signal=HUP "$amble" play --size 64x64 --record hung-up.json &
-game=$!
-until compgen -G 'hung-up.json.*.part' >/dev/null; do
-    kill -0 "$game" || fail "the program ended before it began to record"
-    sleep 0.05
+# A terminal that closes sends SIGHUP, and a remote one takes the display with it. Either way the run is saved.
+echo '{"duration": 0, "bodies": [{"box": [9, 9, 1]}]}' >slab.json
+for ending in hangup display; do
+    rm -f ended.json*
+    SDL_VIDEODRIVER=x11 env --default-signal=HUP "$amble" play slab.json --size 64x64 --record ended.json &
+    game=$!
+    window=$(timeout 60 xdotool search --sync --onlyvisible --name '^Amble$')
+    xdotool windowfocus --sync "$window" && screenshot
+    if [ "$ending" = hangup ]; then kill -HUP "$game"; else xdotool windowkill "$window"; fi
+    wait "$game" || [ "$ending" = display ]
+    "$amble" run ended.json
 done
-kill -HUP "$game"
-wait "$game"
-"$amble" run hung-up.json
