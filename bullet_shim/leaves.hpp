@@ -70,7 +70,8 @@ void visit_leaves(const Leaf &node, const amb_aabb &region, Visit &&visit, int d
     struct Children : btDbvt::ICollide {
         explicit Children(decltype(visit_child) &take) : take(take) {}
         using btDbvt::ICollide::Process;
-        void Process(const btDbvtNode *leaf) override { take(leaf->dataAsInt); }
+        // No `override`: under MSVC, Bullet's is not virtual and its search is a template.
+        void Process(const btDbvtNode *leaf) { take(leaf->dataAsInt); }
         decltype(visit_child) &take;
     } children(visit_child);
     btVector3 low, high;

@@ -15,8 +15,12 @@ function(amble_set_options target)
         CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     target_compile_definitions(${target} PRIVATE $<$<CONFIG:Debug>:AMBLE_ASSERTS>)
-    if(NOT MSVC)
-        # Without contraction, results do not depend on whether the processor has a fused multiply-add.
+    # Without contraction, results do not depend on whether the processor has a fused multiply-add.
+    if(MSVC)
+        # Microsoft's compiler has not contracted by default since Visual Studio 2022.
+        target_compile_options(${target} PRIVATE
+            "$<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off;/W4>" $<$<BOOL:${AMBLE_WERROR}>:/WX>)
+    else()
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math
             $<$<COMPILE_LANGUAGE:CXX>:-Wno-shadow> $<$<BOOL:${AMBLE_WERROR}>:-Werror>)

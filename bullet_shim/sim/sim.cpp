@@ -1,6 +1,7 @@
 // A sim's life and its steps.
 #include "bullet_shim/sim/sim.hpp"
 
+#include <cmath>
 #include <cstdlib>
 
 using namespace amble_sim_detail;

@@ -156,7 +156,7 @@ amble_result amble_character_find_free_spot(amble_world *world, amble_character_
     AMB_REQUIRE_SET(spot);
     AMB_REQUIRE_SANE_VEC(position);
     AMB_REQUIRE(range >= 0 && is_sane(range), "range must be a number from 0 to 1e12");
-    vec lift = scale(character->saved.motion.up, character->config.settings.radius), best;
+    vec lift = scale(character->saved.motion.up, character->config.settings.radius), best = AMB_ZERO;
     amble_result result = search_spot(world, character, add(position, lift), range, &best);
     if (result.code == AMBLE_OK) *spot = sub(best, lift);
     return amb_end_questions(world, result);
