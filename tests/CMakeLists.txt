@@ -4,6 +4,10 @@ if(NOT CMOCKA_FOUND)
     return()
 endif()
 
+if(WIN32)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}) # a program finds the DLLs that are beside it
+endif()
+
 # amble_add_test(NAME SOURCES files... [LIBRARIES targets...]) builds the cmocka program test_NAME, linked to
 # amble::sim, and runs it under ctest as NAME.
 function(amble_add_test name)
@@ -12,7 +16,9 @@ function(amble_add_test name)
     amble_set_options(test_${name})
     target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} amble::sim PkgConfig::CMOCKA)
     add_test(NAME ${name} COMMAND test_${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+    if(NOT CMAKE_CROSSCOMPILING) # an emulator may be 20 times slower
+        set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+    endif()
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt)

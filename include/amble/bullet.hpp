@@ -2,6 +2,7 @@
 #ifndef AMBLE_BULLET_HPP
 #define AMBLE_BULLET_HPP
 
+#include "amble/adopt.h"
 #include "amble/amble.h"
 
 #include <LinearMath/btVector3.h>
@@ -9,14 +10,6 @@
 class btCollisionObject;
 class btCollisionWorld;
 class btDynamicsWorld;
-
-// What the functions below call. `scalar_size` and `bullet_version` describe the host's Bullet headers.
-AMBLE_API amble_result amble_adopt_dynamics_world(void *host, size_t scalar_size, int bullet_version,
-                                                  const amble_world_def *def, amble_world **world);
-AMBLE_API amble_result amble_adopt_collision_world(void *host, size_t scalar_size, int bullet_version,
-                                                   const amble_world_def *def, amble_world **world);
-AMBLE_API amble_result amble_adopt_world_as_guest(void *host, size_t scalar_size, int bullet_version,
-                                                  const amble_world_def *def, amble_world **world);
 
 namespace amble {
 

@@ -1,0 +1,8 @@
+# WebAssembly, with Debian's emscripten. Programs run under Node, and see the machine's files.
+include(/usr/share/emscripten/cmake/Modules/Platform/Emscripten.cmake)
+
+# This Emscripten's asynchronous loader gives a path to fetch(), which Node refuses since version 18.
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-sWASM_ASYNC_COMPILATION=0 -sALLOW_MEMORY_GROWTH -sNODERAWFS -sEXIT_RUNTIME")
+
+# Libraries that pkg-config names lie outside Emscripten's own folder.
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY BOTH)
