@@ -45,11 +45,25 @@ add_library(demo_level STATIC
 demo_set_options(demo_level)
 target_link_libraries(demo_level PUBLIC demo_core)
 
-add_executable(amble_program cli/main.c cli/run.c cli/test.c)
+add_library(demo_check STATIC
+    check/accepted.c check/explore.c check/groups.c check/leaks.c check/progress.c check/replay.c check/report.c
+    check/traps.c check/unreachable.c)
+demo_set_options(demo_check)
+target_link_libraries(demo_check PUBLIC demo_level amble::navigation)
+pkg_check_modules(STB IMPORTED_TARGET GLOBAL stb)
+target_compile_definitions(demo_check PUBLIC DEMO_HAS_MAPS=$<BOOL:${STB_FOUND}>)
+if(STB_FOUND)
+    target_sources(demo_check PRIVATE check/canvas.c check/map.c check/storeys.c)
+    target_link_libraries(demo_check PUBLIC PkgConfig::STB)
+else()
+    message(STATUS "stb is not installed, so amble check will draw no maps")
+endif()
+
+add_executable(amble_program cli/check.c cli/main.c cli/run.c cli/test.c)
 demo_set_options(amble_program)
 set_target_properties(amble_program PROPERTIES OUTPUT_NAME amble)
 target_compile_definitions(amble_program PRIVATE "DEMO_VIEWER=\"amble-viewer\"")
-target_link_libraries(amble_program PRIVATE demo_level)
+target_link_libraries(amble_program PRIVATE demo_check)
 install(TARGETS amble_program COMPONENT program)
 
 add_subdirectory(models)

@@ -14,10 +14,11 @@ enum {
     TEST = 1 << COMMAND_TEST,
     RENDER = 1 << COMMAND_RENDER,
     PLAY = 1 << COMMAND_PLAY,
-    WATCH = 1 << COMMAND_WATCH
+    WATCH = 1 << COMMAND_WATCH,
+    CHECK = 1 << COMMAND_CHECK
 };
-enum { LEVEL = PLAY }; /* the commands that get their world from level_open */
-enum { ALL = RUN | TEST | RENDER | PLAY | WATCH, MIN_PIXELS = 64, MAX_PIXELS = 4096 };
+enum { LEVEL = PLAY | CHECK }; /* the commands that get their world from level_open */
+enum { ALL = RUN | TEST | RENDER | PLAY | WATCH | CHECK, MIN_PIXELS = 64, MAX_PIXELS = 4096 };
 
 static const struct {
     const char *name, *operands, *purpose;
@@ -32,6 +33,8 @@ static const struct {
          "Opens a window to walk a scene, a model, a heightmap, a .bullet file or the demo world.", 0, 1},
     [COMMAND_WATCH] = {"watch", "SCENE.json", "Opens a window to watch a recording or any other scene.", 1,
                        1},
+    [COMMAND_CHECK] = {"check", "SCENE.json | LEVEL",
+                       "Finds where a player can leave a level or be trapped in it.", 1, 1},
 };
 
 /* From 1, as getopt_long keeps 0 for its own use. */
@@ -54,6 +57,13 @@ enum {
     CUT,
     FROM,
     UNTIL,
+    JUMP,
+    SPACING,
+    MAX_SPOTS,
+    JSON,
+    MAP,
+    REPLAYS,
+    ACCEPT,
     SIZE,
     MODE,
     THREADS,
@@ -88,9 +98,16 @@ static const struct {
     [CUT] = {"cut", "HEIGHT", "leave out the level above this height; auto takes off the roof", RENDER},
     [FROM] = {"from", "SECONDS", "leave out the run before this", RENDER},
     [UNTIL] = {"until", "SECONDS", "stop the run here", RENDER},
+    [JUMP] = {"jump", "METRES", "how high the player jumps; 0 for not at all (1.15)", CHECK},
+    [SPACING] = {"spacing", "METRES", "between the spots that are tried (1.5 radii)", CHECK},
+    [MAX_SPOTS] = {"max-spots", "N", "refuse a level that has more (1000000)", CHECK},
+    [JSON] = {"json", "FILE.json", "write the findings; - is standard output", CHECK},
+    [MAP] = {"map", "FILE.png", "draw each storey from above, with the findings", CHECK},
+    [REPLAYS] = {"replays", "FOLDER", "for the scenes that replay them (NAME-replays)", CHECK},
+    [ACCEPT] = {"accept", "FILE.json", "findings that do not fail the check, as --json wrote them", CHECK},
     [SIZE] = {"size", "WIDTHxHEIGHT", "in pixels", RENDER | PLAY | WATCH},
     [MODE] = {"mode", "MODE", "start every character kinematic or dynamic", ALL},
-    [THREADS] = {"threads", "N", "move characters on N threads, with the same results (1)", ALL},
+    [THREADS] = {"threads", "N", "move characters on N threads, with the same results (1; check: all)", ALL},
     [QUERIES] = {"bullet-queries", NULL, "send every shape through Bullet's own queries", ALL},
     [HELP] = {"help", NULL, "show this", ALL},
     [VERSION] = {"version", NULL, "show the version", ALL},
@@ -229,6 +246,15 @@ static void take_option(int option, const char *value, Arguments *arguments) {
     case CUT: parse_cut(value, arguments); break;
     case FROM: arguments->from = parse_number(value, 0, "--from must be 0 or more seconds"); break;
     case UNTIL: arguments->until = parse_number(value, 0, "--until must be 0 or more seconds"); break;
+    case JUMP: arguments->check.jump = parse_number(value, 0, "--jump must be 0 or more metres"); break;
+    case SPACING: arguments->check.spacing = parse_length("spacing", value); break;
+    case MAX_SPOTS:
+        arguments->check.max_spots = parse_number(value, 1, "--max-spots must be 1 or more");
+        break;
+    case JSON: arguments->check.json = value; break;
+    case MAP: arguments->check.map = value; break;
+    case REPLAYS: arguments->check.replays = value; break;
+    case ACCEPT: arguments->check.accept = value; break;
     case SIZE: parse_size(value, arguments); break;
     case MODE:
         arguments->stage.has_mode = true;
@@ -263,7 +289,8 @@ static void check_picture_name(const char *path) {
 }
 
 Arguments parse_arguments(int argc, char **argv) {
-    Arguments arguments = {.command = parse_command(argv[1]), .preset = -1, .until = INFINITY};
+    Arguments arguments = {
+        .command = parse_command(argv[1]), .preset = -1, .until = INFINITY, .check.jump = -1};
     struct option known[OPTION_END] = {0};
     for (int i = 1, count = 0; i < OPTION_END; i++) {
         if (!(OPTIONS[i].commands & 1 << arguments.command)) continue;

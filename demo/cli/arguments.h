@@ -5,18 +5,32 @@
 #include "demo/base/fatal.h"
 #include "demo/run/stage.h"
 
-typedef enum Command { COMMAND_RUN, COMMAND_TEST, COMMAND_RENDER, COMMAND_PLAY, COMMAND_WATCH } Command;
+typedef enum Command {
+    COMMAND_RUN,
+    COMMAND_TEST,
+    COMMAND_RENDER,
+    COMMAND_PLAY,
+    COMMAND_WATCH,
+    COMMAND_CHECK
+} Command;
 
 enum { EXIT_EXPECTATION_FAILED = 1 };
 enum { MAX_WITHOUT = 256 };
 
 typedef enum Cut { CUT_NONE, CUT_AUTO, CUT_AT_HEIGHT } Cut;
 
+typedef struct CheckOptions {
+    const char *json, *map, *replays, *accept;
+    double jump;               /* negative if not given */
+    double spacing, max_spots; /* 0 if not given */
+} CheckOptions;
+
 typedef struct Arguments {
     Command command;
     char **files;
     int file_count;
     StageOptions stage;
+    CheckOptions check;
     const char *trace, *out, *record, *station, *spawn, *settings;
     bool summary, verbose;
     int width, height;

@@ -6,6 +6,7 @@
 
 int command_run(const Arguments *arguments);
 int command_test(const Arguments *arguments);
+int command_check(const Arguments *arguments);
 int command_render(const Arguments *arguments);
 int command_play(const Arguments *arguments);
 int command_watch(const Arguments *arguments);

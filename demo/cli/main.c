@@ -28,6 +28,7 @@ int main(int argc, char **argv) {
     switch (arguments.command) {
     case COMMAND_RUN: return command_run(&arguments);
     case COMMAND_TEST: return command_test(&arguments);
+    case COMMAND_CHECK: return command_check(&arguments);
     default: return hand_to_viewer(argv);
     }
 }

@@ -5,6 +5,8 @@
 #include "demo/cli/arguments.h"
 #include "demo/play/recording.h"
 
+#define PLAYER_JUMP_METRES 1.15
+
 typedef struct Level {
     Arena arena;
     const char *path;

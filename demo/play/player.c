@@ -1,8 +1,9 @@
 #include "demo/play/player.h"
 
 #include "demo/base/vector.h"
+#include "demo/play/level.h"
 
-static const double JUMP_METRES = 1.15, REACH_METRES = 1.6;
+static const double REACH_METRES = 1.6;
 static const double SPRINT_FACTOR = 1.9;
 static const double CROUCH_HEIGHT_SHARE = 0.6, CROUCH_SPEED_SHARE = 0.5;
 static const double TURN_RADIANS_PER_SECOND = 14;
@@ -24,7 +25,7 @@ static bool emit(Player *player, const char *key, json_t *value) {
 void player_open(Player *player, Recording *recording) {
     *player = (Player){.recording = recording,
                        .settings = recording->scene.characters.items[recording->player].settings,
-                       .jump_height = JUMP_METRES * recording->scene.units_per_metre,
+                       .jump_height = PLAYER_JUMP_METRES * recording->scene.units_per_metre,
                        .sprint_factor = SPRINT_FACTOR};
 }
 

@@ -64,6 +64,14 @@ bool recording_open(Recording *recording, const char *name, json_t *document, Mo
     return true;
 }
 
+bool recording_restart(Recording *recording, const StageOptions *options, Problem *problem) {
+    stage_close(&recording->stage);
+    recording->events.count = 0;
+    if (!stage_open(&recording->stage, &recording->scene, options, problem)) return false;
+    recording->lowest = player_height(recording);
+    return true;
+}
+
 void recording_close(Recording *recording) {
     stage_close(&recording->stage);
     scene_free(&recording->scene);
@@ -127,9 +135,11 @@ static void write_expectations(const Recording *recording, FILE *file, Arena *ar
     json_t *list = json_pack("[{ss sf s{so sf}} {ss sf}]", "label", "ends where it was recorded", "from",
                              seconds_played(recording), "reaches", "centre", vector_json(end), "radius",
                              TOLERANCE_METRES * metre, "label", "goes no lower", "never_below", floor_height);
-    const char *items[] = {json_text(arena, json_array_get(list, 0)),
-                           json_text(arena, json_array_get(list, 1))};
-    write_list(file, "expect", items, COUNT_OF(items));
+    const json_t *chosen = recording->expect ? recording->expect : list;
+    const char **items = ARENA_ARRAY(arena, const char *, json_array_size(chosen));
+    for (size_t i = 0; i < json_array_size(chosen); i++)
+        items[i] = json_text(arena, json_array_get(chosen, i));
+    write_list(file, "expect", items, json_array_size(chosen));
     json_decref(list);
 }
 

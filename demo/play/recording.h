@@ -14,13 +14,17 @@ typedef struct Recording {
     uint32_t player;
     Arena arena;
     LIST(const char *) events;
-    double lowest; /* that the player has been */
+    double lowest;  /* that the player has been */
+    json_t *expect; /* a list to write in place of the usual expectations, or null. It stays the caller's */
 } Recording;
 
 /* Takes over `document`, whose one character is the player. Close it even on failure. */
 bool recording_open(Recording *recording, const char *name, json_t *document, ModelLoader *loader,
                     const StageOptions *options, Problem *problem);
 void recording_close(Recording *recording);
+
+/* Forgets what was played, and builds the world again. */
+bool recording_restart(Recording *recording, const StageOptions *options, Problem *problem);
 
 /* Applies an event with one action before the next tick, and takes it over. One that fails is not kept. */
 bool recording_emit(Recording *recording, json_t *event, Problem *problem);

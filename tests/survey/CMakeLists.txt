@@ -1,1 +1,1 @@
-amble_add_test(survey SOURCES main.c reach.c routes.c site.c LIBRARIES amble::navigation game_support)
+amble_add_test(survey SOURCES hosting.c main.c reach.c routes.c site.c steering.c LIBRARIES amble::navigation game_support)

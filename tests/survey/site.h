@@ -39,6 +39,6 @@ uint32_t travel_to(const site *s, amble_vec3 goal);
 
 #define KIND(name) (1U << AMBLE_LEG_##name)
 
-extern const test_case reach_tests[], route_tests[];
+extern const test_case hosting_tests[], reach_tests[], route_tests[], steering_tests[];
 
 #endif

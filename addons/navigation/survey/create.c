@@ -1,8 +1,9 @@
 /* Starts and ends a survey. */
 #include "addons/navigation/survey/spread.h"
 
-/* In cells, an aimed jump reaches no further than the second. */
-enum { most_jumps = 4, widest_search = 64 };
+enum { most_jumps = 4 };
+/* In cells: how far an aimed move looks, whatever the jump. */
+enum { narrowest_search = 3, widest_search = 64 };
 
 static const double usual_spacing = 1.5; /* radii */
 /* An aimed jump may reach this many times as far as a level one, by landing lower. */
@@ -84,6 +85,8 @@ static void bound(const amble_survey *survey, survey_limits *limits) {
 /* The character's gravity shows in a tick of falling, far above everything. */
 static amble_result measure_jump(const amble_survey *survey, survey_limits *limits) {
     const amble_settings *settings = &survey->settings;
+    limits->jump_range = narrowest_search * survey->def.spacing;
+    limits->jump_rise = settings->step_height + survey->def.spacing;
     if (survey->def.jump_height == 0 || !settings->jumping_enabled) return SURVEY_OK;
     const amble_surveyor *surveyor = survey->work->surveyors.items;
     const amble_vec3 sky = amble_along(survey->origin, survey->up, 1e4 * settings->height), rest = {0, 0, 0};
@@ -104,8 +107,8 @@ static amble_result measure_jump(const amble_survey *survey, survey_limits *limi
                  air_seconds =
                      limits->jumps * sqrt(2 * survey->def.jump_height / gravity) + sqrt(2 * rise / gravity);
     limits->jump_rise = rise + settings->step_height;
-    limits->jump_range =
-        amble_min(downhill_reach * survey->def.speed * air_seconds, widest_search * survey->def.spacing);
+    const double range = amble_max(downhill_reach * survey->def.speed * air_seconds, limits->jump_range);
+    limits->jump_range = amble_min(range, widest_search * survey->def.spacing);
     return SURVEY_OK;
 }
 

@@ -1,5 +1,6 @@
 /* Floor that has not been reached, and jumps that are aimed. Moves along the lattice's eight headings can
- * miss a small landing place, so whatever they leave cut off gets a jump straight at it. */
+ * miss a small landing place, so whatever they leave cut off gets a jump straight at it, or a walk if there
+ * are no jumps. */
 #include "addons/navigation/survey/trial.h"
 
 /* In radii: room under the feet on level floor, and how far below a face a scan goes on. */
@@ -9,8 +10,8 @@ static const double widest_base = 1.5;
 
 enum { most_ranks = 4 };
 
-static bool cast_ray(const trial_context *context, amble_vec3 from, amble_vec3 to, amble_contact *hit,
-                     trial_outcome *outcome) {
+bool amb_survey_cast_ray(const trial_context *context, amble_vec3 from, amble_vec3 to, amble_contact *hit,
+                         trial_outcome *outcome) {
     *hit = (amble_contact){.size = sizeof *hit};
     const amble_result result = amble_character_ray(context->surveyor.world, context->surveyor.character,
                                                     from, amble_sub(to, from), hit);
@@ -36,13 +37,14 @@ void amb_survey_scan(const trial_context *context, const survey_trial *trial, tr
     const double top = trial->column.top, bottom = context->limits->bottom;
     const amble_vec3 from = amb_survey_centre(survey, trial->column.cell, amble_scale(survey->up, top));
     amble_contact hit;
-    if (top <= bottom || !cast_ray(context, from, amble_along(from, survey->up, bottom - top), &hit, outcome))
+    if (top <= bottom ||
+        !amb_survey_cast_ray(context, from, amble_along(from, survey->up, bottom - top), &hit, outcome))
         return;
     const bool is_floor = hit.walkable && !hit.character && !hit.loose &&
                           !amb_survey_has_spot_at(survey, hit.point, 0) && has_room(context, &hit, outcome);
     outcome->end = is_floor ? TRIAL_MET_FLOOR : TRIAL_MET_FACE;
     outcome->place.position = hit.point;
-    outcome->exit = amble_along(hit.point, survey->up, -clearance * survey->settings.radius);
+    outcome->below = height_of(survey, hit.point) - clearance * survey->settings.radius;
 }
 
 static bool is_candidate(const trial_context *context, const survey_trial *trial, amble_vec3 point,
@@ -82,6 +84,11 @@ static uint32_t choose_spot(const trial_context *context, const survey_trial *tr
     return trial->rank < found ? best[trial->rank] : AMBLE_NO_SPOT;
 }
 
+bool amb_survey_is_near_home(const trial_context *context, uint32_t spot) {
+    const survey_trial trial = {.type = TRIAL_JUMP_HOME, .oldest = 1};
+    return choose_spot(context, &trial, context->survey->spots.items[spot].position) != AMBLE_NO_SPOT;
+}
+
 /* From the top of a jump, or from the ground under a low ceiling. */
 static bool is_in_sight(const trial_context *context, amble_vec3 from, amble_vec3 to,
                         trial_outcome *outcome) {
@@ -91,7 +98,7 @@ static bool is_in_sight(const trial_context *context, amble_vec3 from, amble_vec
     amble_contact hit;
     for (int high = 0; high < 2; high++) {
         const amble_vec3 eye = amble_along(from, survey->up, waist + high * context->limits->jump_rise);
-        if (!cast_ray(context, eye, target, &hit, outcome) || hit.character) return true;
+        if (!amb_survey_cast_ray(context, eye, target, &hit, outcome) || hit.character) return true;
     }
     return false;
 }

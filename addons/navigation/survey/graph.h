@@ -46,6 +46,7 @@ typedef struct survey_spot {
     uint32_t returns_since; /* the round that found it a way to a start, or 0 */
     uint32_t tried_in;      /* the last round that sought it one */
     bool centred, open, swimming, submerged;
+    bool fanned; /* every heading has been tried for a way to a start */
 } survey_spot;
 
 /* The input that makes a link. */
@@ -65,7 +66,7 @@ typedef struct survey_link {
 
 typedef struct survey_leak {
     survey_link link;
-    amble_vec3 last_ground, exit;
+    amble_vec3 last_ground, brink;
 } survey_leak;
 
 /* Floor that had no spot when it was found. */

@@ -9,6 +9,8 @@ static const double still_share = 0.005;
 static const double blocked_seconds = 0.045, wedged_seconds = 0.5;
 /* A stage on the ground may take twice its time at full speed, and this much more to start and stop. */
 static const double spare_seconds = 1.5;
+/* A swimmer can leap onto a bank once it has swum at it for this long, with under this share submerged. */
+static const double bank_seconds = 0.1, surfaced_share = 0.9;
 
 typedef struct flight {
     amble_pilot *pilot;
@@ -52,10 +54,16 @@ static bool is_held_up(const flight *now) {
     return now->pilot->still_seconds >= (is_supported(now->character) ? blocked_seconds : wedged_seconds);
 }
 
-static bool should_jump(const flight *now, double gone) {
+static bool is_at_bank(const flight *now) {
+    return now->character->contact_count > 0 && now->character->submerged < surfaced_share &&
+           now->pilot->stage_seconds >= bank_seconds;
+}
+
+static bool should_jump(const flight *now, double gone, bool is_at_aim) {
     const amble_state *character = now->character;
     const amble_pilot *pilot = now->pilot;
     if (pilot->jumps >= now->leg->jumps || !character->can_jump || pilot->climbed) return false;
+    if (pilot->jumps == 0 && is_swimming(character)) return is_at_bank(now) || is_at_aim;
     if (pilot->jumps == 0) return gone >= now->leg->takeoff || now->leg->takeoff <= 0 || is_held_up(now);
     return !is_supported(character) && amble_dot(character->velocity, character->up) <= 0;
 }
@@ -71,10 +79,10 @@ static amble_controls go(const flight *now) {
     const bool is_dive = distance < arrival;
     const amble_vec3 ahead = is_dive ? amble_vec(0, 0, 0) : amble_unit(span);
     const double gone = amble_dot(way, ahead), left = distance - gone;
-    const bool supported = is_supported(character), swimming = character->locomotion == AMBLE_SWIMMING;
+    const bool supported = is_supported(character), swimming = is_swimming(character);
 
     amble_controls controls = {0};
-    if (should_jump(now, gone)) {
+    if (should_jump(now, gone, left <= arrival)) {
         controls.jump_height = leg->jump_height;
         pilot->jumps++;
         pilot->stage_seconds = pilot->still_seconds = 0;
@@ -95,7 +103,9 @@ static amble_controls go(const flight *now) {
     /* On a ladder, the same input goes on to its end. */
     controls.move =
         amble_scale(ahead, leg->runs_on || pilot->climbed ? leg->speed : approach_speed(now, left));
-    if ((swimming || is_dive) && pilot->jumps == 0)
+    if (swimming && pilot->jumps == 0 && leg->jumps > 0)
+        controls.move = amble_along(controls.move, character->up, leg->speed);
+    else if ((swimming || is_dive) && pilot->jumps == 0)
         controls.move = amble_add(controls.move, swim_toward(now, leg->aim));
     return controls;
 }
@@ -122,8 +132,7 @@ static amble_controls settle(const flight *now) {
         begin_stage(now->pilot, AMBLE_PILOT_FAILED);
     } else {
         controls.move = amble_scale(amble_unit(way), approach_speed(now, left));
-        if (character->locomotion == AMBLE_SWIMMING)
-            controls.move = amble_add(controls.move, swim_toward(now, end));
+        if (is_swimming(character)) controls.move = amble_add(controls.move, swim_toward(now, end));
     }
     return controls;
 }
@@ -136,7 +145,7 @@ static void observe(const flight *now) {
     pilot->still_seconds = is_still ? pilot->still_seconds + now->seconds : 0;
     pilot->last_position = character->position;
     pilot->climbed |= character->locomotion == AMBLE_CLIMBING;
-    pilot->swam |= character->locomotion == AMBLE_SWIMMING;
+    pilot->swam |= is_swimming(character);
     if (!is_supported(character)) pilot->air_seconds += now->seconds;
     if (pilot->air_seconds > PILOT_LONGEST_SECONDS) begin_stage(pilot, AMBLE_PILOT_FAILED);
 }

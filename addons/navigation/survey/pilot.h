@@ -12,8 +12,18 @@
 /* Less time off the ground is a bump in a walk. */
 #define PILOT_BUMP_SECONDS 0.1
 
-static inline bool is_supported(const amble_state *character) {
+/* From this share of its height under water, a character swims. */
+#define PILOT_SWIMMING_SHARE 0.6
+
+/* One that has just been put in the water does not say so until it has moved. */
+static inline bool is_swimming(const amble_state *character) {
     return character->locomotion == AMBLE_SWIMMING ||
+           (character->locomotion == AMBLE_WALKING && character->ground.state != AMBLE_WALKABLE &&
+            character->submerged >= PILOT_SWIMMING_SHARE);
+}
+
+static inline bool is_supported(const amble_state *character) {
+    return is_swimming(character) ||
            (character->locomotion == AMBLE_WALKING && character->ground.state == AMBLE_WALKABLE);
 }
 

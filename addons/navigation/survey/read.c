@@ -59,7 +59,7 @@ amble_result amble_survey_get_leak(const amble_survey *survey, uint32_t index, a
     SURVEY_REQUIRE_SIZED(leg);
     SURVEY_REQUIRE(index < survey->leaks.count, "index must be under the number of leaks");
     const survey_leak *kept = &survey->leaks.items[index];
-    *leak = (amble_leak){sizeof *leak, kept->last_ground, kept->exit};
+    *leak = (amble_leak){sizeof *leak, kept->last_ground, kept->brink};
     *leg = amb_survey_leg_of(survey, &kept->link);
     return SURVEY_OK;
 }

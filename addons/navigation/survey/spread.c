@@ -2,7 +2,7 @@
  * number of threads makes no difference. */
 #include "addons/navigation/survey/spread.h"
 
-enum { jump_ranks = 3 };
+enum { jump_ranks = 3, fan_headings = 20, fan_cells = 3 };
 
 /* A swimmer tries this share of its height up and down, which is more than a storey. */
 static const double dive_share = 0.75;
@@ -54,6 +54,12 @@ static bool enqueue_leap(amble_survey *survey, uint32_t from, int heading, doubl
     return enqueue_move(survey, STUNTS, start, NO_HEADING, move);
 }
 
+/* A gap that is crossed in passing may swallow a character that stops over it. */
+static bool enqueue_stop(amble_survey *survey, uint32_t from, amble_vec3 point) {
+    const amble_vec3 way = amble_flatten(amble_sub(point, survey->spots.items[from].position), survey->up);
+    return enqueue_move(survey, STUNTS, from, NO_HEADING, amb_survey_move_by(way));
+}
+
 static bool enqueue_steps(amble_survey *survey, uint32_t from) {
     const survey_spot *spot = &survey->spots.items[from];
     bool ok = true;
@@ -99,6 +105,7 @@ static void note_neighbour(amble_survey *survey, int heading, const survey_link 
 static bool follow_up_step(amble_survey *survey, const survey_trial *trial, const trial_outcome *outcome) {
     const survey_cell cell = survey->spots.items[trial->subject].cell;
     const bool is_sampled = ((uint32_t)cell.x + 3 * (uint32_t)cell.y) % HEADINGS == trial->heading;
+    if (outcome->dipped && !enqueue_stop(survey, trial->subject, outcome->dip)) return false;
     if (outcome->left_ground && !enqueue_leap(survey, trial->subject, trial->heading, -1)) return false;
     if (survey->work->limits.jumps == 0 || (outcome->straight && !is_sampled)) return true;
     return enqueue_leap(survey, trial->subject, trial->heading, 0);
@@ -124,7 +131,7 @@ static amble_result take_move(amble_survey *survey, const survey_trial *trial, c
         SURVEY_TRY(amb_survey_spread_from(survey, outcome->place));
     }
     if (outcome->end == TRIAL_LEFT_WORLD) {
-        const survey_leak leak = {link, outcome->last_ground, outcome->exit};
+        const survey_leak leak = {link, outcome->last_ground, outcome->brink};
         SURVEY_TRY(fed(SURVEY_ADD(&survey->memory, survey->leaks, leak)));
     } else if (outcome->end != TRIAL_NOTHING && link.to != link.from) {
         if (!is_linked(survey, &link)) SURVEY_TRY(fed(amb_survey_add_link(survey, link)));
@@ -142,7 +149,7 @@ static amble_result take_scan(amble_survey *survey, survey_trial trial, const tr
             return too_large();
         SURVEY_TRY(fed(SURVEY_ADD(&survey->memory, survey->floor, floor)));
     }
-    trial.column.top = height_of(survey, outcome->exit);
+    trial.column.top = outcome->below;
     return fed(enqueue(survey, STUNTS, trial));
 }
 
@@ -232,13 +239,44 @@ static bool enqueue_jumps(amble_survey *survey, trial_type type, uint32_t subjec
     return ok;
 }
 
+/* Off the lattice: a walk, a standing jump and a running one along each heading. */
+static bool enqueue_fan(amble_survey *survey, uint32_t from) {
+    const double spacing = survey->def.spacing, turn = 6.283185307179586;
+    const int tries = survey->work->limits.jumps ? 3 : 1;
+    bool ok = true;
+    for (int i = 0; ok && i < tries * fan_headings; i++) {
+        const int kind = i % tries;
+        const double angle = turn * (i + 0.5) / (tries * fan_headings);
+        const amble_vec3 ahead =
+            amble_along(amble_scale(survey->axes[0], amble_cos(angle)), survey->axes[1], amble_sin(angle));
+        survey_move move = amb_survey_move_by(amble_scale(ahead, fan_cells * spacing));
+        move.jumps = kind > 0 ? survey->work->limits.jumps : 0;
+        move.takeoff = kind > 1 ? (float)spacing : 0;
+        ok = enqueue_move(survey, STUNTS, from, NO_HEADING, move);
+    }
+    return ok;
+}
+
+/* The last resort, before a spot is said to have no way back. */
+static bool fan_out(amble_survey *survey) {
+    const trial_context context = {.survey = survey, .limits = &survey->work->limits};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < survey->spots.count; i++) {
+        survey_spot *spot = &survey->spots.items[i];
+        if (spot->returns_since || spot->fanned || spot->open || !amb_survey_is_near_home(&context, i))
+            continue;
+        spot->fanned = true;
+        ok = enqueue_fan(survey, i);
+    }
+    return ok;
+}
+
 /* Jumps at what is still cut off, from or to the spots that have not been tried for it. */
 static amble_result begin_round(amble_survey *survey) {
     survey_work *work = survey->work;
     drop_reached_floor(survey);
     bool ok = amb_survey_mark_returns(survey, ++work->round);
-    if (work->limits.jumps == 0 || (work->round > 1 && survey->links.count == work->links_last_round))
-        return fed(ok);
+    if (work->round > 1 && survey->links.count == work->links_last_round) return fed(ok && fan_out(survey));
     work->links_last_round = survey->links.count;
     for (uint32_t i = 0; ok && i < survey->floor.count; i++) {
         survey_floor *floor = &survey->floor.items[i];
@@ -266,7 +304,8 @@ void amb_survey_end_work(amble_survey *survey) {
 static amble_result advance(amble_survey *survey) {
     survey_work *work = survey->work;
     fill_batch(work);
-    if (work->batch_count == 0) {
+    /* A round with nothing to aim at is followed at once by the last resort. */
+    for (int rounds = 0; rounds < 2 && work->batch_count == 0; rounds++) {
         SURVEY_TRY(begin_round(survey));
         fill_batch(work);
     }

@@ -40,9 +40,12 @@ typedef struct trial_outcome {
     trial_end end;
     survey_link link;
     survey_spot place;
-    amble_vec3 last_ground, exit;
+    amble_vec3 last_ground, brink; /* of a leak */
+    amble_vec3 dip;                /* the lowest point of a move that `dipped` */
+    double below;                  /* the height from which a scan goes on */
     double edge;      /* how far it had gone when it could last jump, before it first could not */
     bool left_ground; /* for more than a bump */
+    bool dipped;      /* it sank or lost its footing on the way, and came up again */
     bool straight;    /* it came to rest at its aim */
     uint64_t ticks;
 } trial_outcome;
@@ -69,6 +72,10 @@ void amb_survey_try_move(const trial_context *context, uint32_t from, survey_mov
 void amb_survey_try_start(const trial_context *context, amble_vec3 start, trial_outcome *outcome);
 
 /* floor.c */
+bool amb_survey_cast_ray(const trial_context *context, amble_vec3 from, amble_vec3 to, amble_contact *hit,
+                         trial_outcome *outcome);
+/* Whether a spot that has a way to a start is within a jump. */
+bool amb_survey_is_near_home(const trial_context *context, uint32_t spot);
 void amb_survey_scan(const trial_context *context, const survey_trial *trial, trial_outcome *outcome);
 void amb_survey_try_jump(const trial_context *context, const survey_trial *trial, trial_outcome *outcome);
 

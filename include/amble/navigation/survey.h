@@ -135,7 +135,7 @@ AMBLE_API amble_result amble_survey_get_link(const amble_survey *survey, uint32_
 typedef struct amble_leak {
     size_t size;
     amble_vec3 last_ground;
-    amble_vec3 exit; /* where it falls past the height of that */
+    amble_vec3 brink; /* the last surface that it passes over, which is at the rim of the hole */
 } amble_leak;
 
 /* The leg's `to` is AMBLE_NO_SPOT. */
