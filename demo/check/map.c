@@ -8,7 +8,8 @@ enum { MARGIN = 12, LINE = 28, LEAST_WIDTH = 760, MARK_RADIUS = 12, BORDER_CELLS
 
 static const double USUAL_PIXELS = 1700; /* across the whole picture */
 static const double MOST_PIXELS = 8000, LEAST_CELL_PIXELS = 2, MOST_CELL_PIXELS = 20;
-static const double WALL_TILT = 0.3; /* the most of up that a wall's normal has */
+static const double SCREEN_SHAPE = 2; /* of width to height, that the panels aim at together */
+static const double WALL_TILT = 0.3;  /* the most of up that a wall's normal has */
 
 static const Ink PAPER = 0xFFFFFF, VOID = 0xF1F1EF, OTHER_STOREY = 0xE2E2DF, TEXT = 0x222222, WALL = 0x30343A;
 static const Ink SPAWN = 0x1B7F3B, ACCEPTED = 0x777777;
@@ -47,7 +48,7 @@ static void lay_out(Map *map, Arena *arena) {
     const amble_vec3 size =
         vec_along(vec_sub(map->storeys.cells.max, map->storeys.cells.min), vec(1, 1, 0), 2 * BORDER_CELLS);
     const double count = (double)map->storeys.count,
-                 columns = fmax(1, fmin(round(sqrt(count * size.y / size.x)), count)),
+                 columns = fmax(1, fmin(round(sqrt(SCREEN_SHAPE * count * size.y / size.x)), count)),
                  rows = ceil(count / columns);
     const double cells = fmax(columns * size.x, rows * size.y);
     map->columns = (size_t)columns;

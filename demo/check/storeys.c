@@ -8,9 +8,10 @@ amble_vec3 lattice_point(const Check *check, amble_vec3 point) {
     return vec(vec_dot(cells, info->axes[0]), vec_dot(cells, info->axes[1]), vec_dot(point, info->up));
 }
 
-static void add_tile(const Check *check, Storeys *storeys, amble_vec3 point, TileKind kind) {
+static void add_tile(const Check *check, Storeys *storeys, amble_vec3 point, TileKind kind, bool is_broad) {
     const amble_vec3 place = lattice_point(check, point);
-    LIST_ADD(storeys->tiles, ((Tile){(int)lround(place.x), (int)lround(place.y), place.z, kind, 0}));
+    LIST_ADD(storeys->tiles, ((Tile){(int)lround(place.x), (int)lround(place.y), place.z, kind,
+                                     kind == TILE_WATER, is_broad, 0}));
     bounds_add(&storeys->cells, place);
 }
 
@@ -24,26 +25,27 @@ static int by_place(const void *a, const void *b) {
 static void gather_tiles(const Check *check, Storeys *storeys) {
     for (uint32_t i = 0; i < check->info.spots; i++) {
         const amble_spot spot = spot_at(check, i);
-        add_tile(check, storeys, spot.position, spot.swimming ? TILE_WATER : TILE_FLOOR);
+        add_tile(check, storeys, spot.position, spot.swimming ? TILE_WATER : TILE_FLOOR, spot.open);
     }
     for (size_t i = 0; i < check->findings.count; i++) {
         const Finding *finding = &check->findings.items[i];
         if (finding->kind != FINDING_UNREACHABLE) continue;
         for (size_t j = 0; j < finding->points.count; j++)
-            add_tile(check, storeys, finding->points.items[j], TILE_UNREACHABLE);
+            add_tile(check, storeys, finding->points.items[j], TILE_UNREACHABLE, true);
     }
     for (uint32_t i = 0; i < check->info.spots; i++)
         if (!spot_at(check, i).returns) storeys->tiles.items[i].kind = TILE_TRAP;
-    qsort(storeys->tiles.items, storeys->tiles.count, sizeof(Tile), by_place);
+    if (storeys->tiles.items) qsort(storeys->tiles.items, storeys->tiles.count, sizeof(Tile), by_place);
 }
 
-/* The height of the lowest tile that hides one at `base` or above. Water hides nothing. */
+/* The height of the lowest tile that hides one at `base` or above. Water hides nothing, nor does the rim of a
+ * pit. */
 static double next_base(const Check *check, const Storeys *storeys, double base) {
     double next = INFINITY;
     for (size_t i = 1; i < storeys->tiles.count; i++) {
         const Tile *lower = &storeys->tiles.items[i - 1], *upper = lower + 1;
-        if (lower->x == upper->x && lower->y == upper->y && lower->height >= base &&
-            upper->kind != TILE_WATER && upper->height - lower->height >= check->player.height)
+        if (lower->x == upper->x && lower->y == upper->y && lower->height >= base && !upper->is_wet &&
+            (lower->is_broad || upper->is_broad) && upper->height - lower->height >= check->player.height)
             next = fmin(next, upper->height);
     }
     return next;

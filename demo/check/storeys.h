@@ -12,6 +12,8 @@ typedef struct Tile {
     int x, y; /* the cell of the lattice, from the spawn point's */
     double height;
     TileKind kind;
+    bool is_wet;
+    bool is_broad; /* it is not by a wall or an edge */
     size_t storey;
 } Tile;
 

@@ -20,7 +20,7 @@ static void add_trap(Check *check, const uint32_t *spots, size_t count) {
     for (size_t i = 0; i < count; i++) finding_add_point(&finding, spot_at(check, spots[i]).position);
     for (size_t i = 0; i < count; i++) finding.area += spot_area(check, spots[i]);
     const size_t middle = middle_point(finding.points.items, count);
-    finding.position = finding.points.items[middle];
+    finding.position = spot_at(check, spots[middle]).position;
     finding.way_count = count < MAX_WAYS ? count : MAX_WAYS;
     for (size_t i = 0; i < finding.way_count; i++)
         finding.ways[i] = spots[(middle + i * count / finding.way_count) % count];

@@ -87,9 +87,10 @@ static bool open_if_wanted(const Check *check, Output *output, const char *path,
 static bool read_inputs(Check *check, AcceptedList *accepted, Problem *problem) {
     const CheckOptions *options = &check->arguments->check;
     if (options->map && !DEMO_HAS_MAPS)
-        return fail(problem, "this build draws no maps, as stb was missing; scripts/demo installs it");
+        fail(problem, "this build draws no maps, as stb was missing; scripts/demo installs it");
     if (options->json && options->map && strcmp(options->json, options->map) == 0)
-        return fail(problem, "--json and --map need a file each");
+        fail(problem, "--json and --map need a file each");
+    if (problem->found) return false;
     if (options->accept && !read_accepted(options->accept, accepted, problem)) return false;
     if (!level_open(&check->level, &check->recording, check->arguments, problem)) return false;
     if (options->accept) LIST_ADD(check->recording.scene.files, options->accept);

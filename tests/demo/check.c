@@ -279,6 +279,30 @@ static void a_lift_keeps_a_pit_from_being_called_a_trap(void) {
     expect_trap(CHECK_ROOM(AS_USUAL), xyz(2.5, 0, -3));
 }
 
+static void a_belt_or_ice_is_crossed_both_ways_and_a_fast_belt_one_way(void) {
+    static const char *const surfaces[] = {", 'surface_velocity': [2, 0, 0]",
+                                           ", 'surface_velocity': [0, 3, 0]", ", 'slipperiness': 0.85",
+                                           ", 'surface_velocity': [6, 0, 0]"};
+    for (size_t i = 0; i < COUNT_OF(surfaces); i++) {
+        set_case("%s", surfaces[i]);
+        room_with_hole(-0.5, -2, 2, 2);
+        block_with(xyz(-0.5, -2, -1), xyz(2, 2, 0), surfaces[i]);
+        const Outcome outcome = CHECK_ROOM("--jump=0");
+        if (i < 3) {
+            expect_sound(outcome);
+            CHECK_EQUAL(count_of("unreachable"), 0);
+        } else {
+            expect_trap(outcome, xyz(3, 0, 0));
+        }
+
+        room_with_hole(-0.5, -2, 4, 2);
+        block_with(xyz(-0.5, -2, -1), xyz(2, 2, 0), surfaces[i]);
+        ground(2, -2, 3, 2);
+        CHECK_ROOM("--jump=0");
+        CHECK_EQUAL(count_of("leak"), 1);
+    }
+}
+
 static void a_hole_behind_a_door_counts_if_the_door_opens(void) {
     SWEEP(opens, 1, 0) {
         room_with_hole(2, -0.5, 3, 0.5);
@@ -329,6 +353,11 @@ static void other_modes_rates_units_and_bodies_find_the_same(void) {
         expect_trap(CHECK_FILE("level.json", cases[i].option, "--settings=mine.json"), xyz(2.5, 0, -2.5));
     }
     metre = 1;
+}
+
+static void the_manuals_house_has_its_flaws(void) {
+    CHECK_EQUAL(CHECK_FILE(SOURCE_DIR "/demo/scenes/flawed.json").status, 1);
+    CHECK(count_of("leak") == 2 && count_of("trap") == 1 && count_of("unreachable") == 1);
 }
 
 static void threads_make_no_difference(void) {
@@ -481,9 +510,11 @@ int main(int argc, char **argv) {
         ONCE(a_pit_is_a_trap_unless_there_is_a_way_out),
         ONCE(a_pool_is_a_trap_if_its_sides_are_high),
         ONCE(a_lift_keeps_a_pit_from_being_called_a_trap),
+        ONCE(a_belt_or_ice_is_crossed_both_ways_and_a_fast_belt_one_way),
         ONCE(a_hole_behind_a_door_counts_if_the_door_opens),
         ONCE(a_replay_goes_round_a_crate_and_a_bystander),
         ONCE(other_modes_rates_units_and_bodies_find_the_same),
+        ONCE(the_manuals_house_has_its_flaws),
         ONCE(threads_make_no_difference),
         ONCE(an_endless_plane_is_no_leak),
         ONCE(a_balcony_is_unreachable_but_not_a_ceiling_or_the_inside_of_a_pillar),

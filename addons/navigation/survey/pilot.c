@@ -12,6 +12,9 @@ static const double spare_seconds = 1.5;
 /* A swimmer can leap onto a bank once it has swum at it for this long, with under this share submerged. */
 static const double bank_seconds = 0.1, surfaced_share = 0.9;
 
+/* Ground that moves at more than this share of the leg's speed is ridden, and not walked against. */
+static const double ridden_share = 0.9;
+
 typedef struct flight {
     amble_pilot *pilot;
     const amble_leg *leg;
@@ -36,6 +39,24 @@ static double approach_speed(const flight *now, double distance) {
     return amble_min(now->leg->speed, 2 * distance / (seconds + sqrt(seconds * seconds + stopping)));
 }
 
+/* A leg is fixed in the world, so on a conveyor the pilot has this to make up for. */
+static amble_vec3 drift_of(const flight *now) {
+    const amble_state *character = now->character;
+    const amble_vec3 drift = amble_flatten(character->ground.velocity, character->up);
+    const bool is_resisted =
+        character->ground.state == AMBLE_WALKABLE && amble_length(drift) <= ridden_share * now->leg->speed;
+    return is_resisted ? drift : amble_vec(0, 0, 0);
+}
+
+/* The input that goes the wanted way in spite of the drift, as fast as the leg's speed allows. */
+static amble_vec3 against_drift(const flight *now, amble_vec3 wanted) {
+    const amble_vec3 drift = drift_of(now), way = amble_unit(wanted);
+    if (amble_length(drift) == 0) return wanted;
+    const double speed = now->leg->speed, along = amble_dot(drift, way);
+    const double fastest = along + sqrt(speed * speed - amble_dot(drift, drift) + along * along);
+    return amble_sub(amble_scale(way, amble_min(amble_length(wanted), fastest)), drift);
+}
+
 static double rise_to(const flight *now, amble_vec3 point) {
     return amble_dot(amble_sub(point, now->character->position), now->character->up);
 }
@@ -47,7 +68,8 @@ static amble_vec3 swim_toward(const flight *now, amble_vec3 point) {
 }
 
 static bool is_overdue(const flight *now, double distance) {
-    return now->pilot->stage_seconds > 2 * distance / now->leg->speed + spare_seconds;
+    return now->pilot->stage_seconds >
+           2 * distance / (now->leg->speed - amble_length(drift_of(now))) + spare_seconds;
 }
 
 static bool is_held_up(const flight *now) {
@@ -112,7 +134,8 @@ static amble_controls go(const flight *now) {
 
 static void stop(const flight *now) {
     const amble_state *character = now->character;
-    const double speed = amble_length(amble_flatten(character->own_velocity, character->up));
+    const double speed =
+        amble_length(amble_flatten(amble_add(character->own_velocity, drift_of(now)), character->up));
     if (character->locomotion == AMBLE_CLIMBING)
         begin_stage(now->pilot, AMBLE_PILOT_GOING);
     else if (is_supported(character) ? speed < still_share * now->leg->speed || is_overdue(now, 0)
@@ -159,6 +182,7 @@ amble_controls amb_pilot_steer(amble_pilot *pilot, const amble_leg *leg, const a
     if (pilot->stage == AMBLE_PILOT_SETTLING) controls = settle(&now);
     if (pilot->stage == AMBLE_PILOT_GOING) controls = go(&now);
     if (pilot->stage == AMBLE_PILOT_STOPPING) stop(&now);
+    controls.move = against_drift(&now, controls.move);
     pilot->seconds += seconds;
     pilot->stage_seconds += seconds;
     return controls;

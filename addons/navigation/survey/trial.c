@@ -121,7 +121,8 @@ static attempt put_down(const trial_context *context, amble_vec3 point, trial_ou
  * so such a spot would seem to have no way out. */
 static bool holds(const attempt *run, trial_outcome *outcome) {
     const attempt still = put_down(run->context, run->place.position, outcome);
-    return came_to_rest(&still) && is_at(run->context->survey, still.place.position, run->place.position);
+    return came_to_rest(&still) && (still.pilot.air_seconds == 0 ||
+                                    is_at(run->context->survey, still.place.position, run->place.position));
 }
 
 /* Takes the middle of the cell if the character can stand there, and otherwise where it is. */
