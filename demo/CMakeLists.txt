@@ -29,14 +29,14 @@ target_compile_definitions(demo_base PRIVATE
 
 add_library(demo_core STATIC
     cli/arguments.c cli/guards.cpp models/gltf_extensions.c models/load.c
-    run/actions.c run/build.c run/equip.c run/gravity.c run/judge.c run/playback.c run/pool.c run/stage.c
-    run/trace.c
+    run/actions.c run/build.c run/charts.c run/equip.c run/extent.c run/going.c run/gravity.c run/judge.c
+    run/obstacles.c run/playback.c run/pool.c run/stage.c run/trace.c
     scene/bodies.c scene/characters.c scene/document.c scene/expectations.c scene/moves.c scene/names.c
     scene/node.c scene/regions.c scene/scene.c scene/scripts.c scene/settings.c scene/shapes.c scene/stations.c)
 demo_set_options(demo_core)
 target_compile_definitions(demo_core PRIVATE "DEMO_MODULE_SUFFIX=\"${CMAKE_SHARED_MODULE_SUFFIX}\"")
 target_link_libraries(demo_core PUBLIC
-    demo_base amble::moves amble::sim PkgConfig::JANSSON Threads::Threads ${CMAKE_DL_LIBS})
+    demo_base amble::moves amble::navigation amble::sim PkgConfig::JANSSON Threads::Threads ${CMAKE_DL_LIBS})
 
 # Gets a level ready for a player, with no graphics.
 add_library(demo_level STATIC

@@ -5,8 +5,6 @@
 #include "demo/cli/arguments.h"
 #include "demo/play/recording.h"
 
-#define PLAYER_JUMP_METRES 1.15
-
 typedef struct Level {
     Arena arena;
     const char *path;

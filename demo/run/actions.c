@@ -59,10 +59,13 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
     amble_world *world = stage->world;
     const amble_character_id id = character->id;
     const amble_vec3 *vector = action->has_vector ? &action->vector : NULL;
-    if (action->type == ACTION_MOVE || action->type == ACTION_DISPLACE || action->type == ACTION_VELOCITY ||
-        action->type == ACTION_RESET) {
-        character->forward = character->turn = 0;
-    }
+    const bool drives = action->type == ACTION_FORWARD || action->type == ACTION_TURN;
+    const bool moves = action->type == ACTION_MOVE || action->type == ACTION_DISPLACE ||
+                       action->type == ACTION_VELOCITY || action->type == ACTION_RESET ||
+                       action->type == ACTION_GO_TO;
+    if (moves) character->forward = character->turn = 0;
+    if (moves || drives) stage_stop_going(stage, action->target);
+    if (action->type == ACTION_TELEPORT) stage_note_jolt(stage, (Actor){ACTOR_CHARACTER, action->target});
     if (action->type == ACTION_JUMP || action->type == ACTION_JUMP_HEIGHT)
         character->last_jump =
             (StageJump){stage->tick + 1, action->number, action->type == ACTION_JUMP_HEIGHT};
@@ -79,6 +82,7 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
         return amble_character_set_locomotion(world, id, (amble_locomotion)action->choice);
     case ACTION_GRAVITY:
         character->has_own_gravity = action->has_vector;
+        character->gravity = action->vector;
         return amble_character_set_gravity(world, id, vector);
     case ACTION_UP: return amble_character_set_up(world, id, vector);
     case ACTION_TELEPORT: return amble_character_teleport(world, id, action->vector);
@@ -106,6 +110,7 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
         *(action->type == ACTION_TURN ? &character->turn : &character->forward) = action->number;
         return amble_character_drive(world, id, character->forward, character->turn);
     case ACTION_DISPLACE: return amble_character_displace(world, id, action->vector, action->number);
+    case ACTION_GO_TO: return stage_go_to(stage, action);
     case ACTION_PARENT_VELOCITY: return amble_character_set_parent_velocity(world, id, action->vector);
     case ACTION_JUMP: return amble_character_jump(world, id, action->number, vector);
     case ACTION_JUMP_HEIGHT: return amble_character_jump_to_height(world, id, action->number);
@@ -126,6 +131,8 @@ static amble_result apply_to_body(Stage *stage, const Action *action) {
     const amble_object body = stage->bodies[action->target];
     amble_body_state state;
     if (!stage_body(stage, action->target, &state)) return REMOVED;
+    if (action->type == ACTION_BODY_TELEPORT || action->type == ACTION_BODY_REMOVE)
+        stage_note_jolt(stage, (Actor){ACTOR_BODY, action->target});
     switch (action->type) {
     case ACTION_BODY_TELEPORT:
         amble_world_object_teleported(stage->world, body, action->choice);

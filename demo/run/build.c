@@ -54,6 +54,7 @@ static amble_result build_character(Stage *stage, size_t index, const StageOptio
     if (result.code == AMBLE_OK) result = stage_change_moves(stage, staged, character->moves);
     if (result.code != AMBLE_OK) return result;
     staged->body = stage_character(stage, index).body;
+    staged->gravity = character->gravity;
     staged->has_own_gravity = character->has_gravity;
     if (!has_other_gravity) return result;
     amble_character_set_gravity(stage->world, staged->id, &gravity);
@@ -86,7 +87,7 @@ static bool build_sim(Stage *stage, const StageOptions *options, Problem *proble
 }
 
 bool stage_open(Stage *stage, const Scene *scene, const StageOptions *options, Problem *problem) {
-    *stage = (Stage){.scene = scene};
+    *stage = (Stage){.scene = scene, .bullet_queries = options->bullet_queries};
     stage->bodies = ARENA_ARRAY(&stage->arena, amble_object, scene->bodies.count);
     stage->characters = ARENA_ARRAY(&stage->arena, StageCharacter, scene->characters.count);
     stage->cursors = ARENA_ARRAY(&stage->arena, size_t, scene->timelines.count);
@@ -108,9 +109,11 @@ bool stage_open(Stage *stage, const Scene *scene, const StageOptions *options, P
 void stage_close(Stage *stage) {
     for (size_t i = 0; stage->characters && i < stage->scene->characters.count; i++)
         stage_drop_grapple(&stage->characters[i]);
+    stage_close_going(stage);
     amble_sim_destroy(stage->sim);
     pool_destroy(stage->pool);
     free(stage->planets.items);
+    free(stage->ended_trips.items);
     arena_free(&stage->arena);
     *stage = (Stage){0};
 }

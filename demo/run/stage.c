@@ -29,7 +29,12 @@ bool stage_tick(Stage *stage, Problem *problem) {
     if (!apply_due_actions(stage, problem)) return false;
     if (stage->forced_count) renew_forces(stage);
     if (scene->has_gravity_toward || stage->planets.count) stage_aim_gravity(stage);
-    const amble_result result = amble_sim_step(stage->sim, 1 / scene->rate, scene->substeps);
+    amble_result result = stage->going ? stage_steer(stage) : (amble_result){AMBLE_OK, "ok"};
+    if (result.code != AMBLE_OK)
+        return fail(problem, "%s: \"go_to\" at %g s: %s%s", scene->path, (double)stage->tick / scene->rate,
+                    result.message,
+                    result.code == AMBLE_UNSUPPORTED ? "; give it waypoints with \"via\"" : "");
+    result = amble_sim_step(stage->sim, 1 / scene->rate, scene->substeps);
     stage->tick++;
     return result.code == AMBLE_OK || fail(problem, "%s: %s", scene->path, result.message);
 }

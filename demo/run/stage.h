@@ -2,8 +2,12 @@
 #ifndef DEMO_STAGE_H
 #define DEMO_STAGE_H
 
+#include "amble/navigation/navigator.h"
 #include "demo/run/pool.h"
 #include "demo/scene/scene.h"
+
+/* How high the demo's player jumps, and a character on its way somewhere. */
+#define PLAYER_JUMP_METRES 1.15
 
 typedef struct StageOptions {
     unsigned threads; /* 0 or 1: no pool */
@@ -30,7 +34,7 @@ typedef struct StageCharacter {
     amble_joint_id grip; /* made by a `hold` event, or 0 */
     StageMoves *moves;   /* or null */
     double forward, turn;
-    amble_vec3 force;
+    amble_vec3 force, gravity;
     StageJump last_jump;
     uint32_t teleports; /* so far */
     bool is_forced, is_disabled, has_own_gravity;
@@ -47,7 +51,10 @@ typedef struct Stage {
     size_t *cursors;        /* the next action of each timeline */
     LIST(uint32_t) planets; /* bodies with a gravity range */
     size_t forced_count;
-    int64_t tick; /* how many have run */
+    bool bullet_queries;
+    struct Going *going;        /* null until a character is sent somewhere */
+    LIST(uint32_t) ended_trips; /* characters that arrived, or found no way, in the last tick */
+    int64_t tick;               /* how many have run */
 } Stage;
 
 /* Call stage_close afterwards, even on failure. */
@@ -69,6 +76,22 @@ amble_result stage_remove_move(Stage *stage, StageCharacter *character, Move mov
 
 /* Its joint would keep the character in the world. The next grapple event brings it back. */
 void stage_drop_grapple(StageCharacter *character);
+
+/* ---- going.c ---- */
+
+/* Stop the character first. */
+amble_result stage_go_to(Stage *stage, const Action *action);
+amble_result stage_stop_going(Stage *stage, size_t index);
+amble_trip_state stage_trip(const Stage *stage, size_t index);
+
+/* Says that something has been teleported or removed, so that routes may no longer hold. */
+void stage_note_jolt(Stage *stage, Actor actor);
+
+/* Gives those who are going their input for the next tick. */
+amble_result stage_steer(Stage *stage);
+void stage_close_going(Stage *stage);
+
+/* ---- Reading it ---- */
 
 amble_object stage_object(const Stage *stage, Actor actor);
 amble_state stage_character(const Stage *stage, size_t index);

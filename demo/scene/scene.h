@@ -114,6 +114,7 @@ typedef enum ActionType {
     ACTION_FORWARD,
     ACTION_TURN,
     ACTION_DISPLACE,
+    ACTION_GO_TO,
     ACTION_PARENT_VELOCITY,
     ACTION_JUMP,
     ACTION_JUMP_HEIGHT,
@@ -155,6 +156,10 @@ typedef struct Action {
         struct {
             const SettingChange *changes;
             const MoveChanges *move_changes; /* or null */
+        };
+        struct {
+            const amble_vec3 *via; /* or null */
+            size_t via_count;
         };
     };
 } Action;

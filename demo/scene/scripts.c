@@ -1,6 +1,8 @@
 /* Turns scripts into timelines of actions, so that a tick has nothing to look up. */
 #include "demo/scene/readers.h"
 
+#include "amble/navigation/navigator.h"
+
 #include <stdlib.h>
 
 typedef enum ValueType {
@@ -49,6 +51,7 @@ static const EventKey EVENT_KEYS[ACTION_TYPE_COUNT] = {
     [ACTION_FORWARD] = {.key = "forward", .value = VALUE_NUMBER},
     [ACTION_TURN] = {.key = "turn", .value = VALUE_NUMBER},
     [ACTION_DISPLACE] = {.key = "displace", .value = VALUE_VECTOR, .companion = "seconds"},
+    [ACTION_GO_TO] = {.key = "go_to", .value = VALUE_VECTOR, .may_be_null = true, .companion = "via"},
     [ACTION_PARENT_VELOCITY] = {.key = "parent_velocity", .value = VALUE_VECTOR},
     [ACTION_JUMP] = {.key = "jump", .value = VALUE_NOT_NEGATIVE, .companion = "direction"},
     [ACTION_JUMP_HEIGHT] = {.key = "jump_height", .value = VALUE_NOT_NEGATIVE},
@@ -116,12 +119,22 @@ static void read_value(Node node, const EventKey *key, Action *action) {
     action->choice = (uint8_t)(choice + truth);
 }
 
+static void read_waypoints(const Node *node, Action *action) {
+    if (!node->value) return;
+    if (!action->has_vector) node_fail(*node, "needs a point to go to");
+    action->via_count = node_list(node, 0, AMBLE_MAX_WAYPOINTS);
+    amble_vec3 *points = ARENA_ARRAY(&node->reader->scene->arena, amble_vec3, action->via_count + 1);
+    for (size_t i = 0; i < action->via_count; i++) read_vector(node_item(node, i), &points[i]);
+    action->via = points;
+}
+
 static void read_companion(Node node, Action *action) {
     bool bring_riders = false;
     int anchor = AMBLE_ANCHOR_FEET;
     switch (action->type) {
     case ACTION_HEIGHT:
     case ACTION_CROUCH: read_choice(node, ANCHORS, &anchor); break;
+    case ACTION_GO_TO: read_waypoints(&node, action); break;
     case ACTION_GRAPPLE: read_actor(node, &action->other); break;
     case ACTION_DISPLACE: read_positive(node_needed(node), &action->number); break;
     case ACTION_JUMP: action->has_vector = read_direction(node, &action->vector); break;

@@ -1,0 +1,119 @@
+/* Drops, jumps, ladders and swims. Each is made from rest by the survey's own pilot, just as it was surveyed.
+ */
+#include "addons/navigation/going/walker.h"
+
+/* It is ready within this many radii of the leg's start, and under this share of its speed. One that can get
+ * no nearer may start from further off. */
+static const double ready_radii = 0.05, ready_share = 0.02, held_ready_radii = 0.75;
+/* A rehearsal may take this many times as long as the leg did in the survey, and this much more. */
+static const double rehearsal_factor = 3, rehearsal_spare_seconds = 5;
+/* It goes on rehearsing for this long, as it may still be settling. */
+static const double rehearsing_seconds = 0.4;
+/* Another walker within its height and this many radii is blamed for a leg that fails. */
+static const double jostling_radii = 1;
+/* A leg that fails closes a place of this many radii at its middle. */
+static const double failed_leg_radii = 0.5;
+
+bool amb_is_at_takeoff(const amb_walker *walker) {
+    const size_t leg = walker->journey.leg;
+    if (leg + 1 >= walker->corner_count || !walker->corners[leg + 1].piloted) return false;
+    const amble_vec3 start = walker->corners[leg].position;
+    const double radii = walker->journey.held_up > 2 * AMB_DECISION_SECONDS ? held_ready_radii : ready_radii;
+    return amb_is_supported(walker) && amb_is_level_with(walker, start) &&
+           amble_length(amb_level_offset(walker, walker->senses.feet, start)) <=
+               radii * walker->senses.radius;
+}
+
+/* It finds a new route, without that leg, from wherever it is. */
+static amble_result abandon_leg(const amble_navigator *navigator, amb_walker *walker, const amble_leg *leg) {
+    amb_journey *journey = &walker->journey;
+    journey->lost = true;
+    journey->detours++;
+    if (++journey->tries > AMB_MAX_TRIES) return survey_result(AMBLE_NOT_FOUND, "there is no other way");
+    const amble_place middle = {amble_scale(amble_add(leg->start, leg->end), 0.5),
+                                failed_leg_radii * walker->senses.radius};
+    return amb_close_place(navigator, walker, middle) ? SURVEY_OK : SURVEY_NO_MEMORY;
+}
+
+typedef struct rehearsal {
+    const amble_leg *leg;
+    amble_settings settings;
+    amble_pilot pilot;
+    double seconds;
+} rehearsal;
+
+static bool steer_rehearsal(void *user, const amble_state *character, amble_controls *controls) {
+    rehearsal *trial = user;
+    return amble_pilot_steer(&trial->pilot, trial->leg, character, &trial->settings, trial->seconds, controls)
+                   .code == AMBLE_OK &&
+           trial->pilot.stage < AMBLE_PILOT_ARRIVED;
+}
+
+/* It never starts just as the survey did, and the world may have changed. So it looks before it leaps. */
+static amble_result rehearse(const amble_navigator *navigator, const amb_walker *walker, const amble_leg *leg,
+                             double seconds, bool *works) {
+    rehearsal trial = {.leg = leg,
+                       .settings.size = sizeof trial.settings,
+                       .pilot.size = sizeof trial.pilot,
+                       .seconds = seconds};
+    SURVEY_TRY(amble_character_get_settings(navigator->world, walker->id, &trial.settings));
+    const amble_simulation simulation = {
+        .size = sizeof simulation,
+        .seconds = amble_min(rehearsal_factor * leg->seconds + rehearsal_spare_seconds,
+                             seconds * (AMBLE_MAX_SIMULATED_TICKS - 1)),
+        .tick_seconds = seconds,
+        .steer = steer_rehearsal,
+        .steer_user = &trial,
+        .scenery_only = true};
+    AMBLE_SIZED(amble_forecast, forecast);
+    SURVEY_TRY(amble_character_simulate(navigator->world, walker->id, &simulation, NULL, 0, &forecast));
+    *works = trial.pilot.stage == AMBLE_PILOT_ARRIVED;
+    return SURVEY_OK;
+}
+
+amble_result amb_take_off_if_ready(const amble_navigator *navigator, amb_walker *walker, double seconds) {
+    amb_journey *journey = &walker->journey;
+    if (journey->giving_way || amble_length(walker->senses.velocity) > ready_share * walker->senses.speed)
+        return SURVEY_OK;
+    const amble_leg *leg = &walker->corners[journey->leg + 1].leg;
+    bool works = false;
+    SURVEY_TRY(rehearse(navigator, walker, leg, seconds, &works));
+    if (!works)
+        return journey->stalled < rehearsing_seconds ? SURVEY_OK : abandon_leg(navigator, walker, leg);
+    journey->leg++;
+    journey->pilot = (amble_pilot){.size = sizeof journey->pilot};
+    journey->swerving = false;
+    journey->held_up = journey->insisting = 0;
+    journey->claim.hops = 0;
+    return SURVEY_OK;
+}
+
+static bool is_jostled(const amble_navigator *navigator, const amb_walker *walker) {
+    const amb_senses *senses = &walker->senses;
+    amb_neighbours near;
+    amb_find_neighbours(&navigator->tree, walker->disc, senses->up, -senses->radius,
+                        senses->height + jostling_radii * senses->radius, &near);
+    for (int i = 0; i < near.count; i++)
+        if (near.discs[i]->travelling) return true;
+    return false;
+}
+
+amble_result amb_pilot_leg(const amble_navigator *navigator, amb_walker *walker, double seconds,
+                           amble_vec3 *move) {
+    amb_journey *journey = &walker->journey;
+    const amb_corner *corner = &walker->corners[journey->leg];
+    AMBLE_SIZED(amble_state, state);
+    AMBLE_SIZED(amble_settings, settings);
+    SURVEY_TRY(amble_character_get_state(navigator->world, walker->id, &state));
+    SURVEY_TRY(amble_character_get_settings(navigator->world, walker->id, &settings));
+    amble_controls controls;
+    SURVEY_TRY(amble_pilot_steer(&journey->pilot, &corner->leg, &state, &settings, seconds, &controls));
+    *move = controls.move;
+    journey->remaining = corner->beyond + amble_length(amble_sub(corner->position, state.position));
+    if (controls.jump_height > 0)
+        SURVEY_TRY(amble_character_jump_to_height(navigator->world, walker->id, controls.jump_height));
+    journey->leg += journey->pilot.stage >= AMBLE_PILOT_ARRIVED;
+    if (journey->pilot.stage != AMBLE_PILOT_FAILED) return SURVEY_OK;
+    journey->lost = true;
+    return is_jostled(navigator, walker) ? SURVEY_OK : abandon_leg(navigator, walker, &corner->leg);
+}

@@ -1,0 +1,83 @@
+/* The `go_to` event, from outside. */
+#include "tests/demo/support.h"
+
+#define ARRIVES(x, y, z) "{'from': 9.5, 'stays_in': {'centre': [" #x ", " #y ", " #z "], 'radius': 0.1}}"
+/* A room 8 m square, with a wall across it that has a door. */
+#define ROOM                                                                                                 \
+    FLOOR ", {'compound': [{'box': [8, 0.2, 6], 'position': [0, 4, 0]}, {'box': [8, 0.2, 6], 'position': "   \
+          "[0, -4, 0]},"                                                                                     \
+          "{'box': [0.2, 8, 6], 'position': [4, 0, 0]}, {'box': [0.2, 8, 6], 'position': [-4, 0, 0]},"       \
+          "{'box': [0.2, 6, 6], 'position': [0, -1, 0]}, {'box': [0.2, 1, 6], 'position': [0, 3.5, 0]}]}"
+#define DOOR(keys) ", {'box': [0.2, 1, 3], 'position': [0, 2.5, 1.5], 'name': 'door'" keys "}"
+
+static Outcome try_trip(const char *bodies, const char *script, const char *expect) {
+    set_case("%s", script);
+    write_file("scene.json",
+               "{'duration': 10, 'bodies': [%s], 'characters': [{'name': 'hero', 'position': [-2, 0, 0], "
+               "'script': [%s], 'expect': [%s]}]}",
+               bodies, script, expect);
+    return AMBLE("test", "scene.json");
+}
+
+static void check_trip(const char *bodies, const char *script, const char *expect) {
+    const Outcome outcome = try_trip(bodies, script, expect);
+    CHECK_HOLDS("", outcome.err);
+    if (outcome.status != 0) CHECK_HOLDS("", outcome.out);
+}
+
+static void a_character_goes_where_it_is_sent(void) {
+    check_trip(ROOM, "{'go_to': [2, 0, 0]}", ARRIVES(2, 0, 0));
+    check_trip(ROOM, "{'go_to': [2, 0, 0], 'mode': 'dynamic'}, {'at': 4, 'go_to': [-3, -3, 0]}",
+               ARRIVES(-3, -3, 0));
+    check_trip("{'plane': [0, 0, 1]}, {'box': [2, 2, 1.6], 'position': [3, 0, 0]}", "{'go_to': [3, 0, 0.8]}",
+               ARRIVES(3, 0, 0.8));
+    check_trip(FLOOR, "{'go_to': [2, 0, 0], 'via': [[0, 5, 0]]}",
+               ARRIVES(2, 0, 0) ", {'reaches': {'centre': [0, 5, 0], 'radius': 0.3}}");
+    check_trip(ROOM, "{'go_to': [2, 0, 0]}, {'at': 0.2, 'teleport': [3, -3, 0]}", ARRIVES(2, 0, 0));
+}
+
+static void other_input_ends_a_trip(void) {
+    check_trip(FLOOR, "{'go_to': [20, 0, 0]}, {'at': 1, 'go_to': null}", ARRIVES(2, 0, 0));
+    check_trip(FLOOR, "{'go_to': [20, 0, 0]}, {'at': 1, 'move': [0, 1, 0]}, {'at': 3, 'move': [0, 0, 0]}",
+               ARRIVES(2, 2, 0));
+}
+
+static void routes_follow_changes_to_the_scenery(void) {
+    check_trip(ROOM DOOR(", 'script': [{'at': 1, 'remove': true}]"),
+               "{'go_to': [-2, 1, 0]}, {'at': 2, 'go_to': [2, 0, 0]}", ARRIVES(2, 0, 0));
+    check_trip(ROOM DOOR(", 'script': [{'at': 1, 'velocity': [0, 0, 3]}, {'at': 2, 'velocity': [0, 0, 0]}]"),
+               "{'go_to': [-2, 1, 0]}, {'at': 3, 'go_to': [2, 0, 0]}", ARRIVES(2, 0, 0));
+    check_trip(ROOM DOOR(", 'repeat': 20, 'script': [{'at': 3, 'velocity': [0, 0, 3]}]"),
+               "{'go_to': [2, 0, 0]}", ARRIVES(2, 0, 0));
+    check_trip(ROOM ", {'box': [0.5, 0.5, 0.7], 'position': [0, 2.5, 0.35], 'mass': 3}",
+               "{'settings': {'jumping_enabled': false}, 'go_to': [2, 0, 0]}", ARRIVES(2, 0, 0));
+}
+
+static void a_walker_is_not_hit_by_a_moving_body(void) {
+    check_trip(
+        FLOOR ", {'box': [1, 3, 2], 'position': [4, -4, 1.1], 'velocity': [0, 2.5, 0]}",
+        "{'go_to': [12, 0, 0]}",
+        ARRIVES(12, 0,
+                0) ", {'avoids': {'min': [3.2, -1, -1], 'max': [4.8, 1, 1]}, 'from': 1.3, 'until': 1.9}");
+}
+
+static void no_way_is_said(void) {
+    const Outcome outcome = try_trip(ROOM DOOR(""), "{'go_to': [2, 0, 0]}", ARRIVES(-2, 0, 0));
+    CHECK_EQUAL(outcome.status, 0);
+    CHECK_HOLDS(outcome.err, "scene.json: hero found no way to [2, 0, 0]");
+    CHECK_HOLDS(AMBLE("run", "scene.json").err, "hero found no way");
+}
+
+static void a_wrong_trip_is_explained(void) {
+    CHECK_HOLDS(try_trip(FLOOR, "{'via': []}", "").err, "via: goes with \"go_to\"");
+    CHECK_HOLDS(try_trip(FLOOR, "{'go_to': null, 'via': []}", "").err, "via: needs a point to go to");
+    CHECK_HOLDS(try_trip(FLOOR, "{'go_to': [0, 0, 0], 'via': [1, 2, 3]}", "").err, "via[0]");
+}
+
+const test_case going_tests[] = {ONCE(a_character_goes_where_it_is_sent),
+                                 ONCE(other_input_ends_a_trip),
+                                 ONCE(routes_follow_changes_to_the_scenery),
+                                 ONCE(a_walker_is_not_hit_by_a_moving_body),
+                                 ONCE(no_way_is_said),
+                                 ONCE(a_wrong_trip_is_explained),
+                                 END_OF_TESTS};

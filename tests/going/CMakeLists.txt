@@ -1,0 +1,1 @@
+amble_add_test(going SOURCES main.c alone.c calls.c crowds.c outing.c LIBRARIES test_support amble::navigation)
