@@ -34,7 +34,8 @@ enum {
     /* The controller sets these on a loose object that cannot carry the character. */
     AMB_OBJECT_LIGHT = 16,
     AMB_OBJECT_SMALL = 32,
-    AMB_OBJECT_HEAVY = 64 /* and this on one that the character hardly moves */
+    AMB_OBJECT_HEAVY = 64,     /* and this on one that the character hardly moves */
+    AMB_OBJECT_STANDABLE = 128 /* and this on one of its own characters that is ground after all */
 };
 
 /* One of the host's objects, as it is in this tick. */
@@ -44,7 +45,8 @@ typedef struct amb_object {
     uint32_t rank;   /* the same in any process that builds the same world; stands for the id in blobs */
     uint32_t flags;
     /* If it is loose: its mass with all that is linked to it, and the side of a square as large as its
-     * broadest face. */
+     * broadest face. A standable character's width is the most that it can measure, which is its full height.
+     */
     double mass, width;
     /* A host's frames are no whole number of ticks. By its own clock, this tick was longer by so much. */
     double clock_drift;

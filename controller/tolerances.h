@@ -141,6 +141,8 @@ static inline amb_tolerances amb_tolerances_for(double metre) {
 #define AMB_ABREAST_COSINE 1e-4
 /* Shoves are rounded to this many slops before they are added up. */
 #define AMB_SHOVE_GRAIN_SLOPS 1e-4
+/* Pushes are solved to this many slops, which is well under what is negligible. */
+#define AMB_PUSH_SOLVED_SLOPS 1e-3
 
 /* ---- The engine's objects ---- */
 

@@ -4,6 +4,7 @@
 #include "controller/character/conclude.h"
 #include "controller/character/gather.h"
 #include "controller/character/report.h"
+#include "controller/crowd/bearer.h"
 
 amble_result amble_character_save(const amble_world *world, amble_character_id id, void *blob,
                                   size_t capacity, size_t *size) {
@@ -50,6 +51,10 @@ static void identify(const amb_character *character, amb_object_ref *ref, bool a
     void *engine = character->environment->engine;
     const amb_nearby *nearby = &character->cache.nearby;
     if (ref->rank == AMB_NO_RANK) return;
+    if (ref->flags & AMB_OBJECT_STANDABLE) {
+        amb_identify_bearer(character->environment->crowd, character, ref);
+        return;
+    }
     likeness best = UNLIKE;
     for (size_t i = 0; nearby->valid && i < nearby->sources.count; i++)
         try_match(character, &nearby->sources.items[i].object, ref, &best);
@@ -81,6 +86,7 @@ static void look_around(amble_world *world, amb_character *character) {
     if (world->environment.backend.object_teleported)
         world->environment.backend.object_teleported(world->environment.engine, 0);
     amb_begin_backend(world, 0);
+    character->tick.separation_count = 0;
     amb_invalidate_nearby(character);
     if (character->enabled) amb_gather_for_attempt(character, &character->cache.nearby, 0, NULL);
     identify(character, &motion->underfoot.object, !motion->ground_found);
@@ -89,7 +95,6 @@ static void look_around(amble_world *world, amb_character *character) {
     /* Without its object, a base under a walker would carry it on for ever. */
     if (amb_is_grounded(motion) && motion->base.object.rank != AMB_NO_RANK && !motion->base.object.id)
         motion->base = (amb_base){0};
-    character->tick.separation_count = 0;
     if (character->enabled && !motion->placed) find_touches(character);
     amb_invalidate_nearby(character);
 }

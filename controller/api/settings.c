@@ -66,6 +66,8 @@ static const setting_field fields[] = {
     FIELD(shape, AMBLE_SETTING_UINT32, "", false, AMBLE_CAPSULE, 0, AMBLE_LYING_CAPSULE,
           "an amble_character_shape"),
     FLAG(square_to_world, false),
+    FLAG(pushes_characters, false),
+    FLAG(standable, false),
 };
 
 enum { field_count = sizeof fields / sizeof fields[0] };

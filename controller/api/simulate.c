@@ -94,6 +94,7 @@ static bool follow_foreseen_base(simulator *run) {
     copy->cache.nearby = copy->environment->scratch;
     copy->cache.surroundings_changed = true;
     amb_follow_base(copy);
+    if (amb_is_rider(&copy->saved.motion)) amb_follow_bearer(copy);
     copy->cache.nearby.valid = false;
     return true;
 }

@@ -1,5 +1,6 @@
 /* The calls that concern a whole world. */
 #include "controller/api/checks.h"
+#include "controller/crowd/bearer.h"
 #include "controller/crowd/search.h"
 
 #include <float.h>
@@ -47,6 +48,7 @@ amble_result amb_world_create(const amble_world_def *def, amble_world **world) {
                           .pool = {.memory = &made->environment.memory},
                           .seconds = usual_tick_seconds,
                           .gather_characters = amb_gather_from_crowd,
+                          .find_bearer = amb_find_bearer,
                           .crowd = &made->crowd};
     *world = made;
     return amb_ok();

@@ -35,6 +35,8 @@ static bool find_base(const amb_character *character, const amb_object_ref *ref,
         *object = character->cache.nearby.sources.items[index].object;
         return true;
     }
+    if (ref->flags & AMB_OBJECT_STANDABLE)
+        return environment->find_bearer(environment->crowd, ref->rank, ref->serial, object);
     return environment->backend.find_object &&
            environment->backend.find_object(environment->engine, ref->id, ref->rank, object) &&
            refers_to(ref, object) && is_sane_pose(&object->pose);
@@ -173,6 +175,17 @@ static bool only_shakes(const amb_character *character) {
            shaking_ticks * length(character->cache.gravity) * character->tick.seconds;
 }
 
+/* Adds the parent to what the base carries it by. */
+static inline void finish_carry(amb_character *character, vec last_velocity) {
+    const amb_motion *motion = &character->saved.motion;
+    amb_plan *plan = &character->tick.plan;
+    if (amb_is_grounded(motion) && !same(motion->base.velocity, last_velocity))
+        slip(character, sub(motion->base.velocity, last_velocity));
+    plan->carry =
+        along(plan->carry, amb_parent_velocity(&character->saved.input, motion), character->tick.seconds);
+    if (!motion->held.object.id) plan->carry = amb_within_plane(character, plan->carry);
+}
+
 void amb_follow_base(amb_character *character) {
     amb_motion *motion = &character->saved.motion;
     amb_plan *plan = &character->tick.plan;
@@ -181,7 +194,9 @@ void amb_follow_base(amb_character *character) {
     /* A held base may be anywhere, so nothing says when it moves. */
     if (motion->held.object.id && !track(character, &motion->held, true))
         amb_forget_object(character, motion->held.object.id);
-    if (motion->base.object.id)
+    if (amb_is_rider(motion))
+        plan->carry = scale(motion->base.velocity, character->tick.seconds);
+    else if (motion->base.object.id)
         track(character, &motion->base, character->cache.surroundings_changed || !amb_is_grounded(motion));
     if (is_aboard(motion) && !only_shakes(character)) {
         motion->base =
@@ -189,11 +204,45 @@ void amb_follow_base(amb_character *character) {
         plan->carry = AMB_ZERO;
     }
     if (!amb_base_of(motion)->object.id) plan->carry = scale(motion->base.velocity, character->tick.seconds);
-    if (amb_is_grounded(motion) && !same(motion->base.velocity, last_velocity))
-        slip(character, sub(motion->base.velocity, last_velocity));
-    plan->carry =
-        along(plan->carry, amb_parent_velocity(&character->saved.input, motion), character->tick.seconds);
-    if (!motion->held.object.id) plan->carry = amb_within_plane(character, plan->carry);
+    finish_carry(character, last_velocity);
+}
+
+/* ---- Riding another character ---- */
+
+/* A head goes up or down at once in a crouch, by up to its own height, which is no teleport. */
+static bool has_teleported(const amb_character *rider, const amb_pose *from, const amb_object *bearer) {
+    const vec move = sub(bearer->pose.origin, from->origin), up = bearer->pose.z;
+    const double rise = greater(fabs(dot(move, up)) - bearer->width, 0);
+    return length(along(flatten(move, up), up, rise)) >
+           rider->config.settings.max_platform_speed * rider->tick.seconds;
+}
+
+/* The velocity is the bearer's own, and not that of its pose, so its steps and crouches throw nobody. */
+vec amb_track_bearer(amb_character *character) {
+    amb_motion *motion = &character->saved.motion;
+    const amb_pose from = motion->base.object.pose;
+    amb_object bearer;
+    if (!find_base(character, &motion->base.object, &bearer) || has_teleported(character, &from, &bearer)) {
+        amb_forget_object(character, motion->base.object.id);
+        return AMB_ZERO;
+    }
+    motion->base = amb_base_on(&bearer, motion->centre);
+    if (same_pose(&from, &bearer.pose)) return AMB_ZERO;
+    carry_along(character, &from, &bearer.pose);
+    return sub(carried_point(&from, &bearer.pose, motion->centre), motion->centre);
+}
+
+void amb_follow_bearer(amb_character *character) {
+    const vec last_velocity = character->saved.motion.base.velocity;
+    character->tick.plan.carry = amb_track_bearer(character);
+    finish_carry(character, last_velocity);
+}
+
+void amb_lose_bearer(amb_character *character) {
+    const vec last_velocity = character->saved.motion.base.velocity;
+    amb_forget_object(character, character->saved.motion.base.object.id);
+    character->tick.plan.carry = AMB_ZERO;
+    finish_carry(character, last_velocity);
 }
 
 /* ---- Changing base ---- */
@@ -212,6 +261,12 @@ void amb_leave_base(amb_character *character) {
     motion->fall_velocity = scale(motion->underfoot.belt, character->config.settings.inherit_momentum);
     if (motion->held.object.id) {
         motion->fall_velocity = add(motion->fall_velocity, kept);
+    } else if (left.object.flags & AMB_OBJECT_STANDABLE) {
+        /* What its bearers walked or fell at is no frame. It is momentum, which other characters can stop. */
+        motion->base.velocity = scale(motion->stack_velocity, character->config.settings.inherit_momentum);
+        const vec momentum = sub(kept, motion->base.velocity);
+        motion->fall_velocity = add(motion->fall_velocity, momentum);
+        character->tick.plan.carry = along(character->tick.plan.carry, momentum, -character->tick.seconds);
     } else if (is_vehicle(motion, &left) && character->config.settings.inherit_momentum == 1) {
         motion->base = left;
         motion->load_velocity = flatten(velocity, motion->up);
@@ -272,6 +327,8 @@ static void board(amb_motion *motion, const amb_object *object, vec centre, vec 
         motion->load_velocity = flatten(add(old_frame_velocity, motion->fall_velocity), motion->up);
         motion->sink_speed = dot(old_frame_velocity, motion->up);
     }
+    if (object->flags & AMB_OBJECT_STANDABLE)
+        motion->stack_velocity = AMB_ZERO; /* until a crowd says otherwise */
     motion->base = refers_to(&motion->held.object, object) ? motion->held : amb_base_on(object, centre);
 }
 

@@ -8,6 +8,15 @@
 /* Plans the displacement that the base and the parent give. */
 void amb_follow_base(amb_character *character);
 
+/* For a rider, that was only a guess, as its bearer may not have moved yet. This plans it afresh. */
+void amb_follow_bearer(amb_character *character);
+
+/* Brings a rider's base up to date, and returns how far that should take it. */
+vec amb_track_bearer(amb_character *character);
+
+/* For a rider whose bearer has gone: takes back the guess. */
+void amb_lose_bearer(amb_character *character);
+
 /* After a move: records the object that the ground belongs to, and takes the base that sensing found. */
 void amb_take_base(amb_character *character, const amb_outcome *outcome);
 void amb_take_underfoot(const amb_mover *mover, amb_underfoot *underfoot);

@@ -78,10 +78,13 @@ typedef struct amb_scratch {
     double ahead; /* in a simulation, how many seconds this tick ends after the world's last; or 0 */
     amb_plan plan;
     bool landed;
+    bool rode;    /* another character has carried it */
+    bool in_push; /* it pushes other characters or is pushed, and has a `sure_move` */
     int separation_count, event_count;
     amb_block separations; /* planes that it may not cross, given from outside */
     amb_object_set triggers;
     amb_event events[AMB_MAX_TICK_EVENTS];
+    vec sure_move; /* beyond being carried. Those behind it may count on that */
 } amb_scratch;
 
 typedef struct amb_character {

@@ -52,8 +52,11 @@ static void yield_to_surroundings(const amb_character *character, amb_plan *plan
     }
     if (carried) {
         const vec pushed = outcome->travel.pushed, way = unit_or(negate(pushed), AMB_ZERO);
-        outcome->held_back =
-            scale(way, clamp(dot(plan->carry, way), 0, length(pushed)) / character->tick.seconds);
+        /* A bearer's steps and crouches are in the carry, but not in the velocity. */
+        const vec carry = amb_is_rider(&character->saved.motion)
+                              ? scale(amb_frame_velocity_of(character), character->tick.seconds)
+                              : plan->carry;
+        outcome->held_back = scale(way, clamp(dot(carry, way), 0, length(pushed)) / character->tick.seconds);
     }
     if (!amb_is_only_capsule(character)) turn_and_reshape(character, outcome);
     if (separations) amb_admit_separations(mover, separations);

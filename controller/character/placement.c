@@ -60,6 +60,8 @@ void amb_apply_settings(amb_character *character, const amble_settings *settings
     amb_motion *motion = &character->saved.motion;
     double widening = settings->radius - character->config.settings.radius;
     character->config.settings = *settings;
+    character->environment->has_pushers |= settings->pushes_characters;
+    character->environment->has_bearers |= settings->standable;
     double height = clamp(motion->height, amb_least_height(motion->figure.shape, settings->radius),
                           amb_wanted_height(character)),
            shrinking = motion->height - height;

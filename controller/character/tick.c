@@ -15,8 +15,9 @@ void amb_tick(amb_character *character, double seconds, amb_event_queue *events)
     amb_follow_gravity(character);      /* placement.c: which way is up */
     amb_begin_tick(character, seconds); /* below: look again if anything has changed */
     amb_follow_base(character);         /* base.c: how far a platform carries it */
-    amb_decide_velocity(character);     /* velocity.c: the jump, the movement mode, input and gravity */
-    amb_gather_for_plan(character);     /* gather.c: copy the geometry along the way */
+    if (amb_is_rider(&character->saved.motion)) amb_follow_bearer(character); /* or another character */
+    amb_decide_velocity(character); /* velocity.c: the jump, the movement mode, input and gravity */
+    amb_gather_for_plan(character); /* gather.c: copy the geometry along the way */
 
     amb_outcome outcome;
     if (amb_move_and_sense(character, &character->environment->scratch, &outcome)) /* move.c, sense.c */

@@ -15,9 +15,11 @@
 #include "controller/crowd/jam.h"
 #include "controller/crowd/neighbours.h"
 #include "controller/crowd/prefetch.h"
+#include "controller/crowd/pushing.h"
 #include "controller/crowd/rest.h"
 #include "controller/crowd/roster.h"
 #include "controller/crowd/shove.h"
+#include "controller/crowd/stacking.h"
 #include "controller/crowd/strike.h"
 #include "controller/crowd/touches.h"
 
@@ -95,11 +97,13 @@ static void gather_all(const crowd_pass *pass) {
     }
 }
 
-static void conclude_turn(amb_crowd *crowd, amb_turn *turn, const amb_outcome *outcome) {
+static void conclude_turn(amb_crowd *crowd, amb_turn *turn, amb_outcome *outcome) {
+    if (turn->character->tick.in_push) amb_excuse_pushed(turn->character, &outcome->mover);
     amb_note_strike(turn, &outcome->mover);
     if (outcome->mover.probe.separation_count || amb_may_be_driven(turn->character))
         amb_note_need_of_room(crowd, turn, &outcome->mover);
     amb_conclude(turn->character, outcome);
+    if (turn->character->tick.in_push) amb_end_push(turn->character);
     amb_note_jam(turn->character, &outcome->mover);
 }
 
@@ -132,17 +136,27 @@ static void move_some(void *job, size_t begin, size_t end) {
     }
 }
 
-static void move_all(crowd_pass *pass) {
+static void move_turn(amb_crowd *crowd, size_t index) {
+    amb_character *character = crowd->turns.items[index].character;
+    amb_outcome outcome;
+    if (amb_move_and_sense(character, &character->cache.nearby, &outcome))
+        conclude_turn(crowd, &crowd->turns.items[index], &outcome);
+    character->tick.in_push = false;
+    crowd->turns.items[index].progress = AMB_MOVED;
+}
+
+static void move_rider(amb_crowd *crowd, size_t index) {
+    amb_prepare_rider(crowd->turns.items[index].character);
+    move_turn(crowd, index);
+}
+
+static void move_all(crowd_pass *pass, bool stacks) {
     amb_crowd *crowd = pass->crowd;
+    if (stacks) amb_hold_riders(crowd);
     run_pass(pass, true, move_some);
-    for (size_t i = 0; i < crowd->turns.count; i++) {
-        if (crowd->turns.items[i].progress != AMB_GATHERED) continue;
-        amb_character *character = crowd->turns.items[i].character;
-        amb_outcome outcome;
-        if (amb_move_and_sense(character, &character->cache.nearby, &outcome))
-            conclude_turn(crowd, &crowd->turns.items[i], &outcome);
-        crowd->turns.items[i].progress = AMB_MOVED;
-    }
+    for (size_t i = 0; i < crowd->turns.count; i++)
+        if (crowd->turns.items[i].progress == AMB_GATHERED) move_turn(crowd, i);
+    if (stacks) amb_visit_upward(crowd, move_rider);
 }
 
 static void commit_all(const amb_crowd *crowd) {
@@ -165,15 +179,21 @@ static void report_all(const amb_crowd *crowd, amb_event_queue *events) {
 
 void amb_tick_crowd(amb_crowd *crowd, double seconds, bool stepped, amb_event_queue *events) {
     crowd_pass pass = {crowd, seconds, stepped};
+    const bool stacks = crowd->environment->has_bearers;
     if (!crowd->turns_current) amb_list_turns(crowd);
     if (crowd->turns.count == 0) return;
     if (crowd->environment->filter) ask_filter_again(crowd);
     plan_all(&pass);
+    amb_index_neighbours(crowd);
+    if (crowd->environment->has_pushers) amb_push_all(crowd);
+    if (stacks) amb_pair_riders(crowd);
     amb_separate_all(crowd);
     gather_all(&pass);
-    move_all(&pass);
+    move_all(&pass, stacks);
     amb_make_room(crowd);
+    if (stacks) amb_settle_riders(crowd);
     amb_correct_touches(crowd);
     commit_all(crowd);
     report_all(crowd, events);
+    if (stacks) amb_release_riders(crowd);
 }

@@ -3,7 +3,8 @@
 #ifndef AMBLE_CROWD_CROWD_H
 #define AMBLE_CROWD_CROWD_H
 
-#include "controller/character/character.h"
+#include "controller/character/outcome.h"
+#include "controller/crowd/solver.h"
 
 enum { AMB_NO_TURN = INT32_MAX };
 
@@ -37,6 +38,8 @@ typedef struct amb_turn {
     bool at_plane : 1;         /* it may have ended the tick touching another */
     bool involved : 1;         /* in shoving, so its entry among the shoves is in use */
     bool indexed : 1;          /* it had an interval before the turns were listed */
+    bool over_bearer : 1;      /* it may stand on another in this tick, and so moves after that one */
+    bool waiting : 1;          /* and has yet to */
     amb_aabb reach;            /* where it may be during the tick */
     amble_character_id struck; /* the character that stopped its knock-back, or 0 */
     vec strike;                /* the velocity that it lost to that one */
@@ -67,6 +70,35 @@ typedef struct amb_neighbour_index {
     bool current; /* it has an interval for each turn */
 } amb_neighbour_index;
 
+typedef struct amb_sort_key {
+    vec key;
+    uint32_t index;
+} amb_sort_key;
+
+typedef struct amb_island_place {
+    uint32_t member;
+    double load; /* the mass of those who ride it */
+} amb_island_place;
+
+/* A character in an island. */
+typedef struct amb_member {
+    uint32_t turn;
+    vec lean;          /* on walls, beyond its move */
+    vec request, made; /* the move that it last tried, and what came of that */
+} amb_member;
+
+/* What pushing works in. It stays empty in a world with no pushers. */
+typedef struct amb_pushing {
+    AMB_ARRAY(amb_sort_key) pushers;
+    AMB_ARRAY(amb_island_place) places; /* room for one for each turn */
+    /* Of the island at hand. */
+    AMB_ARRAY(amb_member) members;
+    AMB_ARRAY(amb_particle) particles;     /* one for each member */
+    AMB_ARRAY(amb_constraint) links;       /* between members, as they were found */
+    AMB_ARRAY(amb_sort_key) order;         /* of those */
+    AMB_ARRAY(amb_constraint) constraints; /* the links in that order, and then walls */
+} amb_pushing;
+
 typedef struct amb_crowd {
     amb_environment *environment;
     amble_parallel_for *parallel_for;
@@ -78,6 +110,7 @@ typedef struct amb_crowd {
     AMB_ARRAY(amb_shove) shoves; /* room for one for each turn */
     AMB_ARRAY(uint32_t) found;   /* by a search, with room for every slot */
     amb_neighbour_index index;
+    amb_pushing pushing;
     bool turns_current; /* no character has come or gone since they were listed */
 } amb_crowd;
 

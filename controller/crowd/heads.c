@@ -36,8 +36,9 @@ bool amb_is_on_heads(const amb_character *character, const amb_mover *mover, vec
     if (!head) return false;
     const vec slide = amb_slide(&supports, negate(probe->up), 0), downhill = flatten(slide, probe->up);
     if (length(slide) >= least_sliding_share) return false;
-    const vec first =
-        length(downhill) > AMB_NO_TILT ? unit_or(downhill, downhill) : amb_own_direction(character);
+    const vec first = length(downhill) > AMB_NO_TILT   ? unit_or(downhill, downhill)
+                      : amb_pushes_or_bears(character) ? amb_heading(&character->saved.motion)
+                                                       : amb_own_direction(character);
     *way_off = find_way_off(&supports, first, probe->up);
     return true;
 }

@@ -117,7 +117,7 @@ static size_t next_beside(const amb_neighbour_index *index, const amb_interval *
 
 /* Each pair waits until the next is found, while its memory arrives. By index: a filter that creates a
  * character may move the arrays. */
-static void meet_neighbours(amb_crowd *crowd) {
+void amb_separate_all(amb_crowd *crowd) {
     const amb_neighbour_index *index = &crowd->index;
     const size_t count = index->intervals.count;
     uint32_t first = 0, second = 0;
@@ -134,7 +134,7 @@ static void meet_neighbours(amb_crowd *crowd) {
     if (first != second) meet(crowd, first, second);
 }
 
-void amb_separate_all(amb_crowd *crowd) {
+void amb_index_neighbours(amb_crowd *crowd) {
     amb_neighbour_index *index = &crowd->index;
     if (!index->current) relist(crowd);
     if (!index->current || crowd->environment->ticks % ticks_between_axis_checks == 0) choose_axis(crowd);
@@ -151,7 +151,6 @@ void amb_separate_all(amb_crowd *crowd) {
     }
     index->widest = widest;
     sort(index);
-    meet_neighbours(crowd);
 }
 
 amb_neighbour_search amb_search_neighbours(const amb_crowd *crowd, amb_aabb bounds) {

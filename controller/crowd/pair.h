@@ -19,6 +19,23 @@ static inline void amb_nearest_of_pair(const amb_character *a, vec at_a, const a
     nearest->point = along(nearest->point, nearest->normal, -inset);
 }
 
+static inline bool amb_lies_before(vec a, vec b) {
+    return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
+}
+
+static inline bool amb_pushes_or_bears(const amb_character *character) {
+    return character->config.settings.pushes_characters | character->config.settings.standable;
+}
+
+/* Rounding depends on which of a pair is taken first, and pushes and stacks magnify that. So for those it
+ * goes by where they are, and not by their ids. */
+static inline bool amb_is_swapped(const amb_character *a, const amb_character *b, bool by_id) {
+    const vec here = a->saved.motion.centre, there = b->saved.motion.centre;
+    return (amb_pushes_or_bears(a) || amb_pushes_or_bears(b)) && !same(here, there)
+               ? amb_lies_before(there, here)
+               : by_id;
+}
+
 static inline void amb_nearest_now(const amb_character *a, const amb_character *b, amb_nearest *nearest) {
     amb_nearest_of_pair(a, a->saved.motion.centre, b, b->saved.motion.centre, nearest);
 }
@@ -35,6 +52,10 @@ static inline bool amb_is_overlap(const amb_character *character, double gap) {
 /* How far it has come in this tick. */
 static inline vec amb_moved_by(const amb_character *character) {
     return sub(amb_feet(character), character->cache.previous_pose.feet);
+}
+
+static inline vec amb_carried_centre(const amb_character *character) {
+    return add(character->saved.motion.centre, character->tick.plan.carry);
 }
 
 /* What it plans beyond being carried. */

@@ -1,6 +1,7 @@
 #include "controller/crowd/parting.h"
 
 #include "controller/character/gather.h"
+#include "controller/crowd/bearer.h"
 #include "controller/crowd/jam.h"
 #include "controller/crowd/pair.h"
 
@@ -20,7 +21,16 @@ static bool crossed_other(const amb_character *a, const amb_character *b, vec st
     return false;
 }
 
+static vec way_aside(const amb_character *a, const amb_character *b, const amb_nearest *now) {
+    const vec across = cross(add(a->saved.motion.up, b->saved.motion.up),
+                             sub(a->saved.motion.centre, b->saved.motion.centre));
+    const bool needs_no_ids =
+        (amb_pushes_or_bears(a) || amb_pushes_or_bears(b)) && length(across) > a->environment->tolerance.slop;
+    return unit_or(needs_no_ids ? across : sub(amb_own_direction(a), amb_own_direction(b)), now->normal);
+}
+
 bool amb_find_parting(const amb_character *a, const amb_character *b, bool askew, amb_parting *parting) {
+    if (amb_rides(a, b) || amb_rides(b, a)) return false;
     const double clearance = amb_clearance(a, b);
     amb_nearest now, before;
     amb_nearest_now(a, b, &now);
@@ -43,7 +53,7 @@ bool amb_find_parting(const amb_character *a, const amb_character *b, bool askew
     if (!overlapping) return false;
     *parting = (amb_parting){now.normal, clearance - now.distance};
     if (askew || now.distance < a->environment->tolerance.slop) {
-        const vec aside = unit_or(sub(amb_own_direction(a), amb_own_direction(b)), now.normal);
+        const vec aside = way_aside(a, b, &now);
         parting->normal =
             unit_or(along(scale(now.normal, greater(now.distance, 0)), aside, askew_share * parting->depth),
                     now.normal);
@@ -59,6 +69,8 @@ static bool is_over(const amb_character *character, const amb_character *other, 
 double amb_share_of_parting(const amb_character *a, const amb_character *b, vec normal) {
     if (is_over(a, b, normal)) return 1;
     if (is_over(b, a, negate(normal))) return 0;
+    /* A bearer cannot push with its rider, who is held back as by a wall. */
+    if (a->tick.rode != b->tick.rode) return a->tick.rode;
     const bool a_gives = a->config.settings.gives_way, b_gives = b->config.settings.gives_way;
     return a_gives == b_gives ? 0.5 : a_gives;
 }

@@ -2,8 +2,6 @@
 
 #include "controller/crowd/touches.h"
 
-enum { generation_shift = 32 };
-
 amb_character *amb_character_by_id(const amb_crowd *crowd, amble_character_id id) {
     size_t slot = (uint32_t)id;
     amb_character *character = slot < crowd->slots.count ? crowd->slots.items[slot].character : NULL;
@@ -32,7 +30,7 @@ void amb_enrol(amb_crowd *crowd, amb_character *character) {
     AMB_ASSERT(!slot->character);
     slot->character = character;
     slot->lone_round = 0;
-    character->id = (uint64_t)++slot->generation << generation_shift | crowd->first_free_slot;
+    character->id = (uint64_t)++slot->generation << AMB_GENERATION_SHIFT | crowd->first_free_slot;
     crowd->count++;
     amb_roster_changed(crowd);
 }

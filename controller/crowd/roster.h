@@ -4,6 +4,17 @@
 
 #include "controller/crowd/crowd.h"
 
+enum { AMB_GENERATION_SHIFT = 32 };
+
+static inline uint32_t amb_generation_of(const amb_character *character) {
+    return (uint32_t)(character->id >> AMB_GENERATION_SHIFT);
+}
+
+/* For a character that has a turn in this tick. */
+static inline size_t amb_turn_of(const amb_crowd *crowd, const amb_character *character) {
+    return crowd->slots.items[amb_slot_of(character)].turn;
+}
+
 /* Null for an id that is stale, or whose character is about to be freed. */
 amb_character *amb_character_by_id(const amb_crowd *crowd, amble_character_id id);
 

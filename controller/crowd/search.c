@@ -1,5 +1,6 @@
 #include "controller/crowd/search.h"
 
+#include "controller/crowd/bearer.h"
 #include "controller/crowd/roster.h"
 
 typedef struct crowd_search {
@@ -56,17 +57,40 @@ static void list_if_within(void *context, size_t slot) {
     found[place] = (uint32_t)slot;
 }
 
+static void gather_character(amb_gather *gather, const amb_character *character) {
+    const amb_form form = amb_form_of(character);
+    const amb_object object =
+        character->config.settings.standable
+            ? amb_describe_bearer(character)
+            : (amb_object){.id = character->object, .rank = UINT32_MAX, .flags = AMB_OBJECT_CHARACTER};
+    amb_gather_character(gather, character->id, &object, &form, character->saved.motion.centre);
+}
+
+static void gather_bearers(const amb_crowd *crowd, const amb_character *character, amb_gather *gather) {
+    const amb_separation_plane *planes = character->tick.separations.memory;
+    for (int i = 0; i < character->tick.separation_count; i++) {
+        const amb_character *bearer =
+            planes[i].bears ? amb_character_by_id(crowd, planes[i].character) : NULL;
+        if (bearer) gather_character(gather, bearer);
+    }
+}
+
 /* Filters are asked only after the search, as one that creates a character changes the tree. */
 void amb_gather_from_crowd(void *characters, amble_character_id asker, amb_aabb region, amb_gather *gather) {
     amb_crowd *crowd = characters;
     const amb_character *character = crowd->slots.items[(uint32_t)asker].character;
+    if (!amb_gather_is_query(gather)) {
+        gather_bearers(crowd, character, gather);
+        return;
+    }
     amb_bvh_search(&crowd->environment->character_bounds, &region, list_if_within,
                    &(crowd_search){crowd, &region});
     for (size_t i = 0; i < crowd->found.count; i++) {
         const amb_character *other = amb_active_at(crowd, crowd->found.items[i]);
-        if (!other || other == character || !amb_characters_meet(character, other)) continue;
-        const amb_form form = amb_form_of(other);
-        amb_gather_character(gather, other->id, other->object, &form, other->saved.motion.centre);
+        /* Its own rider goes where it goes. */
+        if (other && other != character && !amb_rides(other, character) &&
+            amb_characters_meet(character, other))
+            gather_character(gather, other);
     }
     crowd->found.count = 0;
 }

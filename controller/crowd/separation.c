@@ -1,5 +1,6 @@
 #include "controller/crowd/separation.h"
 
+#include "controller/crowd/bearer.h"
 #include "controller/crowd/jam.h"
 #include "controller/crowd/pair.h"
 #include "controller/crowd/roster.h"
@@ -9,26 +10,25 @@ enum { max_plane_advances = 4 };
 /* Characters that start a tick within this many touches of each other are at hand. */
 static const double close_touches = 10;
 
-static vec free_drift(const amb_character *character) {
+/* What a neighbour may count on it to go. */
+static vec sure_move(const amb_character *character) {
+    if (character->tick.in_push) return character->tick.sure_move;
     return amb_is_grounded(&character->saved.motion)
                ? AMB_ZERO
                : scale(character->tick.plan.passive, character->tick.seconds);
 }
 
-static vec carried_centre(const amb_character *character) {
-    return add(character->saved.motion.centre, character->tick.plan.carry);
-}
-
 /* Turns the plane to where `approach` would bring them into touch, or past each other. */
-static void anticipate(const amb_character *a, const amb_character *b, vec approach, double clearance,
-                       amb_nearest *nearest) {
+static inline void anticipate(const amb_character *a, const amb_character *b, vec approach, double clearance,
+                              amb_nearest *nearest) {
     double share = 0, gap = nearest->distance - clearance;
     for (int i = 0; i < max_plane_advances && gap > 0; i++) {
         double closing = -dot(nearest->normal, approach);
         if (closing * (1 - share) <= gap) return;
         share += gap / closing;
         amb_nearest later;
-        amb_nearest_of_pair(a, along(carried_centre(a), approach, share), b, carried_centre(b), &later);
+        amb_nearest_of_pair(a, along(amb_carried_centre(a), approach, share), b, amb_carried_centre(b),
+                            &later);
         gap = later.distance - clearance;
         later.distance -= share * dot(later.normal, approach);
         if (later.distance < clearance) return;
@@ -63,7 +63,16 @@ static bool make_room_for_plane(amb_character *character) {
     return true;
 }
 
-/* Kept in order of id, so that the crowd's own order is of no account. */
+static bool is_listed_after(const amb_character *character, amble_character_id listed,
+                            const amb_character *other) {
+    const amb_character *known =
+        amb_pushes_or_bears(character) ? amb_character_by_id(character->environment->crowd, listed) : NULL;
+    return known && !same(known->saved.motion.centre, other->saved.motion.centre)
+               ? amb_lies_before(other->saved.motion.centre, known->saved.motion.centre)
+               : listed > other->id;
+}
+
+/* Kept in order of id, or of place as in amb_is_swapped, so that the crowd's own order is of no account. */
 static void add_separation(amb_character *character, const amb_character *other,
                            amb_separation_plane separation) {
     if (!make_room_for_plane(character)) {
@@ -75,7 +84,7 @@ static void add_separation(amb_character *character, const amb_character *other,
     separation.character = other->id;
     amb_separation_plane *separations = character->tick.separations.memory;
     int place = character->tick.separation_count++;
-    for (; place > 0 && separations[place - 1].character > other->id; place--)
+    for (; place > 0 && is_listed_after(character, separations[place - 1].character, other); place--)
         separations[place] = separations[place - 1];
     separations[place] = separation;
 }
@@ -90,13 +99,76 @@ static void give_plane(amb_character *character, const amb_character *other, amb
     room = greater(room,
                    overlapping || stands_firm ? 0 : -AMB_SPENT_SLOP * character->environment->tolerance.slop);
     if (amb_squeezes_past(character, other, overlapping)) room += length(amb_own_move(character));
-    separation.plane.offset = dot(separation.plane.normal, carried_centre(character)) - room;
+    separation.plane.offset = dot(separation.plane.normal, amb_carried_centre(character)) - room;
     if (separation.close) amb_settle_way(character, other, &separation);
     add_separation(character, other, separation);
 }
 
+/* A plane that binds nothing still says that the two may touch. */
+static void give_open_plane(amb_character *character, const amb_character *other, bool bears) {
+    add_separation(character, other,
+                   (amb_separation_plane){.plane = {character->saved.motion.up, -INFINITY}, .bears = bears});
+}
+
+void amb_stack_pair(amb_character *rider, amb_character *bearer) {
+    give_open_plane(rider, bearer, true);
+    give_open_plane(bearer, rider, false);
+}
+
+void amb_limit_rise(amb_character *bearer, const amb_character *rider, double room) {
+    const vec down = negate(rider->saved.motion.up);
+    add_separation(bearer, rider,
+                   (amb_separation_plane){.plane = {down, dot(down, amb_carried_centre(bearer)) - room},
+                                          .point = amb_feet(rider),
+                                          .close = true});
+}
+
+/* Returns whether the upper is to meet the lower as a solid, after that has moved. The lower may then have
+ * the whole gap. It takes one in the air along as a platform would, but does not stand up into it. */
+static bool separate_levels(amb_character *upper, amb_character *lower, double gap, vec from_lower,
+                            vec point) {
+    if (amb_rides(lower, upper)) return false;
+    if (amb_rides(upper, lower)) {
+        /* Its own bearer has been paired with it already. */
+        if (upper->saved.motion.base.object.id != lower->object) amb_stack_pair(upper, lower);
+        return true;
+    }
+    const double reach = length(amb_own_move(upper)) + length(amb_own_move(lower)) +
+                         length(sub(upper->tick.plan.carry, lower->tick.plan.carry)) +
+                         upper->config.settings.step_height;
+    if (gap > reach + upper->environment->tolerance.touch || !amb_may_stand_on(upper, lower)) return false;
+    give_open_plane(upper, lower, true);
+    if (!amb_is_grounded(&upper->saved.motion) && lower->saved.motion.height >= amb_wanted_height(lower)) {
+        give_open_plane(lower, upper, false);
+        return true;
+    }
+    const double follow = upper->tick.in_push ? greater(dot(from_lower, upper->tick.sure_move), 0) : 0;
+    const bool close = gap <= close_touches * upper->environment->tolerance.touch;
+    give_plane(lower, upper,
+               (amb_separation_plane){.plane.normal = negate(from_lower), .point = point, .close = close},
+               gap + follow, amb_is_overlap(upper, gap));
+    return true;
+}
+
+/* Whether one of the two is, or may become, the other's ground. They then have all the planes they need. */
+static bool separate_stack(amb_character *a, amb_character *b, const amb_nearest *now) {
+    const double gap = now->distance - amb_clearance(a, b);
+    return separate_levels(a, b, gap, now->normal,
+                           along(now->point, now->normal, now->distance - a->config.settings.radius)) ||
+           separate_levels(b, a, gap, negate(now->normal),
+                           along(now->point, now->normal, b->config.settings.radius));
+}
+
+bool amb_find_division(const amb_character *a, const amb_character *b, double reach, amb_nearest *plane) {
+    const double clearance = amb_clearance(a, b);
+    amb_nearest_of_pair(a, amb_carried_centre(a), b, amb_carried_centre(b), plane);
+    if (plane->distance - clearance > reach) return false;
+    anticipate(a, b, sub(amb_own_move(a), amb_own_move(b)), clearance, plane);
+    return true;
+}
+
 amb_separation amb_separate_pair(amb_character *a, amb_character *b) {
-    if (a->id > b->id) {
+    if (amb_is_swapped(a, b, a->id > b->id)) {
         amb_character *first = b;
         b = a;
         a = first;
@@ -104,7 +176,7 @@ amb_separation amb_separate_pair(amb_character *a, amb_character *b) {
     const amb_tolerances *tolerance = &a->environment->tolerance;
     const double clearance = amb_clearance(a, b);
     amb_nearest now;
-    amb_nearest_of_pair(a, carried_centre(a), b, carried_centre(b), &now);
+    amb_nearest_of_pair(a, amb_carried_centre(a), b, amb_carried_centre(b), &now);
     const vec move_a = amb_own_move(a), move_b = amb_own_move(b);
     const double gap_now = now.distance - clearance,
                  passing = length(sub(a->tick.plan.carry, b->tick.plan.carry));
@@ -114,12 +186,13 @@ amb_separation amb_separate_pair(amb_character *a, amb_character *b) {
                       4 * tolerance->touch ||
         !amb_characters_meet(a, b))
         return AMB_OUT_OF_REACH;
+    if (a->environment->has_bearers && separate_stack(a, b, &now)) return AMB_MAY_COLLIDE;
 
     amb_nearest plane = now;
     anticipate(a, b, sub(move_a, move_b), clearance, &plane);
     const vec normal = plane.normal;
-    /* Where both fall the same way, the one behind may follow. */
-    const double drift_a = -dot(normal, free_drift(a)), drift_b = dot(normal, free_drift(b));
+    /* Where both fall or are pushed the same way, the one behind may follow. */
+    const double drift_a = -dot(normal, sure_move(a)), drift_b = dot(normal, sure_move(b));
     const double follow_a = greater(lesser(drift_a, -drift_b), 0),
                  follow_b = greater(lesser(drift_b, -drift_a), 0);
     const double gap = plane.distance - clearance;

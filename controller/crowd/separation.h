@@ -14,4 +14,13 @@ typedef enum amb_separation {
  * carry them to, so only relative motion matters. */
 amb_separation amb_separate_pair(amb_character *a, amb_character *b);
 
+/* Where that plane would lie, toward `a`. Returns false if the gap between them is over `reach`. */
+bool amb_find_division(const amb_character *a, const amb_character *b, double reach, amb_nearest *plane);
+
+/* For a rider and one that it is borne by. Neither is bound. */
+void amb_stack_pair(amb_character *rider, amb_character *bearer);
+
+/* Gives a bearer a plane that lets it rise by `room`, for the sake of a rider. */
+void amb_limit_rise(amb_character *bearer, const amb_character *rider, double room);
+
 #endif

@@ -131,7 +131,9 @@ static void part_from_neighbours(shoving *work, size_t turn) {
     for (size_t other; amb_next_neighbour(work->crowd, &search, &other);) {
         /* Where both have moved, the pair is the first's. */
         const bool both = work->crowd->turns.items[other].involved && shove_of(work, other)->moved;
-        if (other > turn)
+        const bool swapped =
+            amb_is_swapped(character_of(work, turn), character_of(work, other), other <= turn);
+        if (!swapped)
             part_pair(work, turn, other);
         else if (!both)
             part_pair(work, other, turn);
@@ -192,7 +194,7 @@ static void list_first_shovers(shoving *work) {
         amb_shove *shove = involve(work, i);
         shove->moved = true;
         if (turn->driven) shove->links = shove->next_links = 0;
-        if (turn->driven) widen_slack(work, i);
+        if (turn->driven | turn->over_bearer) widen_slack(work, i);
     }
 }
 

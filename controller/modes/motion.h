@@ -100,8 +100,9 @@ typedef struct amb_motion {
     amb_medium medium;
     amb_ground ground;
     amb_underfoot underfoot;
-    amb_base base; /* what it stands on, climbs or swims in; in the air, what it has kept of that */
-    amb_base held; /* what the host has told it to stay with. See amb_base_of */
+    amb_base base;      /* what it stands on, climbs or swims in; in the air, what it has kept of that */
+    amb_base held;      /* what the host has told it to stay with. See amb_base_of */
+    vec stack_velocity; /* for a rider, that of the base under its whole stack */
 } amb_motion;
 
 /* One tick's intent. Velocities are means over the tick, relative to the base. */
@@ -136,6 +137,11 @@ typedef struct amb_touch {
 static inline const amb_base *amb_base_of(const amb_motion *motion) {
     return motion->held.object.id && !amb_is_grounded(motion) && !motion->in_medium ? &motion->held
                                                                                     : &motion->base;
+}
+
+/* Its base is another character, which is then its bearer. */
+static inline bool amb_is_rider(const amb_motion *motion) {
+    return motion->base.object.id && (motion->base.object.flags & AMB_OBJECT_STANDABLE);
 }
 
 static inline bool amb_is_loose_carrier(uint32_t flags) {

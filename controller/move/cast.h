@@ -11,7 +11,8 @@ static inline bool amb_is_firm(uint32_t flags) {
 }
 
 static inline bool amb_carries(uint32_t flags) {
-    return amb_is_firm(flags) || !(flags & (AMB_OBJECT_LIGHT | AMB_OBJECT_SMALL | AMB_OBJECT_CHARACTER));
+    return amb_is_firm(flags) || (flags & AMB_OBJECT_STANDABLE) ||
+           !(flags & (AMB_OBJECT_LIGHT | AMB_OBJECT_SMALL | AMB_OBJECT_CHARACTER));
 }
 
 /* These fill in all of `hit` but its size. */

@@ -21,10 +21,13 @@ struct amb_environment {
     amble_filter *filter;
     void *filter_user;
 
-    /* Where all gathering is done. Left there, a copy holds the other characters too, standing still. */
+    /* Where all gathering is done. Left there, a copy holds the other characters too, standing still.
+     * A character's own holds only those that it may stand on in this tick. */
     amb_nearby scratch;
     void (*gather_characters)(void *crowd, amble_character_id asker, amb_aabb region, amb_gather *gather);
+    bool (*find_bearer)(void *crowd, uint32_t rank, uint32_t serial, amb_object *object);
     void *crowd;
+    bool has_pushers, has_bearers; /* some character has had the setting */
 
     /* By slot. Each box holds a character's capsule, and its copy's region while that is valid. */
     amb_bvh character_bounds;

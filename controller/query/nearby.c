@@ -212,11 +212,9 @@ void amb_gather_queried(amb_gather *gather, amb_aabb bounds) {
     if (add_solid(gather, AMB_QUERIED, bounds, 0, -1)) gather->nearby->has_queried = true;
 }
 
-void amb_gather_character(amb_gather *gather, amble_character_id id, amble_object body, const amb_form *form,
-                          vec position) {
-    if (!amb_gather_object(gather,
-                           &(amb_object){.id = body, .rank = UINT32_MAX, .flags = AMB_OBJECT_CHARACTER}))
-        return;
+void amb_gather_character(amb_gather *gather, amble_character_id id, const amb_object *body,
+                          const amb_form *form, vec position) {
+    if (!amb_gather_object(gather, body)) return;
     gather->nearby->sources.items[current_source(gather)].character = id;
     const amb_segment axis = amb_form_axis(form, position);
     amb_pose pose = form->pose;
@@ -247,13 +245,16 @@ static bool gather_into_scratch(amb_environment *environment, const amb_gather_r
                          .packer = packer,
                          .is_query = is_query};
     bool complete = environment->backend.gather(environment->engine, request->body, region, &gather);
-    if (is_query) environment->gather_characters(environment->crowd, request->character, region, &gather);
+    if (is_query || environment->has_bearers)
+        environment->gather_characters(environment->crowd, request->character, region, &gather);
     if (complete && request->ahead > 0) {
         const double reach =
             (fastest_foreseen * environment->tolerance.metre + request->base_speed) * request->ahead;
+        const amb_aabb wider = box_around(region.low, region.high, reach);
         gather.foresees = true;
-        complete = environment->backend.gather(environment->engine, request->body,
-                                               box_around(region.low, region.high, reach), &gather);
+        complete = environment->backend.gather(environment->engine, request->body, wider, &gather);
+        if (environment->has_bearers)
+            environment->gather_characters(environment->crowd, request->character, wider, &gather);
     }
     nearby->valid = complete && !gather.out_of_memory;
     return nearby->valid;

@@ -98,8 +98,8 @@ typedef struct amb_gather_request {
 bool amb_nearby_gather(amb_nearby *nearby, amb_environment *environment, const amb_gather_request *request);
 
 /* For the environment's `gather_characters`. */
-void amb_gather_character(amb_gather *gather, amble_character_id id, amble_object body, const amb_form *form,
-                          vec position);
+void amb_gather_character(amb_gather *gather, amble_character_id id, const amb_object *body,
+                          const amb_form *form, vec position);
 
 /* Asks the world's filter again, and says whether a character's valid copy still follows its answers. */
 bool amb_filter_agrees(const amb_nearby *nearby, const amb_environment *environment,

@@ -32,7 +32,10 @@ static amble_sub_shape sub_shape_of(const amb_piece *piece) {
 static bool describe(const amb_probe *probe, amb_contact *contact, const vec *position) {
     const amb_source *source = &probe->nearby->sources.items[contact->source];
     contact->flags = amb_flags_met(probe, &source->object);
-    contact->slope_cosine = contact->flags & AMB_OBJECT_CHARACTER ? never_walkable : probe->slope_cosine;
+    contact->slope_cosine =
+        (contact->flags & (AMB_OBJECT_CHARACTER | AMB_OBJECT_STANDABLE)) == AMB_OBJECT_CHARACTER
+            ? never_walkable
+            : probe->slope_cosine;
     if (!source->has_surfaces) return true;
     const amble_surface *surface =
         amb_surface_of(&probe->environment->surfaces, source->object.id, contact->sub_shape);

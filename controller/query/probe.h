@@ -13,7 +13,8 @@ typedef struct amb_separation_plane {
     bool close;      /* the other really was at hand, so reaching the plane is touching it */
     bool yields;     /* the other would step back for this character */
     bool insists;    /* the other steps back for nobody */
-    int urgency;     /* with which the other asks this character to step back, or 0 */
+    bool bears;  /* the other may be ground, so it is gathered as a solid, and the plane is infinitely far */
+    int urgency; /* with which the other asks this character to step back, or 0 */
     amble_object object;
     amble_character_id character;
 } amb_separation_plane;

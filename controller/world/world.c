@@ -2,6 +2,7 @@
 
 #include "controller/character/report.h"
 #include "controller/character/tick.h"
+#include "controller/crowd/island.h"
 #include "controller/crowd/search.h"
 
 enum { events_per_character = 16 };
@@ -120,6 +121,7 @@ void amb_free_world(amble_world *world) {
     AMB_FREE(&memory, crowd->turns);
     AMB_FREE(&memory, crowd->shoves);
     AMB_FREE(&memory, crowd->found);
+    amb_free_pushing(&crowd->pushing, &memory);
     amb_bvh_free(&environment->character_bounds, &memory);
     AMB_FREE(&memory, crowd->index.intervals);
     AMB_FREE(&memory, world->events);

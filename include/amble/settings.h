@@ -79,6 +79,10 @@ typedef struct amble_settings {
     double length;
     uint32_t shape; /* an amble_character_shape. A change of it, or of the length, waits for room; capsule */
     bool square_to_world; /* a box does not turn with the heading, and its length is along x; false */
+
+    /* It pushes the characters that it moves into, and is slowed by its share of all their masses; false */
+    bool pushes_characters;
+    bool standable; /* other characters may stand on it, and ride it as they would a platform; false */
 } amble_settings;
 
 typedef enum amble_preset {

@@ -1,1 +1,3 @@
-amble_add_test(crowd SOURCES main.c doors.c frames.c heads.c shoving.c throng.c touches.c LIBRARIES test_support)
+amble_add_test(crowd
+    SOURCES main.c beams.c doors.c frames.c heads.c melee.c pushing.c shoving.c standing.c throng.c touches.c
+    LIBRARIES test_support)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* The pile is in the open, against a wall, or in a corner. */
-static void check_pile(amble_mode mode, int walls, uint64_t seed) {
+static void check_pile(amble_mode mode, int walls, uint64_t seed, bool by_mass) {
     set_case("%d walls, seed %d", walls, (int)seed);
     fixture f = open_on_floor(random_rate(&seed), walls == 1);
     if (walls > 0) add_block(&f, xyz(-0.32, -20, 0), xyz(-0.31, 20, 3));
@@ -12,8 +12,10 @@ static void check_pile(amble_mode mode, int walls, uint64_t seed) {
     const int count = (int)random_in(&seed, 2, 61);
     const double scatter = random_in(&seed, 0, 1) < 0.5 ? 0 : 0.05;
     throng all = {0};
+    amble_settings settings = amble_default_settings(1);
+    settings.pushes_characters = settings.standable = by_mass;
     while (all.count < count)
-        join(&all, &f, mode, xyz(random_in(&seed, 0, scatter), random_in(&seed, 0, scatter), 0), NULL);
+        join(&all, &f, mode, xyz(random_in(&seed, 0, scatter), random_in(&seed, 0, scatter), 0), &settings);
     run_for(&f, 1);
     CHECK_RANGE(least_gap(&all), -0.01, INFINITY);
     for (int i = 0; i < count; i++) {
@@ -27,8 +29,8 @@ static void check_pile(amble_mode mode, int walls, uint64_t seed) {
 }
 
 static void a_pile_parts_quickly_and_compactly(amble_mode mode) {
-    for (int trial = 0; trial < 12; trial++)
-        check_pile(mode, trial % 3, (uint64_t)trial + 100 * (uint64_t)mode);
+    for (int trial = 0; trial < 21; trial++)
+        check_pile(mode, trial % 3, (uint64_t)trial + 100 * (uint64_t)mode, trial >= 12);
 }
 
 static void a_parted_pile_comes_to_rest(amble_mode mode) {
@@ -78,25 +80,6 @@ static void a_pushed_row_is_not_forced_through_a_fixed_wall(amble_mode mode) {
     }
 }
 
-/* Stands for threads, which may take their shares in any order. */
-static void run_backward(void *user, size_t count, void (*work)(void *job, size_t begin, size_t end),
-                         void *job) {
-    (void)user;
-    for (size_t i = count; i-- > 0;) work(job, i, i + 1);
-}
-
-typedef struct snapshot {
-    unsigned char bytes[MAX_THRONG][AMBLE_MAX_BLOB_SIZE];
-    size_t sizes[MAX_THRONG];
-} snapshot;
-
-static void save_all(const throng *all, snapshot *saved) {
-    memset(saved, 0, sizeof *saved);
-    for (int i = 0; i < all->count; i++)
-        CHECK_OK(amble_character_save(all->members[i].world, all->members[i].id, saved->bytes[i],
-                                      AMBLE_MAX_BLOB_SIZE, &saved->sizes[i]));
-}
-
 static void shoving_is_the_same_on_threads_and_after_a_restore(amble_mode mode) {
     static snapshot ends[3];
     for (int way = 0; way < 3; way++) {
@@ -110,9 +93,7 @@ static void shoving_is_the_same_on_threads_and_after_a_restore(amble_mode mode) 
         for (int i = 0; i < all.count; i += 3) walk(all.members[i], cos_deg(50 * i), sin_deg(50 * i));
         EACH_TICK(&f, 1.5) {
             save_all(&all, &ends[way]);
-            for (int i = 0; way == 2 && i < all.count; i++)
-                CHECK_OK(amble_character_restore(f.world, all.members[i].id, ends[way].bytes[i],
-                                                 ends[way].sizes[i]));
+            if (way == 2) restore_all(&all, &ends[way]);
         }
         for (int i = 0; i < all.count; i++) {
             set_case("way %d, character %d", way, i);
