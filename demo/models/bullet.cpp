@@ -198,9 +198,10 @@ template <class Precision> class Converter {
 
     // A scene's limits are on how far `a` turns from where it is. `sign` is -1 if the two have changed
     // places.
-    static void set_hinge(const Json &keys, const typename Precision::Hinge &hinge, btScalar sign) {
-        const btTransform a = pose_of(hinge.m_typeConstraintData.m_rbA) * read_pose(hinge.m_rbAFrame);
-        const btTransform b = pose_of(hinge.m_typeConstraintData.m_rbB) * read_pose(hinge.m_rbBFrame);
+    static void set_hinge(const Json &keys, const Joint &joint, btScalar sign) {
+        const auto &hinge = reinterpret_cast<const typename Precision::Hinge &>(joint);
+        const btTransform a = pose_of(joint.m_rbA) * read_pose(hinge.m_rbAFrame);
+        const btTransform b = pose_of(joint.m_rbB) * read_pose(hinge.m_rbBFrame);
         const btScalar way = hinge.m_useReferenceFrameA ? -1 : 1;
         set_vector(keys, "pivot", a.getOrigin());
         set_vector(keys, "axis", a.getBasis().getColumn(2) * way * sign);
@@ -223,7 +224,7 @@ template <class Precision> class Converter {
                                   json_object_get(a ? b : nullptr, "name"), "collide",
                                   !joint.m_disableCollisionsBetweenLinkedBodies));
         if (joint.m_objectType == HINGE_CONSTRAINT_TYPE) {
-            set_hinge(keys, reinterpret_cast<const typename Precision::Hinge &>(joint), a ? 1 : -1);
+            set_hinge(keys, joint, a ? 1 : -1);
         } else {
             const auto &point = reinterpret_cast<const typename Precision::Point &>(joint);
             set_vector(keys, "pivot", pose_of(joint.m_rbA) * read_vector(point.m_pivotInA));

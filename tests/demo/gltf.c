@@ -93,8 +93,8 @@ static void quantized_points_are_where_plain_ones_are(void) {
     static const char *const placements[] = {
         "{'mesh': 0, 'translation': [1, 2, 3], 'rotation': [0, 0.6, 0, 0.8], 'scale': [2, 1, 3]}",
         "{'scale': [-1, 1, 1], 'children': [1]}, {'mesh': 0, 'translation': [5, 0, 0]}",
-        "{'scale': [-1, 1, 1], 'children': [1]}, {'mesh': 0, 'matrix': [0, 0, 2, 0, 0, 1, 0, 0, 3, 0, 0, 0, "
-        "4, 5, 6, 1]}"};
+        ("{'scale': [-1, 1, 1], 'children': [1]}, {'mesh': 0, 'matrix': [0, 0, 2, 0, 0, 1, 0, 0, 3, 0, 0, 0, "
+         "4, 5, 6, 1]}")};
     static const char *const primitives[] = {", 'indices': 4", ", 'mode': 5"};
     for (size_t n = 0; n < COUNT_OF(placements); n++) {
         Model twin = load(describe("", placements[n], FLOATS, primitives[0]));
