@@ -108,11 +108,11 @@ template <class Precision> class Converter {
 
     btVector3 read_gravity(double units_per_metre) {
         const auto worlds = list_of<typename Precision::World>(file.m_dynamicsWorldInfo);
-        const btVector3 saved = worlds.empty() ? btVector3(0, 0, 0) : read_vector(worlds[0]->m_gravity);
-        if (saved.length() > STRONGEST_GRAVITY * units_per_metre)
-            note("Gravity is " + std::to_string(lround(saved.length())) +
+        const btVector3 gravity = worlds.empty() ? btVector3(0, 0, 0) : read_vector(worlds[0]->m_gravity);
+        if (gravity.length() > STRONGEST_GRAVITY * units_per_metre)
+            note("Gravity is " + std::to_string(lround(gravity.length())) +
                  ". If the units are centimetres, use --scale 0.01.");
-        if (!saved.fuzzyZero()) return saved;
+        if (!gravity.fuzzyZero()) return gravity;
         note("The world has no gravity, so up is y unless --up says otherwise.");
         return {0, btScalar(-STANDARD_GRAVITY * units_per_metre), 0};
     }
@@ -166,6 +166,7 @@ template <class Precision> class Converter {
     }
 
     void add_body(const Body &body) {
+        saved.insert(&body);
         const int unmoved = btCollisionObject::CF_STATIC_OBJECT | btCollisionObject::CF_KINEMATIC_OBJECT;
         const Added *made = add_object(body.m_collisionObjectData);
         if (!made || !(body.m_inverseMass > 0) || body.m_collisionObjectData.m_collisionFlags & unmoved)
@@ -188,17 +189,18 @@ template <class Precision> class Converter {
 
     // Null for the world, and for a body that was left out.
     json_t *keys_of(const Body *body) const {
-        const auto found = body ? added.find(&body->m_collisionObjectData) : added.end();
+        const auto found = saved.count(body) ? added.find(&body->m_collisionObjectData) : added.end();
         return found == added.end() ? nullptr : found->second.keys.get();
     }
 
-    static btTransform pose_of(const Body *body) {
-        return body ? read_pose(body->m_collisionObjectData.m_worldTransform) : btTransform::getIdentity();
+    btTransform pose_of(const Body *body) const {
+        return saved.count(body) ? read_pose(body->m_collisionObjectData.m_worldTransform)
+                                 : btTransform::getIdentity();
     }
 
     // A scene's limits are on how far `a` turns from where it is. `sign` is -1 if the two have changed
     // places.
-    static void set_hinge(const Json &keys, const Joint &joint, btScalar sign) {
+    void set_hinge(const Json &keys, const Joint &joint, btScalar sign) const {
         const auto &hinge = reinterpret_cast<const typename Precision::Hinge &>(joint);
         const btTransform a = pose_of(joint.m_rbA) * read_pose(hinge.m_rbAFrame);
         const btTransform b = pose_of(joint.m_rbB) * read_pose(hinge.m_rbBFrame);
@@ -237,6 +239,7 @@ template <class Precision> class Converter {
     ShapeImporter importer;
     Json bodies{json_array()}, joints{json_array()};
     std::map<const Object *, Added> added;
+    std::set<const Body *> saved;  // a joint to the world points at none of these, yet is not null
     std::set<const Body *> pinned; // by joints that a scene lacks, without which they would fall
     std::map<std::string, int> counts;
     std::set<std::string> names;

@@ -188,17 +188,18 @@ void bodies_keep_their_parts_in_the_game() {
 
 // A flap that starts part of the way down falls to its limit, and a weight swings.
 void joints_move_as_they_did() {
-    for (int way = 0; way < 4; way++) {
+    for (int way = 0; way < 6; way++) {
         set_case("way %d", way);
         Game game;
-        btRigidBody *post = game.add(game.make<btSphereShape>(btScalar(0.1)), at(0, 5, 0));
+        btRigidBody *post = game.add(game.make<btSphereShape>(btScalar(0.1)), at(0, 5, 3));
         btRigidBody *flap = game.add(game.make<btBoxShape>(btVector3(1, 0.1F, 1)), at(1, 5, 0), 5);
         btRigidBody *weight = game.add(game.make<btSphereShape>(btScalar(0.5)), at(9, 5, 0), 5);
         auto *hinge = way & 1
-                          ? game.make<btHingeConstraint>(*post, *flap, at(0, 0, 0), at(-1, 0, 0), way > 1)
-                          : game.make<btHingeConstraint>(*flap, *post, at(-1, 0, 0), at(0, 0, 0), way > 1);
+                          ? game.make<btHingeConstraint>(*post, *flap, at(0, 0, -3), at(-1, 0, 0), way > 1)
+                          : game.make<btHingeConstraint>(*flap, *post, at(-1, 0, 0), at(0, 0, -3), way > 1);
+        if (way >= 4) hinge = game.make<btHingeConstraint>(*flap, at(-1, 0, 0), way == 5); // on the world
         hinge->setLimit(-0.5, 1);
-        game.world.addConstraint(hinge, true);
+        game.world.addConstraint(hinge);
         game.world.addConstraint(game.make<btPoint2PointConstraint>(*weight, btVector3(2, 0, 0)));
         for (int tick = 0; tick < 15; tick++) game.world.stepSimulation(btScalar(1) / 60, 0);
         Arguments arguments = {};
