@@ -22,6 +22,7 @@ Setting = float | int | bool
 _INVALID, _STALE, _NOT_FOUND = 1, 2, 7
 _BYTES_PER_CALL = 63 * 8
 _EVENTS_PER_CALL = 512
+_MOST_CALLS_KEPT = 256
 _DIRECT_CALL, _DIRECT_INTS = struct.Struct("5Q"), struct.Struct("10i")
 _TYPES: dict[str, type[float] | type[int] | type[bool]] = {"float": float, "int": int, "bool": bool}
 
@@ -36,10 +37,12 @@ class Link:
         self.client, self._plugin = client, plugin
         method = pybullet.getConnectionInfo(client)["connectionMethod"]
         self.in_process = method in (pybullet.DIRECT, pybullet.GUI)
+        self._process = os.getpid()
         self._request = self._reply = ctypes.create_string_buffer(0)
         self._grow(1 << 12, 1 << 16)
         self.token = 0
         self.token = int(self.ask("session")[0])
+        self._calls.clear()
         lines = self.send("setting_names", b"").decode().splitlines()
         self._settings = {name: _TYPES[kind] for name, kind in map(str.split, lines)}
         self.inboxes: weakref.WeakValueDictionary[int, deque[Event]] = weakref.WeakValueDictionary()
@@ -51,10 +54,12 @@ class Link:
             self._request = ctypes.create_string_buffer(2 * request)
         if reply > len(self._reply):
             self._reply = ctypes.create_string_buffer(2 * reply)
+        self._replied = memoryview(self._reply).cast("B")
+        self._calls: dict[int, tuple[int, ...]] = {}  # the ints of a direct call, by its request's size
 
     def _execute(self, text: str, ints: Any) -> tuple[int, bytes]:
         try:
-            answer = pybullet.executePluginCommand(self._plugin, text, (self.token, *ints), (), self.client)
+            answer = pybullet.executePluginCommand(self._plugin, text, ints, (), self.client)
         except pybullet.error:
             raise AmbleError(f"client {self.client} is not connected") from None
         if isinstance(answer, int):
@@ -62,23 +67,30 @@ class Link:
         # Bullet hands over chars, whose sign depends on the processor.
         return answer[0], bytes([char & 0xFF for char in answer[2]])
 
+    def _prepare_call(self, size: int) -> tuple[int, ...]:
+        if size > len(self._request) or len(self._calls) > _MOST_CALLS_KEPT:
+            self._grow(size, 0)
+        request, reply = ctypes.addressof(self._request), ctypes.addressof(self._reply)
+        call = _DIRECT_CALL.pack(self._process, request, size // 8, reply, len(self._reply))
+        self._calls[size] = self.token, *_DIRECT_INTS.unpack(call)
+        return self._calls[size]
+
     def _send_directly(self, command: str, payload: bytes) -> tuple[int, bytes]:
-        if len(payload) > len(self._request):
-            self._grow(len(payload), 0)
+        call = self._calls.get(len(payload)) or self._prepare_call(len(payload))
         self._request.raw = payload
-        addresses = ctypes.addressof(self._request), ctypes.addressof(self._reply)
-        call = _DIRECT_CALL.pack(os.getpid(), addresses[0], len(payload) // 8, addresses[1], len(self._reply))
-        result, reply = self._execute("@" + command, _DIRECT_INTS.unpack(call))
+        result, reply = self._execute("@" + command, call)
         if reply:  # too long for our buffer, so it came the slow way
             self._grow(0, len(reply))
             return result, reply
-        return result, self._reply.value if result < 0 else memoryview(self._reply)[:result].tobytes()
+        return result, self._reply.value if result < 0 else self._replied[:result].tobytes()
 
     def _send_packed(self, command: str, payload: bytes) -> tuple[int, bytes]:
         starts = range(0, max(len(payload), 1), _BYTES_PER_CALL)
         for start in starts:
             text = command if start == starts[-1] else "more"
-            result, reply = self._execute(text, array("i", payload[start : start + _BYTES_PER_CALL]))
+            result, reply = self._execute(
+                text, (self.token, *array("i", payload[start : start + _BYTES_PER_CALL]))
+            )
             if result < 0:
                 break
         return result, reply

@@ -1,20 +1,26 @@
 """A Gymnasium environment: `gymnasium.make("amble_pybullet.env:Amble/ReachGoal-v0")`."""
 
 import math
-import time
-from typing import Any
+from array import array
+from collections.abc import Callable, Container
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
 import pybullet
 from gymnasium import spaces
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from ._checks import choice, whole
+from ._arrays import Floats, as_floats
+from ._bullet_env import BulletEnv, EnvState, clamp, image_size, read_action
+from ._checks import Vector, choice, several, whole
 from .character import Character
-from .errors import AmbleError, InvalidArgument
-from .records import MODES, Mode, State
-from .terraces import HALF_WIDTH, LENGTH, Terraces
+from .errors import InvalidArgument
+from .records import CONTACT_WIDTH, MODES, WALKABLE, Mode
+from .snapshot import Snapshot, restore_state, save_state
+from .terraces import Terraces
+
+__all__ = ["RAY_LENGTH", "EnvState", "Level", "Observation", "ReachGoalEnv"]
 
 Observation = NDArray[np.float32]
 
@@ -25,10 +31,32 @@ RAY_LENGTH, RAY_HEIGHTS = 10.0, (0.45, 1.45)
 # Rays that look down from above the head, this far ahead, to as far below the feet.
 GROUND_RAYS, GROUND_RAY_REACH = (0.75, 1.5, 2.25, 3.0), 2.0
 GOAL_SCALE, SPEED_SCALE = 25.0, 10.0
+LONGEST_FALL = 20.0  # below both the start and the goal
+OWN_VALUES = 7  # of an observation, before the rays
 
 
-class ReachGoalEnv(gymnasium.Env[Observation, Any]):
-    """Jump a hurdle, then climb stairs and a ramp to a goal. docs/pybullet.md has the details."""
+class Level(NamedTuple):
+    """What a function that builds a level returns. With rows of starts or goals, each episode picks one."""
+
+    start: ArrayLike
+    goal: ArrayLike
+    obstacles: Container[int] | None = None  # bodies whose walls cost reward; None is all
+
+
+def _rays(count: int) -> list[float]:
+    """As `Character.scan` takes them: a start and a span for each."""
+    bearings = [(i - (count - 1) / 2) * math.pi / count for i in range(count)]
+    fans = [
+        (0, 0, z, RAY_LENGTH * math.cos(b), RAY_LENGTH * math.sin(b), 0)
+        for z in RAY_HEIGHTS
+        for b in bearings
+    ]
+    downward = [(x, 0, GROUND_RAY_REACH, 0, 0, -2 * GROUND_RAY_REACH) for x in GROUND_RAYS]
+    return [number for ray in fans + downward for number in ray]
+
+
+class ReachGoalEnv(BulletEnv[Any]):
+    """Walk to a goal, by default over a hurdle, stairs and a ramp. docs/pybullet-environments.md has more."""
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array", "human"], "render_fps": ACTIONS_PER_SECOND}  # noqa: RUF012
 
@@ -40,148 +68,130 @@ class ReachGoalEnv(gymnasium.Env[Observation, Any]):
         mode: Mode = "kinematic",
         width: int = 320,
         height: int = 240,
+        level: Callable[[int, np.random.Generator], Level | Terraces] = Terraces,
+        keep_level: bool = False,
+        pixels: tuple[int, int] | None = None,
     ) -> None:
-        if render_mode is not None:
-            choice("render_mode", render_mode, self.metadata["render_modes"])
+        if not callable(level):
+            raise InvalidArgument("level must be a function of a client and a random generator")
+        super().__init__(render_mode, width, height, (getattr(level, "__qualname__", ""), bool(keep_level)))
         choice("mode", mode, MODES)
-        if (
-            whole("rays", rays, least=1) > 1000
-            or max(whole("width", width, 1), whole("height", height, 1)) > 8192
-        ):
-            raise InvalidArgument("there may be at most 1,000 rays, and 8,192 pixels along a side")
-        self.render_mode, self._mode, self._size = render_mode, mode, (width, height)
-        self._bearings = (np.arange(rays) - (rays - 1) / 2) * (math.pi / rays)
+        if whole("rays", rays, least=1) > 1000:
+            raise InvalidArgument("there may be at most 1,000 rays")
+        self._mode, self._continuous, self._rays = mode, continuous, _rays(rays)
+        self._build, self._keeps_level = level, keep_level
+        self._untouched: Snapshot | None = None
         self.action_space = (
             spaces.Box(-1, 1, (3,), np.float32) if continuous else spaces.MultiDiscrete([3, 3, 2])
         )
-        self.observation_space = spaces.Box(
-            -1, 1, (7 + len(RAY_HEIGHTS) * rays + len(GROUND_RAYS),), np.float32
-        )
-        self.client: int = -1  # connected by the first reset, so that making an environment costs nothing
+        self.observation_space = spaces.Box(-1, 1, (OWN_VALUES + len(self._rays) // 6,), np.float32)
+        self._pixels = None
+        if pixels is not None:
+            several("pixels", pixels, 2)
+            self._pixels = across, down = image_size("pixels' ", *pixels)
+            self.observation_space = spaces.Dict(
+                pixels=spaces.Box(0, 255, (down, across, 3), np.uint8),
+                state=spaces.Box(-1, 1, (OWN_VALUES,), np.float32),
+            )
         self.character: Character
-        self.level: Terraces
-        self._distance = self._shown_at = 0.0
+        self.level: Any
+        self.goal: Vector
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, dict[str, Any]]:
-        super().reset(seed=seed)
-        if self.client < 0:
-            self.client = pybullet.connect(pybullet.GUI if self.render_mode == "human" else pybullet.DIRECT)
-        at = {"physicsClientId": self.client}
-        pybullet.resetSimulation(**at)
-        pybullet.configureDebugVisualizer(pybullet.COV_ENABLE_GUI, False, **at)
-        pybullet.setGravity(0, 0, -9.81, **at)
-        pybullet.setPhysicsEngineParameter(fixedTimeStep=1 / ACTIONS_PER_SECOND, numSubSteps=SUBSTEPS, **at)
-        self.level = Terraces(self.client, self.np_random)
+    def _pick(self, name: str) -> Vector:
+        points = np.atleast_2d(as_floats(f"the level's {name}", getattr(self.level, name, None)))
+        if points.ndim != 2 or points.shape[1] != 3 or not len(points):
+            raise InvalidArgument(f"the level's {name} must be a point, or rows of points")
+        x, y, z = points[self.np_random.integers(len(points)) if len(points) > 1 else 0].tolist()
+        return x, y, z
+
+    def _lay_out(self) -> None:
+        if self._untouched and self._untouched._is_held():
+            restore_state(self._untouched)
+        else:
+            self._clear_world(SUBSTEPS)
+            self.level = self._build(
+                self.client, np.random.default_rng(0) if self._keeps_level else self.np_random
+            )
+            self.character = Character(self.client, mode=self._mode, event_mask=0)
+            self._untouched = save_state(self.client) if self._keeps_level else None
+        start, self.goal = self._pick("start"), self._pick("goal")
         heading = self.np_random.uniform(-math.pi, math.pi)
-        facing = math.cos(heading), math.sin(heading), 0
-        self.character = Character(
-            self.client, self.level.start, facing=facing, mode=self._mode, event_mask=0
-        )
-        pybullet.stepSimulation(**at)  # finds the ground
-        state = self.character.state
-        self._distance = math.dist(state.position, self.level.goal)
-        self._show(state)
-        return self._observe(state), {"distance": self._distance, "is_success": False}
+        self.character.teleport(start)
+        self.character.face((math.cos(heading), math.sin(heading), 0))
+        pybullet.stepSimulation(physicsClientId=self.client)  # finds the ground
+        self._id = array("d", [self.character._id]).tobytes()
+        self._scan = self._id + array("d", self._rays).tobytes()
+        self._floor = min(start[2], self.goal[2]) - LONGEST_FALL
+        self._progress = {"distance": math.dist(self.character.position, self.goal), "is_success": False}
 
     def _read_action(self, action: Any) -> tuple[float, float, bool]:
-        given = np.asarray(action)
-        if given.shape != (3,) or given.dtype.kind not in "biuf" or not np.isfinite(given).all():
-            raise InvalidArgument(
-                f"an action is three finite numbers: forward, turn and jump; not {action!r:.60}"
-            )
-        forward, turn, jump = map(float, given)
-        if isinstance(self.action_space, spaces.Box):
-            return max(-1.0, min(forward, 1.0)), max(-1.0, min(turn, 1.0)), jump > 0
+        forward, turn, jump = read_action(action, 3, "forward, turn and jump")
+        if self._continuous:
+            return clamp(forward), clamp(turn), jump > 0
         if forward not in (0, 1, 2) or turn not in (0, 1, 2) or jump not in (0, 1):
             raise InvalidArgument(f"{action!r} is not in {self.action_space}")
         return forward - 1, turn - 1, jump > 0
 
-    def _require_reset(self) -> None:
-        if self.client < 0:
-            raise AmbleError("the environment is closed, or has not been reset")
+    # A step reads the plugin's numbers as they come, as NumPy and records would cost more than physics.
 
-    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         self._require_reset()
         forward, turn, jump = self._read_action(action)
-        self.character.drive(forward, turn)
+        self.character._ask("drive", forward, turn)
         if jump:
-            self.character.jump(height=JUMP_HEIGHT)
-        pybullet.stepSimulation(physicsClientId=self.client)
+            self.character._ask("jump_to_height", JUMP_HEIGHT)
+        pybullet.stepSimulation(self.client)
 
-        state = self.character.state
-        before, self._distance = self._distance, math.dist(state.position, self.level.goal)
-        arrived = self._distance < GOAL_RADIUS
-        bumped = any(
-            c.body in self.level.obstacles and abs(c.normal[2]) < 0.5 for c in self.character.contacts
+        state = array("d", self._link.send("state", self._id))
+        before, distance = self._progress["distance"], math.dist(state[:3], self.goal)
+        arrived = distance < GOAL_RADIUS
+        reward = before - distance - TIME_COST - BUMP_COST * self._bumps(state) + GOAL_REWARD * arrived
+        self._progress = {"distance": distance, "is_success": arrived}
+        self._show()
+        return self._observe(state), reward, arrived or state[2] < self._floor, False, dict(self._progress)
+
+    def _bumps(self, state: "array[float]") -> bool:
+        contact_count, on_ground = state[17], state[18] == WALKABLE
+        if contact_count <= on_ground:
+            return False
+        rows, obstacles = (
+            array("d", self._link.send("contacts", self._id)),
+            getattr(self.level, "obstacles", None),
         )
-        reward = before - self._distance - TIME_COST - BUMP_COST * bumped + GOAL_REWARD * arrived
-        self._show(state)
-        return (
-            self._observe(state),
-            reward,
-            arrived,
-            False,
-            {"distance": self._distance, "is_success": arrived},
+        bodies, rises = rows[1::CONTACT_WIDTH], rows[8::CONTACT_WIDTH]
+        return any(
+            abs(rise) < 0.5 and (obstacles is None or int(body) in obstacles)
+            for body, rise in zip(bodies, rises, strict=True)
         )
 
-    def _observe(self, state: State) -> Observation:
-        feet, ahead = np.array(state.position), np.array(state.facing)
-        axes = np.array([ahead, (-ahead[1], ahead[0], 0), (0, 0, 1)])
-        fan = np.outer(np.cos(self._bearings), axes[0]) + np.outer(np.sin(self._bearings), axes[1])
-        # A ray that starts inside the capsule does not hit it.
-        eyes = np.repeat(feet + np.outer(RAY_HEIGHTS, axes[2]), len(fan), axis=0)
-        spots, reach = feet + np.outer(GROUND_RAYS, ahead), GROUND_RAY_REACH * axes[2]
-        starts = np.vstack((eyes, spots + reach))
-        ends = np.vstack((eyes + RAY_LENGTH * np.tile(fan, (len(RAY_HEIGHTS), 1)), spots - reach))
-        hits = pybullet.rayTestBatch(starts.tolist(), ends.tolist(), physicsClientId=self.client)
-        goal, velocity = axes @ (self.level.goal - feet) / GOAL_SCALE, axes @ state.velocity / SPEED_SCALE
-        observation = np.concatenate((goal, velocity, [state.can_jump], [hit[2] for hit in hits]))
-        return np.clip(observation, -1, 1).astype(np.float32)
+    def _observe(self, state: "array[float]") -> Any:
+        x, y, z, vx, vy, vz, cosine, sine = state[:8]
+        x, y, z = self.goal[0] - x, self.goal[1] - y, self.goal[2] - z
+        values = [
+            clamp((cosine * x + sine * y) / GOAL_SCALE),
+            clamp((cosine * y - sine * x) / GOAL_SCALE),
+            clamp(z / GOAL_SCALE),
+            clamp((cosine * vx + sine * vy) / SPEED_SCALE),
+            clamp((cosine * vy - sine * vx) / SPEED_SCALE),
+            clamp(vz / SPEED_SCALE),
+            state[15],
+        ]
+        if self._pixels:
+            image = self._photograph(self.character.view_matrix(pitch=-15), *self._pixels)
+            return {"pixels": image, "state": np.array(values, np.float32)}
+        return np.array(array("d", values) + array("d", self._link.send("scan", self._scan))[::2], np.float32)
 
-    def _camera(self, state: State) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The eye and what it looks at: behind and above the character, within the walls."""
-        feet, ahead = np.array(state.position), np.array(state.facing)
-        eye = feet - 4 * ahead + (0, 0, 3.8)
-        eye[:2] = np.clip(eye[:2], (0.2, 0.2 - HALF_WIDTH), (LENGTH - 0.2, HALF_WIDTH - 0.2))
-        return eye, feet + ahead + (0, 0, 1)
+    def _report(self) -> tuple[Any, dict[str, Any]]:
+        return self._observe(array("d", self._link.send("state", self._id))), dict(self._progress)
 
-    def _show(self, state: State) -> None:
-        if self.render_mode != "human":
-            return
-        eye, target = self._camera(state)
-        x, y, z = target - eye
-        yaw, pitch = math.degrees(math.atan2(-x, y)), math.degrees(math.atan2(z, math.hypot(x, y)))
-        pybullet.resetDebugVisualizerCamera(
-            math.hypot(x, y, z), yaw, pitch, target, physicsClientId=self.client
-        )
-        time.sleep(max(0, self._shown_at + 1 / ACTIONS_PER_SECOND - time.monotonic()))
-        self._shown_at = time.monotonic()
-
-    def render(self) -> Any:
-        if self.render_mode != "rgb_array":
-            return None
-        self._require_reset()
-        width, height = self._size
-        view = pybullet.computeViewMatrix(*self._camera(self.character.state), (0, 0, 1))
-        projection = pybullet.computeProjectionMatrixFOV(70, width / height, 0.05, 40)
-        image = pybullet.getCameraImage(
-            width,
-            height,
-            view,
-            projection,
-            lightDirection=(-2, 1, 4),
-            renderer=pybullet.ER_TINY_RENDERER,
-            flags=pybullet.ER_NO_SEGMENTATION_MASK,
-            physicsClientId=self.client,
-        )
-        return np.array(image[2], dtype=np.uint8).reshape(height, width, 4)[:, :, :3].copy()
-
-    def close(self) -> None:
-        if self.client >= 0 and pybullet.isConnected(self.client):
-            pybullet.disconnect(self.client)
-        self.client = -1
+    def _camera(self) -> tuple[Floats, Floats]:
+        """Behind and above the character, short of any wall."""
+        feet, ahead = np.array(self.character.position), np.array(self.character.facing)
+        high = np.add(feet, (0, 0, 1.7))
+        span = np.subtract((0, 0, 2.1), 4 * ahead)
+        wall = self.character.ray(high, span)
+        share = 1 if wall is None else max(wall.distance - 0.2, 0) / np.linalg.norm(span)
+        return high + share * span, feet + ahead + (0, 0, 1)
 
 
 gymnasium.register(

@@ -1,11 +1,42 @@
 """Saving and restoring a world together with its characters."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pybullet
 
 from ._link import Client, Link, Setting, link_to
 from .errors import AmbleError, InvalidArgument
+
+
+class SavedCharacter(NamedTuple):
+    settings: dict[str, Setting]
+    state: bytes
+    stride: float
+
+
+class SavedCharacters(NamedTuple):
+    """What `saveState` leaves out, as plain data that fits any client whose world was built alike."""
+
+    characters: list[SavedCharacter]
+    pushes: bytes
+
+    @classmethod
+    def of(cls, link: Link) -> "SavedCharacters":
+        characters = [
+            SavedCharacter(
+                link.name_settings(link.ask("settings", id_)), link.save(id_), link.ask("stride", id_)[0]
+            )
+            for id_ in _character_ids(link)
+        ]
+        return cls(characters, link.send("pushes", b""))
+
+    def restore(self, link: Link) -> None:
+        for id_, saved in zip(_character_ids(link), self.characters, strict=True):
+            link.ask_with_settings("configure", saved.settings, id_)
+            link.restore(id_, saved.state)
+            link.ask("set_stride", id_, saved.stride)
+        link.send("set_pushes", self.pushes)
 
 
 @dataclass(eq=False)
@@ -15,8 +46,8 @@ class Snapshot:
     _link: Link = field(repr=False)
     _resets: int
     _state_id: int | None
-    _characters: dict[int, tuple[dict[str, Setting], bytes, float]] = field(repr=False)
-    _pushes: bytes = field(repr=False)
+    _ids: list[int] = field(repr=False)
+    _characters: SavedCharacters = field(repr=False)
 
     def _is_held(self) -> bool:
         return self._state_id is not None and self._link.is_current() and self._link.resets() == self._resets
@@ -34,12 +65,9 @@ def _character_ids(link: Link) -> list[int]:
 def save_state(client: Client = 0) -> Snapshot:
     """Calls `saveState`, and adds each character's state, input and settings."""
     link = link_to(client)
-    characters = {
-        id_: (link.name_settings(link.ask("settings", id_)), link.save(id_), link.ask("stride", id_)[0])
-        for id_ in _character_ids(link)
-    }
+    characters = SavedCharacters.of(link)
     state_id = pybullet.saveState(physicsClientId=link.client)
-    return Snapshot(link, link.resets(), state_id, characters, link.send("pushes", b""))
+    return Snapshot(link, link.resets(), state_id, _character_ids(link), characters)
 
 
 def restore_state(snapshot: Snapshot) -> None:
@@ -49,7 +77,7 @@ def restore_state(snapshot: Snapshot) -> None:
     link = snapshot._link
     if not snapshot._is_held():
         raise AmbleError("the snapshot was discarded, or its simulation was reset or disconnected")
-    if set(_character_ids(link)) != set(snapshot._characters):
+    if _character_ids(link) != snapshot._ids:
         raise AmbleError("characters were added or removed after the snapshot")
     try:
         pybullet.restoreState(snapshot._state_id, physicsClientId=link.client)
@@ -58,8 +86,4 @@ def restore_state(snapshot: Snapshot) -> None:
             "restoreState failed: the world's bodies are not those of the snapshot, "
             "or a character has since stood on or ignored a loose body in maximal coordinates"
         ) from None
-    for id_, (settings, saved, stride) in snapshot._characters.items():
-        link.ask_with_settings("configure", settings, id_)
-        link.restore(id_, saved)
-        link.ask("set_stride", id_, stride)
-    link.send("set_pushes", snapshot._pushes)
+    snapshot._characters.restore(link)

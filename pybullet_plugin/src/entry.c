@@ -26,6 +26,7 @@ EXPORT int initPlugin(rb_context *context) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     s->token = (int)((now.tv_nsec ^ now.tv_sec) & 0x3fffffff) + 1;
+    s->process = (uint64_t)getpid();
     s->clock = -1;
     s->joints_stale = true;
     /* A plugin that refuses to load cannot say why, so each command will. */
@@ -70,11 +71,13 @@ static void *address(uint64_t number) {
     return (void *)(uintptr_t)number; // NOLINT(performance-no-int-to-ptr): it came as ints
 }
 
-static amble_result take_direct_call(const rb_arguments *arguments, direct_call *call) {
+static amble_result take_direct_call(session *s, const rb_arguments *arguments, direct_call *call) {
     direct_call given;
     AMB_REQUIRE(arguments->int_count == 1 + sizeof given / sizeof(int), "a direct call needs 11 ints");
     memcpy(&given, &arguments->ints[1], sizeof given);
-    AMB_REQUIRE(given.process == (uint64_t)getpid(), "a direct call must come from the server's process");
+    /* A fork has a copy of the client's memory too, so the first process's id goes on serving there. */
+    AMB_REQUIRE(given.process == s->process || given.process == (uint64_t)getpid(),
+                "a direct call must come from the server's process");
     *call = given;
     return amb_ok();
 }
@@ -82,7 +85,7 @@ static amble_result take_direct_call(const rb_arguments *arguments, direct_call 
 static amble_result serve(session *s, const rb_arguments *arguments, direct_call *call) {
     const char *name = arguments->text;
     int ints = arguments->int_count;
-    if (name[0] == '@') AMB_TRY(take_direct_call(arguments, call));
+    if (name[0] == '@') AMB_TRY(take_direct_call(s, arguments, call));
     if (s->broken) return amb_fail(AMBLE_UNSUPPORTED, s->broken);
     if (ints > 0 && arguments->ints[0] != 0 && arguments->ints[0] != s->token)
         return amb_fail(AMBLE_MISMATCH, "the client was disconnected, and its id now stands for another");

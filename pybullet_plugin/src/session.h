@@ -131,6 +131,7 @@ typedef struct session {
     robotics api;
     const char *broken; /* why the plugin cannot work here, or null */
     int token;          /* tells this session from an earlier one with the same client id */
+    uint64_t process;   /* that loaded the plugin */
     unsigned resets;
     amble_world *world;
     double units_per_metre;
