@@ -126,6 +126,8 @@ bool amb_gather_is_query(const amb_gather *gather);
 /* A backend's `contacts` reports each one through this. */
 typedef struct amb_contact_sink amb_contact_sink;
 void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit);
+/* Or through this, if it knows that the point is within a face. That saves the controller rays. */
+void amb_report_face(amb_contact_sink *sink, const amb_hit *hit);
 /* A character with a flat base is more than the capsule within it. This gives its core, which has no margin,
  * and the range to measure from that. False for any other character. */
 bool amb_sink_flat_shape(const amb_contact_sink *sink, amb_flat_shape *shape, double *range);

@@ -60,7 +60,7 @@ static void take(amb_contact_sink *sink, amb_contact *contact) {
     if (contact->gap <= sink->range) amb_contacts_add(sink->contacts, contact, probe->up);
 }
 
-void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit) {
+static void take_reported(amb_contact_sink *sink, const amb_hit *hit, bool flat) {
     if (!is_sane_vec(hit->point) || !is_sane_vec(hit->normal) || !is_sane(hit->distance) ||
         is_zero(hit->normal))
         return;
@@ -68,11 +68,16 @@ void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit) {
                            .normal = unit_or(hit->normal, sink->probe->up),
                            .gap = hit->distance - sink->probe->tolerance.skin,
                            .sub_shape = hit->sub_shape,
-                           .source = sink->source};
+                           .source = sink->source,
+                           .flat = flat};
     if (hit->sub_shape.triangle >= 0 && contact.gap < sink->probe->tolerance.skin - sink->probe->radius)
         sink->axis_meets_triangle = true;
     take(sink, &contact);
 }
+
+void amb_report_contact(amb_contact_sink *sink, const amb_hit *hit) { take_reported(sink, hit, false); }
+
+void amb_report_face(amb_contact_sink *sink, const amb_hit *hit) { take_reported(sink, hit, true); }
 
 /* Turns a pierced triangle's contact toward the side that the character came from. One that was put there
  * goes to the side of its shoulders: up out of a floor, and down if only its head is through a ceiling. */
