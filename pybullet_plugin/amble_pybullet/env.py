@@ -98,7 +98,7 @@ class ReachGoalEnv(BulletEnv[Any]):
         self.goal: Vector
 
     def _pick(self, name: str) -> Vector:
-        points = np.atleast_2d(as_floats(f"the level's {name}", getattr(self.level, name, None)))
+        points = np.atleast_2d(as_floats(f"the level's {name}", getattr(self.level, name, ())))
         if points.ndim != 2 or points.shape[1] != 3 or not len(points):
             raise InvalidArgument(f"the level's {name} must be a point, or rows of points")
         x, y, z = points[self.np_random.integers(len(points)) if len(points) > 1 else 0].tolist()
@@ -187,11 +187,11 @@ class ReachGoalEnv(BulletEnv[Any]):
     def _camera(self) -> tuple[Floats, Floats]:
         """Behind and above the character, short of any wall."""
         feet, ahead = np.array(self.character.position), np.array(self.character.facing)
-        high = np.add(feet, (0, 0, 1.7))
-        span = np.subtract((0, 0, 2.1), 4 * ahead)
-        wall = self.character.ray(high, span)
-        share = 1 if wall is None else max(wall.distance - 0.2, 0) / np.linalg.norm(span)
-        return high + share * span, feet + ahead + (0, 0, 1)
+        eye = np.add(feet, (0, 0, 1.7))
+        for way, far in ((np.array((0, 0, 1)), 2.1), (-ahead, 4)):
+            wall = self.character.ray(eye, way * far)
+            eye += way * (far if wall is None else max(wall.distance - 0.2, 0))
+        return eye, feet + ahead + (0, 0, 1)
 
 
 gymnasium.register(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pybullet
 
+from ._blocks import blocks
 from ._checks import Vector
 
 LENGTH, HALF_WIDTH = 20.0, 4.0
@@ -43,10 +44,9 @@ class Terraces:
         self.route.append(self.goal)
 
         top = level + 2
-        for x in (-THICKNESS, LENGTH):
-            self.obstacles.add(self._block(x, x + THICKNESS, -HALF_WIDTH, HALF_WIDTH, 0, top, WALL))
-        for y in (-HALF_WIDTH - THICKNESS, HALF_WIDTH):
-            self.obstacles.add(self._block(0, LENGTH, y, y + THICKNESS, 0, top, WALL))
+        walls = [(x, x + THICKNESS, -HALF_WIDTH, HALF_WIDTH, 0, top) for x in (-THICKNESS, LENGTH)]
+        walls += [(0, LENGTH, y, y + THICKNESS, 0, top) for y in (-HALF_WIDTH - THICKNESS, HALF_WIDTH)]
+        self.obstacles.add(blocks(client, walls, WALL))
         marker = pybullet.createVisualShape(
             pybullet.GEOM_SPHERE, radius=0.35, rgbaColor=GOAL, physicsClientId=client
         )
@@ -68,11 +68,18 @@ class Terraces:
 
     def _stairs(self, edge: float, y: float, level: float, rise: float) -> float:
         count = int(self._random.integers(7, 10))
-        for i in range(1, count):
-            low, high = (level + rise * step / count for step in (i - 1, i))
-            self._block(
-                edge - (count - i) * TREAD, edge, y - WAY_WIDTH / 2, y + WAY_WIDTH / 2, low, high, WAY
+        sides = y - WAY_WIDTH / 2, y + WAY_WIDTH / 2
+        steps = [
+            (
+                edge - (count - i) * TREAD,
+                edge,
+                *sides,
+                level + rise * (i - 1) / count,
+                level + rise * i / count,
             )
+            for i in range(1, count)
+        ]
+        blocks(self._client, steps, WAY)
         return (count - 1) * TREAD
 
     def _ramp(self, edge: float, y: float, level: float, rise: float) -> float:

@@ -102,7 +102,7 @@ static void replace_contacts_with_supports(session *s, amb_body *body) {
 
 /* This is done for all before any moves, as a trial disturbs the solver's contact points. */
 void body_after_substep(session *s, amb_body *body) {
-    if (!body->enabled) return;
+    if (!body->enabled || (!body->state.dynamic && !s->new_step)) return;
     /* A dynamic body was looked at for teleports before the solver moved it. */
     look(s, body, !body->state.dynamic);
     if (body->state.dynamic) replace_contacts_with_supports(s, body);

@@ -8,6 +8,11 @@
 /* Normals within this cosine belong to one face. */
 #define SAME_FACE_COSINE 0.999
 
+/* A contact whose normal is this near to a face's lies within that face. */
+#define FACE_NORMAL_ERROR 1e-6
+/* Only for contacts under the foot is that worth finding out. */
+#define UNDERFOOT_COSINE 0.5
+
 enum { MAX_SIDES = 8 };
 
 static amb_hit hit_from(const rb_point *point, double thicker) {
@@ -45,10 +50,39 @@ static bool is_any_within(const session *s, double distance) {
     return false;
 }
 
+/* The controller casts two rays at any ground that may be an edge, and asks again after each lift. One ray
+ * shows that it is a face, and is remembered for as long as the contact stays in that plane. */
+static bool is_within_face(session *s, const amb_object *object, const amb_hit *hit) {
+    const amb_plane plane = {hit->normal, dot(hit->normal, sub(hit->point, object->pose.origin))};
+    const double metre = s->units_per_metre;
+    const double key = 1009 * plane.normal.x + 2003 * plane.normal.y + 307 * plane.offset / metre + 0.5;
+    known_face *known = &s->faces[(llround(floor(key)) + object->id / PARTS_PER_BODY) % KNOWN_FACES];
+    if (known->object == object->id && length(sub(known->plane.normal, plane.normal)) < FACE_NORMAL_ERROR &&
+        fabs(known->plane.offset - plane.offset) < AMB_SLOP_METRES * metre)
+        return true;
+    const amble_vec3 across = scale(hit->normal, probe_radius(s));
+    amb_hit face;
+    if (!query_ray(s, object, add(hit->point, across), sub(hit->point, across), &face) ||
+        length(sub(face.normal, plane.normal)) >= FACE_NORMAL_ERROR)
+        return false;
+    *known = (known_face){object->id, plane};
+    return true;
+}
+
+static const amb_hit *nearest_hit(const session *s) {
+    const amb_hit *nearest = NULL;
+    for (const amb_hit *hit = s->hits.items; hit < s->hits.items + s->hits.count; hit++)
+        if (!nearest || hit->distance < nearest->distance) nearest = hit;
+    return nearest;
+}
+
 static void capsule_contacts(session *s, const amb_object *object, const amb_capsule *capsule, double range,
                              amb_contact_sink *sink) {
     const double thicker = capsule->radius - probe_radius(s);
-    keep_points(s, probe_segment(s, object->id, capsule->low, capsule->high, range + thicker), thicker);
+    if (!answers_recall(s, object->id, capsule, range)) {
+        keep_points(s, probe_segment(s, object->id, capsule->low, capsule->high, range + thicker), thicker);
+        answers_keep(s, object->id, capsule, range);
+    }
     amb_hit face;
     const bool pierced =
         is_any_within(s, -thicker) && find_pierced_face(s, object, capsule->low, capsule->high, &face);
@@ -58,8 +92,15 @@ static void capsule_contacts(session *s, const amb_object *object, const amb_cap
                         capsule->radius;
         amb_report_contact(sink, &face);
     }
+    const amb_hit *nearest = nearest_hit(s);
+    const bool is_face =
+        nearest && !pierced && nearest->distance <= range &&
+        dot(nearest->normal, unit_or(sub(capsule->high, capsule->low), AMB_ZERO)) > UNDERFOOT_COSINE &&
+        is_within_face(s, object, nearest);
+    if (is_face) amb_report_face(sink, nearest);
     for (const amb_hit *hit = s->hits.items; hit < s->hits.items + s->hits.count; hit++)
-        if (hit->distance <= range && !(pierced && hit->distance < -thicker)) amb_report_contact(sink, hit);
+        if (hit->distance <= range && !(pierced && hit->distance < -thicker) && !(is_face && hit == nearest))
+            amb_report_contact(sink, hit);
 }
 
 static double extent_along(const amb_flat_shape *shape, amble_vec3 direction) {

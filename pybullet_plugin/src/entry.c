@@ -102,7 +102,7 @@ EXPORT int executePluginCommand(rb_context *context, const rb_arguments *argumen
     session *s = context->user;
     direct_call call = {0};
     s->reply.count = 0;
-    s->epoch++;
+    s->host_epoch = ++s->epoch;
     amble_result result = serve(s, arguments, &call);
     bool done = result.code == AMBLE_OK;
     if (!done || strcmp(arguments->text, "more") != 0) s->request.count = 0;

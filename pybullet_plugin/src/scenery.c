@@ -51,6 +51,7 @@ static void describe_part(session *s, int id, int link, scenery *body) {
     amble_object object = object_of(id, link);
     p->object =
         (amb_object){.id = object, .serial = body->serial, .rank = (uint32_t)(object - 1), .pose = identity};
+    p->moved_in = s->epoch;
     p->parent = RB_BASE;
     p->joint = RB_FIXED;
     rb_dynamics dynamics = {0};
@@ -139,6 +140,9 @@ static void read_poses(session *s, int id, scenery *body) {
         place(s, &body->parts[i], frame_of(link.position, link.rotation), link.velocity, link.spin);
         body->parts[i].joint_position = from_array(link.joint_position);
     }
+    body->still = true;
+    for (int i = 0; i < body->part_count; i++)
+        body->still &= !(body->parts[i].object.flags & AMB_OBJECT_MOVABLE);
 }
 
 /* Bullet gives only bounds in the world, so a part that is first met at a slant seems somewhat wider. */
@@ -158,7 +162,8 @@ part *scenery_part(session *s, amble_object object) {
     scenery *body = scenery_slot(s, id);
     if (!body || body->character || (!body->parts && !describe(s, id, body)) || index >= body->part_count)
         return NULL;
-    if (body->read_in != s->epoch) read_poses(s, id, body);
+    if (body->read_in != s->epoch && !(body->still && body->read_in >= s->host_epoch))
+        read_poses(s, id, body);
     if (body->read_in == 0) weigh_parts(s, body);
     body->read_in = s->epoch;
     return &body->parts[index];

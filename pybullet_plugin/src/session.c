@@ -63,7 +63,9 @@ void session_before_substep(session *s) {
     s->clock = parameters.clock;
     s->step_seconds = parameters.step;
     s->seconds = parameters.substeps > 0 ? parameters.step / parameters.substeps : parameters.step;
+    s->new_step = new_step;
     s->epoch++;
+    if (new_step) s->host_epoch = s->epoch;
     pushes_apply(s, new_step);
     for (size_t id = 0; id < s->bodies.count; id++)
         if (s->bodies.items[id].character) body_before_substep(s, s->bodies.items[id].character, new_step);
@@ -148,6 +150,7 @@ void session_free(session *s) {
     free(s->nearby.items);
     free(s->probes.items);
     free(s->hits.items);
+    free(s->answers.items);
     free(s->path.items);
     free(s->surfaces.items);
     free(s->pushes.items);

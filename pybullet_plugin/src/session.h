@@ -45,6 +45,7 @@ typedef struct scenery {
     uint32_t serial;
     uint64_t read_in; /* the epoch in which the poses were read */
     bool multibody;
+    bool still;  /* nothing but the host can move it */
     part *parts; /* the base, then the links; null until the body is met */
     int part_count;
 } scenery;
@@ -127,6 +128,24 @@ typedef struct push {
     bool wake;
 } push;
 
+/* A plane in which a ray has found one of an object's faces. */
+typedef struct known_face {
+    amble_object object;
+    amb_plane plane;
+} known_face;
+
+enum { KNOWN_FACES = 1024, MOST_REMEMBERED_HITS = 24 };
+
+/* The answer to a question about a capsule's contacts. */
+typedef struct answer {
+    amble_object object;
+    amb_capsule capsule;
+    double range, time;
+    uint64_t epoch;
+    size_t count;
+    amb_hit hits[MOST_REMEMBERED_HITS];
+} answer;
+
 typedef struct session {
     robotics api;
     const char *broken; /* why the plugin cannot work here, or null */
@@ -141,15 +160,20 @@ typedef struct session {
     double clock;                 /* at the start of the step */
     double time;                  /* the sum of all substeps */
     amble_vec3 gravity;
-    bool ticking;
     uint64_t epoch; /* changes whenever bodies may have moved */
 
+    uint64_t host_epoch; /* the first since the host last had a chance to move them */
+    bool joints_stale;   /* Bullet's client keeps joints by body id, and never hears of removals */
+    bool ticking;
+    bool new_step; /* this substep is the first */
+
     AMB_ARRAY(scenery) bodies; /* by id */
-    bool joints_stale;         /* Bullet's client keeps joints by body id, and never hears of removals */
     AMB_ARRAY(amble_object) nearby;
-    AMB_ARRAY(probe) probes;    /* by key */
-    AMB_ARRAY(amb_hit) hits;    /* of one question */
-    AMB_ARRAY(amble_vec3) path; /* of one simulation */
+    AMB_ARRAY(probe) probes;       /* by key */
+    known_face faces[KNOWN_FACES]; /* by a hash */
+    AMB_ARRAY(answer) answers;     /* by a hash */
+    AMB_ARRAY(amb_hit) hits;       /* of one question */
+    AMB_ARRAY(amble_vec3) path;    /* of one simulation */
     AMB_ARRAY(surface_entry) surfaces;
     AMB_ARRAY(push) pushes;
     AMB_ARRAY(push) pressing; /* those now applied as forces */
@@ -209,6 +233,10 @@ rb_points probe_segment(session *s, amble_object object, amble_vec3 from, amble_
 rb_points probe_flat(session *s, amble_object object, const amb_flat_shape *shape, double range);
 /* Of the capsule that stands for a segment, as only its axis decides its closest points. */
 static inline double probe_radius(const session *s) { return s->units_per_metre / 64; }
+
+/* answers.c. Each takes or gives the session's `hits`. */
+bool answers_recall(session *s, amble_object object, const amb_capsule *capsule, double range);
+void answers_keep(session *s, amble_object object, const amb_capsule *capsule, double range);
 
 /* contacts.c */
 void query_contacts(void *self, const amb_object *object, const amb_capsule *capsule, double range,

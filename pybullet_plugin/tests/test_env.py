@@ -89,7 +89,9 @@ def test_a_level_of_ones_own_is_played_afresh_each_time(keep_level):
     with gymnasium.make(ID, level=yard, keep_level=keep_level) as env:
         for seed in (0, 1):
             env.reset(seed=seed)
-            assert p.getBasePositionAndOrientation(1, env.unwrapped.client)[0][0] == pytest.approx(1.5, abs=0.01)
+            assert p.getBasePositionAndOrientation(1, env.unwrapped.client)[0][0] == pytest.approx(
+                1.5, abs=0.01
+            )
             env.unwrapped.character.face((1, 0, 0))
             assert any(env.step((2, 1, 0))[4]["is_success"] for _ in range(40))
         env.unwrapped.character.teleport((30, 0, 0))
