@@ -27,6 +27,7 @@ target_link_libraries(amble_plugin PRIVATE m ${CMAKE_DL_LIBS})
 
 if(SKBUILD)
     install(TARGETS amble_plugin DESTINATION amble_pybullet)
+    install(FILES "${root}/demo/scene.schema.json" DESTINATION amble_pybullet)
 else()
     include(GNUInstallDirs)
     install(TARGETS amble_plugin DESTINATION "${CMAKE_INSTALL_LIBDIR}")

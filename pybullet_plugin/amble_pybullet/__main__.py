@@ -8,56 +8,22 @@ import tempfile
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import pybullet
 
-from ._checks import Vector
-from .character import Character
 from .errors import AmbleError
-from .scene import ORIGIN, Scene, shifted
+from .scene import Scene
 
 Row = tuple[int, str, float, float, float, str]
 
 
-def apply(character: Character, key: str, value: Any, client: int) -> None:
-    if key == "mode":
-        character.mode = value
-    elif key == "impulse":
-        velocity, _ = pybullet.getBaseVelocity(character.body, physicsClientId=client)
-        kicked = shifted(velocity, value, 1 / character.settings["mass"])
-        pybullet.resetBaseVelocity(character.body, kicked, physicsClientId=client)
-    else:
-        getattr(character, "resize" if key == "height" else key)(value)
-
-
-def play(scene: Scene) -> Iterator[int]:
-    """Steps the scene, and yields each tick's number after it."""
-    scripts = [(walker.character, deque(walker.script)) for walker in scene.walkers]
-    forces: dict[int, Vector] = {}
-    for tick in range(scene.ticks):
-        for character, script in scripts:
-            while script and script[0][0] <= tick:
-                _, key, value = script.popleft()
-                if key == "force":
-                    forces[character.body] = value
-                else:
-                    apply(character, key, value, scene.client)
-        for body, force in forces.items():
-            if force != ORIGIN:
-                centre, _ = pybullet.getBasePositionAndOrientation(body, physicsClientId=scene.client)
-                pybullet.applyExternalForce(body, -1, force, centre, pybullet.WORLD_FRAME, scene.client)
-        pybullet.stepSimulation(physicsClientId=scene.client)
-        yield tick + 1
-
-
 def trace(scene: Scene) -> Iterator[Row]:
-    for tick in play(scene):
+    for tick in scene.play():
         for walker in scene.walkers:
             state = walker.character.state
             yield tick, walker.name, *state.position, state.ground.state
         for body in scene.bodies:
-            if body.name is not None and body.moves:
+            if body.name is not None and body.moves and body.ids:
                 yield tick, body.name, *scene.position_of(body), ""
 
 
@@ -100,7 +66,7 @@ def main(arguments: list[str] | None = None) -> int:
         if options.trace:
             write_trace(trace(scene), options.trace)
         else:
-            deque(play(scene), maxlen=0)
+            deque(scene.play(), maxlen=0)
     except AmbleError as error:
         print(f"{options.scene}: {error}", file=sys.stderr)
         return 1

@@ -45,6 +45,7 @@ class Link:
         self._calls.clear()
         lines = self.send("setting_names", b"").decode().splitlines()
         self._settings = {name: _TYPES[kind] for name, kind in map(str.split, lines)}
+        self.setting_names = list(self._settings)
         self.inboxes: weakref.WeakValueDictionary[int, deque[Event]] = weakref.WeakValueDictionary()
         self.looks: dict[tuple[float | str, ...], int] = {}
         self.looks_after = 0  # resets

@@ -41,6 +41,8 @@ HELP = """
     moved_by_bodies       True. Loose bodies knock a kinematic character back
     knockback_fade        10 m/s^2, how fast a knock-back fades on the ground
     gives_way             True. In a jam, steps aside against its own input
+    pushes_characters     False. Pushes the characters that it moves into, slowed by their mass
+    standable             False. Other characters may stand on it
     keep_static_contacts  False. The solver always sees a dynamic body meet scenery
 
     inherit_momentum      1, the share of a platform's velocity kept on leaving it

@@ -1,6 +1,9 @@
 /* How loose bodies answer a push, and getting pushes to the solver, which takes only forces. */
 #include "session.h"
 
+/* A body is ahead of a pushed one if their contact faces the push within this cosine. */
+#define AHEAD_COSINE 0.7
+
 /* Parts taken as one rigid body, about some point. */
 typedef struct heft {
     double mass;
@@ -77,6 +80,22 @@ double pushes_inverse_effective_mass(void *self, amble_object object, amble_vec3
     for (int link = link_of(object); link != RB_BASE; link = body->parts[link + 1].parent)
         sum += joint_mobility(body, link, point, direction);
     return sum;
+}
+
+int pushes_objects_ahead(void *self, amble_object object, amble_vec3 direction, amb_object *found, int most) {
+    session *s = self;
+    const rb_points points = robotics_read_contacts(&s->api, body_of(object), -1, RB_BASE);
+    int count = 0;
+    for (const rb_point *point = points.items; point < points.items + points.count && count < most; point++) {
+        if (point->body_b == point->body_a || point->distance > AMB_TOUCH_METRES * s->units_per_metre ||
+            dot(from_array(point->normal), direction) > -AHEAD_COSINE)
+            continue;
+        const part *other = scenery_part(s, object_of(point->body_b, point->link_b));
+        bool skipped = !other || !(other->object.flags & AMB_OBJECT_LOOSE);
+        for (int i = 0; i < count; i++) skipped |= body_of(found[i].id) == point->body_b;
+        if (!skipped) found[count++] = other->object;
+    }
+    return count;
 }
 
 void pushes_add(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake) {

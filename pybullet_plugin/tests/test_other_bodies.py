@@ -74,6 +74,16 @@ def test_a_push_has_the_set_force_with_any_substeps(client, substeps):
     assert p.getJointState(sledge, 0)[1] == approx(0.5, rel=0.1)
 
 
+def test_pushes_a_heavy_crate_through_a_light_one(client, mode):
+    floor()
+    block(0.4, 1.2, -1, 1, 0, 0.7, mass=0.1)
+    heavy = block(1.22, 2.02, -1, 1, 0, 0.7, mass=20)
+    hero = amble.Character(client, mode=mode)
+    hero.move((1.5, 0, 0))
+    run(2)
+    assert position_of(heavy)[0] > 3.8
+
+
 def test_pushes_a_crate_in_centimetres(client, mode):
     amble.set_units_per_metre(client, 100)
     p.setGravity(0, 0, -981)

@@ -33,6 +33,19 @@ def last_rows(tmp_path, scene):
         ({"box": [9, 9, 2]}, 1),
         ({"sphere": 1.5}, 1.5),
         ({"cylinder": [3, 1]}, 0.5),
+        ({"capsule": [0.5, 3]}, 1.5),
+        ({"cone": [9, 2]}, 1),
+        (
+            {
+                "compound": [
+                    {"sphere": 0.2},
+                    {"capsule": [0.5, 3], "position": [0, 0, 1], "rotation": [1, 0, 0, 1]},
+                ]
+            },
+            1.5,
+        ),
+        ({"plane": [0, 0, 1], "position": [0, 0, 0.5]}, 0.5),
+        ({"mesh": "ground.obj", "scale": 0.8}, 1),
         ({"hull": [[-9, -9, 1], [9, -9, 1], [0, 9, 1], [0, 0, -1]]}, 1),
         ({"mesh": {"vertices": [[-9, -9, 1], [9, -9, 1], [0, 9, 1]], "triangles": [[0, 1, 2]]}}, 1),
         ({"mesh": "ground.obj"}, 1.25),
@@ -68,16 +81,57 @@ def test_runs_scripts_platforms_and_joints(tmp_path):
     assert rows["bob"] == approx((30, 9, 0, 3, ""), abs=1e-3)
 
 
+def test_runs_surfaces_moves_and_scripts_that_repeat(tmp_path):
+    lift = [{"velocity": [0, 0, 1]}, {"at": 0.25, "velocity": [0, 0, 0]}]
+    scene = {
+        "$schema": "scene.schema.json",
+        "duration": 1,
+        "bodies": [
+            {**FLOOR, "surface_velocity": [0, 1, 0], "colour": "#336699", "comment": "a belt"},
+            {"name": "wall", "box": [1, 9, 9], "position": [2, 0, 0]},
+            {"name": "lift", "box": [2, 2, 1], "position": [9, 9, 1], "repeat": 0.5, "script": lift},
+            {
+                "name": "gone",
+                "box": [2, 2, 1],
+                "position": [-9, 0, 0],
+                "script": [{"at": 0.5, "remove": True}],
+            },
+        ],
+        "characters": [
+            {
+                "dash_speed": 16,
+                "colour": "#ff0000",
+                "script": [{"at": 0.5, "dash": [1, 0, 0], "ignore": "wall"}],
+            },
+            {"position": [9, 9, 1.5], "shape": "box", "colour": [1, 0, 0, 1], "script": [{"turn": 1}]},
+            {"position": [-9, 0, 0.5]},
+        ],
+    }
+    rows = last_rows(tmp_path, scene)
+    assert rows["character 1"] == approx((60, 4, 1, 0, "walkable"), abs=0.03)
+    assert rows["character 2"] == approx((60, 9, 9, 2, "walkable"), abs=0.02)
+    assert (rows["gone"][0], rows["character 3"][3]) == approx((30, 0), abs=0.01)
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
         ("{", "not JSON"),
         ("[" * 100000, "JSON"),
-        ({"duration": -1}, "duration must be 0 or more"),
-        ({"duration": 1e11}, "at most"),
+        ({"duration": -1}, "duration must be bigger than or equal to 0"),
+        ({"duration": 1e7}, "at most"),
+        ('{"duration": 1, "duration": 2}', "appears twice"),
+        ('{"duration": NaN}', "not JSON"),
+        ({"version": 2}, "version"),
+        ({"gravity_toward": [0, 0, 0]}, "'gravity_toward', which cannot be staged"),
+        ({"bodies": [{"compound": [{"hull": [[0, 0, 0]]}]}]}, "compound[0] has the key 'hull'"),
+        ({"characters": [{"moves": ["grapple"]}]}, "'grapple' cannot be staged"),
+        ({"characters": [{"script": [{"hold": None}]}]}, "characters[0].script[0] has the key 'hold'"),
+        ({"characters": [{"script": [{"base": "ship"}]}]}, "characters[0].script[0].base names no body"),
+        ({"characters": [{"script": [{"at": 0.5, "height": 0.1}]}]}, "characters[0].script[0].height: "),
         ({"speed": 1}, "'speed'"),
         ({"bodies": [{"box": [1, 1, 1], "sphere": 1}]}, "bodies[0] needs exactly one"),
-        ({"bodies": [{"box": [1, 0, 1]}]}, "bodies[0].box must be above 0"),
+        ({"bodies": [{"box": [1, 0, 1]}]}, "bodies[0].box[1] must be bigger"),
         ({"bodies": [{"mesh": "missing.obj"}]}, "missing.obj"),
         ({"bodies": [{"mesh": {"vertices": [[0, 0, 0]], "triangles": [[0, 0, 7]]}}]}, "vertex 7"),
         ({"characters": [HERO, HERO]}, "characters[1].name"),
