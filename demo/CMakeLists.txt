@@ -29,8 +29,8 @@ target_compile_definitions(demo_base PRIVATE
 
 add_library(demo_core STATIC
     cli/arguments.c cli/guards.cpp models/gltf_extensions.c models/load.c
-    run/actions.c run/build.c run/charts.c run/equip.c run/extent.c run/going.c run/gravity.c run/judge.c
-    run/obstacles.c run/playback.c run/pool.c run/stage.c run/trace.c
+    run/actions.c run/build.c run/charts.c run/equip.c run/extent.c run/falls.c run/going.c run/gravity.c
+    run/judge.c run/obstacles.c run/playback.c run/pool.c run/stage.c run/trace.c
     scene/bodies.c scene/characters.c scene/document.c scene/expectations.c scene/moves.c scene/names.c
     scene/node.c scene/regions.c scene/scene.c scene/scripts.c scene/settings.c scene/shapes.c scene/stations.c)
 demo_set_options(demo_core)
@@ -59,7 +59,8 @@ else()
     message(STATUS "stb is not installed, so amble check will draw no maps")
 endif()
 
-add_executable(amble_program cli/check.c cli/main.c cli/run.c cli/test.c)
+add_executable(amble_program cli/check.c cli/main.c cli/run.c cli/test.c
+    test/compare.c test/folders.c test/junit.c)
 demo_set_options(amble_program)
 set_target_properties(amble_program PROPERTIES OUTPUT_NAME amble)
 target_compile_definitions(amble_program PRIVATE "DEMO_VIEWER=\"amble-viewer\"")

@@ -25,7 +25,8 @@ static const struct {
     int least_files, most_files;
 } COMMANDS[] = {
     [COMMAND_RUN] = {"run", "SCENE.json", "Runs a scene with no window.", 1, 1},
-    [COMMAND_TEST] = {"test", "SCENE.json...", "Runs scenes and checks their expectations.", 1, INT_MAX},
+    [COMMAND_TEST] = {"test", "(SCENE.json | FOLDER)...", "Runs scenes and checks their expectations.", 1,
+                      INT_MAX},
     [COMMAND_RENDER] = {"render", "SCENE.json|LEVEL --out FILE.png|FILE.webp",
                         "Draws a run as a picture or an animation. It needs no display or GPU.", 1, 1},
     [COMMAND_PLAY] =
@@ -42,6 +43,9 @@ enum {
     TRACE = 1,
     SUMMARY,
     VERBOSE,
+    JUNIT,
+    BASELINE,
+    TOLERANCE,
     OUT,
     RECORD,
     STATION,
@@ -80,6 +84,9 @@ static const struct {
     [TRACE] = {"trace", "FILE.csv", "write positions and ground states; - is standard output", RUN | PLAY},
     [SUMMARY] = {"summary", NULL, "print what each character did", RUN},
     [VERBOSE] = {"verbose", NULL, "list the expectations that hold, too", TEST},
+    [JUNIT] = {"junit", "FILE.xml", "write the results as JUnit XML", TEST},
+    [BASELINE] = {"baseline", "PATH", "compare with a saved trace, or those in a folder", TEST},
+    [TOLERANCE] = {"tolerance", "METRES", "how far from its saved trace anything may be (0.01)", TEST},
     [OUT] = {"out", "FILE", "a .png for a picture, or a .webp for an animation", RENDER},
     [RECORD] = {"record", "FILE.json", "save the run as a scene on leaving", PLAY},
     [STATION] = {"station", "NAME", "go to this station", LEVEL | RENDER},
@@ -224,6 +231,12 @@ static void take_option(int option, const char *value, Arguments *arguments) {
     case TRACE: arguments->trace = value; break;
     case SUMMARY: arguments->summary = true; break;
     case VERBOSE: arguments->verbose = true; break;
+    case JUNIT: arguments->test.junit = value; break;
+    case BASELINE: arguments->test.baseline = value; break;
+    case TOLERANCE:
+        arguments->test.has_tolerance = true;
+        arguments->test.tolerance = parse_number(value, 0, "--tolerance must be 0 or more metres");
+        break;
     case OUT: arguments->out = value; break;
     case RECORD: arguments->record = value; break;
     case STATION: arguments->station = value; break;

@@ -25,6 +25,12 @@ typedef struct CheckOptions {
     double spacing, max_spots; /* 0 if not given */
 } CheckOptions;
 
+typedef struct TestOptions {
+    const char *junit, *baseline;
+    bool has_tolerance;
+    double tolerance;
+} TestOptions;
+
 typedef struct Arguments {
     Command command;
     char **files;
@@ -33,6 +39,7 @@ typedef struct Arguments {
     CheckOptions check;
     const char *trace, *out, *record, *station, *spawn, *settings;
     bool summary, verbose;
+    TestOptions test;
     int width, height;
     const char *follow;
     bool compare;

@@ -59,6 +59,12 @@ typedef struct Session {
 static void save(Session *session, Problem *problem) {
     if (session->record.file)
         recording_write(&session->game.recording, session->record.file, session->record.path);
+    if (session->record.file && session->game.recording.fall.has_fallen) {
+        char fall[160];
+        describe_fall(&session->game.recording.fall, fall, sizeof fall);
+        fprintf(stderr, "amble: %s: the player %s, so this recording fails its test\n", session->record.path,
+                fall);
+    }
     output_close(&session->record, problem);
     output_close(&session->trace, problem);
 }

@@ -61,6 +61,7 @@ bool recording_open(Recording *recording, const char *name, json_t *document, Mo
     }
     recording->player = (uint32_t)recording->scene.characters.count - 1;
     recording->lowest = player_height(recording);
+    recording->fall = fall_watch(&recording->stage, recording->player);
     return true;
 }
 
@@ -106,6 +107,7 @@ bool recording_emit(Recording *recording, json_t *event, Problem *problem) {
 bool recording_tick(Recording *recording, Problem *problem) {
     const bool ran = stage_tick(&recording->stage, problem);
     recording->lowest = fmin(recording->lowest, player_height(recording));
+    watch_for_fall(&recording->fall, &recording->stage, recording->player);
     return ran;
 }
 
@@ -135,6 +137,15 @@ static void write_expectations(const Recording *recording, FILE *file, Arena *ar
     json_t *list = json_pack("[{ss sf s{so sf}} {ss sf}]", "label", "ends where it was recorded", "from",
                              seconds_played(recording), "reaches", "centre", vector_json(end), "radius",
                              TOLERANCE_METRES * metre, "label", "goes no lower", "never_below", floor_height);
+    /* To go no lower than the void would be no test at all. */
+    if (recording->fall.has_fallen) {
+        char fall[160];
+        describe_fall(&recording->fall, fall, sizeof fall);
+        json_array_set_new(list, 1,
+                           json_pack("{ss sb ss}", "label", "stays in the world", "stays_in_world", true,
+                                     "comment",
+                                     arena_format(arena, "When this was recorded, the player %s", fall)));
+    }
     const json_t *chosen = recording->expect ? recording->expect : list;
     const char **items = ARENA_ARRAY(arena, const char *, json_array_size(chosen));
     for (size_t i = 0; i < json_array_size(chosen); i++)

@@ -3,7 +3,7 @@
 #ifndef DEMO_RECORDING_H
 #define DEMO_RECORDING_H
 
-#include "demo/run/stage.h"
+#include "demo/run/falls.h"
 
 #include <stdio.h>
 
@@ -16,6 +16,7 @@ typedef struct Recording {
     LIST(const char *) events;
     double lowest;  /* that the player has been */
     json_t *expect; /* a list to write in place of the usual expectations, or null. It stays the caller's */
+    FallWatch fall;
 } Recording;
 
 /* Takes over `document`, whose one character is the player. Close it even on failure. */

@@ -4,6 +4,9 @@
 
 #include <stdio.h>
 
+/* A character has got somewhere when it has moved this many radii, or this share of what it wanted to. */
+static const double PROGRESS_RADII = 0.5, PROGRESS_SHARE = 0.1;
+
 static bool is_open(const Stage *stage, const Expectation *expectation, const Verdict *verdict) {
     return !verdict->decided && stage->tick >= expectation->first_tick &&
            stage->tick <= expectation->last_tick;
@@ -27,6 +30,12 @@ static const char *breach(const Scene *scene, const Expectation *expectation, am
     }
 }
 
+static void convict(const Stage *stage, Verdict *verdict, const char *fault, amble_vec3 at) {
+    verdict->decided = true;
+    snprintf(verdict->reason, sizeof verdict->reason, "%s at %.3f s (tick %lld), at [%.6g, %.6g, %.6g]",
+             fault, (double)stage->tick / stage->scene->rate, (long long)stage->tick, at.x, at.y, at.z);
+}
+
 static void judge_position(const Stage *stage, const Expectation *expectation, Verdict *verdict) {
     amble_state character = {0};
     amble_body_state body = {0};
@@ -39,9 +48,7 @@ static void judge_position(const Stage *stage, const Expectation *expectation, V
     const amble_vec3 at = expectation->actor.kind == ACTOR_CHARACTER ? character.position : body.position;
     if (!fault) fault = breach(stage->scene, expectation, at, character.ground.state);
     if (fault) {
-        verdict->decided = true;
-        snprintf(verdict->reason, sizeof verdict->reason, "%s at %.3f s (tick %lld), at [%.6g, %.6g, %.6g]",
-                 fault, (double)stage->tick / stage->scene->rate, (long long)stage->tick, at.x, at.y, at.z);
+        convict(stage, verdict, fault, at);
     } else if (expectation->type == EXPECT_REACHES) {
         const double distance = region_distance(&expectation->region, at);
         verdict->decided = verdict->held = distance == 0;
@@ -53,24 +60,116 @@ static void judge_position(const Stage *stage, const Expectation *expectation, V
     }
 }
 
-static void judge_event(const Stage *stage, const amble_event *event, Verdict *verdicts) {
+static void judge_trigger(const Stage *stage, const Expectation *expectation, Verdict *verdict) {
+    const amble_vec3 at = stage_character(stage, expectation->actor.index).position;
+    const bool was_inside = verdict->is_inside || verdict->has_entered;
+    if (expectation->type == EXPECT_REACHES) verdict->decided = verdict->held = was_inside;
+    if (expectation->type == EXPECT_AVOIDS && was_inside)
+        convict(stage, verdict, "was inside the trigger", at);
+    if (expectation->type == EXPECT_STAYS_IN && !verdict->is_inside)
+        convict(stage, verdict, "was outside the trigger", at);
+}
+
+static void judge_progress(const Stage *stage, const Expectation *expectation, Verdict *verdict) {
+    const uint32_t index = expectation->actor.index;
+    const amble_state state = stage_character(stage, index);
+    const amble_trip_status trip = stage_trip(stage, index).status;
+    AMBLE_SIZED(amble_settings, settings);
+    amble_character_get_settings(stage->world, stage->characters[index].id, &settings);
+    const double tick = 1 / stage->scene->rate;
+    const double wanted = trip == AMBLE_TRIP_GOING ? settings.move_speed : vec_length(state.wanted_velocity);
+    Stall *stall = &verdict->stall;
+    stall->anchor = vec_along(stall->anchor, state.base_velocity, tick);
+    const double moved = vec_distance(state.position, stall->anchor);
+    if (stall->seconds == 0 || wanted == 0 || !state.enabled || moved >= PROGRESS_RADII * settings.radius)
+        *stall = (Stall){.anchor = state.position};
+    if (wanted > 0) stall->seconds += tick;
+    stall->wanted_distance += wanted * tick;
+    if (trip == AMBLE_TRIP_NO_WAY) convict(stage, verdict, "had found no way", state.position);
+    if (stall->seconds < expectation->seconds + tick / 2) return;
+    if (moved < PROGRESS_SHARE * stall->wanted_distance) {
+        char fault[64];
+        snprintf(fault, sizeof fault, "had been stuck for %g s", expectation->seconds);
+        convict(stage, verdict, fault, state.position);
+    }
+    stall->seconds = 0;
+}
+
+static void judge_fall(const Stage *stage, const Expectation *expectation, Verdict *verdict) {
+    if (stage->tick == expectation->first_tick) verdict->fall = fall_watch(stage, expectation->actor.index);
+    verdict->decided = watch_for_fall(&verdict->fall, stage, expectation->actor.index);
+    if (verdict->decided) describe_fall(&verdict->fall, verdict->reason, sizeof verdict->reason);
+}
+
+static bool needs_event(const Expectation *expectation, size_t type) {
+    if (expectation->trigger.kind != ACTOR_NONE)
+        return type == AMBLE_EVENT_TRIGGER_ENTERED || type == AMBLE_EVENT_TRIGGER_LEFT;
+    return expectation->report == EVENT_NAMES[type];
+}
+
+/* Otherwise an event that is switched off would pass for one that never happened. */
+static void check_event_mask(const Stage *stage, const Expectation *expectation, Verdict *verdict) {
+    AMBLE_SIZED(amble_settings, settings);
+    amble_character_get_settings(stage->world, stage->characters[expectation->actor.index].id, &settings);
+    for (size_t type = 0; EVENT_NAMES[type]; type++) {
+        if (settings.event_mask >> type & 1U || !needs_event(expectation, type)) continue;
+        verdict->decided = true;
+        snprintf(verdict->reason, sizeof verdict->reason, "its \"event_mask\" leaves out \"%s\"",
+                 EVENT_NAMES[type]);
+    }
+}
+
+static void judge_report(const Stage *stage, amble_character_id id, const char *report, amble_object object,
+                         Verdict *verdicts) {
     for (size_t i = 0; i < stage->scene->expectations.count; i++) {
         const Expectation *expectation = &stage->scene->expectations.items[i];
-        if (expectation->type == EXPECT_REPORTS && expectation->event == event->type &&
-            stage->characters[expectation->actor.index].id == event->character &&
-            is_open(stage, expectation, &verdicts[i])) {
-            verdicts[i].decided = verdicts[i].held = true;
-        }
+        Verdict *verdict = &verdicts[i];
+        if (expectation->actor.kind != ACTOR_CHARACTER ||
+            stage->characters[expectation->actor.index].id != id)
+            continue;
+        const bool is_its_trigger =
+            expectation->trigger.kind != ACTOR_NONE && object == stage_object(stage, expectation->trigger);
+        if (is_its_trigger && report == EVENT_NAMES[AMBLE_EVENT_TRIGGER_ENTERED])
+            verdict->is_inside = verdict->has_entered = true;
+        if (is_its_trigger && report == EVENT_NAMES[AMBLE_EVENT_TRIGGER_LEFT]) verdict->is_inside = false;
+        if (expectation->report != report || !is_open(stage, expectation, verdict)) continue;
+        char fault[64];
+        snprintf(fault, sizeof fault, "reported \"%s\"", report);
+        convict(stage, verdict, fault, stage_character(stage, expectation->actor.index).position);
+        verdict->held = expectation->type == EXPECT_REPORTS;
     }
+}
+
+static void judge_expectation(const Stage *stage, const Expectation *expectation, Verdict *verdict) {
+    const bool has_trigger = expectation->trigger.kind != ACTOR_NONE;
+    if (has_trigger || expectation->type == EXPECT_NEVER_REPORTS)
+        check_event_mask(stage, expectation, verdict);
+    if (verdict->decided) return;
+    if (has_trigger)
+        judge_trigger(stage, expectation, verdict);
+    else if (expectation->type == EXPECT_NEVER_STUCK)
+        judge_progress(stage, expectation, verdict);
+    else if (expectation->type == EXPECT_STAYS_IN_WORLD)
+        judge_fall(stage, expectation, verdict);
+    else
+        judge_position(stage, expectation, verdict);
 }
 
 void judge_tick(const Stage *stage, Verdict *verdicts) {
     AMBLE_SIZED(amble_event, event);
     while (amble_world_next_event(stage->world, &event).code == AMBLE_OK)
-        judge_event(stage, &event, verdicts);
+        judge_report(stage, event.character, EVENT_NAMES[event.type], event.object, verdicts);
+    for (size_t i = 0; i < stage->ended_trips.count; i++) {
+        const uint32_t index = stage->ended_trips.items[i];
+        judge_report(stage, stage->characters[index].id, TRIP_STATUS_NAMES[stage_trip(stage, index).status],
+                     0, verdicts);
+    }
     for (size_t i = 0; i < stage->scene->expectations.count; i++) {
         const Expectation *expectation = &stage->scene->expectations.items[i];
-        if (is_open(stage, expectation, &verdicts[i])) judge_position(stage, expectation, &verdicts[i]);
+        if (!stage_object(stage, expectation->trigger))
+            verdicts[i].is_inside = false; /* it may have been removed */
+        if (is_open(stage, expectation, &verdicts[i])) judge_expectation(stage, expectation, &verdicts[i]);
+        verdicts[i].has_entered = false;
     }
 }
 
@@ -85,7 +184,10 @@ void judge_finish(const Scene *scene, Verdict *verdicts) {
                      "its time is not within the run, which lasts %g s", (double)scene->ticks / scene->rate);
         } else if (expectation->type == EXPECT_REPORTS) {
             snprintf(verdict->reason, sizeof verdict->reason, "did not report \"%s\" by %g s",
-                     EVENT_NAMES[expectation->event], (double)expectation->last_tick / scene->rate);
+                     expectation->report, (double)expectation->last_tick / scene->rate);
+        } else if (expectation->type == EXPECT_REACHES && expectation->trigger.kind != ACTOR_NONE) {
+            snprintf(verdict->reason, sizeof verdict->reason, "did not reach \"%.64s\" by %g s",
+                     actor_name(scene, expectation->trigger), (double)expectation->last_tick / scene->rate);
         } else {
             verdict->held = expectation->type != EXPECT_REACHES;
         }

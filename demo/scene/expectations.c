@@ -1,8 +1,41 @@
 #include "demo/scene/readers.h"
 
+#include "amble/navigation/navigator.h"
+
 /* In the order of ExpectationType. */
 static const char *const KINDS[] = {"reaches",     "stays_in",       "avoids",  "never_below",
-                                    "never_above", "stays_grounded", "reports", NULL};
+                                    "never_above", "stays_grounded", "reports", "never_reports",
+                                    "never_stuck", "stays_in_world", NULL};
+
+static const double USUAL_STUCK_SECONDS = 2;
+
+static void read_place(const Node *node, Expectation *expectation) {
+    if (!json_is_string(node->value)) {
+        read_region(node, &expectation->region);
+    } else if (read_actor(*node, &expectation->trigger)) {
+        const Actor trigger = expectation->trigger;
+        if (trigger.kind != ACTOR_BODY || !node->reader->scene->bodies.items[trigger.index].def.sensor)
+            node_fail(*node, "must name a trigger: a body with \"medium\": \"trigger\"");
+        if (expectation->actor.kind != ACTOR_CHARACTER)
+            node_fail(*node, "must be a region: only characters enter triggers");
+    }
+}
+
+static void read_report(Node node, const char **report) {
+    const char *names[64] = {TRIP_STATUS_NAMES[AMBLE_TRIP_ARRIVED], TRIP_STATUS_NAMES[AMBLE_TRIP_NO_WAY]};
+    for (size_t i = 0; EVENT_NAMES[i]; i++) names[i + 2] = EVENT_NAMES[i];
+    int choice = 0;
+    read_choice(node, names, &choice);
+    *report = names[choice];
+}
+
+static void read_stuck_seconds(Node node, double *seconds) {
+    *seconds = USUAL_STUCK_SECONDS;
+    if (json_is_boolean(node.value))
+        read_true(node);
+    else
+        read_positive(node, seconds);
+}
 
 static void read_expectation(const Node *node, Actor actor) {
     static const char *const keys[] = {"label", "from", "until", NULL};
@@ -20,18 +53,19 @@ static void read_expectation(const Node *node, Actor actor) {
     if (expectation.first_tick == 0) expectation.first_tick = 1;
 
     const Node value = node_member(node, KINDS[type]);
-    int event = 0;
     if (type >= EXPECT_STAYS_GROUNDED && actor.kind == ACTOR_BODY) node_fail(value, "is for characters only");
     switch (expectation.type) {
     case EXPECT_REACHES:
     case EXPECT_STAYS_IN:
-    case EXPECT_AVOIDS: read_region(&value, &expectation.region); break;
+    case EXPECT_AVOIDS: read_place(&value, &expectation); break;
     case EXPECT_NEVER_BELOW:
     case EXPECT_NEVER_ABOVE: read_any_number(value, &expectation.height); break;
-    case EXPECT_STAYS_GROUNDED: read_true(value); break;
-    case EXPECT_REPORTS: read_choice(value, EVENT_NAMES, &event); break;
+    case EXPECT_STAYS_GROUNDED:
+    case EXPECT_STAYS_IN_WORLD: read_true(value); break;
+    case EXPECT_REPORTS:
+    case EXPECT_NEVER_REPORTS: read_report(value, &expectation.report); break;
+    case EXPECT_NEVER_STUCK: read_stuck_seconds(value, &expectation.seconds); break;
     }
-    expectation.event = (amble_event_type)event;
     if (!node->reader->is_included) LIST_ADD(scene->expectations, expectation);
 }
 

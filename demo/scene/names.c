@@ -10,6 +10,7 @@ const char *const CHARACTER_SHAPE_NAMES[] = {"capsule", "cylinder", "box", "lyin
 const char *const PRESET_NAMES[] = {"default", "shooter", "platformer", "pedestrian", NULL};
 const char *const LOCOMOTION_NAMES[] = {"walking", "flying", "no_clip", "swimming", "climbing", NULL};
 const char *const GROUND_NAMES[] = {"air", "steep", "walkable", NULL};
+const char *const TRIP_STATUS_NAMES[] = {"none", "going", "arrived", "no_way", NULL};
 const char *const EVENT_NAMES[] = {"landed",       "left_ground",   "jumped",        "stepped",
                                    "hit_head",     "contact_began", "contact_ended", "trigger_entered",
                                    "trigger_left", "crushed",       "mode_changed",  NULL};

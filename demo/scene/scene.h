@@ -176,8 +176,11 @@ typedef enum ExpectationType {
     EXPECT_AVOIDS,
     EXPECT_NEVER_BELOW,
     EXPECT_NEVER_ABOVE,
-    EXPECT_STAYS_GROUNDED,
-    EXPECT_REPORTS
+    EXPECT_STAYS_GROUNDED, /* this and those below are for characters */
+    EXPECT_REPORTS,
+    EXPECT_NEVER_REPORTS,
+    EXPECT_NEVER_STUCK,
+    EXPECT_STAYS_IN_WORLD
 } ExpectationType;
 
 typedef struct Expectation {
@@ -186,8 +189,9 @@ typedef struct Expectation {
     const char *label;
     int64_t first_tick, last_tick; /* counted from 1, as in a trace */
     Region region;
-    double height;
-    amble_event_type event;
+    Actor trigger; /* in place of the region */
+    double height, seconds;
+    const char *report; /* the name of an event, or of the end of a trip */
 } Expectation;
 
 typedef struct Scene {
@@ -251,5 +255,6 @@ extern const char *const PRESET_NAMES[];
 extern const char *const LOCOMOTION_NAMES[];
 extern const char *const GROUND_NAMES[];
 extern const char *const EVENT_NAMES[];
+extern const char *const TRIP_STATUS_NAMES[];
 
 #endif

@@ -1,11 +1,11 @@
 find_package(Threads REQUIRED)
 
 add_executable(benchmark
-    main.c runner.c outdoors.c storeys.c amble_crowd.cpp bullet_crowds.cpp bullet_level.cpp uses.cpp
+    main.c runner.c outdoors.c storeys.c amble_crowd.cpp bullet_crowds.cpp bullet_level.cpp going_crowd.cpp uses.cpp
     ${PROJECT_SOURCE_DIR}/demo/run/pool.c)
 amble_set_options(benchmark)
 target_compile_definitions(benchmark PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(benchmark PRIVATE amble::amble Threads::Threads)
+target_link_libraries(benchmark PRIVATE amble::navigation Threads::Threads)
 
 find_package(Jolt CONFIG QUIET)
 if(Jolt_FOUND)

@@ -40,8 +40,8 @@ typedef struct Controller {
     void (*destroy)(void *crowd);
 } Controller;
 
-extern const Controller amble_controller, bullet_controller, drop_in, lean_drop_in, rigid_capsules,
-    jolt_controller;
+extern const Controller amble_controller, going_controller, bullet_controller, drop_in, lean_drop_in,
+    rigid_capsules, jolt_controller;
 
 /* How often Bullet has allocated, in any world. */
 uint64_t bullet_allocations(void);

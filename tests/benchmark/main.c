@@ -50,6 +50,7 @@ static const Race races[] = {
                               {"kinematic", AMBLE},
                               {"dynamic", AMBLE, CROWD_DYNAMIC}}},
     {"resting", .entrants = {{"resting", AMBLE, .resting = true}, {"walking", AMBLE}}},
+    {"going", .entrants = {{"going", .controller = &going_controller}, {"roaming", AMBLE}}},
     {"scale", .entrants = {{"tenfold", AMBLE, .tenfold = true}, {"usual", AMBLE}}},
     {"threads", .entrants = {{"two", AMBLE, .two_threads = true}, {"one", AMBLE}}, .wall_clock = true},
 };
@@ -63,7 +64,7 @@ static const struct {
 static const char usage[] =
     "usage: benchmark [RACE] [LEVEL] [--walkers N] [--seconds N] [--against ENTRANT]\n"
     "       benchmark uses [USE] [--walkers N] [--seconds N]\n"
-    "  RACE       kinematic, box, cylinder, drop-in, dynamic, toggling, resting, scale or threads;\n"
+    "  RACE       kinematic, box, cylinder, drop-in, dynamic, toggling, resting, going, scale or threads;\n"
     "             all by default\n"
     "  LEVEL      storeys, terrain, boxes or hulls; all by default\n"
     "  USE        a name from the table of uses, which follows the races; all by default\n"

@@ -17,7 +17,7 @@ function(demo_add_test name)
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
 
-demo_add_test(program SOURCES program.c events.c format.c going.c pool.c stations.c LIBRARIES)
+demo_add_test(program SOURCES program.c events.c format.c going.c pool.c stations.c testing.c LIBRARIES)
 demo_add_test(check SOURCES check.c LIBRARIES demo_check)
 demo_add_test(levels SOURCES levels.c models.c gltf.c LIBRARIES demo_level)
 target_compile_definitions(test_levels PRIVATE "HAS_GLTF=$<TARGET_EXISTS:amble_gltf>"

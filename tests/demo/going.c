@@ -54,11 +54,9 @@ static void routes_follow_changes_to_the_scenery(void) {
 }
 
 static void a_walker_is_not_hit_by_a_moving_body(void) {
-    check_trip(
-        FLOOR ", {'box': [1, 3, 2], 'position': [4, -4, 1.1], 'velocity': [0, 2.5, 0]}",
-        "{'go_to': [12, 0, 0]}",
-        ARRIVES(12, 0,
-                0) ", {'avoids': {'min': [3.2, -1, -1], 'max': [4.8, 1, 1]}, 'from': 1.3, 'until': 1.9}");
+    check_trip(FLOOR ", {'box': [1, 3, 2], 'position': [4, -4, 1.1], 'velocity': [0, 2.5, 0]}",
+               "{'go_to': [12, 0, 0]}",
+               ARRIVES(12, 0, 0) ", {'from': 0.1, 'never_reports': 'contact_began'}");
 }
 
 static void no_way_is_said(void) {

@@ -189,7 +189,7 @@ int main(int argc, char **argv) {
                                       ONCE(expectations_hold_or_say_why),
                                       ONCE(a_model_is_found_beside_its_scene),
                                       END_OF_TESTS};
-    const test_case *const tables[] = {tests,      event_tests,   format_tests, going_tests,
-                                       pool_tests, station_tests, NULL};
+    const test_case *const tables[] = {tests,      event_tests,   format_tests,  going_tests,
+                                       pool_tests, station_tests, testing_tests, NULL};
     return run_in_scratch_folder("program", tables, argc, argv);
 }

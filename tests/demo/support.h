@@ -9,7 +9,7 @@
 #define FLOOR "{'box': [100, 100, 1], 'position': [0, 0, -0.5]}"
 
 extern const test_case figure_tests[], picture_tests[], station_tests[];
-extern const test_case event_tests[], format_tests[], going_tests[], pool_tests[];
+extern const test_case event_tests[], format_tests[], going_tests[], pool_tests[], testing_tests[];
 
 /* Runs the tables in a new working folder, which goes afterwards. */
 int run_in_scratch_folder(const char *name, const test_case *const *tables, int argc, char **argv);

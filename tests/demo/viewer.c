@@ -90,6 +90,27 @@ static void any_play_replays_to_the_same_trace(void) {
     CHECK_HOLDS(AMBLE("test", "bugs/run.json").out, "2 of 2");
 }
 
+static void a_recording_of_a_fall_fails_until_the_hole_is_mended(void) {
+    static const char level[] = "{'duration': 0, 'bodies': [{'box': [%d, 4, 1], 'position': [0, 0, -0.5]}], "
+                                "'stations': [{'name': 'Start', 'position': [0, 0, 0]}]}";
+    write_file("level.json", level, 4);
+    Play play;
+    open_play(&play, "level.json", (Arguments){0});
+    for (int tick = 0; tick < 180; tick++) play_tick(&play, &(Input){.forward = 1});
+    player_place(&play.player, xyz(0, 0, 0), xyz(1, 0, 0));
+    for (int tick = 0; tick < 30; tick++) play_tick(&play, &(Input){0});
+    FILE *file = fopen("fall.json", "wb");
+    recording_write(&play.recording, file, "fall.json");
+    fclose(file);
+    close_play(&play);
+    CHECK_HOLDS(read_file("fall.json"), "the player fell out of the world from [2.");
+    const Outcome outcome = AMBLE("test", "fall.json");
+    CHECK_EQUAL(outcome.status, 1);
+    CHECK_HOLDS(outcome.out, "stays in the world: fell out of the world from [2.");
+    write_file("level.json", level, 100);
+    CHECK_EQUAL(AMBLE("test", "fall.json").status, 0);
+}
+
 /* One triangle in the plane y = 0, which two nodes make 10 times as large and lift by 300. */
 static const char GLTF[] = "{'asset': {'version': '2.0'}, 'scene': 0, 'scenes': [{'nodes': [0]}], 'nodes': "
                            "[{'translation': [0, 300, 0], "
@@ -234,6 +255,7 @@ static void a_picture_colours_paths_by_ground_state(void) {
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {ONCE(any_play_replays_to_the_same_trace),
+                                      ONCE(a_recording_of_a_fall_fails_until_the_hole_is_mended),
                                       ONCE(a_model_is_placed_by_its_nodes_and_the_options),
                                       ONCE(the_spawn_point_is_on_the_floor_and_not_in_a_block),
                                       ONCE(the_camera_keeps_out_of_walls),
