@@ -4,9 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum { MOST_SPOTS = 100000000 };
 enum { MAX_USUAL_THREADS = 8 }; /* each has a copy of the level */
 
 static const double USUAL_SPACING = 1.5; /* radii */
+static const double WIDEST_SPACING = 10; /* radii. Past it, a check that finds nothing would mean nothing */
+static const double HIGHEST_JUMP = 20;   /* heights of the player */
 static const double PLANE_METRES = 5;    /* of an endless plane that are surveyed around everything else */
 static const double SHORTEST_HORIZON = 10, LONGEST_HORIZON = 120;
 
@@ -56,21 +59,35 @@ static Bounds bounds_to_survey(const Check *check) {
                     true};
 }
 
-static bool refuse_size(const Check *check, const amble_survey_def *def, const char *size, double spots,
+static bool refuse_size(Check *check, const amble_survey_def *def, const char *size, double spots,
                         Problem *problem) {
-    const double spacing = def->spacing / check->metre, share = spots / (double)def->most_spots;
-    return fail(problem,
-                "%s: %s, and the limit is %llu. Try --max-spots %.0f, at about 1 kB of memory for each; or "
-                "--spacing %.2f, which can miss narrow ways",
-                check->level.path, size, (unsigned long long)def->most_spots, fmin(ceil(spots), 1e8),
-                ceil(100 * spacing * sqrt(share)) / 100);
+    const double spacing =
+        ceil(100 * def->spacing / check->metre * sqrt(spots / (double)def->most_spots)) / 100;
+    const char *wider =
+        spacing * check->metre > WIDEST_SPACING * check->player.radius
+            ? "check it in parts"
+            : arena_format(&check->arena, "--spacing %.2f, which can miss narrow ways", spacing);
+    return fail(
+        problem,
+        "%s: %s, and the limit is %llu. Try --max-spots %.0f, at about 1 kB of memory for each; or %s",
+        check->level.path, size, (unsigned long long)def->most_spots, fmin(ceil(spots), MOST_SPOTS), wider);
+}
+
+static bool check_options(const Check *check, const amble_survey_def *def, Problem *problem) {
+    const double widest = WIDEST_SPACING * check->player.radius,
+                 highest = HIGHEST_JUMP * check->player.height;
+    if (def->spacing > widest)
+        return fail(problem, "--spacing must be at most %g m for this player", widest / check->metre);
+    if (def->jump_height > highest)
+        return fail(problem, "--jump must be at most %g m for this player", highest / check->metre);
+    return def->most_spots <= MOST_SPOTS || fail(problem, "--max-spots must be at most %d", MOST_SPOTS);
 }
 
 static bool check_footprint(Check *check, const amble_survey_def *def, Problem *problem) {
     const amble_vec3 size = vec_sub(def->high, def->low), up = check->recording.scene.up;
     const double area =
         fabs(up.x) * size.y * size.z + fabs(up.y) * size.x * size.z + fabs(up.z) * size.x * size.y;
-    const double spots = area / (def->spacing * def->spacing);
+    const double spots = ceil(area / (def->spacing * def->spacing));
     if (spots <= (double)def->most_spots) return true;
     return refuse_size(check, def,
                        arena_format(&check->arena, "covers %.0f square metres, which is %.0f spots",
@@ -155,7 +172,7 @@ bool explore(Check *check, Problem *problem) {
         return fail(problem, "%s: a check needs gravity, and the same up everywhere", check->level.path);
     check->horizon = horizon_of(scene);
     amble_survey_def def = describe_survey(check);
-    if (!check_footprint(check, &def, problem)) return false;
+    if (!check_options(check, &def, problem) || !check_footprint(check, &def, problem)) return false;
 
     const unsigned threads = count_threads(check->arguments);
     Stage *stages = ARENA_ARRAY(&check->arena, Stage, threads);

@@ -252,6 +252,25 @@ static void a_pit_is_a_trap_unless_there_is_a_way_out(void) {
     expect_trap(CHECK_ROOM("--jump", "0.3"), xyz(2.5, 0, -1));
 }
 
+static void a_steep_groove_and_a_narrow_shaft_are_traps(void) {
+    SWEEP(depth, 3.5, 1.2) {
+        set_case("a groove %g m deep", depth);
+        room_with_pit(3.9);
+        for (int side = 1; side <= 4; side += 3) {
+            add(arena_format(
+                &arena,
+                "'hull': [[%d, -2, 0], [%d, 2, 0], [%d, -2, -4], [%d, 2, -4], [2.5, -2, %g], [2.5, 2, %g]]",
+                side, side, side, side, -depth, -depth));
+        }
+        const Outcome outcome = CHECK_ROOM(AS_USUAL);
+        if (depth > 2) expect_trap(outcome, xyz(2.5, 0, -3));
+        if (depth < 2) expect_sound(outcome);
+    }
+    room_with_hole(1.1, 0.3, 1.8, 1);
+    block(xyz(1.1, 0.3, -4), xyz(1.8, 1, -2.5));
+    expect_trap(CHECK_ROOM(AS_USUAL), xyz(1.45, 0.65, -2.5));
+}
+
 static void a_pool_is_a_trap_if_its_sides_are_high(void) {
     SWEEP(surface, -0.05, -2) {
         room_with_pit(3.9);
@@ -356,7 +375,8 @@ static void other_modes_rates_units_and_bodies_find_the_same(void) {
 }
 
 static void the_manuals_house_has_its_flaws(void) {
-    CHECK_EQUAL(CHECK_FILE(SOURCE_DIR "/demo/scenes/flawed.json").status, 1);
+    const char *house = SOURCE_DIR "/demo/scenes/flawed.json";
+    CHECK_EQUAL(CHECK_FILE(house).status, 1);
     CHECK(count_of("leak") == 2 && count_of("trap") == 1 && count_of("unreachable") == 1);
 }
 
@@ -440,6 +460,8 @@ static void bad_input_is_refused_and_no_file_is_lost(void) {
     expect_refusal(AMBLE("check", "level.json", "--json=level.json"), "is an input");
     expect_refusal(AMBLE("check", "level.json", "--json=no/folder.json"), "cannot write it");
     expect_refusal(AMBLE("check", "level.json", "--jump=high"), "--jump must be");
+    expect_refusal(AMBLE("check", "level.json", "--jump=1e9"), "--jump must be at most 36 m");
+    expect_refusal(AMBLE("check", "level.json", "--spacing=50"), "--spacing must be at most 3 m");
     expect_refusal(AMBLE("check", "level.json", "--spacing=0.01"), "spacing must be at least");
     expect_refusal(AMBLE("check", "level.json", "--accept=missing.json"), "missing.json: cannot read it");
     write_file("odd.json", "{'findings': [{'kind': 'leek', 'position': [0, 0, 0]}]}");
@@ -508,6 +530,7 @@ int main(int argc, char **argv) {
         ONCE(two_holes_are_two_findings),
         ONCE(a_replay_fails_until_the_hole_is_mended),
         ONCE(a_pit_is_a_trap_unless_there_is_a_way_out),
+        ONCE(a_steep_groove_and_a_narrow_shaft_are_traps),
         ONCE(a_pool_is_a_trap_if_its_sides_are_high),
         ONCE(a_lift_keeps_a_pit_from_being_called_a_trap),
         ONCE(a_belt_or_ice_is_crossed_both_ways_and_a_fast_belt_one_way),
