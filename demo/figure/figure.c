@@ -71,7 +71,7 @@ static amble_vec3 place_pelvis(Figure *figure, const Subject *subject, amble_vec
     const double top = subject->state.height / subject->size;
     const double wanted = top - SKULL - (BACK + NECK) * spine.z - figure->squash;
     amble_vec3 pelvis =
-        vec_scale(spine, -0.45 * (BACK + NECK)); /* which keeps the trunk inside the capsule */
+        vec_scale(spine, -0.55 * (BACK + NECK)); /* which keeps the trunk inside the capsule */
     pelvis.z = mixed(figure->pelvis_height, wanted, share);
     for (int side = 0; figure->was_on_foot && side < SIDES; side++) {
         const Shoe shoe = shoe_of(figure, subject, side);

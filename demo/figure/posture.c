@@ -43,7 +43,7 @@ static Posture walking(const Subject *subject, const Gait *gait) {
     const double run = clamped((subject->speed - 1.5) / 2.5, 0, 1);
     const double crouch = clamped((PERSON_HEIGHT - height_of(subject)) / 0.7, 0, 1);
     const double ahead = vec_dot(subject->velocity, subject->state.facing) / subject->size;
-    Posture posture = {.lean = mixed(clamped(0.04 * ahead, -0.1, 0.3), 0.75, crouch)};
+    Posture posture = {.lean = mixed(clamped(0.04 * ahead, -0.1, 0.3), 0.62, crouch)};
     for (int side = 0; side < SIDES; side++) {
         const double swing = -wave(gait->phase, side) * fmin(0.3, 0.13 * subject->speed);
         const double height = mixed(0.87 + 0.2 * run, 0.5, crouch) + 0.45 * run * fmax(swing, 0);
