@@ -20,7 +20,7 @@ typedef struct Format {
 
 static const Format PICTURE = {1600, 900, 4096}, ANIMATION = {640, 360, 2048};
 static const double FRAME_RATE = 20;
-static const double BODY_LABEL_METRES = 36;
+static const double BODY_LABEL_METRES = 36, STATION_LABEL_METRES = 12, OWN_SIGN_METRES = 1;
 static const double WARM_UP_SECONDS = 2; /* for which figures are animated before they are first drawn */
 static const double CHASE_ANGLE = 0.75;  /* from straight behind, a stride hardly shows */
 static const double CHASE_ARM_METRES = 3.8;
@@ -50,7 +50,8 @@ static LabelRange label_range(const Shoot *shoot, const View *view) {
         range.station_metres = 0; /* the caption names it */
         return range;
     }
-    if (shoot->station) return labels_near(shoot->station->sign);
+    if (shoot->station)
+        return (LabelRange){shoot->station->sign, OWN_SIGN_METRES, STATION_LABEL_METRES, false};
     return (LabelRange){view->eye, view->far / metre, BODY_LABEL_METRES, false};
 }
 

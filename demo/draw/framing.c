@@ -1,9 +1,9 @@
 #include "demo/draw/framing.h"
 
 static const double FIELD_OF_VIEW = 40;
-static const double LEAST_RADIUS_METRES = 4; /* of what the picture takes in */
-static const double STATION_SHARE = 0.72; /* of the ball round its region, whose corners are mostly empty */
-static const double FALLEN_METRES = 2;    /* below the level */
+static const double LEAST_RADIUS_METRES = 4, LEAST_STATION_METRES = 7; /* of what the picture takes in */
+static const double STATION_SHARE = 0.8; /* of the ball round a station, which is much flatter than that */
+static const double FALLEN_METRES = 2;   /* below the level */
 static const double CUT_HEIGHT_SHARE = 0.9;
 
 /* The least height of any body, or of any ground that was stood on, which a plane may put lower. */
@@ -39,20 +39,33 @@ static Bounds choose_subject(const Scene *scene, const Paths *paths) {
     return subject;
 }
 
+/* Its start, its sign, and the bodies that lie wholly in its region. */
+static Bounds station_bounds(const Scene *scene, const Station *station) {
+    Bounds bounds = {0};
+    bounds_add(&bounds, station->position);
+    bounds_add(&bounds, station->sign);
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        const Scene alone = {.bodies = {&scene->bodies.items[i], 1, 1}};
+        const Bounds body = scene_bounds(&alone);
+        if (region_distance(&station->region, body.min) + region_distance(&station->region, body.max) > 0)
+            continue;
+        bounds_add(&bounds, body.min);
+        bounds_add(&bounds, body.max);
+    }
+    return bounds;
+}
+
 /* Looks from the south-west and above, or along a station's facing. */
 View frame_run(const Scene *scene, const Paths *paths, const Station *station, int width, int height) {
-    const Bounds subject =
-        station ? (Bounds){station->region.min, station->region.max, true} : choose_subject(scene, paths);
+    const double metre = scene->units_per_metre;
+    const Bounds subject = station ? station_bounds(scene, station) : choose_subject(scene, paths);
     View view = {.up = scene->up, .field_of_view = FIELD_OF_VIEW, .width = width, .height = height};
     view.focus = bounds_centre(&subject);
-    double radius = fmax(bounds_radius(&subject), LEAST_RADIUS_METRES * scene->units_per_metre);
-    amble_vec3 heading = vec_cross(scene->up, vec_level(vec(1, 0, 0), scene->up));
-    if (station) {
-        heading = vec_level(station->facing, scene->up);
-        radius = STATION_SHARE * (bounds_radius(&subject) + station->region.radius);
-        const double sign_height = vec_dot(vec_sub(station->sign, station->position), scene->up);
-        view.focus = vec_along(station->sign, scene->up, -0.8 * sign_height);
-    }
+    const double radius = station
+                              ? fmax(STATION_SHARE * bounds_radius(&subject), LEAST_STATION_METRES * metre)
+                              : fmax(bounds_radius(&subject), LEAST_RADIUS_METRES * metre);
+    const amble_vec3 heading = station ? vec_level(station->facing, scene->up)
+                                       : vec_cross(scene->up, vec_level(vec(1, 0, 0), scene->up));
     view.forward = vec_unit_or(vec_along(vec_turn(heading, scene->up, -0.45), scene->up, -0.65), heading);
     const double half_angle = atan(tan(FIELD_OF_VIEW * M_PI / 360) * fmin(1, (double)width / height));
     view.eye = vec_along(view.focus, view.forward, -radius / sin(half_angle));

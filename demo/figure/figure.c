@@ -8,7 +8,7 @@ static const double HIP_WIDTH = 0.095, SHOULDER_WIDTH = 0.205, SHOULDER_SHARE = 
 static const double ANKLE_HEIGHT = 0.08, BALL_TO_ANKLE = 0.08, BALL_TO_HEEL = 0.15, BALL_TO_TOE = 0.1;
 static const double SOLE_HEIGHT = 0.045;
 static const double STRAIGHTEST = 0.99; /* of a limb's length: a straight one has no side to bend to */
-static const double LOWEST_PELVIS = 0.2;
+static const double LOWEST_PELVIS = 0.2, SQUAT_HEIGHT = 0.55;
 static const double DEEPEST_CROUCH = 0.55; /* as a share of the stature. A lower character is a smaller one */
 static const double STOUTEST = 3;          /* radii in the stature of a character that is drawn as a person */
 static const double TELEPORT_DISTANCE = 1;
@@ -89,9 +89,11 @@ static void pose_leg(amble_vec3 *joints, int side, const Shoe *shoe) {
     const amble_vec3 hip = vec_add(joints[JOINT_PELVIS], vec(0, side_sign(side) * HIP_WIDTH, 0));
     amble_vec3 ankle = wanted;
     const amble_vec3 in_front = vec_cross(vec_unit_or(vec_sub(ankle, hip), vec(0, 0, -1)), vec(0, 1, 0));
+    /* The lower the hips, the wider the knees, which keeps them off the ground. */
+    const double splay = 0.15 + 2 * fmax(0, 1 - hip.z / SQUAT_HEIGHT);
     joints[JOINT_HIP + side] = hip;
     joints[JOINT_KNEE + side] =
-        bend(hip, &ankle, LEG_BONE, vec_add(in_front, vec(0, side_sign(side) * 0.15, 0)));
+        bend(hip, &ankle, LEG_BONE, vec_add(in_front, vec(0, side_sign(side) * splay, 0)));
     joints[JOINT_ANKLE + side] = ankle;
     const amble_vec3 shortfall = vec_sub(ankle, wanted);
     joints[JOINT_HEEL + side] = vec_add(on_shoe(shoe, -BALL_TO_HEEL, SOLE_HEIGHT), shortfall);
