@@ -5,7 +5,7 @@ build_dir=${AMBLE_BUILD_DIR:-build}
 jobs=${AMBLE_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 # shellcheck disable=SC2034  # used by the scripts
 build_packages=(build-essential cmake pkg-config libbullet-dev libjansson-dev libassimp-dev libtinygltf-dev
-    libstb-dev libbullet-extras-dev)
+    libpng-dev libstb-dev libbullet-extras-dev)
 
 # Installs those of the given Debian packages that are missing. On other systems it names them.
 need_packages() {

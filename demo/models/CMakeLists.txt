@@ -21,8 +21,8 @@ demo_add_reader(assimp Assimp SOURCES assimp.c assimp_files.c LIBRARIES PkgConfi
 pkg_check_modules(TINYGLTF IMPORTED_TARGET tinygltf)
 demo_add_reader(gltf TinyGLTF SOURCES gltf.cpp LIBRARIES PkgConfig::TINYGLTF)
 
-pkg_check_modules(STB IMPORTED_TARGET GLOBAL stb)
-demo_add_reader(heightmap stb SOURCES heightmap.c LIBRARIES PkgConfig::STB)
+pkg_check_modules(LIBPNG IMPORTED_TARGET GLOBAL libpng)
+demo_add_reader(heightmap libpng SOURCES heightmap.c LIBRARIES PkgConfig::LIBPNG)
 
 # The extras have no pkg-config file. They must be those of the Bullet in use, and of its precision.
 string(REGEX MATCH "-float64$" precision ${AMBLE_BULLET_PACKAGE})

@@ -17,7 +17,7 @@ typedef struct Module {
 
 static const Module ASSIMP = {"assimp", "model files", "Assimp"};
 static const Module GLTF = {"gltf", "quantized or instanced glTF", "TinyGLTF"};
-static const Module HEIGHTMAP = {"heightmap", "heightmaps", "stb"};
+static const Module HEIGHTMAP = {"heightmap", "heightmaps", "libpng"};
 static const Module BULLET = {"bullet", ".bullet files", "Bullet's extras"};
 
 static bool is_regular_file(const char *path) {

@@ -24,7 +24,7 @@ target_compile_definitions(test_levels PRIVATE "HAS_GLTF=$<TARGET_EXISTS:amble_g
     "HAS_HEIGHTMAPS=$<TARGET_EXISTS:amble_heightmap>" "HAS_BULLET_FILES=$<TARGET_EXISTS:amble_bullet>")
 if(TARGET amble_heightmap)
     target_sources(test_levels PRIVATE heightmaps.c)
-    target_link_libraries(test_levels PRIVATE PkgConfig::STB)
+    target_link_libraries(test_levels PRIVATE PkgConfig::LIBPNG)
 endif()
 if(TARGET amble_bullet)
     target_sources(test_levels PRIVATE bullet_files.cpp)

@@ -1,15 +1,21 @@
 /* Grey pictures as terrain. */
 #include "tests/demo/levels.h"
 
-#include <stb_image_write.h>
+#include <png.h>
 #include <unistd.h>
+
+static void write_png(uint32_t columns, uint32_t rows, uint32_t format, const void *pixels) {
+    png_image image = {.version = PNG_IMAGE_VERSION, .width = columns, .height = rows, .format = format};
+    CHECK(png_image_write_to_file(&image, "hills.png", false, pixels, 0, NULL));
+}
 
 /* 3 by 2 pixels, with the top row first. */
 static void write_picture(int channels) {
     static const uint8_t greys[] = {0, 51, 255, 102, 102, 204};
     uint8_t pixels[4 * COUNT_OF(greys)];
     for (size_t i = 0; i < (size_t)channels * COUNT_OF(greys); i++) pixels[i] = greys[i / (size_t)channels];
-    CHECK(stbi_write_png("hills.png", 3, 2, channels, pixels, 0));
+    static const uint32_t formats[] = {PNG_FORMAT_GRAY, PNG_FORMAT_GA, PNG_FORMAT_RGB, PNG_FORMAT_RGBA};
+    write_png(3, 2, formats[channels - 1], pixels);
 }
 
 static void a_picture_lies_with_its_top_to_the_north(void) {
@@ -32,17 +38,9 @@ static void a_picture_lies_with_its_top_to_the_north(void) {
 }
 
 static void sixteen_bits_are_kept(void) {
-    /* 2 by 2, uncompressed, and with no checksums, which the reader does not need. */
-    static const char png[] = "\x89PNG\r\n\x1a\n"
-                              "\0\0\0\x0dIHDR\0\0\0\2\0\0\0\2\x10\0\0\0\0----"
-                              "\0\0\0\x15IDAT\x78\1\1\x0a\0\xf5\xff"
-                              "\0\x80\x01\xff\xff"
-                              "\0\0\0\0\1"
-                              "--------\0\0\0\0IEND----";
-    write_bytes("fine.png", png, sizeof png - 1);
-    write_file(
-        "scene.json",
-        "{'duration': 0, 'bodies': [{'heightfield': {'image': 'fine.png', 'spacing': 1, 'relief': 65535}}]}");
+    write_png(2, 2, PNG_FORMAT_LINEAR_Y, (const uint16_t[]){0x8001, 0xFFFF, 0, 1});
+    write_file("scene.json", "{'duration': 0, 'bodies': [{'heightfield': {'image': 'hills.png', 'spacing': "
+                             "1, 'relief': 65535}}]}");
     Scene scene;
     Problem problem = {0};
     if (!scene_load(&scene, "scene.json", &problem)) fail_msg("%s", problem.text);
@@ -54,14 +52,14 @@ static void sixteen_bits_are_kept(void) {
 
 static void other_pictures_are_refused(void) {
     static const uint8_t colours[12] = {200, 40, 40};
-    stbi_write_png("hills.png", 2, 2, 3, colours, 0);
+    write_png(2, 2, PNG_FORMAT_RGB, colours);
     CHECK_HOLDS(refusal_of("hills.png", (Arguments){0}), "hills.png: is in colour");
-    stbi_write_png("hills.png", 1, 9, 1, colours, 0);
+    write_png(1, 9, PNG_FORMAT_GRAY, colours);
     CHECK_HOLDS(refusal_of("hills.png", (Arguments){0}), "is 1 by 9 pixels");
     write_picture(1);
     write_file("scene.json", "{'duration': 0, 'bodies': [{'mesh': 'hills.png'}]}");
     CHECK_HOLDS(AMBLE("run", "scene.json").err, "use it as a heightfield's \"image\"");
-    CHECK_EQUAL(truncate("hills.png", 45), 0);
+    CHECK_EQUAL(truncate("hills.png", 60), 0);
     CHECK_HOLDS(refusal_of("hills.png", (Arguments){0}), "damaged");
 }
 

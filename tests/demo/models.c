@@ -72,6 +72,20 @@ static void fbx_stands_as_it_declares_unless_told_otherwise(void) {
     }
 }
 
+/* The triangle has no railing, so the player can fall off it. */
+static void check_opens_a_level_as_play_does(void) {
+    write_file("level.dae", COLLADA, "<unit meter='0.002'/><up_axis>Z_UP</up_axis>", Z_UP, "100 0 300");
+    write_file("tuned.json", "{'radius': 0.25}");
+    const Outcome outcome = AMBLE("check", "level.dae", "--settings", "tuned.json", "--json", "-");
+    CHECK_EQUAL(outcome.status, 1);
+    json_t *report = json_loads(outcome.out, 0, NULL);
+    amble_vec3 spawn = {0};
+    json_unpack(report, "{s[FFF]}", "spawn", &spawn.x, &spawn.y, &spawn.z);
+    json_decref(report);
+    CHECK_VEC(spawn, xyz(0.2, 0, 0.6), 0.02);
+    CHECK_HOLDS(read_file("level-replays/leak-1.json"), "\"radius\": 0.25");
+}
+
 static void a_declared_unit_brings_no_guess_at_another(void) {
     Opened opened;
     write_file("level.dae", COLLADA, "<unit meter='1'/><up_axis>Z_UP</up_axis>", Z_UP, "0 0 300");
@@ -185,6 +199,7 @@ static void materials_give_colours_unless_the_body_has_one(void) {
 
 const test_case model_tests[] = {ONCE(collada_stands_as_it_declares),
                                  ONCE(fbx_stands_as_it_declares_unless_told_otherwise),
+                                 ONCE(check_opens_a_level_as_play_does),
                                  ONCE(a_declared_unit_brings_no_guess_at_another),
                                  ONCE(a_mesh_in_a_scene_keeps_its_own_axes),
                                  ONCE(meshes_are_left_out_by_name_or_material),

@@ -151,6 +151,19 @@ static void a_model_is_placed_by_its_nodes_and_the_options(void) {
     }
 }
 
+static void a_model_is_drawn_in_its_colours(void) {
+    if (!HAS_MODELS) skip();
+    write_file("red.mtl", "newmtl red\nKd 1 0 0\n");
+    write_file("red.obj", "mtllib red.mtl\nusemtl red\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nv -9 0 -9\nf 1 2 3 4\n");
+    CHECK_EQUAL(AMBLE("render", "red.obj", "--size", "64x64", "--out", "red.png").status, 0);
+    int width = 0, height = 0;
+    stbi_uc *pixels = stbi_load("red.png", &width, &height, NULL, 3);
+    assert_non_null(pixels);
+    const stbi_uc *middle = pixels + (size_t)3 * (32 * 64 + 32);
+    CHECK(middle[0] > 150 && middle[1] < 80 && middle[2] < 80);
+    stbi_image_free(pixels);
+}
+
 static void the_spawn_point_is_on_the_floor_and_not_in_a_block(void) {
     write_file("scene.json", "{'duration': 0, 'bodies': [{'box': [40, 40, 1], 'position': [0, 0, -0.5]}, "
                              "{'box': [16, 16, 6], 'position': [0, 0, 2.9]}]}");
@@ -257,6 +270,7 @@ int main(int argc, char **argv) {
     static const test_case tests[] = {ONCE(any_play_replays_to_the_same_trace),
                                       ONCE(a_recording_of_a_fall_fails_until_the_hole_is_mended),
                                       ONCE(a_model_is_placed_by_its_nodes_and_the_options),
+                                      ONCE(a_model_is_drawn_in_its_colours),
                                       ONCE(the_spawn_point_is_on_the_floor_and_not_in_a_block),
                                       ONCE(the_camera_keeps_out_of_walls),
                                       ONCE(a_station_lends_its_moves_and_leaves_the_players_own),
