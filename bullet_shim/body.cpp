@@ -158,7 +158,17 @@ uint64_t Body::filter_hash() const {
     Hash hash;
     if (proxy) hash.add(proxy->m_collisionFilterGroup, proxy->m_collisionFilterMask);
     hash.add(uint64_t(serial_of(object)));
-    return hash.value() + (size_t(ignore_list(object).size()) - suppressed.size());
+    // Only the host's entries count, in any order.
+    uint64_t ignored = 0;
+    const auto hash_of_entry = [](const btCollisionObject *entry) {
+        Hash of_entry;
+        of_entry.add(entry);
+        of_entry.add(of_entry.value());
+        return of_entry.value();
+    };
+    for (int i = 0; i < ignore_list(object).size(); i++) ignored += hash_of_entry(ignore_list(object)[i]);
+    for (const Suppressed &entry : suppressed) ignored -= hash_of_entry(entry.object);
+    return hash.value() + ignored;
 }
 
 void Body::read(bool, amb_body_changes &changes) {

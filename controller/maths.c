@@ -103,7 +103,8 @@ double amble_atan2(double y, double x) {
 static double reduced_expm1(double x, int *doublings) {
     *doublings = (int)(x * (1 / LOG_TWO_PARTS[0]) + copysign(0.5, x));
     for (int i = 0; i < 2; i++) x -= *doublings * LOG_TWO_PARTS[i];
-    return x + x * x * factorial_series(x, 2, 1, 14);
+    const double z = x * x; /* the even and the odd terms are summed side by side */
+    return x + z * (factorial_series(z, 2, 2, 14) + x * factorial_series(z, 3, 2, 13));
 }
 
 double amble_exp(double x) {
@@ -111,7 +112,7 @@ double amble_exp(double x) {
     if (x < LEAST_EXP_ARGUMENT) return 0;
     int doublings;
     double excess = reduced_expm1(lesser(x, GREATEST_EXP_ARGUMENT), &doublings);
-    return ldexp(1 + excess, doublings);
+    return doublings ? ldexp(1 + excess, doublings) : 1 + excess;
 }
 
 double amble_expm1(double x) {

@@ -100,6 +100,8 @@ static double compliant_mass(const amb_character *character, amble_object loose_
 static void describe_body(const amb_character *character, amb_body_state *state) {
     const amb_motion *motion = &character->saved.motion;
     const amble_settings *settings = &character->config.settings;
+    const bool dynamic = character->saved.input.mode == AMBLE_DYNAMIC,
+               near_loose_body = character->cache.nearby.flags & AMB_OBJECT_LOOSE;
     state->centre = along(motion->centre, amb_span(character), 0.5);
     state->up = motion->up;
     state->facing = motion->figure.is_square ? square_to((vec){1, 0, 0}, motion->up) : amb_heading(motion);
@@ -109,19 +111,18 @@ static void describe_body(const amb_character *character, amb_body_state *state)
     state->radius = settings->radius;
     state->height = motion->height;
     state->mass = settings->mass;
-    state->dynamic = character->saved.input.mode == AMBLE_DYNAMIC;
+    state->dynamic = dynamic;
     state->no_clip = character->saved.input.locomotion == AMBLE_NO_CLIP;
     state->keep_static_contacts = settings->keep_static_contacts;
-    state->near_loose_body = character->cache.nearby.flags & AMB_OBJECT_LOOSE;
+    state->near_loose_body = near_loose_body;
     state->near_sensor = character->cache.nearby.flags & AMB_OBJECT_SENSOR;
     state->gathered = character->cache.nearby.region;
     state->loose_ground = amb_loose_ground(motion);
-    state->compliant_mass =
-        state->near_loose_body && !state->dynamic ? compliant_mass(character, state->loose_ground) : 0;
+    state->compliant_mass = near_loose_body && !dynamic ? compliant_mass(character, state->loose_ground) : 0;
     state->support_count = 0;
-    state->velocity = state->dynamic ? amb_coming_velocity(character) : motion->velocity;
-    if (state->dynamic || state->near_loose_body) list_supports(character, state);
-    if (state->dynamic) state->velocity = add(state->velocity, motion->external_change);
+    state->velocity = dynamic ? amb_coming_velocity(character) : motion->velocity;
+    if (dynamic || near_loose_body) list_supports(character, state);
+    if (dynamic) state->velocity = add(state->velocity, motion->external_change);
 }
 
 void amb_write_body(const amb_character *character) {

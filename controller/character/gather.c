@@ -8,13 +8,15 @@ static const double probe_room = 0.5, spare_room = 0.5;
 static const double lead_ticks = 16, longest_lead = 4;
 /* And up and down by this many radii, which takes in most of a jump or a flight of stairs. */
 static const double upright_lead = 2;
+/* Still solids are few and small to copy, so among those alone a region has this many more radii all round. */
+static const double room_among_solids = 1.5;
 /* A region this many times the size that is needed, as a dash leaves behind, is given up. */
 static const double oversize = 4;
 /* To carry a character, a loose body needs this share of its mass, and to be this many of its radii wide. */
 static const double least_carrier_mass = 0.1, least_carrier_width = 2;
 /* With this many times its mass, one is a vehicle, in which a jump is no different from a walk. */
 static const double vehicle_mass = 10;
-enum { max_attempts_at_move = 24 };
+enum { max_attempts_at_move = 24, few_solids = 8 };
 
 static amb_aabb capsule_bounds(const amb_character *character, double margin) {
     const amb_motion *motion = &character->saved.motion;
@@ -73,6 +75,11 @@ static bool is_gathered_for(const amb_character *character, vec move) {
                oversize * largest_part(sub(needed.high, needed.low));
 }
 
+static bool holds_few_still_solids(const amb_nearby *nearby) {
+    return nearby->solids.count <= few_solids && nearby->triangles.packed.count == 0 && !nearby->has_queried &&
+           !(nearby->flags & (AMB_OBJECT_MOVABLE | AMB_OBJECT_SENSOR));
+}
+
 static bool gather_for(amb_character *character, vec move) {
     double radius = character->config.settings.radius;
     move = within_strides(character, move);
@@ -83,6 +90,8 @@ static bool gather_for(amb_character *character, vec move) {
         lead = limit_length(scale(flatten(move, up), lead_ticks), longest_lead * radius);
         wanted =
             box_swept(box_swept(wanted, scale(up, -upright_lead * radius)), scale(up, upright_lead * radius));
+        if (holds_few_still_solids(&character->cache.nearby))
+            wanted = box_around(wanted.low, wanted.high, room_among_solids * radius);
     }
     return copy_region(character, &character->cache.nearby, box_swept(wanted, lead));
 }

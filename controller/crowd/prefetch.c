@@ -2,7 +2,7 @@
 
 /* A processor takes only a few dozen requests at a time, so more of an array than this is left to be missed.
  */
-enum { most_array_bytes = 1024 };
+enum { most_array_bytes = 1024, most_sources = 8 };
 
 static inline void fetch(const void *memory, size_t size) {
 #if defined(__GNUC__)
@@ -10,7 +10,7 @@ static inline void fetch(const void *memory, size_t size) {
     const char *first = memory;
     for (size_t offset = 0; offset < size; offset += AMB_CACHE_LINE)
         __builtin_prefetch(first + offset, for_reading, into_second_level);
-    if (size) __builtin_prefetch(first + size - 1, for_reading, into_second_level);
+    if (size > 1) __builtin_prefetch(first + size - 1, for_reading, into_second_level);
     __asm__ volatile(""); /* or GCC drops a function that only prefetches, as having no effect */
 #else
     (void)memory;
@@ -99,7 +99,9 @@ void amb_prefetch_geometry(const amb_turn *turn, const amb_turn *end) {
     if (!next) return;
     fetch_motion(next);
     FETCH_ARRAY(next->cache.nearby.solids);
-    FETCH_ARRAY(next->cache.nearby.sources);
+    /* Of most objects, a move reads only what kind they are. */
+    for (size_t i = 0; i < next->cache.nearby.sources.count && i < most_sources; i++)
+        fetch(&next->cache.nearby.sources.items[i], 1);
     FETCH_ARRAY(next->cache.nearby.triangles.boxes);
     if (next->tick.separation_count) fetch(next->tick.separations.memory, sizeof(amb_separation_plane));
 }

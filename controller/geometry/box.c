@@ -1,10 +1,12 @@
 #include "controller/geometry/shapes.h"
 
+static double sign_of(double value) { return value == 0 ? 0 : copysign(1, value); }
+
 static vec excess(vec point, vec half) { return sub(point, lowest(highest(point, negate(half)), half)); }
 
 /* Half the derivative of the squared distance along the segment. It never falls, and is linear between the
  * places where the segment crosses the plane of a face. */
-static double rate_at(const amb_segment *local, vec half, double t) {
+static inline double rate_at(const amb_segment *local, vec half, double t) {
     return dot(excess(along(local->from, local->span, t), half), local->span) -
            AMB_TIE * dot(local->span, local->span);
 }
@@ -67,11 +69,18 @@ bool amb_nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, do
         return true;
     }
     /* Working back from the segment keeps the rounding in a large box's rotation out of the answer. */
-    vec offset = direction_to_world(&box->pose, outside);
-    double distance = length(offset);
-    bool flat = (outside.x != 0) + (outside.y != 0) + (outside.z != 0) == 1;
-    *nearest = (amb_nearest){sub(along(axis->from, axis->span, t), offset), scale(offset, 1 / distance),
-                             distance, flat, false};
+    const vec offset = direction_to_world(&box->pose, outside);
+    nearest->point = sub(along(axis->from, axis->span, t), offset);
+    nearest->flat = (outside.x != 0) + (outside.y != 0) + (outside.z != 0) == 1;
+    nearest->pierced = false;
+    /* Most contacts are with a face that lies along the world's axes, and then no root is needed. */
+    if ((offset.x != 0) + (offset.y != 0) + (offset.z != 0) == 1) {
+        nearest->distance = fabs(offset.x + offset.y + offset.z);
+        nearest->normal = make_vec(sign_of(offset.x), sign_of(offset.y), sign_of(offset.z));
+    } else {
+        nearest->distance = length(offset);
+        nearest->normal = scale(offset, 1 / nearest->distance);
+    }
     return true;
 }
 

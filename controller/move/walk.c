@@ -222,8 +222,10 @@ static vec take_stride(amb_mover *mover, vec wanted) {
 double amb_walk(amb_mover *mover, vec move) {
     AMB_ASSERT(mover->grounded);
     move = amb_on_plane(mover, move);
-    double distance = length(move), strides = greater(ceil(distance / stride_length(mover)), 1);
-    vec wanted = scale(move, 1 / strides);
+    const double longest = stride_length(mover);
+    const bool is_short = dot(move, move) <= square(longest);
+    const double strides = is_short ? 1 : ceil(length(move) / longest);
+    const vec wanted = is_short ? move : scale(move, 1 / strides);
     int count = (int)lesser(strides, AMB_MAX_STRIDES);
     for (int taken = 1; taken <= count && !mover->probe.out_of_region; taken++) {
         vec stride = take_stride(mover, wanted);

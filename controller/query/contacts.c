@@ -2,7 +2,7 @@
 
 #include "controller/geometry/shapes.h"
 
-void amb_contacts_add(amb_contacts *contacts, const amb_contact *contact, vec up) {
+void amb_contacts_merge(amb_contacts *contacts, const amb_contact *contact, vec up) {
     bool full = contacts->count == AMB_MAX_CONTACTS;
     double closest = full ? AMB_SIMILAR_NORMAL_COSINE : AMB_SAME_NORMAL_COSINE;
     amb_contact *rival = NULL;

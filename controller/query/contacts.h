@@ -26,7 +26,14 @@ static inline bool amb_is_separation(const amb_contact *contact) { return contac
 static inline bool amb_is_loose(const amb_contact *contact) { return contact->flags & AMB_OBJECT_LOOSE; }
 
 /* Of two that are the same but for their place, it keeps the higher. */
-void amb_contacts_add(amb_contacts *contacts, const amb_contact *contact, vec up);
+void amb_contacts_merge(amb_contacts *contacts, const amb_contact *contact, vec up);
+
+static inline void amb_contacts_add(amb_contacts *contacts, const amb_contact *contact, vec up) {
+    if (contacts->count == 0)
+        contacts->items[contacts->count++] = *contact;
+    else
+        amb_contacts_merge(contacts, contact, up);
+}
 
 /* The deepest contact that is more than `slop` into the skin, or null. */
 const amb_contact *amb_deepest(const amb_contacts *contacts, double slop);

@@ -29,7 +29,7 @@ static amble_sub_shape sub_shape_of(const amb_piece *piece) {
 
 /* Adds what the object and its surface say. Returns false where a one-way surface lets it pass. A ray has no
  * `position`. */
-static bool describe(const amb_probe *probe, amb_contact *contact, const vec *position) {
+static inline bool describe(const amb_probe *probe, amb_contact *contact, const vec *position) {
     const amb_source *source = &probe->nearby->sources.items[contact->source];
     contact->flags = amb_flags_met(probe, &source->object);
     contact->slope_cosine =
@@ -44,7 +44,7 @@ static bool describe(const amb_probe *probe, amb_contact *contact, const vec *po
     return is_zero(surface->one_way) || amb_one_way_blocks(probe, contact, surface->one_way, position);
 }
 
-static void take(amb_contact_sink *sink, amb_contact *contact) {
+static inline void take(amb_contact_sink *sink, amb_contact *contact) {
     const amb_probe *probe = sink->probe;
     if (!amb_is_separation(contact) && !describe(probe, contact, &sink->position)) return;
     /* The solver lets a body close any gap before it pushes, so a skin would cost its width in every tick. */
