@@ -5,31 +5,9 @@ namespace {
 
 constexpr int static_mask = btBroadphaseProxy::AllFilter ^ btBroadphaseProxy::StaticFilter;
 
-#define NOT_A_CAPSULE(name) "shape must be a capsule, not " name
-
-const char *refusal_for(const btCollisionShape &shape) {
-    switch (shape.getShapeType()) {
-    case BOX_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a box (btBoxShape)");
-    case SPHERE_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a sphere (btSphereShape)");
-    case CYLINDER_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a cylinder (btCylinderShape)");
-    case CONE_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a cone (btConeShape)");
-    case CONVEX_HULL_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a hull (btConvexHullShape)");
-    case MULTI_SPHERE_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a multi-sphere (btMultiSphereShape)");
-    case COMPOUND_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a compound (btCompoundShape)");
-    case STATIC_PLANE_PROXYTYPE: return NOT_A_CAPSULE("a plane (btStaticPlaneShape)");
-    case TERRAIN_SHAPE_PROXYTYPE: return NOT_A_CAPSULE("a heightfield (btHeightfieldTerrainShape)");
-    default:
-        return shape.isConcave() ? NOT_A_CAPSULE("a triangle mesh") : NOT_A_CAPSULE("another convex shape");
-    }
-}
-
 btCollisionShape *shape_in(const amble_character_def &def) {
     if (def.shape || !def.body) return static_cast<btCollisionShape *>(def.shape);
     return static_cast<btCollisionObject *>(def.body)->getCollisionShape();
-}
-
-double height_of(const btCapsuleShape &capsule) {
-    return 2 * (double(capsule.getHalfHeight()) + capsule.getRadius());
 }
 
 } // namespace
@@ -56,14 +34,36 @@ amble_result check_body(const Host &host, const amble_character_def &def) {
             return amb_fail(AMBLE_UNSUPPORTED, "body must not be a soft body or a multibody's link");
     }
     const btCollisionShape *shape = shape_in(def);
-    if (shape && !def.keep_body_shape && shape->getShapeType() != CAPSULE_SHAPE_PROXYTYPE)
-        return amb_fail(AMBLE_UNSUPPORTED, refusal_for(*shape));
-    return amb_ok();
+    return shape && !def.keep_body_shape ? check_lendable(*shape) : amb_ok();
 }
 
 // Bullet gives a static or kinematic body a filter that meets no floor.
 bool Body::must_rejoin() const {
     return cold.original.group == btBroadphaseProxy::StaticFilter && cold.original.mask == static_mask;
+}
+
+void Body::borrow_shape(amb_body_def &def) {
+    const btCollisionShape &lent = *cold.host_shape;
+    const bool is_capsule = lent.getShapeType() == CAPSULE_SHAPE_PROXYTYPE;
+    if (is_capsule || lent.getShapeType() == SPHERE_SHAPE_PROXYTYPE) {
+        const auto *capsule = is_capsule ? static_cast<const btCapsuleShape *>(&lent) : nullptr;
+        def.radius = cold.host_radius = capsule ? capsule->getRadius() : lent.getMargin();
+        def.height = cold.host_height = 2 * (def.radius + (capsule ? capsule->getHalfHeight() : 0));
+        axis = capsule ? capsule->getUpAxis()
+                       : (to_bullet(def.up) * object.getWorldTransform().getBasis()).closestAxis();
+        return;
+    }
+    const bool is_new = !def.lent.convex.support;
+    if (is_new)
+        def.lent = borrowed ? measure(lent, object.getWorldTransform().getBasis(), def.def->facing, def.up)
+                            : measure(lent, standing_basis(lent, def.up), make_vec(1, 0, 0), def.up);
+    const amb_pose &pose = def.lent.convex.pose;
+    axis = btVector3(btScalar(pose.x.z), btScalar(pose.y.z), btScalar(pose.z.z)).closestAxis();
+    if (!is_new) return;
+    def.radius = def.lent.radius;
+    def.height = 2 * def.lent.half.z;
+    const amb_pose placed = pose_from(object.getWorldTransform());
+    centre_offset = direction_to_world(&placed, point_to_local(&pose, AMB_ZERO));
 }
 
 void Body::take_over(amb_body_def &def) {
@@ -83,13 +83,9 @@ void Body::take_over(amb_body_def &def) {
     cold.group = keeps_filter ? cold.original.group : character.group;
     cold.mask = keeps_filter ? cold.original.mask : character.mask;
     keeps_shape = character.keep_body_shape;
-    cold.host_capsule = keeps_shape ? nullptr : static_cast<btCapsuleShape *>(shape_in(character));
-    if (cold.host_capsule) {
-        axis = cold.host_capsule->getUpAxis();
-        def.radius = cold.host_capsule->getRadius();
-        def.height = height_of(*cold.host_capsule);
-    }
-    if (borrowed) def.centre = from_bullet(object.getWorldTransform().getOrigin());
+    cold.host_shape = keeps_shape ? nullptr : shape_in(character);
+    if (cold.host_shape) borrow_shape(def);
+    if (borrowed) def.centre = add(from_bullet(object.getWorldTransform().getOrigin()), centre_offset);
     if (character.body_user) object.setUserPointer(character.body_user);
     object.setCollisionFlags((cold.original.flags & ~btCollisionObject::CF_STATIC_OBJECT) |
                              btCollisionObject::CF_CHARACTER_OBJECT |
@@ -176,7 +172,7 @@ void Body::read(bool, amb_body_changes &changes) {
     changes.filter_changed = std::exchange(known_filter, filter) != filter;
     const btVector3 &origin = object.getWorldTransform().getOrigin();
     changes.moved_by_host = !equal(origin, written_origin);
-    changes.centre = from_bullet(origin);
+    if (changes.moved_by_host) changes.centre = add(from_bullet(origin), centre_offset);
     written_origin = origin;
 }
 
@@ -184,26 +180,36 @@ bool Body::has_shape_of(const amb_body_state &state) const {
     return state.radius == radius && state.height == height && state.length == length && state.shape == shape;
 }
 
-void Body::update_shape(const amb_body_state &state) {
-    const bool changes_kind = std::exchange(shape, state.shape) != state.shape;
-    length = state.length;
-    radius = state.radius;
-    height = state.height;
-    if (keeps_shape) return;
-    // Each pair has an algorithm for the kinds of its two shapes.
-    if (changes_kind && object.getBroadphaseHandle())
-        host.bullet.getPairCache()->cleanProxyFromPairs(object.getBroadphaseHandle(),
-                                                        host.bullet.getDispatcher());
-    if (changes_kind) facing = AMB_ZERO;
-    if (shape == AMBLE_BOX || shape == AMBLE_CYLINDER)
-        return object.setCollisionShape(cold.own_flat_shape.make(state, axis));
+btCollisionShape *Body::shape_for(const amb_body_state &state) {
+    if (shape == AMBLE_BOX || shape == AMBLE_CYLINDER) return cold.own_flat_shape.make(state, axis);
+    if (shape == AMBLE_LENT_SHAPE) {
+        cold.own_squashed_shape.resize(*state.lent, height);
+        return height == 2 * state.lent->half.z ? cold.host_shape : &cold.own_squashed_shape;
+    }
     const bool lies = shape == AMBLE_LYING_CAPSULE;
     cold.own_capsule.resize(lies ? (axis + 1) % 3 : axis, radius, lies ? greater(length, height) : height);
     cold.own_capsule.reach =
         keeps_contacts ? btScalar(AMB_TOUCH_METRES * amb_world_def(host.world)->units_per_metre) : 0;
-    bool fits_hosts = cold.host_capsule && !lies && !keeps_contacts &&
-                      radius == cold.host_capsule->getRadius() && height == height_of(*cold.host_capsule);
-    object.setCollisionShape(fits_hosts ? cold.host_capsule : &cold.own_capsule);
+    const bool fits_hosts =
+        !lies && !keeps_contacts && radius == cold.host_radius && height == cold.host_height;
+    return fits_hosts ? cold.host_shape : &cold.own_capsule;
+}
+
+void Body::update_shape(const amb_body_state &state) {
+    const bool changes_shape = std::exchange(shape, state.shape) != state.shape;
+    length = state.length;
+    radius = state.radius;
+    height = state.height;
+    if (keeps_shape) return;
+    if (changes_shape) facing = AMB_ZERO;
+    // Each pair has an algorithm for the types of its two shapes.
+    const bool is_paired = object.getBroadphaseHandle() != nullptr;
+    const int type = is_paired ? object.getCollisionShape()->getShapeType() : 0;
+    btCollisionShape *worn = shape_for(state);
+    if (is_paired && (changes_shape || type != worn->getShapeType()))
+        host.bullet.getPairCache()->cleanProxyFromPairs(object.getBroadphaseHandle(),
+                                                        host.bullet.getDispatcher());
+    object.setCollisionShape(worn);
 }
 
 // The host's own body keeps its heading while its shape is round, and is only stood upright.
@@ -211,13 +217,24 @@ void Body::turn(const amb_body_state &state) {
     btMatrix3x3 &basis = object.getWorldTransform().getBasis();
     up = state.up;
     facing = state.facing;
+    pitch = state.pitch;
+    centre_offset = AMB_ZERO;
+    if (shape == AMBLE_LENT_SHAPE) {
+        const amb_pose axes = {AMB_ZERO, facing, cross(up, facing), up},
+                       pose = pose_to_world(&axes, &state.lent->convex.pose);
+        basis = transform_from(pose).getBasis();
+        centre_offset = negate(pose.origin);
+        return;
+    }
     const bool keeps_heading = borrowed && shape < AMBLE_BOX;
     if (keeps_heading && equal(basis.getColumn(axis), to_bullet(up))) return;
     vec columns[3];
-    columns[axis] = up;
-    columns[(axis + 1) % 3] =
-        keeps_heading ? square_to(from_bullet(basis.getColumn((axis + 1) % 3)), up) : facing;
-    columns[(axis + 2) % 3] = cross(up, columns[(axis + 1) % 3]);
+    const double level = sqrt(1 - square(pitch));
+    columns[axis] = pitch == 0 ? up : along(scale(up, level), facing, -pitch);
+    columns[(axis + 1) % 3] = keeps_heading ? square_to(from_bullet(basis.getColumn((axis + 1) % 3)), up)
+                                            : along(scale(facing, level), up, pitch);
+    columns[(axis + 2) % 3] = cross(columns[axis], columns[(axis + 1) % 3]);
+    centre_offset = scale(up, radius - radius / level);
     basis = transform_from({AMB_ZERO, columns[0], columns[1], columns[2]}).getBasis();
 }
 
@@ -228,10 +245,11 @@ bool Body::can_write_alone(const amb_body_state &state) {
 
 void Body::set_pose(const amb_body_state &state) {
     bool upright = equal(object.getWorldTransform().getBasis().getColumn(axis), to_bullet(state.up));
-    if (!keeps_shape && (borrowed || !upright || !same(state.up, up) || !same(state.facing, facing)))
+    if (!keeps_shape &&
+        (borrowed || !upright || !same(state.up, up) || !same(state.facing, facing) || state.pitch != pitch))
         turn(state);
     if (keeps_shape) up = state.up;
-    const btVector3 origin = to_bullet(state.centre);
+    const btVector3 origin = to_bullet(sub(state.centre, centre_offset));
     object.getWorldTransform().setOrigin(origin);
     written_origin = origin;
 }
@@ -250,7 +268,8 @@ void Body::place(const amb_body_state &state) {
         object.setCollisionFlags((object.getCollisionFlags() & ~passive) |
                                  (no_clip ? passive : cold.original.flags & passive));
     }
-    bool jumped = (to_bullet(state.centre) - written_origin).length2() > btScalar(square(radius));
+    bool jumped =
+        (to_bullet(sub(state.centre, centre_offset)) - written_origin).length2() > btScalar(square(radius));
     set_pose(state);
     if (!object.getBroadphaseHandle()) return;
     // Only within its own tick is a guest sure that nothing else has moved.

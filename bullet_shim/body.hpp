@@ -4,6 +4,7 @@
 
 #include "bullet_shim/flat_shape.hpp"
 #include "bullet_shim/host.hpp"
+#include "bullet_shim/lent_shape.hpp"
 #include "bullet_shim/neighbourhood.hpp"
 
 class btRigidBody;
@@ -42,7 +43,9 @@ class Body {
         Neighbourhood neighbourhood;
         Capsule own_capsule;
         FlatShape own_flat_shape;
-        btCapsuleShape *host_capsule = nullptr;
+        SquashedShape own_squashed_shape;
+        btCollisionShape *host_shape = nullptr;
+        double host_radius = 0, host_height = 0; // where that is a capsule or a sphere
         int group = 0, mask = 0;
         bool transferred = false, regrouped = false;
         bool taken_out = false; // of the world, by Amble rather than by the host
@@ -113,6 +116,7 @@ class Body {
     Accel::PerBody accel;
     amble_object loose_ground = 0;
     btVector3 written_origin{0, 0, 0};
+    vec centre_offset = AMB_ZERO; // from the body's origin to the middle of its shape
     double radius = 0;
 
   private:
@@ -131,12 +135,14 @@ class Body {
     uint64_t filter_hash() const;
     void leave_world();
     bool has_shape_of(const amb_body_state &state) const;
+    void borrow_shape(amb_body_def &def);
+    btCollisionShape *shape_for(const amb_body_state &state);
     void update_shape(const amb_body_state &state);
     void turn(const amb_body_state &state);
 
     Array<Suppressed> suppressed;
     uint64_t known_filter = 0;
-    double height = 0, length = 0;
+    double height = 0, length = 0, pitch = 0;
     amble_character_shape shape = AMBLE_CAPSULE;
     vec up = AMB_ZERO, facing = AMB_ZERO;
     int axis = 2;

@@ -8,8 +8,6 @@ vec bullet_support(const void *shape, vec direction) {
         to_bullet(direction)));
 }
 
-vec stretched(vec a, vec scaling) { return make_vec(a.x * scaling.x, a.y * scaling.y, a.z * scaling.z); }
-
 // The most that can be taken off all round, leaving every stretched sphere convex.
 double sphere_margin(const btMultiSphereShape &spheres) {
     const vec scaling = absolute(from_bullet(spheres.getLocalScaling()));

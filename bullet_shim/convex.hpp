@@ -1,5 +1,5 @@
 // Bullet's convex shapes as support functions. They refer to the host's shapes, and may run the host's code,
-// so they are made for one question on the stepping thread and never kept.
+// so they are for the stepping thread alone, and are kept only for a shape that is lent.
 #ifndef AMBLE_SHIM_CONVEX_HPP
 #define AMBLE_SHIM_CONVEX_HPP
 

@@ -187,7 +187,7 @@ class RigidBody : public Body {
         // Bullet takes a kinematic body's velocity from the difference between its two poses.
         btTransform &earlier = body.getInterpolationWorldTransform();
         earlier.setBasis(body.getWorldTransform().getBasis());
-        earlier.setOrigin(to_bullet(state.centre) - velocity * btScalar(state.dynamic ? 0 : state.seconds));
+        earlier.setOrigin(written_origin - velocity * btScalar(state.dynamic ? 0 : state.seconds));
     }
 
     btTransform motion_state_pose() const {

@@ -96,6 +96,24 @@ typedef struct amb_convex {
     double margin;
 } amb_convex;
 
+/* A convex shape that the host has lent to a character, in the character's axes: ahead, left and up. */
+typedef struct amb_lent_shape {
+    amb_convex convex;    /* from the middle of its bounds. Its `support` is null where none was lent */
+    amble_vec3 core_half; /* of those bounds, without the margin */
+    amble_vec3 half;      /* of the bounds that it is moved with; the core is stretched to fit */
+    double radius;        /* no more than its thickness, so that no stride passes through a surface */
+} amb_lent_shape;
+
+/* Finds the bounds of a shape that is posed in a character's axes, and how thick its core is. */
+amb_lent_shape amb_measure_lent_shape(amb_convex convex, double *core_thickness);
+
+/* The support function of its core, for a character of this height. */
+amble_vec3 amb_lent_support(const amb_lent_shape *lent, double height, amble_vec3 direction);
+
+/* For a character that keeps its body's shape: moves it as this one from now on, whatever is in the way,
+ * or with null as a capsule. The last one is not used again, and may have been deleted. */
+amble_result amb_lend_shape(amble_world *world, amble_character_id id, const amb_lent_shape *lent);
+
 /* A box, or a cylinder round z. */
 typedef struct amb_flat_shape {
     amb_pose pose; /* of its centre */
@@ -145,6 +163,7 @@ typedef struct amb_body_def {
     const amble_character_def *def;
     amble_vec3 centre, up;
     double radius, height, mass;
+    amb_lent_shape lent; /* on the way in, as it was in the world that the character comes from */
     amble_object id;     /* out */
     bool can_be_dynamic; /* out */
     /* Out, and optional: the block that reading and writing the body mostly touch, for a crowd to prefetch.
@@ -166,7 +185,9 @@ typedef struct amb_body_state {
     amble_vec3 velocity; /* mean, over the coming tick */
     double seconds;      /* the last tick's length */
     double radius, height, mass;
-    double length; /* of a box or a lying capsule, along `facing`; otherwise 0 */
+    double length; /* as in amb_figure */
+    double pitch;
+    const amb_lent_shape *lent;
     amble_character_shape shape;
     double compliant_mass; /* a kinematic body's, for a solver that cannot bear an infinite one; or 0 */
     bool dynamic;

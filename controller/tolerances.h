@@ -52,6 +52,9 @@ static inline amb_tolerances amb_tolerances_for(double metre) {
 #define AMB_RAY_ARRIVED 1e-9
 /* A segment leans by this share to break a tie. It has to outweigh a single-precision support function. */
 #define AMB_TIE_LEAN 1e-3
+
+/* In radians: the least change of direction that a support function in single precision is sure to notice. */
+#define AMB_SUPPORT_LEAN 1e-5
 /* A way out of an overlap is improved from this share of its length outside, where there is a normal. */
 #define AMB_WAY_OUT_CLEARANCE 1e-2
 /* Bounds the single-precision triangle kernel's rounding, as a share of the largest coordinate. */

@@ -34,6 +34,7 @@ static inline double square(double value) { return value * value; }
 static inline vec add(vec a, vec b) { return make_vec(a.x + b.x, a.y + b.y, a.z + b.z); }
 static inline vec sub(vec a, vec b) { return make_vec(a.x - b.x, a.y - b.y, a.z - b.z); }
 static inline vec scale(vec a, double s) { return make_vec(a.x * s, a.y * s, a.z * s); }
+static inline vec stretched(vec a, vec by) { return make_vec(a.x * by.x, a.y * by.y, a.z * by.z); }
 static inline vec negate(vec a) { return make_vec(-a.x, -a.y, -a.z); }
 static inline vec along(vec from, vec direction, double s) { return add(from, scale(direction, s)); }
 static inline vec mix(vec a, vec b, double t) { return along(a, sub(b, a), t); }

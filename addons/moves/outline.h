@@ -10,7 +10,7 @@
 /* Each shape is a core with this radius added all round. */
 static inline double rounding_of(const amble_tick *tick) {
     const amble_character_shape shape = tick->character->shape;
-    return shape == AMBLE_CYLINDER || shape == AMBLE_BOX ? 0 : tick->settings->radius;
+    return shape == AMBLE_CAPSULE || shape == AMBLE_LYING_CAPSULE ? tick->settings->radius : 0;
 }
 
 /* The way that a box which is square to the world has its length: along x, or along y if x is up. */
@@ -30,7 +30,8 @@ static inline double core_reach(const amble_tick *tick, amble_vec3 way) {
                  across = amble_length(amble_flatten(way, lengthwise));
     switch (character->shape) {
     case AMBLE_CYLINDER: return radius * amble_length(way);
-    case AMBLE_BOX: return character->length / 2 * along + radius * across;
+    case AMBLE_LENT_SHAPE: /* by its bounds */
+    case AMBLE_BOX: return (character->length * along + character->width * across) / 2;
     case AMBLE_LYING_CAPSULE: return (character->length / 2 - radius) * along;
     default: return 0;
     }

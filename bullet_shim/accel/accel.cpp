@@ -21,8 +21,10 @@ amb_aabb tight_bounds(const amb_body_state &state) {
     if (state.shape != AMBLE_CAPSULE) {
         const amb_pose outward = {AMB_ZERO, absolute(state.facing), absolute(cross(state.up, state.facing)),
                                   absolute(state.up)};
-        half = direction_to_world(
-            &outward, make_vec(greater(state.length / 2, state.radius), state.radius, state.height / 2));
+        const double ahead = greater(state.length / 2, state.radius),
+                     aside = state.shape == AMBLE_LENT_SHAPE ? state.lent->half.y : state.radius;
+        const double rise = fabs(state.pitch) * (ahead + 2 * state.radius);
+        half = direction_to_world(&outward, make_vec(ahead, aside, state.height / 2 + rise));
     }
     half = add(half, splat(gContactBreakingThreshold));
     return {sub(state.centre, half), add(state.centre, half)};

@@ -4,6 +4,7 @@
 #include "bullet_shim/compat/capsule_fit.hpp"
 #include "bullet_shim/compat/footprint.hpp"
 #include "bullet_shim/compat/ghost_pairs.hpp"
+#include "bullet_shim/compat/true_shape.hpp"
 #include "bullet_shim/versions.hpp"
 #include "controller/sized.h"
 #include "controller/vec.h"
@@ -88,6 +89,31 @@ class GhostWalker {
         return {AMBLE_UNSUPPORTED, "amble: the shape is under 2 cm thick, so no capsule fits it"};
     }
 
+    // The host turns the ghost as it likes, so the shape is lent anew, and the character never turns.
+    amble_result lend_shape() {
+        const btMatrix3x3 &basis = ghost().getWorldTransform().getBasis();
+        const btVector3 last_aside = std::exchange(aside, btVector3(0, 0, 0));
+        if ((self.chosen_options & Controller::option_true_shape) &&
+            !detail::is_upright_capsule(*self.m_convexShape, basis, self.m_up)) {
+            const vec new_up = unit_or(from_bullet(self.m_up), AMB_ZERO), ahead = square_to(facing, new_up);
+            const amb_lent_shape now = detail::thinned(measure(*self.m_convexShape, basis, ahead, new_up),
+                                                       detail::thinning_metres * metre);
+            if (!detail::is_same(now, lent)) {
+                if (now.convex.shape != lent.convex.shape) AMB_TRY(check_lendable(*self.m_convexShape));
+                AMB_TRY(amb_lend_shape(world, id, &now));
+                lent = now;
+            }
+            const vec origin = lent.convex.pose.origin;
+            fit.middle = -origin.z;
+            aside = to_bullet(along(scale(ahead, -origin.x), cross(new_up, ahead), -origin.y));
+        } else if (lent.convex.support) {
+            AMB_TRY(amb_lend_shape(world, id, nullptr));
+            lent = {};
+        }
+        if (aside.distance(last_aside) > btScalar(AMB_SLOP_METRES * metre)) placed = false;
+        return amb_ok();
+    }
+
     // A height that is no creature's in metres is taken to be a person's in some other unit.
     double units() const {
         const double person = 1.8, leeway = 4, ratio = fit.height / person;
@@ -149,6 +175,13 @@ class GhostWalker {
         }
         whole.radius = fit.radius - thinning;
         whole.height = fit.height - 2 * thinning;
+        whole.shape = AMBLE_CAPSULE;
+        if (lent.convex.support) {
+            whole.shape = AMBLE_LENT_SHAPE;
+            whole.radius = lent.radius;
+            whole.height = 2 * lent.half.z;
+            whole.turn_with_platform = false;
+        }
         whole.slope_limit = btMin(steepest, double(btDegrees(self.m_maxSlopeRadians)));
         whole.step_height =
             detail::highest_kerb(fit, self.m_stepHeight, btRadians(btScalar(whole.slope_limit)),
@@ -197,10 +230,12 @@ class GhostWalker {
         world_def.event_capacity = 0;
         world_def.allocator = footprint.allocator();
         defaults = amble_default_settings(metre);
+        lent = {};
         AMB_TRY(read_settings(applied));
         amble_character_def def = amble_default_character_def();
         def.settings = &applied;
         def.up = from_bullet(up = self.m_up);
+        facing = def.facing;
         def.up_follows_gravity = false;
         def.body = &ghost();
         def.keep_body_shape = true;
@@ -224,6 +259,7 @@ class GhostWalker {
 
     amble_result move(const btVector3 &start, btScalar dt) {
         amble_settings settings;
+        AMB_TRY(lend_shape());
         AMB_TRY(read_settings(settings));
         // Bytes cover any field that is added. Padding can only cause a needless call.
         if (memcmp(&settings, &applied, sizeof applied) != 0) // NOLINT(*-memory-comparison)
@@ -249,8 +285,8 @@ class GhostWalker {
         if (stays) return amb_ok();
         if (start.distance(last_origin) > fit.radius) slope_normal.setZero();
         const double drop = applied.height / 2 - fit.middle;
-        const amble_result result =
-            amble_character_teleport(world, id, along(from_bullet(start), from_bullet(up), -drop));
+        const amble_result result = amble_character_teleport(
+            world, id, along(add(from_bullet(start), from_bullet(aside)), from_bullet(up), -drop));
         placed = result.code == AMBLE_OK;
         return result;
     }
@@ -319,7 +355,8 @@ class GhostWalker {
             slant_speed > 0 && self.m_jumpAxis.dot(up) > least_slant && touches_ceiling(now, slope_cosine);
         vertical_speed = grounded && !flying ? 0 : to_bullet(now.velocity).dot(up);
         const double missing_height = applied.height - now.height; // while there is no room to grow
-        origin() = last_origin = centre + up * btScalar(missing_height / 2 - fit.middle);
+        origin() = last_origin = centre - aside + up * btScalar(missing_height / 2 - fit.middle);
+        facing = now.facing;
     }
 
     void report(btScalar dt) {
@@ -371,6 +408,9 @@ class GhostWalker {
     btVector3 up{0, 0, 1};
     amble_settings defaults = {}, applied = {};
     GhostPairs pairs;
+    vec facing = AMB_ZERO;
+    btVector3 aside{0, 0, 0}; // from the ghost's origin to the middle of a lent shape, square to up
+    amb_lent_shape lent = {};
     btScalar vertical_speed = 0;     // 0 on the ground
     btVector3 slope_normal{0, 0, 0}; // 0 when it is not walking on known ground
     btScalar platform_rise = 0;      // the speed along up of the ground that it last left

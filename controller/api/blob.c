@@ -285,14 +285,17 @@ static void code_modes(blob_codec *codec, const amb_stack *stack, amb_mode_state
 }
 
 static void code_shape(blob_codec *codec, amb_motion *motion, amble_settings *settings) {
+    const double steepest_pitch_sine = 0.9;
     amb_figure *figure = &motion->figure;
-    settings->shape = code_choice(codec, settings->shape, AMBLE_LYING_CAPSULE);
+    settings->shape = code_choice(codec, settings->shape, AMBLE_LENT_SHAPE);
     code_flag(codec, &settings->square_to_world);
     code_positive(codec, &settings->length);
-    figure->shape = code_choice(codec, figure->shape, AMBLE_LYING_CAPSULE);
+    figure->shape = code_choice(codec, figure->shape, AMBLE_LENT_SHAPE);
     if (figure->shape < AMBLE_BOX) return;
     code_flag(codec, &figure->is_square);
     code_number(codec, &figure->length, 0, 1e9);
+    if (figure->shape == AMBLE_LYING_CAPSULE)
+        code_number(codec, &figure->pitch, -steepest_pitch_sine, steepest_pitch_sine);
     code_direction(codec, &figure->facing, !amb_turns(figure));
     expect(codec, fabs(dot(motion->up, figure->facing)) < AMB_DIRECTION_ROUNDING);
 }

@@ -11,7 +11,9 @@ amble_result amb_find(const amble_world *world, amble_character_id id, amb_chara
 amble_result amb_find_idle(const amble_world *world, amble_character_id id, amb_character **character);
 
 amble_result amb_check_units(double units_per_metre);
-amble_result amb_check_settings(const amble_world *world, const amble_settings *settings);
+/* Against what the character has been lent, unless that is null. */
+amble_result amb_check_settings(const amble_world *world, const amb_lent_shape *lent,
+                                const amble_settings *settings);
 amble_result amb_check_mode(amble_mode mode, bool can_be_dynamic);
 amble_result amb_check_switch(const amb_character *character, amble_mode mode);
 amble_result amb_check_not_held(const amb_character *character);

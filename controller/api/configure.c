@@ -16,7 +16,7 @@ amble_result amble_character_get_settings(const amble_world *world, amble_charac
 
 static amble_result change_settings(amble_world *world, amb_character *character,
                                     const amble_settings *settings, amble_anchor anchor) {
-    AMB_TRY(amb_check_settings(world, settings));
+    AMB_TRY(amb_check_settings(world, &character->config.lent, settings));
     amb_begin_change(character);
     character->saved.input.anchor = anchor;
     amb_apply_settings(character, settings);
@@ -58,6 +58,22 @@ amble_result amble_character_resize(amble_world *world, amble_character_id id, d
     amble_settings settings = character->config.settings;
     settings.height = height;
     return change_settings(world, character, &settings, anchor);
+}
+
+amble_result amb_lend_shape(amble_world *world, amble_character_id id, const amb_lent_shape *lent) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    amble_settings settings = character->config.settings;
+    settings.shape = lent ? AMBLE_LENT_SHAPE : AMBLE_CAPSULE;
+    settings.radius = lent ? lent->radius : settings.radius;
+    settings.height = lent ? 2 * lent->half.z : greater(settings.height, 2 * settings.radius);
+    AMB_TRY(amb_check_settings(world, lent, &settings));
+    amb_begin_change(character);
+    character->config.lent = lent ? *lent : (amb_lent_shape){0};
+    amb_apply_settings(character, &settings);
+    character->saved.motion.figure = amb_wanted_figure(character);
+    character->saved.motion.height = amb_wanted_height(character);
+    return amb_end_change(character);
 }
 
 amble_result amble_character_set_mode(amble_world *world, amble_character_id id, amble_mode mode) {

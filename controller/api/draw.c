@@ -50,14 +50,38 @@ static void draw_flat_form(const line_pen *pen, const amb_character *character) 
               along(add(base, rise), amb_heading(&character->saved.motion), 2 * form.half.x), colours[1]);
 }
 
+/* Its outline as seen from above, from the side and from the front. */
+static void draw_lent_form(const line_pen *pen, const amb_character *character) {
+    enum { outline_points = 32 };
+    const amb_form form = amb_form_of(character);
+    const amb_convex core = amb_form_as_convex(&form, character->saved.motion.centre);
+    const vec axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}}, below = {0, 0, -AMB_SUPPORT_LEAN};
+    for (int view = 0; view < 3; view++) {
+        vec last = AMB_ZERO;
+        for (int i = 0; i <= outline_points; i++) {
+            const double angle = 2 * AMB_PI * (i + 0.5) / outline_points;
+            const vec outward =
+                along(along(below, axes[view], amble_cos(angle)), axes[view + 1], amble_sin(angle));
+            const vec point =
+                point_to_world(&core.pose, along(core.support(&form, outward), outward, form.margin));
+            if (i > 0 && !same(point, last))
+                pen->draw(pen->user, last, point,
+                          view ? colour_of(character) : zone_colours[character->saved.motion.ground_state]);
+            last = point;
+        }
+    }
+    pen->draw(pen->user, core.pose.origin, along(core.pose.origin, core.pose.x, 2 * form.lent->half.x),
+              colour_of(character));
+}
+
 static void draw_capsule(const line_pen *pen, const amb_character *character) {
     const amb_motion *motion = &character->saved.motion;
     double radius = character->config.settings.radius;
     const amb_form form = amb_form_of(character);
     const amb_segment axis = amb_form_axis(&form, motion->centre);
     const bool lies = form.shape == AMBLE_LYING_CAPSULE;
-    const vec low = axis.from, high = add(low, axis.span), up = scale(motion->up, radius),
-              ahead = scale(amb_heading(motion), radius), left = cross(motion->up, ahead),
+    const vec low = axis.from, high = add(low, axis.span), up = scale(form.pose.z, radius),
+              ahead = scale(lies ? form.pose.x : motion->facing, radius), left = cross(form.pose.z, ahead),
               lengthwise = lies ? ahead : up, sides[2] = {lies ? up : ahead, left},
               colour = colour_of(character);
     draw_arc(pen, low, sides[0], sides[1], 1, colour);
@@ -95,8 +119,13 @@ amble_result amble_world_debug_draw(const amble_world *world, amble_draw_line *d
     for (size_t slot = 0; slot < world->crowd.slots.count; slot++) {
         const amb_character *character = amb_active_at(&world->crowd, slot);
         if (!character) continue;
-        (amb_has_flat_base(character->saved.motion.figure.shape) ? draw_flat_form : draw_capsule)(&pen,
-                                                                                                  character);
+        const amble_character_shape shape = character->saved.motion.figure.shape;
+        if (shape == AMBLE_LENT_SHAPE)
+            draw_lent_form(&pen, character);
+        else if (amb_has_flat_base(shape))
+            draw_flat_form(&pen, character);
+        else
+            draw_capsule(&pen, character);
         draw_findings(&pen, character);
     }
     return amb_ok();

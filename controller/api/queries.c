@@ -28,7 +28,9 @@ static void stand_at(amb_mover *mover, const mover_question *question) {
     mover->probe.pivoted = false;
     mover->probe.seconds = 0;
     amb_set_shape(mover, &mover->figure,
-                  mover->figure.shape == AMBLE_LYING_CAPSULE ? mover->height : question->height);
+                  mover->figure.shape == AMBLE_LYING_CAPSULE ? mover->height
+                  : mover->figure.shape == AMBLE_LENT_SHAPE  ? amb_lent_height(mover->lent, question->height)
+                                                             : question->height);
 }
 
 static bool is_free(amb_mover *mover) {

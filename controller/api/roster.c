@@ -32,13 +32,18 @@ amble_result amble_character_def_init(amble_character_def *def) {
     return amb_ok();
 }
 
-amble_result amb_check_settings(const amble_world *world, const amble_settings *settings) {
+amble_result amb_check_settings(const amble_world *world, const amb_lent_shape *lent,
+                                const amble_settings *settings) {
     AMB_TRY(amble_settings_check(settings));
     AMB_REQUIRE(settings->radius >= least_radius_in_skins * world->environment.tolerance.skin,
                 "radius must be at least 4 mm; check units_per_metre");
     if (settings->shape != AMBLE_CAPSULE && !world->environment.backend.takes_any_shape)
         return amb_fail(AMBLE_UNSUPPORTED,
                         "shape must be a capsule in a world that uses the engine's own queries");
+    if (!lent || settings->shape != AMBLE_LENT_SHAPE) return amb_ok();
+    AMB_REQUIRE(lent->convex.support,
+                "shape is AMBLE_LENT_SHAPE, but none was lent, or only a capsule or a sphere");
+    AMB_REQUIRE(settings->radius <= lent->radius, "radius must be at most the one that the lent shape gave");
     return amb_ok();
 }
 
@@ -65,11 +70,14 @@ static void enable_body(const amb_character *character) {
 /* Makes the body, and takes from it whatever the host's own body or shape decides. */
 static amble_result make_body(amble_world *world, amb_body_def *body_def, amble_settings *settings,
                               amb_body **body) {
+    const bool is_new = !body_def->lent.convex.support;
     AMB_TRY(world->environment.backend.create_body(world->environment.engine, body_def, body));
     settings->radius = body_def->radius;
     settings->height = body_def->height;
     settings->mass = body_def->mass;
-    amble_result result = amb_check_settings(world, settings);
+    if (is_new && body_def->lent.convex.support && settings->shape == AMBLE_CAPSULE)
+        settings->shape = AMBLE_LENT_SHAPE;
+    amble_result result = amb_check_settings(world, &body_def->lent, settings);
     if (result.code == AMBLE_OK) result = amb_check_mode(body_def->def->mode, body_def->can_be_dynamic);
     if (result.code == AMBLE_OK && body_def->def->body && !is_sane_vec(body_def->centre))
         result = amb_fail(AMBLE_INVALID_ARGUMENT, "body has a position that is not finite");
@@ -89,7 +97,8 @@ static amble_result embody(amble_world *world, amb_character *character, const a
                              .up = up,
                              .radius = settings.radius,
                              .height = settings.height,
-                             .mass = settings.mass};
+                             .mass = settings.mass,
+                             .lent = character->config.lent};
     AMB_TRY(from ? world->environment.backend.inherit_body(world->environment.engine, from, &body_def,
                                                            &character->body)
                  : make_body(world, &body_def, &settings, &character->body));
@@ -98,6 +107,7 @@ static amble_result embody(amble_world *world, amb_character *character, const a
     character->body_memory_size = body_def.memory_size;
     character->config.can_be_dynamic = body_def.can_be_dynamic;
     character->config.settings = settings;
+    character->config.lent = body_def.lent;
     character->saved.motion.up = up;
     character->saved.motion.facing = square_to(def->facing, up);
     character->saved.motion.figure = amb_wanted_figure(character);
@@ -108,8 +118,9 @@ static amble_result embody(amble_world *world, amb_character *character, const a
     return amb_ok();
 }
 
-static amble_result add_character(amble_world *world, const amble_character_def *def, amb_body *from,
-                                  amble_character_id *id) {
+/* `old`, if not null, is the character in another world that this takes over from. */
+static amble_result add_character(amble_world *world, const amble_character_def *def,
+                                  const amb_character *old, amble_character_id *id) {
     AMB_REQUIRE(world->crowd.count < max_characters, "a world holds at most 16777216 characters");
     amb_memory *memory = &world->environment.memory;
     const size_t event_limit = amb_event_limit(world, world->crowd.count + 1);
@@ -122,7 +133,8 @@ static amble_result add_character(amble_world *world, const amble_character_def 
                                  .config.def = *def,
                                  .saved.input = {.mode = def->mode, .fixed_up = !def->up_follows_gravity}};
     character->config.def.settings = NULL;
-    amble_result result = embody(world, character, def, from);
+    if (old) character->config.lent = old->config.lent;
+    amble_result result = embody(world, character, def, old && def->body ? old->body : NULL);
     if (result.code != AMBLE_OK) {
         amb_release(memory, character, sizeof *character);
         return result;
@@ -147,7 +159,7 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
     if (def->settings) AMB_TRY(amble_settings_check(def->settings));
     if (def->settings) AMB_READ_SIZED(&settings, def->settings);
     whole.settings = &settings;
-    if (settings.shape != AMBLE_CAPSULE) AMB_TRY(amb_check_settings(world, &settings));
+    if (settings.shape != AMBLE_CAPSULE) AMB_TRY(amb_check_settings(world, NULL, &settings));
     return add_character(world, &whole, NULL, id);
 }
 
@@ -215,7 +227,7 @@ amble_result amble_character_transfer(amble_world *world, amble_character_id id,
             return amb_fail(AMBLE_UNSUPPORTED, "to cannot take over the host's own body");
         AMB_TRY(amb_check_mode(old->saved.input.mode, to->environment.backend.is_action));
     }
-    AMB_TRY(amb_check_settings(to, &old->config.settings));
+    AMB_TRY(amb_check_settings(to, NULL, &old->config.settings));
     amb_read_body(old, false);
     amb_write_body(old);
     amble_character_def def = old->config.def;
@@ -224,7 +236,7 @@ amble_result amble_character_transfer(amble_world *world, amble_character_id id,
     def.mode = old->saved.input.mode;
     amb_stack *stack = old->stack ? amb_allocate(&to->environment.memory, sizeof *stack) : NULL;
     if (old->stack && !stack) return amb_no_memory();
-    const amble_result result = add_character(to, &def, def.body ? old->body : NULL, new_id);
+    const amble_result result = add_character(to, &def, old, new_id);
     if (result.code != AMBLE_OK) {
         if (stack) amb_release(&to->environment.memory, stack, sizeof *stack);
         return result;

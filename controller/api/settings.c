@@ -63,9 +63,10 @@ static const setting_field fields[] = {
     FLAG(gives_way, true),
     NUMBER(ceiling_limit, "degrees", false, 0, 0, 89),
     NUMBER(length, "m", true, 0, 0, 1e9),
-    FIELD(shape, AMBLE_SETTING_UINT32, "", false, AMBLE_CAPSULE, 0, AMBLE_LYING_CAPSULE,
+    FIELD(shape, AMBLE_SETTING_UINT32, "", false, AMBLE_CAPSULE, 0, AMBLE_LENT_SHAPE,
           "an amble_character_shape"),
     FLAG(square_to_world, false),
+    FLAG(pitch_with_ground, false),
     FLAG(pushes_characters, false),
     FLAG(standable, false),
 };
@@ -162,7 +163,7 @@ amble_result amble_settings_check(const amble_settings *settings) {
         AMB_REQUIRE(field->info.low != AMBLE_SAME_AS_GROUND || number >= 0 || number == AMBLE_SAME_AS_GROUND,
                     field->complaint);
     }
-    AMB_REQUIRE(whole.shape <= AMBLE_LYING_CAPSULE, "shape must be an amble_character_shape");
+    AMB_REQUIRE(whole.shape <= AMBLE_LENT_SHAPE, "shape must be an amble_character_shape");
     AMB_REQUIRE(whole.height >= amb_least_height(whole.shape, whole.radius),
                 amb_has_flat_base(whole.shape) ? "height must be at least one radius"
                                                : "height must be at least two radii");

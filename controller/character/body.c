@@ -107,6 +107,8 @@ static void describe_body(const amb_character *character, amb_body_state *state)
     state->facing = motion->figure.is_square ? square_to((vec){1, 0, 0}, motion->up) : amb_heading(motion);
     state->shape = motion->figure.shape;
     state->length = motion->figure.length;
+    state->pitch = motion->figure.pitch;
+    state->lent = &character->config.lent;
     state->seconds = character->environment->seconds;
     state->radius = settings->radius;
     state->height = motion->height;

@@ -14,6 +14,7 @@ typedef struct amb_config {
     bool can_be_dynamic;
     amb_object_list ignored;
     amble_character_def def;
+    amb_lent_shape lent;
 } amb_config;
 
 /* ---- Saved state: everything that a replay needs. ---- */
@@ -117,7 +118,8 @@ static inline vec amb_span(const amb_character *character) {
 
 static inline amb_form amb_form_of(const amb_character *character) {
     const amb_motion *motion = &character->saved.motion;
-    return amb_make_form(&motion->figure, character->config.settings.radius, motion->height, motion->up);
+    return amb_make_form(&motion->figure, &character->config.lent, character->config.settings.radius,
+                         motion->height, motion->up);
 }
 
 /* It is an upright capsule, and is to stay one. */
@@ -126,14 +128,30 @@ static inline bool amb_is_only_capsule(const amb_character *character) {
            character->config.settings.shape == AMBLE_CAPSULE;
 }
 
+/* That runs the host's code, which only the stepping thread may. */
+static inline bool amb_may_use_lent_shape(const amb_character *character) {
+    return character->saved.motion.figure.shape == AMBLE_LENT_SHAPE ||
+           character->config.settings.shape == AMBLE_LENT_SHAPE;
+}
+
+/* The `length` of the figure that the settings ask for. */
+static inline double amb_wanted_length(const amb_config *config) {
+    const amble_settings *settings = &config->settings;
+    if (settings->shape == AMBLE_LENT_SHAPE)
+        return 2 * sqrt(square(config->lent.half.x) + square(config->lent.half.y));
+    if (settings->shape < AMBLE_BOX) return 0;
+    if (settings->length > 0) return settings->length;
+    return settings->shape == AMBLE_BOX ? 2 * settings->radius : settings->height;
+}
+
 /* Along any of the world's axes, how far it may reach past the segment of amb_span, however it turns or
  * changes shape. A flat shape's corners reach further than a sphere's would. */
 static inline double amb_girth(const amb_character *character) {
     const amble_settings *settings = &character->config.settings;
     if (amb_is_only_capsule(character)) return settings->radius;
     const double longest =
-        greater(greater(character->saved.motion.figure.length, settings->length),
-                settings->shape == AMBLE_LYING_CAPSULE ? settings->height : 2 * settings->radius);
+        greater(greater(character->saved.motion.figure.length, amb_wanted_length(&character->config)),
+                2 * settings->radius);
     return sqrt(square(longest / 2) + 2 * square(settings->radius));
 }
 
@@ -169,8 +187,8 @@ static inline vec amb_gravity_of(const amb_character *character) {
 }
 
 static inline amb_mode_context amb_context_of(const amb_character *character) {
-    amb_mode_context
-        context; /* filled by parts, as GCC clears a whole struct with a slow string instruction */
+    /* Filled by parts, as GCC clears a whole struct with a slow string instruction. */
+    amb_mode_context context;
     context.tick.size = sizeof context.tick;
     context.tick.character = NULL;
     context.tick.settings = &character->config.settings;
@@ -187,13 +205,19 @@ static inline amb_mode_context amb_context_of(const amb_character *character) {
     return context;
 }
 
+static inline double amb_possible_height(const amb_character *character, amble_character_shape shape,
+                                         double wanted) {
+    wanted = greater(wanted, amb_least_height(shape, character->config.settings.radius));
+    return shape == AMBLE_LENT_SHAPE ? amb_lent_height(&character->config.lent, wanted) : wanted;
+}
+
 /* The height that it has in a shape, wherever there is room. */
 static inline double amb_height_as(const amb_character *character, amble_character_shape shape) {
     const amble_settings *settings = &character->config.settings;
     const double crouch = character->saved.input.crouch_height;
     if (shape == AMBLE_LYING_CAPSULE) return 2 * settings->radius;
-    return greater(crouch > 0 ? lesser(crouch, settings->height) : settings->height,
-                   amb_least_height(shape, settings->radius));
+    return amb_possible_height(character, shape,
+                               crouch > 0 ? lesser(crouch, settings->height) : settings->height);
 }
 
 static inline double amb_wanted_height(const amb_character *character) {
@@ -202,12 +226,9 @@ static inline double amb_wanted_height(const amb_character *character) {
 
 static inline amb_figure amb_wanted_figure(const amb_character *character) {
     const amble_settings *settings = &character->config.settings;
-    amb_figure figure = {(amble_character_shape)settings->shape,
-                         settings->shape == AMBLE_BOX && settings->square_to_world, 0, AMB_ZERO};
-    if (figure.shape >= AMBLE_BOX)
-        figure.length = settings->length > 0        ? settings->length
-                        : figure.shape == AMBLE_BOX ? 2 * settings->radius
-                                                    : settings->height;
+    amb_figure figure = {.shape = (amble_character_shape)settings->shape,
+                         .is_square = settings->shape == AMBLE_BOX && settings->square_to_world,
+                         .length = amb_wanted_length(&character->config)};
     if (amb_turns(&figure)) figure.facing = amb_heading(&character->saved.motion);
     return figure;
 }

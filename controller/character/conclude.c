@@ -124,7 +124,8 @@ static bool stood_still(const amb_motion *motion, const amb_outcome *outcome) {
     const amb_mover *mover = &outcome->mover;
     const amb_ground *now = &mover->ground, *before = &motion->ground;
     return mover->grounded && same(mover->centre, motion->centre) && mover->height == motion->height &&
-           (!mover->probe.has_form || same(mover->figure.facing, motion->figure.facing)) &&
+           (!mover->probe.has_form || (same(mover->figure.facing, motion->figure.facing) &&
+                                       mover->figure.pitch == motion->figure.pitch)) &&
            amb_same_shape(&mover->figure, &motion->figure) &&
            outcome->medium.submerged == motion->medium.submerged &&
            same(outcome->medium.ladder_normal, motion->medium.ladder_normal) &&

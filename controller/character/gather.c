@@ -8,7 +8,8 @@ static const double probe_room = 0.5, spare_room = 0.5;
 static const double lead_ticks = 16, longest_lead = 4;
 /* And up and down by this many radii, which takes in most of a jump or a flight of stairs. */
 static const double upright_lead = 2;
-/* Still solids are few and small to copy, so among those alone a region has this many more radii all round. */
+/* Still solids are few and small to copy, so among those alone a region has this many more radii all round.
+ */
 static const double room_among_solids = 1.5;
 /* A region this many times the size that is needed, as a dash leaves behind, is given up. */
 static const double oversize = 4;
@@ -76,8 +77,8 @@ static bool is_gathered_for(const amb_character *character, vec move) {
 }
 
 static bool holds_few_still_solids(const amb_nearby *nearby) {
-    return nearby->solids.count <= few_solids && nearby->triangles.packed.count == 0 && !nearby->has_queried &&
-           !(nearby->flags & (AMB_OBJECT_MOVABLE | AMB_OBJECT_SENSOR));
+    return nearby->solids.count <= few_solids && nearby->triangles.packed.count == 0 &&
+           !nearby->has_queried && !(nearby->flags & (AMB_OBJECT_MOVABLE | AMB_OBJECT_SENSOR));
 }
 
 static bool gather_for(amb_character *character, vec move) {
@@ -148,6 +149,7 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     probe->tolerated_count = 0;
     probe->out_of_region = false;
     mover->settings = &character->config.settings;
+    mover->lent = &character->config.lent;
     amb_set_shape(mover, &motion->figure, motion->height);
     mover->slope_tangent = character->config.slope_tangent;
     /* Nobody steps off a cliff to give way. */

@@ -1,6 +1,9 @@
 /* Carries out a plan: with the base, out of overlaps, and then as the movement mode has it. */
 #include "controller/character/dispatch.h"
 
+/* The most that the sine of a pitch changes in a second. */
+static const double pitch_rate = 3;
+
 static int32_t source_of_base(const amb_mover *mover, const amb_base *base) {
     int index =
         base->object.id ? amb_nearby_find(mover->probe.nearby, base->object.id, base->object.serial) : -1;
@@ -21,9 +24,12 @@ static void grow(const amb_character *character, amb_outcome *outcome) {
 static void turn_and_reshape(const amb_character *character, amb_outcome *outcome) {
     amb_mover *mover = &outcome->mover;
     if (amb_turns(&mover->figure)) amb_turn_shape(mover, character->saved.motion.facing);
+    if (mover->figure.shape == AMBLE_LYING_CAPSULE)
+        amb_pitch_shape(mover, pitch_rate * character->tick.seconds);
     amb_figure wanted = amb_wanted_figure(character);
     if (amb_same_shape(&wanted, &mover->figure)) return;
     if (amb_turns(&wanted) && amb_turns(&mover->figure)) wanted.facing = mover->figure.facing;
+    if (wanted.shape == mover->figure.shape) wanted.pitch = mover->figure.pitch;
     const double height = mover->height;
     if (amb_try_shape(mover, &wanted, amb_height_as(character, wanted.shape)))
         outcome->eye_jump = mover->height - height;

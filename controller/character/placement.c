@@ -17,6 +17,7 @@ void amb_place(amb_character *character, vec centre) {
     motion->ground_found = motion->stepped_off = false;
     motion->placed = true;
     if (amb_turns(&motion->figure)) motion->figure.facing = motion->facing;
+    motion->figure.pitch = 0;
     motion->pivoted = false;
     motion->foot_lift = motion->eye_lag = 0;
     motion->base = (amb_base){0};
@@ -62,7 +63,7 @@ void amb_apply_settings(amb_character *character, const amble_settings *settings
     character->config.settings = *settings;
     character->environment->has_pushers |= settings->pushes_characters;
     character->environment->has_bearers |= settings->standable;
-    double height = clamp(motion->height, amb_least_height(motion->figure.shape, settings->radius),
+    double height = clamp(motion->height, amb_possible_height(character, motion->figure.shape, 0),
                           amb_wanted_height(character)),
            shrinking = motion->height - height;
     bool keep_head = character->saved.input.anchor == AMBLE_ANCHOR_HEAD_IN_AIR && !amb_is_grounded(motion) &&

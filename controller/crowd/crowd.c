@@ -126,7 +126,7 @@ static void move_some(void *job, size_t begin, size_t end) {
         const amb_nearby *nearby = &turn->character->cache.nearby;
         amb_outcome outcome;
         amb_prefetch_geometry(turn, &turns[end]);
-        if (!nearby->valid || nearby->has_queried ||
+        if (!nearby->valid || nearby->has_queried || amb_may_use_lent_shape(turn->character) ||
             !amb_try_move_and_sense(turn->character, nearby, &outcome))
             continue;
         amb_prefetch_to_move(turn, &turns[end]);

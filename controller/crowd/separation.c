@@ -40,8 +40,10 @@ static inline void anticipate(const amb_character *a, const amb_character *b, ve
 static double swing_of(const amb_character *character) {
     if (amb_is_only_capsule(character)) return 0;
     const amb_motion *motion = &character->saved.motion;
-    return amb_girth(character) *
-           (amb_waits_to_reshape(character) ? 2 : length(sub(motion->facing, amb_heading(motion))));
+    if (amb_waits_to_reshape(character)) return 2 * amb_girth(character);
+    const bool pitches = character->config.settings.pitch_with_ground || motion->figure.pitch != 0;
+    return amb_girth(character) * length(sub(motion->facing, amb_heading(motion))) +
+           (pitches ? character->config.settings.radius / 2 : 0);
 }
 
 /* How much of the gap is the first's: each gets what it means to use, as far as that goes. */

@@ -2,19 +2,31 @@
 
 #include "controller/geometry/prism.h"
 
-amb_form amb_make_form(const amb_figure *figure, double radius, double height, vec up) {
+amb_form amb_lent_form(const amb_lent_shape *lent, const amb_pose *pose, double height) {
+    const double margin = lent->convex.margin;
+    return (amb_form){AMBLE_LENT_SHAPE, *pose,
+                      sub((vec){lent->half.x, lent->half.y, height / 2}, splat(margin)), margin, lent};
+}
+
+/* The point under the centre stays where it is. */
+static void pitch_pose(amb_pose *pose, double sine, double radius) {
+    const double cosine = sqrt(1 - square(sine));
+    pose->origin = along(pose->origin, pose->z, radius / cosine - radius);
+    pose->x = along(scale(pose->x, cosine), pose->z, sine);
+    pose->z = cross(pose->x, pose->y);
+}
+
+amb_form amb_make_form(const amb_figure *figure, const amb_lent_shape *lent, double radius, double height,
+                       vec up) {
     const amble_character_shape shape = figure->shape;
+    const vec facing = amb_turns(figure) ? figure->facing : square_to((vec){1, 0, 0}, up);
+    amb_pose pose = {scale(up, height / 2 - radius), facing, cross(up, facing), up};
+    if (shape == AMBLE_LENT_SHAPE) return amb_lent_form(lent, &pose, height);
+    if (figure->pitch != 0) pitch_pose(&pose, figure->pitch, radius);
     const double length =
         figure->length > 0 ? greater(figure->length, amb_least_height(shape, radius)) : 2 * radius;
-    const vec facing = amb_turns(figure) ? figure->facing : square_to((vec){1, 0, 0}, up);
-    amb_form form = {shape,
-                     {scale(up, height / 2 - radius), facing, cross(up, facing), up},
-                     {length / 2, radius, height / 2},
-                     0};
-    if (amb_has_flat_base(shape)) return form;
-    form.margin = radius;
-    form.half = sub(form.half, splat(radius));
-    return form;
+    const double margin = amb_has_flat_base(shape) ? 0 : radius;
+    return (amb_form){shape, pose, sub((vec){length / 2, radius, height / 2}, splat(margin)), margin, NULL};
 }
 
 /* Of a whole side that is furthest, this gives the middle. */
@@ -24,6 +36,7 @@ static double end_toward(double part, double half) {
 
 static vec form_support(const void *shape, vec direction) {
     const amb_form *form = shape;
+    if (form->lent) return amb_lent_support(form->lent, 2 * (form->half.z + form->margin), direction);
     const double z = direction.z < 0 ? -form->half.z : form->half.z;
     if (form->shape != AMBLE_CYLINDER)
         return (vec){direction.x < 0 ? -form->half.x : form->half.x,
@@ -33,7 +46,7 @@ static vec form_support(const void *shape, vec direction) {
     return (vec){direction.x * factor, direction.y * factor, z};
 }
 
-static amb_convex form_as_convex(const amb_form *form, vec position) {
+amb_convex amb_form_as_convex(const amb_form *form, vec position) {
     amb_convex convex = {form_support, form, form->pose, 0};
     convex.pose.origin = add(position, form->pose.origin);
     return convex;
@@ -58,16 +71,28 @@ amb_segment amb_form_axis(const amb_form *form, vec position) {
 }
 
 double amb_form_girth(const amb_form *form) {
-    if (form->shape == AMBLE_BOX) return sqrt(square(form->half.x) + square(form->half.y));
+    if (form->shape == AMBLE_BOX || form->lent)
+        return sqrt(square(form->half.x) + square(form->half.y)) + form->margin;
     return form->half.y + form->margin;
 }
 
 /* ---- Against a plane ---- */
 
+/* A support function gives any corner of a whole side that is furthest. Leaning the direction one way and the
+ * other finds two that are opposite, or two at the top of an upright side. */
+static vec middle_of_furthest(const amb_form *form, vec toward) {
+    const bool is_upright = fabs(toward.z) < AMB_POSE_ROUNDING;
+    const vec side = is_upright ? (vec){-toward.y, toward.x, 0} : flatten((vec){0.8, 0.6, 0}, toward);
+    if (is_upright) toward.z = 4 * AMB_SUPPORT_LEAN;
+    return mix(form_support(form, along(toward, side, AMB_SUPPORT_LEAN)),
+               form_support(form, along(toward, side, -AMB_SUPPORT_LEAN)), 0.5);
+}
+
 /* The core's point that is deepest behind a plane with this normal: the middle of its base, or the top of a
  * side. */
 static vec deepest_point(const amb_form *form, vec position, vec normal) {
     const vec toward = direction_to_local(&form->pose, negate(normal));
+    if (form->lent) return add(position, point_to_world(&form->pose, middle_of_furthest(form, toward)));
     vec local = form_support(form, toward);
     if (form->shape == AMBLE_BOX || square(toward.x) + square(toward.y) < square(AMB_POSE_ROUNDING)) {
         local.x = end_toward(toward.x, form->half.x);
@@ -78,8 +103,8 @@ static vec deepest_point(const amb_form *form, vec position, vec normal) {
 }
 
 void amb_form_to_plane(const amb_form *form, vec position, amb_plane plane, amb_nearest *nearest) {
-    const double distance =
-        dot(plane.normal, position) - plane.offset - amb_form_extent(form, negate(plane.normal));
+    const double distance = dot(plane.normal, position) - plane.offset -
+                            amb_form_extent(form, negate(plane.normal)) + form->margin;
     const vec point = deepest_point(form, position, plane.normal);
     *nearest = (amb_nearest){along(point, plane.normal, plane.offset - dot(plane.normal, point)),
                              plane.normal, distance, true, false};
@@ -89,9 +114,10 @@ void amb_form_to_plane(const amb_form *form, vec position, amb_plane plane, amb_
 
 /* A side can be as near all the way up. Leaning it toward the shape, from clear of that, finds the top. */
 static void find_highest(const amb_form *form, vec position, const amb_convex *convex, amb_nearest *nearest) {
-    if (fabs(dot(nearest->normal, form->pose.z)) >= AMB_TIE) return;
-    const double lean = AMB_TIE_LEAN * lesser(form->half.y, form->half.z);
-    amb_convex leaning = form_as_convex(form, along(position, nearest->normal, 2 * lean - nearest->distance));
+    const double lean = AMB_TIE_LEAN * lesser(form->half.y + form->margin, form->half.z);
+    if (fabs(dot(nearest->normal, form->pose.z)) >= AMB_TIE || !(lean > 0)) return;
+    amb_convex leaning =
+        amb_form_as_convex(form, along(position, nearest->normal, 2 * lean - nearest->distance));
     leaning.pose.z = along(leaning.pose.z, nearest->normal, -lean / form->half.z);
     amb_nearest highest;
     if (amb_nearest_from(&leaning, convex, &nearest->normal, 1, INFINITY, &highest))
@@ -101,7 +127,7 @@ static void find_highest(const amb_form *form, vec position, const amb_convex *c
 /* `face` is the normal of the shape's face that the form is furthest in front of, or null. */
 static bool form_to_solid(const amb_form *form, vec position, const amb_convex *convex, const vec *face,
                           double reach, amb_nearest *nearest) {
-    const amb_convex mover = form_as_convex(form, position);
+    const amb_convex mover = amb_form_as_convex(form, position);
     const amb_pose *axes = &form->pose;
     const vec guesses[] = {face ? *face : axes->z, axes->z, negate(axes->z), axes->x,
                            negate(axes->x),        axes->y, negate(axes->y)};
@@ -126,12 +152,13 @@ void amb_form_to_form(const amb_form *form, vec position, const amb_form *other,
         return;
     }
     if (amb_is_prism(form) && other->shape == AMBLE_BOX) {
-        const amb_oriented_box box = {form_as_convex(other, other_position).pose, other->half};
+        const amb_oriented_box box = {amb_form_as_convex(other, other_position).pose, other->half};
         amb_form_to_box(form, position, &box, INFINITY, nearest);
         nearest->flat = false;
         return;
     }
-    const amb_convex mover = form_as_convex(form, position), convex = form_as_convex(other, other_position);
+    const amb_convex mover = amb_form_as_convex(form, position),
+                     convex = amb_form_as_convex(other, other_position);
     const vec apart = square_to(sub(position, other_position), form->pose.z);
     const amb_pose *mine = &form->pose, *its = &other->pose;
     const vec guesses[] = {apart,           mine->z, negate(mine->z), mine->x, negate(mine->x), mine->y,

@@ -11,13 +11,15 @@ typedef struct amb_form {
     amb_pose pose; /* of the core's centre, from the position. x is along the heading, and z is up */
     vec half;      /* of the core */
     double margin;
+    const amb_lent_shape *lent; /* where that is the shape */
 } amb_form;
 
 /* What a character's form is made from, with its radius, height and up. */
 typedef struct amb_figure {
     amble_character_shape shape;
     bool is_square; /* to the world */
-    double length;  /* of a box or a lying capsule; otherwise 0 */
+    double length;  /* of a box or a lying capsule, or from corner to corner of a lent shape's bounds; or 0 */
+    double pitch;   /* the sine of a lying capsule's */
     vec facing;     /* of one that turns, as far as it has had room to */
 } amb_figure;
 
@@ -29,14 +31,27 @@ static inline bool amb_same_shape(const amb_figure *a, const amb_figure *b) {
     return a->shape == b->shape && a->is_square == b->is_square && a->length == b->length;
 }
 
-static inline bool amb_has_flat_base(uint32_t shape) { return shape == AMBLE_CYLINDER || shape == AMBLE_BOX; }
+/* A lent shape may have one, and so is walked as if it had. */
+static inline bool amb_has_flat_base(uint32_t shape) {
+    return shape != AMBLE_CAPSULE && shape != AMBLE_LYING_CAPSULE;
+}
 
 /* A flat shape reaches its own position, and is thick enough that no stride passes through a surface. */
 static inline double amb_least_height(uint32_t shape, double radius) {
     return amb_has_flat_base(shape) ? radius : 2 * radius;
 }
 
-amb_form amb_make_form(const amb_figure *figure, double radius, double height, vec up);
+/* The height nearest to `wanted` that a lent shape can be squashed or stretched to. */
+double amb_lent_height(const amb_lent_shape *lent, double wanted);
+
+/* It may refer to `lent`. */
+amb_form amb_make_form(const amb_figure *figure, const amb_lent_shape *lent, double radius, double height,
+                       vec up);
+
+amb_form amb_lent_form(const amb_lent_shape *lent, const amb_pose *pose, double height);
+
+/* Its core, which refers to the form. */
+amb_convex amb_form_as_convex(const amb_form *form, vec position);
 
 /* How far it reaches from its position along a unit direction. */
 double amb_form_extent(const amb_form *form, vec direction);

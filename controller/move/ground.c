@@ -131,13 +131,22 @@ static bool is_step_underfoot(const amb_mover *mover, const amb_contact *contact
            dot(contact->normal, ground->normal) >= AMB_SMOOTH_COSINE;
 }
 
+/* Whether the shape meets the contact with its lowest part, and not with a rim or a side that slopes. */
+static bool is_at_base(const amb_mover *mover, const amb_contact *contact, vec position) {
+    if (!mover->probe.form.lent) return true;
+    const vec met = along(contact->point, contact->normal, contact->gap);
+    return amb_along_up(mover, sub(met, position)) + mover->probe.radius <= mover->probe.tolerance.skin;
+}
+
 bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
                    amb_ground *ground) {
     if (contact->slope_cosine > 1) return false;
     amb_ground_from(contact, ground);
     if (amb_in_zone(mover, contact) && amb_is_flat(&mover->probe)) {
-        ground->on_edge = false; /* a flat base stands as well on an edge as on a face */
-        return !mover->grounded || !is_high_kerb(mover, contact, position);
+        if (mover->grounded && is_high_kerb(mover, contact, position)) return false;
+        /* A flat base stands as well on an edge as on a face. */
+        if (is_at_base(mover, contact, position)) ground->on_edge = false;
+        if (!ground->on_edge) return true;
     }
     if (amb_in_zone(mover, contact))
         return contact->flat || !mover->grounded || is_low_enough(mover, contact, position);

@@ -29,6 +29,7 @@ typedef struct amb_mover {
     const amble_settings *settings;
     double height;
     amb_figure figure;
+    const amb_lent_shape *lent;
     double slope_tangent; /* the tangent of the slope limit */
 
     bool stays_on_ledges, flat_foot;
@@ -212,6 +213,9 @@ bool amb_try_shape(amb_mover *mover, const amb_figure *figure, double height);
 
 /* Turns a shape that is not round toward a facing, as far as it has room. */
 void amb_turn_shape(amb_mover *mover, vec facing);
+
+/* Pitches a lying capsule along the ground under it, or else level, by at most this much of the sine. */
+void amb_pitch_shape(amb_mover *mover, double most);
 
 /* ---- ride.c ---- */
 

@@ -3,6 +3,8 @@
 
 enum { max_lifts = 4, max_turn_strides = 256, turn_halvings = 8 };
 
+static const double steepest_pitch_tangent = 2;
+
 void amb_set_shape(amb_mover *mover, const amb_figure *figure, double height) {
     amb_probe *probe = &mover->probe;
     const double radius = mover->settings->radius;
@@ -11,8 +13,10 @@ void amb_set_shape(amb_mover *mover, const amb_figure *figure, double height) {
     mover->around_known = false;
     probe->span = scale(probe->up, height - 2 * radius);
     probe->has_form = figure->shape != AMBLE_CAPSULE;
-    probe->rounding = amb_has_flat_base(figure->shape) ? probe->tolerance.skin : probe->radius;
-    if (probe->has_form) probe->form = amb_make_form(figure, radius, height, probe->up);
+    probe->rounding = probe->radius;
+    if (!probe->has_form) return;
+    probe->form = amb_make_form(figure, mover->lent, radius, height, probe->up);
+    probe->rounding = probe->form.margin + probe->tolerance.skin;
 }
 
 /* Litter is in nobody's way, and Bullet rests other loose bodies inside the skin. */
@@ -91,4 +95,47 @@ void amb_turn_shape(amb_mover *mover, vec facing) {
         }
         return;
     }
+}
+
+/* The level of walkable ground at `reach` ahead of the feet, as far up or down as slopes and a step go. */
+static bool find_level_ahead(amb_mover *mover, double reach, double *level) {
+    const double range =
+        fabs(reach) * lesser(mover->slope_tangent, steepest_pitch_tangent) + mover->settings->step_height;
+    const vec up = mover->probe.up,
+              feet = along(along(mover->centre, mover->figure.facing, reach), up, -mover->probe.radius);
+    /* From no higher than its own top, or a roof would be taken for the ground. */
+    const double top = lesser(range, reach * mover->figure.pitch + mover->height);
+    amb_contact hit;
+    if (!amb_probe_ray(&mover->probe, along(feet, up, top), scale(up, -top - range), &hit) ||
+        !amb_in_zone(mover, &hit) || (hit.flags & (AMB_OBJECT_LIGHT | AMB_OBJECT_SMALL)))
+        return false;
+    *level = amb_along_up(mover, hit.point);
+    return true;
+}
+
+/* As a sine. With an end over a drop, it follows the face that it stands on. */
+static double pitch_of_ground(amb_mover *mover) {
+    const double reach = mover->probe.form.half.x;
+    double front, back, gradient = amb_rise(mover, mover->ground.face, mover->figure.facing);
+    if (reach > 0 && find_level_ahead(mover, reach, &front) && find_level_ahead(mover, -reach, &back))
+        gradient = (front - back) / (2 * reach);
+    gradient = clamp(gradient, -steepest_pitch_tangent, steepest_pitch_tangent);
+    return gradient / sqrt(1 + square(gradient));
+}
+
+void amb_pitch_shape(amb_mover *mover, double most) {
+    const double wanted = mover->grounded && mover->settings->pitch_with_ground ? pitch_of_ground(mover) : 0;
+    const double reach = furthest_reach(mover, &mover->figure), level = amb_along_up(mover, mover->centre);
+    most = lesser(most, amb_longest_stride(mover) / reach);
+    const double change = clamp(wanted - mover->figure.pitch, -most, most);
+    /* Rounding in the ground must not keep it from resting. */
+    if (fabs(change) * reach <= mover->probe.tolerance.slop && wanted != 0) return;
+    if (change == 0) return;
+    amb_figure pitched = mover->figure;
+    pitched.pitch = fabs(change) < most ? wanted : pitched.pitch + change;
+    /* An end goes up or down by this much, and the rest must follow the one that holds it. */
+    const double swing = 2 * reach * fabs(change);
+    if (!try_figure(mover, &pitched, mover->height, 0, swing)) return;
+    if (mover->grounded && amb_along_up(mover, mover->centre) == level)
+        mover->centre = along(mover->centre, mover->probe.up, amb_room_along_up(mover, -swing));
 }

@@ -212,6 +212,13 @@ void amb_gather_queried(amb_gather *gather, amb_aabb bounds) {
     if (add_solid(gather, AMB_QUERIED, bounds, 0, -1)) gather->nearby->has_queried = true;
 }
 
+static void gather_lent_form(amb_gather *gather, const amb_form *form, vec position, const amb_pose *pose) {
+    amb_solid *solid = add_solid(gather, AMB_LENT, amb_form_bounds(form, position, 0), form->margin, -1);
+    if (!solid) return;
+    solid->shape.lent = (amb_lent_solid){form->lent, *pose, 2 * (form->half.z + form->margin)};
+    gather->nearby->has_queried = true; /* it runs the host's code */
+}
+
 void amb_gather_character(amb_gather *gather, amble_character_id id, const amb_object *body,
                           const amb_form *form, vec position) {
     if (!amb_gather_object(gather, body)) return;
@@ -219,7 +226,9 @@ void amb_gather_character(amb_gather *gather, amble_character_id id, const amb_o
     const amb_segment axis = amb_form_axis(form, position);
     amb_pose pose = form->pose;
     pose.origin = add(pose.origin, position);
-    if (form->shape == AMBLE_BOX)
+    if (form->lent)
+        gather_lent_form(gather, form, position, &pose);
+    else if (form->shape == AMBLE_BOX)
         amb_gather_box(gather, &pose, form->half, 0, -1);
     else if (form->shape == AMBLE_CYLINDER)
         amb_gather_frustum(

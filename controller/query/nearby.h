@@ -28,12 +28,19 @@ typedef enum amb_solid_kind {
     AMB_PLANE,
     AMB_HULL,
     AMB_FRUSTUM,
+    AMB_LENT, /* another character's lent shape */
     AMB_QUERIED
 } amb_solid_kind;
 
 typedef struct amb_hull_slice {
     int first_vertex, first_face, first_edge, vertex_count, face_count, edge_count;
 } amb_hull_slice;
+
+typedef struct amb_lent_solid {
+    const amb_lent_shape *shape;
+    amb_pose pose;
+    double height;
+} amb_lent_solid;
 
 typedef struct amb_solid {
     amb_aabb bounds;
@@ -47,6 +54,7 @@ typedef struct amb_solid {
         amb_plane plane;
         amb_hull_slice hull;
         amb_frustum frustum;
+        amb_lent_solid lent;
     } shape;
 } amb_solid;
 

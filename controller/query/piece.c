@@ -102,6 +102,12 @@ static amb_hull hull_of(const amb_nearby *nearby, const amb_hull_slice *slice) {
                       slice->edge_count};
 }
 
+/* It refers to `form`, which this fills. */
+static amb_convex lent_core(const amb_solid *solid, amb_form *form) {
+    *form = amb_lent_form(solid->shape.lent.shape, &solid->shape.lent.pose, solid->shape.lent.height);
+    return amb_form_as_convex(form, AMB_ZERO);
+}
+
 static amb_segment axis_at(const amb_probe *probe, vec position) {
     return probe->has_form ? amb_form_axis(&probe->form, position) : (amb_segment){position, probe->span};
 }
@@ -120,6 +126,11 @@ static bool nearest_on_solid(const amb_probe *probe, const amb_segment *axis, co
     case AMB_CAPSULE: amb_nearest_on_segment(axis, &solid->shape.core, nearest); return true;
     case AMB_FRUSTUM: return amb_nearest_on_frustum(axis, &solid->shape.frustum, reach, nearest);
     case AMB_PLANE: amb_nearest_on_plane(axis, solid->shape.plane, nearest); return true;
+    case AMB_LENT: {
+        amb_form other;
+        const amb_convex core = lent_core(solid, &other);
+        return amb_nearest_on_convex(axis, &core, reach, nearest);
+    }
     default: {
         amb_hull hull = hull_of(probe->nearby, &solid->shape.hull);
         return amb_nearest_on_hull(axis, &hull, reach, nearest);
@@ -152,8 +163,11 @@ static bool flat_form_to_solid(const amb_probe *probe, vec position, const amb_s
     case AMB_BOX: return amb_form_to_box(form, position, &solid->shape.box, reach, nearest);
     case AMB_PLANE: amb_form_to_plane(form, position, solid->shape.plane, nearest); return true;
     case AMB_CAPSULE:
-    case AMB_FRUSTUM: {
-        const amb_convex core = solid->kind == AMB_CAPSULE
+    case AMB_FRUSTUM:
+    case AMB_LENT: {
+        amb_form other;
+        const amb_convex core = solid->kind == AMB_LENT ? lent_core(solid, &other)
+                                : solid->kind == AMB_CAPSULE
                                     ? amb_segment_as_convex(&solid->shape.core)
                                     : amb_frustum_as_convex(&solid->shape.frustum, position);
         return amb_form_to_convex(form, position, &core, reach, nearest);
@@ -177,8 +191,8 @@ static bool flat_form_to_triangle(const amb_probe *probe, vec position, const am
         return true;
     choose_side(probe, &axis, piece->source, &inner);
     *nearest = inner;
-    nearest->distance =
-        dot(inner.normal, sub(position, inner.point)) - amb_form_extent(&probe->form, negate(inner.normal));
+    nearest->distance = dot(inner.normal, sub(position, inner.point)) -
+                        amb_form_extent(&probe->form, negate(inner.normal)) + probe->form.margin;
     return true;
 }
 
@@ -321,6 +335,12 @@ static bool ray_to_solid(const amb_probe *probe, const amb_segment *ray, const a
     case AMB_CAPSULE: return amb_ray_to_capsule(ray, &solid->shape.core, solid->margin, hit);
     case AMB_FRUSTUM: return amb_ray_to_frustum(ray, &solid->shape.frustum, solid->margin, hit);
     case AMB_PLANE: return amb_ray_to_faces(ray, &solid->shape.plane, 1, 0, hit);
+    case AMB_LENT: {
+        amb_form other;
+        amb_convex convex = lent_core(solid, &other);
+        convex.margin = solid->margin;
+        return amb_cast_at_convex(&convex, ray->from, add(ray->from, ray->span), &hit->share, &hit->normal);
+    }
     default: return ray_to_queried(probe, ray, solid->source, hit, sub_shape);
     }
 }

@@ -31,10 +31,10 @@ typedef struct amble_character_def {
     int32_t group, mask;  /* Bullet's filter, unless `body` is in the world already; CharacterFilter, all */
     void *user;           /* handed back in the state */
     void *body_user;      /* if not null, the body's user pointer, set before it enters the world */
-    /* The host's btCapsuleShape, on any axis, or null. It gives the radius and height, may be shared, and is
-     * never changed: a resized character wears a shape of its own meanwhile. */
+    /* Any convex Bullet shape of the host's, or null. It gives the radius and height, may be shared, and must
+     * not change. A resized character wears a shape of its own meanwhile. See docs/shapes.md. */
     void *shape;
-    /* The host's btCollisionObject with a capsule shape, or null. Dynamic mode needs a btRigidBody, whose
+    /* The host's btCollisionObject with a convex shape, or null. Dynamic mode needs a btRigidBody, whose
      * mass, if it has one, replaces the settings'. It gets its properties back when the character goes. */
     void *body;
 } amble_character_def;
@@ -228,6 +228,8 @@ typedef struct amble_state {
     double crouch_height;     /* as last given to amble_character_crouch */
     amble_vec3 plane_normal;  /* of the plane that it keeps to, or 0 */
     double length; /* along the heading. This and the shape lag the settings while waiting for room */
+    double width;  /* across the heading */
+    double pitch;  /* of a lying capsule, in degrees, with its front up. `rotation` leaves it out */
     amble_character_shape shape;
 } amble_state;
 

@@ -182,6 +182,13 @@ class KinematicCharacterController : public btCharacterControllerInterface {
                                                          : chosen_options | option_no_static_contacts);
     }
 
+    // False by default, and then a capsule that fits in the shape is moved. True moves the shape itself, at
+    // the ghost's rotation, as Bullet's class does.
+    void setAmbleMoveTrueShape(bool moves) {
+        chosen_options = static_cast<unsigned char>(moves ? chosen_options | option_true_shape
+                                                          : chosen_options & ~option_true_shape);
+    }
+
     // For amble_character_get_state and the other calls that only read. Null and 0 before the first step.
     // Both change when the ghost enters a world again.
     const amble_world *getAmbleWorld() const { return ghost_walker.world; }
@@ -293,7 +300,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     const char *reported_message = nullptr;
     double units_per_metre = 0;
     btScalar known_vertical_velocity = 0; // as the last step left it
-    enum : unsigned char { option_own_settings = 1, option_no_static_contacts = 2 };
+    enum : unsigned char { option_own_settings = 1, option_no_static_contacts = 2, option_true_shape = 4 };
     unsigned char chosen_options = 0;
     bool found_ground = false, jump_is_new = false, reset_is_pending = false;
     amble_settings own_settings = {}; // last, as it may grow

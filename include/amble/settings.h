@@ -11,8 +11,9 @@
 typedef enum amble_character_shape {
     AMBLE_CAPSULE = 0,
     AMBLE_CYLINDER = 1,
-    AMBLE_BOX = 2,          /* two radii wide, and `length` long along the heading */
-    AMBLE_LYING_CAPSULE = 3 /* two radii high, and `length` long along the heading, overall */
+    AMBLE_BOX = 2,           /* two radii wide, and `length` long along the heading */
+    AMBLE_LYING_CAPSULE = 3, /* two radii high, and `length` long along the heading, overall */
+    AMBLE_LENT_SHAPE = 4     /* the host's own, from amble_character_def */
 } amble_character_shape;
 
 typedef struct amble_settings {
@@ -78,7 +79,8 @@ typedef struct amble_settings {
      * capsule the `height`; 0 m */
     double length;
     uint32_t shape; /* an amble_character_shape. A change of it, or of the length, waits for room; capsule */
-    bool square_to_world; /* a box does not turn with the heading, and its length is along x; false */
+    bool square_to_world;   /* a box does not turn with the heading, and its length is along x; false */
+    bool pitch_with_ground; /* a lying capsule lies along the ground under its two ends; false */
 
     /* It pushes the characters that it moves into, and is slowed by its share of all their masses; false */
     bool pushes_characters;

@@ -33,7 +33,7 @@ amble_result body_shape_read(session *s, int body, const rb_dynamics *dynamics, 
 /* Forward, left and up, overall. */
 static amble_vec3 size_of(const amb_body_state *state) {
     const amb_figure figure = {state->shape, false, state->length, state->facing};
-    const amb_form form = amb_make_form(&figure, state->radius, state->height, state->up);
+    const amb_form form = amb_make_form(&figure, NULL, state->radius, state->height, state->up);
     return scale(add(form.half, splat(form.margin)), 2);
 }
 

@@ -205,13 +205,19 @@ void a_ghost_can_be_the_body_in_kinematic_mode_only() {
 
 void an_unfit_body_or_shape_is_refused_by_name_and_left_alone(amble_mode mode) {
     Host host, elsewhere;
+    auto *compound = host.make<btCompoundShape>();
+    compound->addChildShape(placed(bt(0, 0, 0)), host.box(bt(1, 1, 2)));
+    auto *sheet = host.make<btConvexHullShape>();
+    for (const btVector3 &corner : {bt(1, 0, 0), bt(0, 1, 0), bt(0, 0, 1), bt(1, 1, -1)})
+        sheet->addPoint(corner);
     const struct {
         btCollisionShape *shape;
         amble_code code;
         const char *word;
-    } cases[] = {{host.box(bt(1, 1, 2)), AMBLE_UNSUPPORTED, "box"},
-                 {host.make<btSphereShape>(1.F), AMBLE_UNSUPPORTED, "sphere"},
-                 {host.make<btCylinderShape>(bt(1, 1, 1)), AMBLE_UNSUPPORTED, "cylinder"},
+    } cases[] = {{compound, AMBLE_UNSUPPORTED, "compound"},
+                 {host.make<btStaticPlaneShape>(bt(0, 0, 1), 0.F), AMBLE_UNSUPPORTED, "plane"},
+                 {sheet, AMBLE_UNSUPPORTED, "flat hull"},
+                 {host.box(bt(1, 0, 2)), AMBLE_UNSUPPORTED, "flat box"},
                  {host.make<btCapsuleShape>(1e-4F, 1.F), AMBLE_INVALID_ARGUMENT, "radius"}};
     amble_character_id id = 0;
     amble_character_def def = amble_default_character_def();

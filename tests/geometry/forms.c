@@ -24,7 +24,8 @@ static placed random_form(uint64_t *seed, int round, amble_character_shape shape
     const amb_figure figure = {.shape = shape,
                                .length = shape >= AMBLE_BOX ? 2 * size.x : 0,
                                .facing = square_to(round % 4 ? random_vec(seed, 1) : xyz(1, 0, 0), up)};
-    return (placed){amb_make_form(&figure, size.y, 2 * size.y + size.z, up), random_point(seed, round, 2)};
+    return (placed){amb_make_form(&figure, NULL, size.y, 2 * size.y + size.z, up),
+                    random_point(seed, round, 2)};
 }
 
 static vec random_up(uint64_t *seed, int round) {

@@ -117,6 +117,19 @@ inline void an_object_may_ignore_it_in_place_of_another(amble_mode mode) {
     CHECK(feet_of(who).z < -4);
 }
 
+inline void it_may_ignore_an_object_in_place_of_another(amble_mode mode) {
+    Host host;
+    btRigidBody *trapdoor = host.add(host.box(bt(4, 4, 1)), bt(0, 0, -0.5), 0),
+                *other = host.add(host.box(bt(1, 1, 1)), bt(50, 0, 0), 0);
+    const actor who = spawn(host.world, mode, xyz(0, 0, 0), nullptr);
+    body_of(who)->setIgnoreCollisionCheck(other, true);
+    host.run(0.5);
+    body_of(who)->setIgnoreCollisionCheck(other, false);
+    body_of(who)->setIgnoreCollisionCheck(trapdoor, true);
+    host.run(1);
+    CHECK(feet_of(who).z < -4);
+}
+
 inline void a_joint_drags_a_body_that_had_gone_to_sleep(amble_mode mode) {
     Host host;
     host.add_floor();
@@ -374,6 +387,7 @@ const test_case tests[] = {IN_BOTH_MODES(a_returned_body_has_the_gravity_that_it
                            ONCE(a_joint_that_the_host_took_out_never_outlives_its_character),
                            IN_BOTH_MODES(a_body_that_is_added_again_keeps_its_floor),
                            IN_BOTH_MODES(an_object_may_ignore_it_in_place_of_another),
+                           IN_BOTH_MODES(it_may_ignore_an_object_in_place_of_another),
                            ONCE(the_check_of_settings_leaves_the_least_radius_to_the_world),
                            IN_BOTH_MODES(a_world_can_be_serialized_while_it_runs),
                            ONCE(a_returned_body_has_its_own_groups),

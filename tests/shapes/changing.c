@@ -90,7 +90,7 @@ static void any_shape_is_taken_on_a_slope(amble_mode mode) {
 }
 
 static void bad_shapes_are_refused_by_name(void) {
-    amble_settings bad[] = {shaped(4), shaped(AMBLE_BOX), shaped(AMBLE_LYING_CAPSULE),
+    amble_settings bad[] = {shaped(AMBLE_LENT_SHAPE + 1), shaped(AMBLE_BOX), shaped(AMBLE_LYING_CAPSULE),
                             shaped(AMBLE_CYLINDER)};
     bad[1].length = 0.2;
     bad[2].length = 0.5;
