@@ -127,6 +127,7 @@ void copy_object(Host &host, const btCollisionObject &object, const amb_pose &po
 bool copy_character(const Body &guest, const btCollisionObject &object, const amb_pose &pose,
                     amb_gather *sink) {
     if (!is_character(object) || is_sensor(object) || !object.getCollisionShape()->isConvex()) return false;
+    if (guest.host.meets_true_ghosts && is_ghost(object)) return false;
     const vec up = guest.upward();
     // Only another guest tolerates an overlap; any other character would back away.
     const double clearance =

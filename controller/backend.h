@@ -283,6 +283,9 @@ amble_result amb_world_create(const amble_world_def *def, amble_world **world);
 void amb_world_attach(amble_world *world, const amb_backend *backend, void *self);
 const amble_world_def *amb_world_def(const amble_world *world);
 
+/* The `self` that was attached. */
+void *amb_world_engine(const amble_world *world);
+
 /* Whether a tick or a query is under way. */
 bool amb_world_is_busy(const amble_world *world);
 

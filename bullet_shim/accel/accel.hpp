@@ -1,5 +1,5 @@
-// All that reaches into Bullet's internals for speed. Unless it is enabled, it writes to none of them.
-// For a body that Amble made, while no loose body or sensor is near:
+// What a world reaches into Bullet's broadphase for, for speed. Unless it is enabled, it writes to none of
+// it. For a body that Amble made, while no loose body or sensor is near:
 // - Its bounds are the whole gathered region, as the broadphase works whenever a body leaves its bounds.
 // - If it is kinematic it sleeps, so that Bullet skips it.
 // - Among static scenery alone it is parked: btDbvtBroadphase neither seeks pairs for it, nor needs to hear

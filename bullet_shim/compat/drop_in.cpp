@@ -5,6 +5,7 @@
 #include "bullet_shim/compat/footprint.hpp"
 #include "bullet_shim/compat/ghost_pairs.hpp"
 #include "bullet_shim/compat/true_shape.hpp"
+#include "bullet_shim/host.hpp"
 #include "bullet_shim/versions.hpp"
 #include "controller/sized.h"
 #include "controller/vec.h"
@@ -46,6 +47,7 @@ class GhostWalker {
         return {part.x(), part.y(), part.z(), btScalar(amble_cos(half))};
     }
     btPairCachingGhostObject &ghost() const { return *self.m_ghostObject; }
+    bool moves_true_shape() const { return self.chosen_options & Controller::option_true_shape; }
     btVector3 &origin() const { return ghost().getWorldTransform().getOrigin(); }
 
     amble_result step(btCollisionWorld *bullet, btScalar dt) {
@@ -93,8 +95,7 @@ class GhostWalker {
     amble_result lend_shape() {
         const btMatrix3x3 &basis = ghost().getWorldTransform().getBasis();
         const btVector3 last_aside = std::exchange(aside, btVector3(0, 0, 0));
-        if ((self.chosen_options & Controller::option_true_shape) &&
-            !detail::is_upright_capsule(*self.m_convexShape, basis, self.m_up)) {
+        if (moves_true_shape() && !detail::is_upright_capsule(*self.m_convexShape, basis, self.m_up)) {
             const vec new_up = unit_or(from_bullet(self.m_up), AMB_ZERO), ahead = square_to(facing, new_up);
             const amb_lent_shape now = detail::thinned(measure(*self.m_convexShape, basis, ahead, new_up),
                                                        detail::thinning_metres * metre);
@@ -242,6 +243,7 @@ class GhostWalker {
         def.group = proxy->m_collisionFilterGroup;
         def.mask = proxy->m_collisionFilterMask;
         AMB_TRY(adopt_as_guest(&bullet, &world, &world_def));
+        static_cast<Host *>(amb_world_engine(world))->meets_true_ghosts = moves_true_shape();
         const auto filter = [](void *controller, amble_character_id, amble_object object) {
             auto &asked = *static_cast<Controller *>(controller);
             return asked.needsCollision(asked.m_ghostObject, object_of(object));

@@ -13,6 +13,7 @@ void amb_world_attach(amble_world *world, const amb_backend *backend, void *self
 }
 
 const amble_world_def *amb_world_def(const amble_world *world) { return &world->def; }
+void *amb_world_engine(const amble_world *world) { return world->environment.engine; }
 amb_memory *amb_world_memory(amble_world *world) { return &world->environment.memory; }
 bool amb_world_is_answering(const amble_world *world) { return world->answering; }
 bool amb_world_is_stepping_one(const amble_world *world) { return world->in_lone_round; }

@@ -185,6 +185,7 @@ class KinematicCharacterController : public btCharacterControllerInterface {
     // False by default, and then a capsule that fits in the shape is moved. True moves the shape itself, at
     // the ghost's rotation, as Bullet's class does.
     void setAmbleMoveTrueShape(bool moves) {
+        if (moves != ((chosen_options & option_true_shape) != 0)) ghost_walker.leave();
         chosen_options = static_cast<unsigned char>(moves ? chosen_options | option_true_shape
                                                           : chosen_options & ~option_true_shape);
     }

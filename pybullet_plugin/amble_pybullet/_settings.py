@@ -8,6 +8,7 @@ HELP = """
     height                1.8 m, overall. Growing waits for room
     length                0 m, of a box or lying capsule. 0 gives two radii, or the height
     square_to_world       False. A box does not turn with the heading
+    pitch_with_ground     False. A lying capsule lies along the ground under its ends
     mass                  70 kg
 
     step_height           0.4 m, the highest step climbed or followed down

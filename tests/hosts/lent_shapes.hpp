@@ -356,6 +356,21 @@ inline void a_true_box_stays_on_a_ledge_that_its_capsule_falls_from() {
     }
 }
 
+inline void true_shapes_meet_each_other_as_they_are() {
+    SWEEP(is_capsule, 0, 1) {
+        GhostHost host;
+        host.add_floor();
+        DropIn *walker =
+                   host.add_player(bt(0, 0, 1), is_capsule != 0 ? host.capsule() : make_shape(host, box)),
+               *stander = host.add_player(bt(2, 0, 1), make_shape(host, box));
+        for (DropIn *each : {walker, stander}) each->setAmbleMoveTrueShape(true);
+        host.walk(walker, 3);
+        host.run(2);
+        CHECK_NEAR(where(stander).x, 2, snug);
+        CHECK_NEAR(reach_of(walker->getGhostObject(), bt(1, 0, 0)), 1.5, snug);
+    }
+}
+
 const test_case tests[] = {IN_BOTH_MODES(it_stands_walks_and_stops_by_its_own_outline),
                            IN_BOTH_MODES(the_step_limit_is_exact),
                            IN_BOTH_MODES(the_slope_limit_is_exact),
@@ -369,6 +384,7 @@ const test_case tests[] = {IN_BOTH_MODES(it_stands_walks_and_stops_by_its_own_ou
                            IN_BOTH_MODES(the_laws_hold_among_random_blocks),
                            ONCE(the_drop_in_can_move_the_true_shape),
                            ONCE(a_true_box_stays_on_a_ledge_that_its_capsule_falls_from),
+                           ONCE(true_shapes_meet_each_other_as_they_are),
                            END_OF_TESTS};
 
 } // namespace lent_shapes
