@@ -234,7 +234,6 @@ void Body::turn(const amb_body_state &state) {
     columns[(axis + 1) % 3] = keeps_heading ? square_to(from_bullet(basis.getColumn((axis + 1) % 3)), up)
                                             : along(scale(facing, level), up, pitch);
     columns[(axis + 2) % 3] = cross(columns[axis], columns[(axis + 1) % 3]);
-    centre_offset = scale(up, radius - radius / level);
     basis = transform_from({AMB_ZERO, columns[0], columns[1], columns[2]}).getBasis();
 }
 

@@ -23,7 +23,7 @@ amb_aabb tight_bounds(const amb_body_state &state) {
                                   absolute(state.up)};
         const double ahead = greater(state.length / 2, state.radius),
                      aside = state.shape == AMBLE_LENT_SHAPE ? state.lent->half.y : state.radius;
-        const double rise = fabs(state.pitch) * (ahead + 2 * state.radius);
+        const double rise = fabs(state.pitch) * ahead;
         half = direction_to_world(&outward, make_vec(ahead, aside, state.height / 2 + rise));
     }
     half = add(half, splat(gContactBreakingThreshold));

@@ -103,6 +103,7 @@ static void describe_body(const amb_character *character, amb_body_state *state)
     const bool dynamic = character->saved.input.mode == AMBLE_DYNAMIC,
                near_loose_body = character->cache.nearby.flags & AMB_OBJECT_LOOSE;
     state->centre = along(motion->centre, amb_span(character), 0.5);
+    if (motion->figure.pitch != 0) state->centre = add(motion->centre, amb_form_of(character).pose.origin);
     state->up = motion->up;
     state->facing = motion->figure.is_square ? square_to((vec){1, 0, 0}, motion->up) : amb_heading(motion);
     state->shape = motion->figure.shape;

@@ -30,10 +30,14 @@ amble_result body_shape_read(session *s, int body, const rb_dynamics *dynamics, 
     return amb_ok();
 }
 
+static amb_form form_of(const amb_body_state *state) {
+    const amb_figure figure = {state->shape, false, state->length, state->pitch, state->facing};
+    return amb_make_form(&figure, NULL, state->radius, state->height, state->up);
+}
+
 /* Forward, left and up, overall. */
 static amble_vec3 size_of(const amb_body_state *state) {
-    const amb_figure figure = {state->shape, false, state->length, state->facing};
-    const amb_form form = amb_make_form(&figure, NULL, state->radius, state->height, state->up);
+    const amb_form form = form_of(state);
     return scale(add(form.half, splat(form.margin)), 2);
 }
 
@@ -56,10 +60,10 @@ amble_vec3 body_shape_scaling(const body_shape *shape, const amb_body_state *sta
 }
 
 amble_quat body_shape_rotation(const body_shape *shape, const amb_body_state *state) {
-    const amble_vec3 size = size_of(state);
+    const amble_vec3 size = size_of(state), ahead = state->pitch == 0 ? state->facing : form_of(state).pose.x,
+                     up = form_of(state).pose.z;
     if (shape->type != RB_CAPSULE || size.x == size.z || shape->lies == (size.x > size.z))
-        return rotation_from_axes(state->facing, state->up);
+        return rotation_from_axes(ahead, up);
     /* An upright body lies down head first, and a lying one rears up. */
-    return shape->lies ? rotation_from_axes(state->up, negate(state->facing))
-                       : rotation_from_axes(negate(state->up), state->facing);
+    return shape->lies ? rotation_from_axes(up, negate(ahead)) : rotation_from_axes(negate(up), ahead);
 }
