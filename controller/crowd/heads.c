@@ -6,6 +6,8 @@
 /* Where under this share of gravity is left to slide it, a character is held up. */
 static const double least_sliding_share = 0.3;
 static const double slip_radii_per_second = 4;
+/* A way off that has not led down in this long ends in a pocket. */
+static const double patience_seconds = 1;
 
 static vec find_way_off(const amb_planes *supports, vec first, vec up) {
     amb_planes walls;
@@ -39,7 +41,9 @@ bool amb_is_on_heads(const amb_character *character, const amb_mover *mover, vec
     const vec first = length(downhill) > AMB_NO_TILT   ? unit_or(downhill, downhill)
                       : amb_pushes_or_bears(character) ? amb_heading(&character->saved.motion)
                                                        : amb_own_direction(character);
-    *way_off = find_way_off(&supports, first, probe->up);
+    /* It and those below then take turns to move, as either may be the one that is cornered. */
+    const bool waits = fmod(character->saved.motion.air_time, 2 * patience_seconds) > patience_seconds;
+    *way_off = waits ? AMB_ZERO : find_way_off(&supports, first, probe->up);
     return true;
 }
 
@@ -52,7 +56,11 @@ vec amb_way_from_under(const amb_character *character, const amb_character *othe
     amb_nearest nearest;
     amb_nearest_now(character, other, &nearest);
     const double gap = nearest.distance - amb_clearance(character, other);
-    return gap <= 2 * character->environment->tolerance.touch && dot(nearest.normal, up) > AMB_WALL_TILT
-               ? square_to(negate(nearest.normal), up)
-               : AMB_ZERO;
+    if (gap > 2 * character->environment->tolerance.touch || dot(nearest.normal, up) <= AMB_WALL_TILT)
+        return AMB_ZERO;
+    /* A flat top leans no way. */
+    const bool is_level = length(flatten(nearest.normal, up)) <= AMB_WALL_TILT;
+    return square_to(is_level ? sub(other->saved.motion.centre, character->saved.motion.centre)
+                              : negate(nearest.normal),
+                     up);
 }

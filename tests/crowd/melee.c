@@ -89,19 +89,16 @@ static void check_fighters(const melee *m) {
     }
 }
 
-static void check_that_those_with_ground_rest(const melee *m) {
+static void check_that_all_come_to_rest(const melee *m) {
     for (int i = 0; i < fighters; i++) walk(m->all.members[i], 0, 0);
-    run_for(&m->f, 3);
+    run_for(&m->f, 6);
     amble_state before[fighters];
     for (int i = 0; i < fighters; i++) before[i] = state_of(m->all.members[i]);
     run_for(&m->f, 0.2);
-    int standing = 0;
     for (int i = 0; i < fighters; i++) {
-        if (before[i].ground.state != AMBLE_WALKABLE) continue;
-        standing++;
+        CHECK(before[i].ground.state == AMBLE_WALKABLE);
         CHECK_VEC(feet_of(m->all.members[i]), before[i].position, 1e-3);
     }
-    CHECK_RANGE(standing, fighters - 2, fighters);
 }
 
 static void nobody_in_a_melee_is_flung_or_pushed_through_anything(amble_mode mode) {
@@ -120,8 +117,27 @@ static void nobody_in_a_melee_is_flung_or_pushed_through_anything(amble_mode mod
             give_orders(&m, trial * orders + order);
         }
         CHECK(m.riders > 0);
-        check_that_those_with_ground_rest(&m);
+        check_that_all_come_to_rest(&m);
         if (!all_shapes) CHECK_RANGE(deepest_overlap(&m.all), 0, 0);
+        close_fixture(&m.f);
+    }
+}
+
+static void nobody_stays_on_heads_that_are_not_standable(void) {
+    for (uint64_t trial = 1; trial < 10; trial += 2) {
+        set_case("trial %d", (int)trial);
+        melee m;
+        open_melee(&m, AMBLE_KINEMATIC, trial, true, false, false);
+        for (int i = 0; i < fighters; i++) {
+            amble_settings settings = settings_of(m.all.members[i]);
+            settings.pushes_characters = settings.standable = false;
+            apply_settings(m.all.members[i], &settings);
+        }
+        for (uint64_t order = 0; order < orders; order++) {
+            run_for(&m.f, order_seconds);
+            give_orders(&m, trial * orders + order);
+        }
+        check_that_all_come_to_rest(&m);
         close_fixture(&m.f);
     }
 }
@@ -171,5 +187,6 @@ const test_case melee_tests[] = {
     IN_BOTH_MODES(nobody_in_a_melee_is_flung_or_pushed_through_anything),
     IN_BOTH_MODES(a_melee_is_the_same_on_threads_and_after_a_rollback),
     IN_BOTH_MODES(a_melee_is_the_same_in_any_order_of_ids),
+    ONCE(nobody_stays_on_heads_that_are_not_standable),
     END_OF_TESTS,
 };
