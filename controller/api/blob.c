@@ -304,6 +304,7 @@ static void code_version_3(blob_codec *codec, amb_snapshot *snapshot, const amb_
     code_direction(codec, &snapshot->saved.input.plane_normal, true);
     code_positive(codec, &snapshot->saved.input.crouch_height);
     code_vector(codec, &snapshot->saved.motion.unreported);
+    code_positive(codec, &snapshot->saved.motion.time_on_heads);
     if (snapshot->saved.motion.base.object.flags & AMB_OBJECT_STANDABLE)
         code_vector(codec, &snapshot->saved.motion.stack_velocity);
     code_shape(codec, &snapshot->saved.motion, &snapshot->settings);

@@ -17,7 +17,7 @@ static void land(amb_character *character, vec velocity) {
     motion->sink_speed = dot(velocity, motion->up);
     motion->fall_velocity = AMB_ZERO;
     motion->air_jumps_used = 0;
-    motion->air_time = 0;
+    motion->air_time = motion->time_on_heads = 0;
     motion->jumping = motion->stepped_off = false;
 }
 

@@ -19,7 +19,7 @@ void amb_place(amb_character *character, vec centre) {
     if (amb_turns(&motion->figure)) motion->figure.facing = motion->facing;
     motion->figure.pitch = 0;
     motion->pivoted = false;
-    motion->foot_lift = motion->eye_lag = 0;
+    motion->foot_lift = motion->eye_lag = motion->time_on_heads = 0;
     motion->base = (amb_base){0};
     motion->underfoot = (amb_underfoot){0};
     if (!was_grounded) amb_rebase(character, frame_velocity);

@@ -42,7 +42,7 @@ bool amb_is_on_heads(const amb_character *character, const amb_mover *mover, vec
                       : amb_pushes_or_bears(character) ? amb_heading(&character->saved.motion)
                                                        : amb_own_direction(character);
     /* It and those below then take turns to move, as either may be the one that is cornered. */
-    const bool waits = fmod(character->saved.motion.air_time, 2 * patience_seconds) > patience_seconds;
+    const bool waits = fmod(character->saved.motion.time_on_heads, 2 * patience_seconds) > patience_seconds;
     *way_off = waits ? AMB_ZERO : find_way_off(&supports, first, probe->up);
     return true;
 }

@@ -45,6 +45,7 @@ void amb_note_need_of_room(amb_crowd *crowd, amb_turn *turn, const amb_mover *mo
     turn->on_heads =
         turn->at_plane &&
         amb_is_on_heads(turn->character, mover, &crowd->shoves.items[turn - crowd->turns.items].way_off);
+    if (turn->on_heads) turn->character->saved.motion.time_on_heads += turn->character->tick.seconds;
 }
 
 static amb_shove *shove_of(const shoving *work, size_t turn) { return &work->crowd->shoves.items[turn]; }

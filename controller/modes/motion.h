@@ -91,6 +91,7 @@ typedef struct amb_motion {
     bool in_medium; /* it climbs or swims, so the ladder or the water is its base */
     double ground_distance;
     double air_time;
+    double time_on_heads;    /* of other characters, since it last had ground */
     double jump_start_speed; /* along up, before the last jump was added */
     double foot_lift;        /* how far a flat foot holds it above where the round one would rest */
     double eye_lag;          /* of the smoothed eye, along up */
