@@ -6,8 +6,8 @@
 /* Where under this share of gravity is left to slide it, a character is held up. */
 static const double least_sliding_share = 0.3;
 static const double slip_radii_per_second = 4;
-/* A way off that has not led down in this long ends in a pocket. */
-static const double patience_seconds = 1;
+/* A way off that has not led down in the first of these ends in a pocket. Each other way gets the second. */
+static const double patience_seconds = 1, seconds_for_each_way = 0.6;
 
 static vec find_way_off(const amb_planes *supports, vec first, vec up) {
     amb_planes walls;
@@ -41,10 +41,18 @@ bool amb_is_on_heads(const amb_character *character, const amb_mover *mover, vec
     const vec first = length(downhill) > AMB_NO_TILT   ? unit_or(downhill, downhill)
                       : amb_pushes_or_bears(character) ? amb_heading(&character->saved.motion)
                                                        : amb_own_direction(character);
-    /* It and those below then take turns to move, as either may be the one that is cornered. */
-    const bool waits = fmod(character->saved.motion.time_on_heads, 2 * patience_seconds) > patience_seconds;
-    *way_off = waits ? AMB_ZERO : find_way_off(&supports, first, probe->up);
+    *way_off = find_way_off(&supports, first, probe->up);
     return true;
+}
+
+bool amb_is_in_pocket(const amb_character *character, vec *way_out) {
+    const double overdue = character->saved.motion.time_on_heads - patience_seconds,
+                 round = floor(overdue / seconds_for_each_way);
+    *way_out = overdue > 0 && fmod(round, 2) == 1
+                   ? amb_spread_direction(amb_heading(&character->saved.motion), character->saved.motion.up,
+                                          (round - 1) / 2)
+                   : AMB_ZERO;
+    return overdue > 0;
 }
 
 double amb_slip_distance(const amb_character *character) {

@@ -14,4 +14,8 @@ double amb_slip_distance(const amb_character *character);
 /* The horizontal direction in which to move the other out from under it; zero if it does not bear it. */
 vec amb_way_from_under(const amb_character *character, const amb_character *other);
 
+/* Whether it has been on heads too long. Those below are then parted, which a zero `way_out` stands for. As
+ * they may be cornered, it also tries one way out after another, and they go the opposite way. */
+bool amb_is_in_pocket(const amb_character *character, vec *way_out);
+
 #endif

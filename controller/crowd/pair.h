@@ -64,12 +64,16 @@ static inline vec amb_own_move(const amb_character *character) {
     return scale(add(plan->steered, plan->passive), character->tick.seconds);
 }
 
-/* A horizontal direction for where nothing else decides one. A golden angle apart, those of any few
- * characters are spread all round. */
-static inline vec amb_own_direction(const amb_character *character) {
-    const double golden_angle = AMB_PI * (3 - sqrt(5)), angle = golden_angle * (uint32_t)character->id;
-    const vec up = character->saved.motion.up, first = any_perpendicular(up);
+/* Horizontal directions from the `first`. A golden angle apart, any few of them are spread all round. */
+static inline vec amb_spread_direction(vec first, vec up, double index) {
+    const double golden_angle = AMB_PI * (3 - sqrt(5)), angle = golden_angle * index;
     return along(scale(first, amble_cos(angle)), cross(up, first), amble_sin(angle));
+}
+
+/* One for where nothing else decides. */
+static inline vec amb_own_direction(const amb_character *character) {
+    const vec up = character->saved.motion.up;
+    return amb_spread_direction(any_perpendicular(up), up, (uint32_t)character->id);
 }
 
 #endif

@@ -143,16 +143,15 @@ static void part_from_neighbours(shoving *work, size_t turn) {
 
 static void get_off_heads(shoving *work, size_t turn) {
     const amb_character *character = character_of(work, turn);
-    const vec way_off = shove_of(work, turn)->way_off;
-    if (!is_zero(way_off)) {
-        ask_to_move(work, turn, way_off, amb_slip_distance(character));
-        return;
-    }
+    vec way_out;
+    const vec way_off = amb_is_in_pocket(character, &way_out) ? way_out : shove_of(work, turn)->way_off;
+    if (!is_zero(way_off)) ask_to_move(work, turn, way_off, amb_slip_distance(character));
+    if (!is_zero(way_off) && is_zero(way_out)) return;
     amb_neighbour_search search = search_around(work, turn);
     for (size_t other; amb_next_neighbour(work->crowd, &search, &other);) {
         const vec way = amb_way_from_under(character, character_of(work, other));
         if (!is_zero(way) && amb_characters_meet(character, character_of(work, other)))
-            ask_to_move(work, other, way, amb_slip_distance(character));
+            ask_to_move(work, other, is_zero(way_out) ? way : negate(way_out), amb_slip_distance(character));
     }
 }
 
