@@ -132,14 +132,23 @@ static amble_controls go(const flight *now) {
     return controls;
 }
 
-static void stop(const flight *now) {
+static bool has_halted(const flight *now) {
     const amble_state *character = now->character;
     const double speed =
         amble_length(amble_flatten(amble_add(character->own_velocity, drift_of(now)), character->up));
+    /* A current never lets a swimmer be still. To wait for that would carry it off, and back to the surface.
+     */
+    const double braking = now->settings->braking;
+    const bool has_braked = now->pilot->stage_seconds > (braking > 0 ? now->leg->speed / braking : 0);
+    return speed < still_share * now->leg->speed || is_overdue(now, 0) ||
+           (is_swimming(character) && has_braked);
+}
+
+static void stop(const flight *now) {
+    const amble_state *character = now->character;
     if (character->locomotion == AMBLE_CLIMBING)
         begin_stage(now->pilot, AMBLE_PILOT_GOING);
-    else if (is_supported(character) ? speed < still_share * now->leg->speed || is_overdue(now, 0)
-                                     : is_held_up(now))
+    else if (is_supported(character) ? has_halted(now) : is_held_up(now))
         begin_stage(now->pilot, AMBLE_PILOT_SETTLING);
 }
 

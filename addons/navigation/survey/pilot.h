@@ -15,9 +15,9 @@
 /* From this share of its height under water, a character swims. */
 #define PILOT_SWIMMING_SHARE 0.6
 
-/* One that has just been put in the water does not say so until it has moved. */
+/* The locomotion lags by a tick, both on being put in the water and on diving out through its underside. */
 static inline bool is_swimming(const amble_state *character) {
-    return character->locomotion == AMBLE_SWIMMING ||
+    return (character->locomotion == AMBLE_SWIMMING && character->submerged > 0) ||
            (character->locomotion == AMBLE_WALKING && character->ground.state != AMBLE_WALKABLE &&
             character->submerged >= PILOT_SWIMMING_SHARE);
 }
