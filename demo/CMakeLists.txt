@@ -46,8 +46,8 @@ demo_set_options(demo_level)
 target_link_libraries(demo_level PUBLIC demo_core)
 
 add_library(demo_check STATIC
-    check/accepted.c check/explore.c check/groups.c check/leaks.c check/progress.c check/replay.c check/report.c
-    check/traps.c check/unreachable.c)
+    check/accepted.c check/areas.c check/explore.c check/groups.c check/leaks.c check/progress.c check/replay.c
+    check/report.c check/traps.c check/unreachable.c)
 demo_set_options(demo_check)
 target_link_libraries(demo_check PUBLIC demo_level amble::navigation)
 pkg_check_modules(STB IMPORTED_TARGET GLOBAL stb)

@@ -45,15 +45,18 @@ typedef struct Check {
     double horizon; /* seconds in which the moving bodies do all that they will; 0 if there are none */
     amble_survey *survey;
     amble_survey_info info;
-    double reached_area; /* in square metres */
+    double *spot_areas, reached_area; /* in square metres */
     LIST(Finding) findings;
 } Check;
 
 /* Surveys the level's scenery from the spawn point. */
 bool explore(Check *check, Problem *problem);
 
-/* In square metres: that of its cell, unless it is under water with another spot above it. */
-double spot_area(const Check *check, uint32_t index);
+/* Sets `spot_areas` and `reached_area`. */
+void measure_floor(Check *check);
+
+/* In cells of the lattice, with the height for z. */
+amble_vec3 lattice_point(const Check *check, amble_vec3 point);
 
 /* What the survey leaves out: platforms and loose bodies. */
 bool is_moving_solid(const SceneBody *body);

@@ -65,12 +65,15 @@ static bool refuse_size(Check *check, const amble_survey_def *def, const char *s
         ceil(100 * def->spacing / check->metre * sqrt(spots / (double)def->most_spots)) / 100;
     const char *wider =
         spacing * check->metre > WIDEST_SPACING * check->player.radius
-            ? "check it in parts"
+            ? "checking it in parts"
             : arena_format(&check->arena, "--spacing %.2f, which can miss narrow ways", spacing);
-    return fail(
-        problem,
-        "%s: %s, and the limit is %llu. Try --max-spots %.0f, at about 1 kB of memory for each; or %s",
-        check->level.path, size, (unsigned long long)def->most_spots, fmin(ceil(spots), MOST_SPOTS), wider);
+    const char *more =
+        spots > MOST_SPOTS
+            ? ""
+            : arena_format(&check->arena, "--max-spots %.0f, at about 1 kB of memory for each; or ",
+                           ceil(spots));
+    return fail(problem, "%s: %s, and the limit is %llu. Try %s%s", check->level.path, size,
+                (unsigned long long)def->most_spots, more, wider);
 }
 
 static bool check_options(const Check *check, const amble_survey_def *def, Problem *problem) {
@@ -148,19 +151,6 @@ static bool spread(Check *check, const amble_survey_def *def, Problem *problem) 
     return result.code == AMBLE_OK || fail(problem, "%s: %s", check->level.path, result.message);
 }
 
-double spot_area(const Check *check, uint32_t index) {
-    const amble_spot spot = spot_at(check, index);
-    const double height = check->player.height;
-    uint32_t above = 0;
-    const bool is_covered =
-        spot.swimming &&
-        amble_survey_nearest_spot(check->survey, vec_along(spot.position, check->info.up, 0.75 * height),
-                                  height / 3, &above)
-                .code == AMBLE_OK &&
-        spot_at(check, above).swimming;
-    return area_of(check, !is_covered);
-}
-
 static unsigned count_threads(const Arguments *arguments) {
     if (arguments->stage.threads) return arguments->stage.threads;
     return (unsigned)fmax(1, fmin((double)sysconf(_SC_NPROCESSORS_ONLN), MAX_USUAL_THREADS));
@@ -186,7 +176,7 @@ bool explore(Check *check, Problem *problem) {
     def.parallel_for = pool ? pool_parallel_for : NULL;
     def.parallel_user = pool;
     if (!problem->found) spread(check, &def, problem);
-    for (uint32_t i = 0; i < check->info.spots; i++) check->reached_area += spot_area(check, i);
+    if (!problem->found) measure_floor(check);
     pool_destroy(pool);
     for (unsigned i = 0; i < threads; i++) stage_close(&stages[i]);
     return !problem->found;

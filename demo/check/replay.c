@@ -133,11 +133,10 @@ static bool play_leak(Take *take, Finding *finding, uint32_t index) {
     amble_survey_get_leak(take->check->survey, index, &leak, &leg);
     if (!travel(take, leg.start)) return false;
     carry_out(take, &leg);
-    if (!has_fallen_out(take) ||
+    if (!has_fallen_out(take) || !take->check->recording.fall.has_fallen ||
         vec_distance(take->last_ground, leak.last_ground) > take->check->player.height)
         return false;
     finding->position = take->last_ground;
-
     return true;
 }
 
@@ -186,11 +185,8 @@ bool replay_finding(Check *check, Finding *finding, Problem *problem) {
 /* It fails for as long as the flaw is there. */
 static json_t *describe_expectation(const Check *check, const Finding *finding) {
     const Recording *recording = &check->recording;
-    if (finding->kind == FINDING_LEAK) {
-        const double floor_height =
-            tidy_vector(vec(0, 0, check->level.bottom), check->metre).z + check->metre;
-        return json_pack("[{ss sf}]", "label", "stays in the world", "never_below", floor_height);
-    }
+    if (finding->kind == FINDING_LEAK)
+        return json_pack("[{ss sb}]", "label", "stays in the world", "stays_in_world", true);
     return json_pack("[{ss sf s{so sf}}]", "label", "keeps out of the trap", "from",
                      (double)recording->stage.tick / recording->scene.rate, "avoids", "centre",
                      vector_json(tidy_vector(finding->position, check->metre)), "radius",

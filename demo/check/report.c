@@ -38,10 +38,11 @@ static void print_finding(const Check *check, const Finding *finding, FILE *file
 static const char *plural(size_t count) { return count == 1 ? "" : "s"; }
 
 void print_report(const Check *check, FILE *file) {
-    size_t counts[FINDING_KINDS] = {0};
+    size_t counts[FINDING_KINDS] = {0}, unconfirmed = 0;
     for (size_t i = 0; i < check->findings.count; i++) {
         const Finding *finding = &check->findings.items[i];
         counts[finding->kind] += !finding->doubt;
+        unconfirmed += finding->doubt != DOUBT_NONE;
         if (finding->kind != FINDING_UNREACHABLE || finding->number <= MAX_LISTED_PATCHES)
             print_finding(check, finding, file);
     }
@@ -52,6 +53,7 @@ void print_report(const Check *check, FILE *file) {
     fprintf(file, "%s: %zu leak%s and %zu trap%s", check->level.path, leaks, plural(leaks), traps,
             plural(traps));
     if (check->arguments->check.accept) fprintf(file, " (%zu new)", count_new_flaws(check));
+    if (unconfirmed) fprintf(file, ", %zu unconfirmed", unconfirmed);
     fprintf(file, ", %zu unreachable area%s; %.0f square metres reached from ", areas, plural(areas),
             check->reached_area);
     print_point(check, check->level.spawn, file);

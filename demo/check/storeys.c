@@ -2,12 +2,6 @@
 
 #include <stdlib.h>
 
-amble_vec3 lattice_point(const Check *check, amble_vec3 point) {
-    const amble_survey_info *info = &check->info;
-    const amble_vec3 cells = vec_scale(vec_sub(point, check->level.spawn), 1 / info->spacing);
-    return vec(vec_dot(cells, info->axes[0]), vec_dot(cells, info->axes[1]), vec_dot(point, info->up));
-}
-
 static void add_tile(const Check *check, Storeys *storeys, amble_vec3 point, TileKind kind, bool is_broad) {
     const amble_vec3 place = lattice_point(check, point);
     LIST_ADD(storeys->tiles, ((Tile){(int)lround(place.x), (int)lround(place.y), place.z, kind,

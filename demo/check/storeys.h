@@ -28,9 +28,6 @@ typedef struct Storeys {
     Bounds cells;
 } Storeys;
 
-/* In cells of the lattice, with the height for z. */
-amble_vec3 lattice_point(const Check *check, amble_vec3 point);
-
 /* free(tiles.items) ends it. */
 Storeys find_storeys(const Check *check);
 

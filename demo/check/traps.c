@@ -18,7 +18,7 @@ static void join_links(const Check *check, Groups *groups) {
 static void add_trap(Check *check, const uint32_t *spots, size_t count) {
     Finding finding = {.kind = FINDING_TRAP};
     for (size_t i = 0; i < count; i++) finding_add_point(&finding, spot_at(check, spots[i]).position);
-    for (size_t i = 0; i < count; i++) finding.area += spot_area(check, spots[i]);
+    for (size_t i = 0; i < count; i++) finding.area += check->spot_areas[spots[i]];
     const size_t middle = middle_point(finding.points.items, count);
     finding.position = spot_at(check, spots[middle]).position;
     finding.way_count = count < MAX_WAYS ? count : MAX_WAYS;

@@ -291,13 +291,12 @@ static _Noreturn void refuse_option(const char *word, const struct option *known
 }
 
 /* Any other name gets a PNG, as a pipe or a temporary file should. */
-static void check_picture_name(const char *path) {
+static void check_picture_name(const char *path, const char *offer) {
     static const char *const other_formats[] = {".gif",  ".jpg",  ".jpeg", ".bmp", ".tga", ".tif",
                                                 ".tiff", ".avif", ".apng", ".svg", ".pdf", ".mp4",
                                                 ".webm", ".mkv",  ".mov",  ".avi"};
     for (size_t i = 0; i < COUNT_OF(other_formats); i++) {
-        if (has_extension(path, other_formats[i]))
-            refuse("render writes .png and .webp, not %s", other_formats[i]);
+        if (has_extension(path, other_formats[i])) refuse("%s, not %s", offer, other_formats[i]);
     }
 }
 
@@ -325,6 +324,10 @@ Arguments parse_arguments(int argc, char **argv) {
     if (arguments.spawn && arguments.station) refuse("give --spawn or --station, not both");
     if (arguments.follow && arguments.station) refuse("give --follow or --station, not both");
     if (arguments.command == COMMAND_RENDER && !arguments.out) refuse("render needs --out FILE.png");
-    if (arguments.command == COMMAND_RENDER) check_picture_name(arguments.out);
+    if (arguments.command == COMMAND_RENDER)
+        check_picture_name(arguments.out, "render writes .png and .webp");
+    const char *map = arguments.check.map;
+    if (map && has_extension(map, ".webp")) refuse("--map writes .png, not .webp");
+    if (map) check_picture_name(map, "--map writes .png");
     return arguments;
 }

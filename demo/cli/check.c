@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool is_standard_output(const char *path) { return path && strcmp(path, "-") == 0; }
 
@@ -28,10 +29,21 @@ static bool may_write(const Check *check, const char *path, Problem *problem) {
     return check_output(&check->recording.scene, path, problem);
 }
 
+static bool make_folder(const char *folder, Problem *problem) {
+    return mkdir(folder, 0777) == 0 || errno == EEXIST ||
+           fail(problem, "%s: cannot make the folder: %s", folder, strerror(errno));
+}
+
+/* It is not left behind, since a sound level has no replays. */
+static bool could_make_folder(const char *folder, Problem *problem) {
+    if (!folder || access(folder, F_OK) == 0) return true;
+    if (make_folder(folder, problem)) rmdir(folder);
+    return !problem->found;
+}
+
 static bool save_replay(Check *check, Finding *finding, Problem *problem) {
     const char *folder = replay_folder(check);
-    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-        return fail(problem, "%s: cannot make the folder: %s", folder, strerror(errno));
+    if (!make_folder(folder, problem)) return false;
     finding->replay =
         arena_format(&check->arena, "%s/%s-%zu.json", folder, FINDING_NAMES[finding->kind], finding->number);
     return may_write(check, finding->replay, problem) && write_replay(check, finding, problem);
@@ -115,6 +127,7 @@ int command_check(const Arguments *arguments) {
     Output map = {0};
     /* Outputs are opened first, so that a level is not surveyed only to lose the result. */
     const bool inspected = read_inputs(&check, &accepted, &problem) &&
+                           could_make_folder(options->replays, &problem) &&
                            open_if_wanted(&check, &json, options->json, &problem) &&
                            open_if_wanted(&check, &map, options->map, &problem) && inspect(&check, &problem);
     progress_clear(&check.progress);

@@ -11,6 +11,8 @@
 /* Lengths are in metres. */
 static const double FALL_DEPTH = 40;
 static const double ACCELERATION = 45, AIR_ACCELERATION = 18, FORGIVING_SECONDS = 0.12;
+/* Outside these, a player's settings seem to be in other units than the level. */
+static const double LEAST_RADIUS = 0.02, MOST_RADIUS = 5;
 
 static bool parse_point(const char *text, amble_vec3 *point) {
     double parts[3];
@@ -78,9 +80,18 @@ static json_t *describe_settings(const Arguments *arguments, double metre, Probl
     return settings;
 }
 
+static void advise_on_radius(Level *level, json_t *settings, double metre) {
+    const double radius = scene_settings_of(settings, metre).radius / metre;
+    if (radius >= LEAST_RADIUS && radius <= MOST_RADIUS) return;
+    level->advice = arena_format(
+        &level->arena, "The player's radius is %g m. Settings are in the level's units, %g to a metre.%s%s",
+        radius, metre, level->advice ? " " : "", level->advice ? level->advice : "");
+}
+
 static void add_player(Level *level, const LevelFile *file, const Arguments *arguments, Problem *problem) {
     const Scene *scene = &file->scene;
     json_t *settings = describe_settings(arguments, scene->units_per_metre, problem);
+    if (!problem->found) advise_on_radius(level, settings, scene->units_per_metre);
     if (!problem->found) choose_spawn(level, file, arguments, settings, problem);
     const char *name = "player";
     for (int n = 2; json_object_get(scene->names, name); n++)

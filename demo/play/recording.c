@@ -70,6 +70,7 @@ bool recording_restart(Recording *recording, const StageOptions *options, Proble
     recording->events.count = 0;
     if (!stage_open(&recording->stage, &recording->scene, options, problem)) return false;
     recording->lowest = player_height(recording);
+    recording->fall = fall_watch(&recording->stage, recording->player);
     return true;
 }
 

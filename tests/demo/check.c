@@ -226,6 +226,11 @@ static void a_replay_fails_until_the_hole_is_mended(void) {
     const Outcome before = AMBLE("test", "with space/leak-1.json");
     CHECK_EQUAL(before.status, 1);
     CHECK_HOLDS(before.out, "stays in the world");
+    /* After an edit that delays the fall, the replay ends before the player is as deep. */
+    save_with("'gravity': [0, 0, -9],");
+    const Outcome delayed = AMBLE("test", "with space/leak-1.json");
+    CHECK_EQUAL(delayed.status, 1);
+    CHECK_HOLDS(delayed.out, "fell out of the world from");
     ground(1, -0.5, 2, 0.5);
     save_with("");
     CHECK_EQUAL(AMBLE("test", "with space/leak-1.json").status, 0);
@@ -283,6 +288,38 @@ static void a_pool_is_a_trap_if_its_sides_are_high(void) {
     }
 }
 
+static void floor_counts_once_however_many_spots_it_has(void) {
+    SWEEP(is_flooded, 0, 1) {
+        room_with_hole(1, -2, 4, 2);
+        block_with(xyz(1, -2, -4), xyz(4, 2, -3.9), is_flooded ? "" : ", 'standable': false");
+        if (is_flooded) block_with(xyz(1, -2, -3.9), xyz(4, 2, -2), ", 'medium': 'water', 'buoyancy': 0");
+        CHECK_ROOM(AS_USUAL);
+        CHECK_NEAR(json_number_value(json_object_get(nth("trap", 0), "area")), 3 * 4, 2);
+        CHECK_NEAR(json_number_value(json_object_get(report, "reached_area")), 6 * 4, 4);
+    }
+}
+
+/* The water ends level with the pool's floor, and a diver can turn back until its head is out of it. */
+static void a_hole_under_water_is_a_leak(void) {
+    SWEEP(side, 0.7, 1.5) SWEEP(current, 0, 0.5) {
+        const double depth = 2 + side;
+        set_case("%g m wide, in a current of %g m/s", side, current);
+        room_with_hole(1, -2, 4, 2);
+        block(xyz(1, -2, -4), xyz(2, 2, -depth));
+        block(xyz(2 + side, -2, -4), xyz(4, 2, -depth));
+        block(xyz(2, -2, -4), xyz(2 + side, 0, -depth));
+        block(xyz(2, side, -4), xyz(2 + side, 2, -depth));
+        block_with(xyz(1, -2, -depth), xyz(4, 2, -0.05),
+                   arena_format(&arena, ", 'medium': 'water', 'surface_velocity': [%g, 0, 0]", current));
+        const Outcome outcome = CHECK_ROOM(AS_USUAL);
+        CHECK_EQUAL(outcome.status, 1);
+        CHECK_EQUAL(count_of("unreachable"), 0);
+        if (!CHECK_EQUAL(count_of("leak"), 1)) continue;
+        CHECK_VEC(position_of(nth("leak", 0)), xyz(2 + side / 2, side / 2, -depth - 1), 1.2);
+        CHECK(end_of_replay(nth("leak", 0)).z < -30);
+    }
+}
+
 /* ---- With other things ---- */
 
 static void a_lift_keeps_a_pit_from_being_called_a_trap(void) {
@@ -293,6 +330,7 @@ static void a_lift_keeps_a_pit_from_being_called_a_trap(void) {
     const Outcome outcome = CHECK_ROOM(AS_USUAL);
     CHECK_EQUAL(outcome.status, 0);
     CHECK_HOLDS(outcome.out, "a moving body may be the way out");
+    CHECK_HOLDS(outcome.out, "0 leaks and 0 traps, 1 unconfirmed");
     room_with_pit(3);
     block_with(xyz(1.1, -1, 4), xyz(2.5, 1, 4.2), ", 'spin': [0, 0, 30]");
     expect_trap(CHECK_ROOM(AS_USUAL), xyz(2.5, 0, -3));
@@ -459,6 +497,11 @@ static void bad_input_is_refused_and_no_file_is_lost(void) {
     CHECK_HOLDS(read_file("kept.json"), "{\"findings\": []}");
     expect_refusal(AMBLE("check", "level.json", "--json=level.json"), "is an input");
     expect_refusal(AMBLE("check", "level.json", "--json=no/folder.json"), "cannot write it");
+    expect_refusal(AMBLE("check", "level.json", "--map=map.jpg"), "--map writes .png, not .jpg");
+    expect_refusal(AMBLE("check", "level.json", "--map=map.webp"), "--map writes .png, not .webp");
+    /* With no ground at the spawn point, which a survey would have complained of. */
+    expect_refusal(AMBLE("check", "level.json", "--replays=no/folder", "--spawn=1.5,0,1"),
+                   "cannot make the folder");
     expect_refusal(AMBLE("check", "level.json", "--jump=high"), "--jump must be");
     expect_refusal(AMBLE("check", "level.json", "--jump=1e9"), "--jump must be at most 36 m");
     expect_refusal(AMBLE("check", "level.json", "--spacing=50"), "--spacing must be at most 3 m");
@@ -475,6 +518,9 @@ static void a_level_past_the_limit_is_refused_with_options_that_work(void) {
     ground(-500, -500, 500, 500);
     save_with("");
     expect_refusal(AMBLE("check", "level.json"), "the limit is 1000000. Try --max-spots");
+    ground(-5000, -5000, 5000, 5000);
+    save_with("");
+    expect_refusal(AMBLE("check", "level.json"), "the limit is 1000000. Try checking it in parts");
     room_with_hole(1, -0.5, 2, 0.5);
     save_with("");
     const Outcome refused = AMBLE("check", "level.json", "--max-spots=100");
@@ -532,6 +578,8 @@ int main(int argc, char **argv) {
         ONCE(a_pit_is_a_trap_unless_there_is_a_way_out),
         ONCE(a_steep_groove_and_a_narrow_shaft_are_traps),
         ONCE(a_pool_is_a_trap_if_its_sides_are_high),
+        ONCE(floor_counts_once_however_many_spots_it_has),
+        ONCE(a_hole_under_water_is_a_leak),
         ONCE(a_lift_keeps_a_pit_from_being_called_a_trap),
         ONCE(a_belt_or_ice_is_crossed_both_ways_and_a_fast_belt_one_way),
         ONCE(a_hole_behind_a_door_counts_if_the_door_opens),

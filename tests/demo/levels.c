@@ -90,6 +90,19 @@ static void exported_settings_come_back_the_same(void) {
     close_level(&opened);
 }
 
+static void settings_in_other_units_than_the_level_bring_advice(void) {
+    write_file("scene.json", "{'duration': 0, 'units_per_metre': 100, 'bodies': [" FLOOR "]}");
+    SWEEP(radius, 0.4, 40) {
+        write_file("tuned.json", "{'radius': %g}", radius);
+        Opened opened;
+        open_level(&opened, "scene.json", (Arguments){.settings = "tuned.json", .spawn = "0,0,0"});
+        const char *advice = opened.level.advice ? opened.level.advice : "no advice";
+        CHECK_HOLDS(advice, radius < 1 ? "radius is 0.004 m. Settings are in the level's units, 100 to"
+                                       : "no advice");
+        close_level(&opened);
+    }
+}
+
 static void a_mistake_in_settings_names_their_file(void) {
     static const char *const cases[][2] = {
         {"{'step_hieght': 1}", "tuned.json: step_hieght: unknown key; did you"},
@@ -159,6 +172,7 @@ static void an_option_for_another_kind_of_file_is_refused(void) {
 int main(int argc, char **argv) {
     static const test_case tests[] = {ONCE(the_player_starts_at_the_given_point_and_goes_back_to_it),
                                       ONCE(exported_settings_come_back_the_same),
+                                      ONCE(settings_in_other_units_than_the_level_bring_advice),
                                       ONCE(a_body_can_be_the_spawn_point),
                                       ONCE(a_file_that_is_no_level_is_refused_for_what_it_is),
                                       ONCE(an_option_for_another_kind_of_file_is_refused),
