@@ -6,31 +6,6 @@
 namespace amble {
 namespace {
 
-struct TriangleCopier : btTriangleCallback {
-    TriangleCopier(const Leaf &leaf, amb_gather *sink)
-        : leaf(leaf), sink(sink), margin(leaf.shape.getMargin()) {
-        const btVector3 &scaling = leaf.shape.getLocalScaling();
-        const amb_pose unturned = {leaf.pose.origin, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-        turned = !same_pose(&leaf.pose, &unturned);
-        mirrored = scaling.x() * scaling.y() * scaling.z() < 0;
-        // A GImpact shape's margin is not part of its surface in Bullet's own queries.
-        if (leaf.shape.getShapeType() == GIMPACT_SHAPE_PROXYTYPE) margin = 0;
-    }
-
-    void processTriangle(btVector3 *vertices, int part, int index) override {
-        vec corners[3] = {from_bullet(vertices[0]), from_bullet(vertices[mirrored ? 2 : 1]),
-                          from_bullet(vertices[mirrored ? 1 : 2])};
-        for (vec &corner : corners)
-            corner = turned ? point_to_world(&leaf.pose, corner) : add(leaf.pose.origin, corner);
-        amb_gather_triangle(sink, corners, margin, {leaf.child, part, index});
-    }
-
-    const Leaf &leaf;
-    amb_gather *sink;
-    double margin;
-    bool turned, mirrored;
-};
-
 void copy_round(const Leaf &leaf, vec half_axis, double radius, amb_gather *sink) {
     const amb_capsule capsule = {point_to_world(&leaf.pose, negate(half_axis)),
                                  point_to_world(&leaf.pose, half_axis), radius};
@@ -102,12 +77,10 @@ void copy_leaf(Host &host, const Leaf &leaf, const amb_aabb &region, amb_gather 
         return amb_gather_plane(sink, {normal, dot(normal, leaf.pose.origin) + plane.getPlaneConstant()},
                                 leaf.child);
     }
-    default: {
-        TriangleCopier copier(leaf, sink);
-        btVector3 low, high;
-        local_bounds(leaf.pose, region, copier.margin, low, high);
-        static_cast<const btConcaveShape &>(shape).processAllTriangles(&copier, low, high);
-    }
+    default:
+        visit_triangles(leaf, region, [&](const vec *corners, double margin, amble_sub_shape id) {
+            amb_gather_triangle(sink, corners, margin, id);
+        });
     }
 }
 

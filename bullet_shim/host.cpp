@@ -194,7 +194,6 @@ void Host::attach() {
     if (!is_guest()) accel.attach(!amb_world_def(world)->portable_broadphase);
     if (is_guest() && !amb_world_def(world)->portable_broadphase) search.attach();
     table.is_action = is_action();
-    table.takes_any_shape = !bullet_queries;
     table.single_precision = sizeof(btScalar) == sizeof(float);
     amb_world_attach(world, &table, this);
 }

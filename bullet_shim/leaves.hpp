@@ -79,6 +79,38 @@ void visit_leaves(const Leaf &node, const amb_aabb &region, Visit &&visit, int d
     tree->collideTV(tree->m_root, btDbvtVolume::FromMM(low, high), children);
 }
 
+template <class Visit> struct TriangleReader : btTriangleCallback {
+    TriangleReader(const Leaf &leaf, Visit visit) : leaf(leaf), visit(visit), margin(leaf.shape.getMargin()) {
+        const btVector3 &scaling = leaf.shape.getLocalScaling();
+        const amb_pose unturned = {leaf.pose.origin, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+        turned = !same_pose(&leaf.pose, &unturned);
+        mirrored = scaling.x() * scaling.y() * scaling.z() < 0;
+        // A GImpact shape's margin is not part of its surface in Bullet's own queries.
+        if (leaf.shape.getShapeType() == GIMPACT_SHAPE_PROXYTYPE) margin = 0;
+    }
+
+    void processTriangle(btVector3 *vertices, int part, int index) override {
+        vec corners[3] = {from_bullet(vertices[0]), from_bullet(vertices[mirrored ? 2 : 1]),
+                          from_bullet(vertices[mirrored ? 1 : 2])};
+        for (vec &corner : corners)
+            corner = turned ? point_to_world(&leaf.pose, corner) : add(leaf.pose.origin, corner);
+        visit(corners, margin, amble_sub_shape{leaf.child, part, index});
+    }
+
+    const Leaf &leaf;
+    Visit visit;
+    double margin;
+    bool turned, mirrored;
+};
+
+// Gives the corners in the world, the margin and the sub-shape of a concave leaf's triangles near a region.
+template <class Visit> void visit_triangles(const Leaf &leaf, const amb_aabb &region, Visit visit) {
+    TriangleReader<Visit> reader(leaf, visit);
+    btVector3 low, high;
+    local_bounds(leaf.pose, region, reader.margin, low, high);
+    static_cast<const btConcaveShape &>(leaf.shape).processAllTriangles(&reader, low, high);
+}
+
 // Whether the controller gets a copy of this shape, rather than asking Bullet about it.
 inline bool is_copied(Host &host, const btCollisionShape &shape) {
     if (host.bullet_queries) return false;

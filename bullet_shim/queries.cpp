@@ -138,21 +138,28 @@ void cast_by_bullet(const Leaf &leaf, vec from, vec span, double &share, amb_hit
 void query_contacts(void *self, const amb_object *object, const amb_capsule *capsule, double range,
                     amb_contact_sink *sink) {
     Host &host = *static_cast<Host *>(self);
-    visit_queried(host, *object, box_around(capsule->low, capsule->high, capsule->radius + range),
-                  [&](const Leaf &leaf) {
-                      if (is_distance_field(leaf.shape))
-                          return DistanceField(leaf).report_contacts(*capsule, range, sink);
-                      if (is_measured(host, leaf)) {
-                          const amb_convex convex = convex_from(leaf.shape, leaf.pose);
-                          return amb_report_convex(sink, &convex, leaf.child);
-                      }
-                      // Bullet passes over a triangle until the capsule reaches it, whatever its margin.
-                      double extra = range + (leaf.shape.isConcave() ? leaf.shape.getMargin() : 0);
-                      Caster caster(*capsule, extra, zoom_for(leaf, capsule->radius));
-                      Target target(leaf, caster.centre, caster.zoom);
-                      ContactReader reader(caster, leaf, extra, sink);
-                      host.bullet.contactPairTest(&caster, &target, reader);
-                  });
+    const amb_aabb region = box_around(capsule->low, capsule->high, capsule->radius + range);
+    // Bullet rounds the edges of a box or a cylinder, and a flat base needs them sharp. So it is measured.
+    amb_flat_shape core;
+    double core_range;
+    const bool is_flat = amb_sink_flat_shape(sink, &core, &core_range);
+    visit_queried(host, *object, region, [&](const Leaf &leaf) {
+        if (is_distance_field(leaf.shape)) return DistanceField(leaf).report_contacts(*capsule, range, sink);
+        if (is_measured(host, leaf) || (is_flat && leaf.shape.isConvex())) {
+            const amb_convex convex = convex_from(leaf.shape, leaf.pose);
+            return amb_report_convex(sink, &convex, leaf.child);
+        }
+        if (is_flat)
+            return visit_triangles(leaf, region, [&](const vec *corners, double margin, amble_sub_shape id) {
+                amb_report_triangle(sink, corners, margin, id);
+            });
+        // Bullet passes over a triangle until the capsule reaches it, whatever its margin.
+        double extra = range + (leaf.shape.isConcave() ? leaf.shape.getMargin() : 0);
+        Caster caster(*capsule, extra, zoom_for(leaf, capsule->radius));
+        Target target(leaf, caster.centre, caster.zoom);
+        ContactReader reader(caster, leaf, extra, sink);
+        host.bullet.contactPairTest(&caster, &target, reader);
+    });
 }
 
 bool query_ray(void *self, const amb_object *object, amble_vec3 from, amble_vec3 to, amb_hit *hit) {

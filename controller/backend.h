@@ -151,6 +151,9 @@ void amb_report_face(amb_contact_sink *sink, const amb_hit *hit);
 bool amb_sink_flat_shape(const amb_contact_sink *sink, amb_flat_shape *shape, double *range);
 /* Or it has the controller measure a convex piece exactly. Nothing refers to `convex` afterwards. */
 void amb_report_convex(amb_contact_sink *sink, const amb_convex *convex, int32_t child);
+/* Or a triangle. Only for a character with a flat base. */
+void amb_report_triangle(amb_contact_sink *sink, const amble_vec3 corners[3], double margin,
+                         amble_sub_shape id);
 /* The same for `ray`. A hit must be nearer than `share` of the ray, and replaces it. */
 bool amb_cast_at_convex(const amb_convex *convex, amble_vec3 from, amble_vec3 to, double *share,
                         amble_vec3 *normal);
@@ -273,8 +276,6 @@ typedef struct amb_backend {
     void (*destroy)(void *self);
 
     bool is_action;        /* the engine runs the ticks, and so bodies can be dynamic */
-    bool takes_any_shape;  /* it copies or measures what it gathers, and can give a body any character's shape
-                            */
     bool single_precision; /* of the engine */
 } amb_backend;
 

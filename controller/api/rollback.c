@@ -115,8 +115,6 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
     if (state.motion.figure.shape == AMBLE_LENT_SHAPE && !character->config.lent.convex.support)
         return amb_fail(AMBLE_MISMATCH, "blob has a lent shape, and this character has none");
     AMB_TRY(amb_check_settings(world, &character->config.lent, &snapshot.settings));
-    if (state.motion.figure.shape != AMBLE_CAPSULE && !world->environment.backend.takes_any_shape)
-        return amb_fail(AMBLE_UNSUPPORTED, "blob has a shape that this world cannot move");
     amb_begin_change(character);
     bool switches = state.input.mode != character->saved.input.mode;
     character->config.settings = snapshot.settings;

@@ -37,9 +37,6 @@ amble_result amb_check_settings(const amble_world *world, const amb_lent_shape *
     AMB_TRY(amble_settings_check(settings));
     AMB_REQUIRE(settings->radius >= least_radius_in_skins * world->environment.tolerance.skin,
                 "radius must be at least 4 mm; check units_per_metre");
-    if (settings->shape != AMBLE_CAPSULE && !world->environment.backend.takes_any_shape)
-        return amb_fail(AMBLE_UNSUPPORTED,
-                        "shape must be a capsule in a world that uses the engine's own queries");
     if (!lent || settings->shape != AMBLE_LENT_SHAPE) return amb_ok();
     AMB_REQUIRE(lent->convex.support,
                 "shape is AMBLE_LENT_SHAPE, but none was lent, or only a capsule or a sphere");

@@ -64,8 +64,8 @@ static void yield_to_surroundings(const amb_character *character, amb_plan *plan
                               : plan->carry;
         outcome->held_back = scale(way, clamp(dot(carry, way), 0, length(pushed)) / character->tick.seconds);
     }
-    if (!amb_is_only_capsule(character)) turn_and_reshape(character, outcome);
     if (separations) amb_admit_separations(mover, separations);
+    if (!amb_is_only_capsule(character)) turn_and_reshape(character, outcome);
     if (mover->height < amb_wanted_height(character) &&
         mover->figure.shape == character->saved.motion.figure.shape)
         grow(character, outcome);

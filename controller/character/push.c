@@ -94,6 +94,21 @@ static void pin(const amb_character *character, const amb_object *thing) {
                   false);
 }
 
+/* A straight side that lies along a body touches it at either end by turns, and would make it wobble. This
+ * moves a point on such a side toward the body's centre. */
+static vec along_straight_side(const amb_character *character, vec point, vec normal, vec body_centre) {
+    const amb_motion *motion = &character->saved.motion;
+    if (motion->figure.shape != AMBLE_BOX && motion->figure.shape != AMBLE_LYING_CAPSULE) return point;
+    const amb_form form = amb_form_of(character);
+    const bool at_end = fabs(dot(normal, form.pose.x)) > AMB_SMOOTH_COSINE;
+    if (!at_end && fabs(dot(normal, form.pose.y)) <= AMB_SMOOTH_COSINE) return point;
+    const vec side = at_end ? form.pose.y : form.pose.x;
+    const double half = at_end ? form.half.y : form.half.x;
+    return along(point, side,
+                 clamp(dot(side, sub(body_centre, motion->centre)), -half, half) -
+                     dot(side, sub(point, motion->centre)));
+}
+
 /* The point on the capsule's side that is nearest to the body's centre, so that a push does not topple it. */
 static vec push_point(const amb_character *character, const amb_touch *touch) {
     const amb_motion *motion = &character->saved.motion;
@@ -104,7 +119,8 @@ static vec push_point(const amb_character *character, const amb_touch *touch) {
         if (object->id != touch->object) continue;
         double centre = dot(sub(object->pose.origin, motion->centre), motion->up);
         double level = clamp(centre, 0, length(amb_span(character)));
-        return along(touch->point, motion->up, level - dot(sub(touch->point, motion->centre), motion->up));
+        return along(along_straight_side(character, touch->point, touch->normal, object->pose.origin),
+                     motion->up, level - dot(sub(touch->point, motion->centre), motion->up));
     }
     return touch->point;
 }

@@ -52,9 +52,13 @@ static double thickness(amb_mover *mover, int32_t volume, vec position, vec dire
     double sum = 0;
     mover->probe.only_source = volume;
     for (int side = -1; side <= 1; side += 2) {
+        const double nose = mover->probe.has_form
+                                ? amb_extent(&mover->probe, scale(direction, -side)) - mover->probe.radius
+                                : 0;
         amb_contacts contacts;
-        amb_probe_contacts(&mover->probe, along(position, direction, side * reach), reach, &contacts);
-        const amb_contact *nearest = amb_deepest(&contacts, -reach);
+        amb_probe_contacts(&mover->probe, along(position, direction, side * (reach + nose)),
+                           reach + 2 * fabs(nose), &contacts);
+        const amb_contact *nearest = amb_deepest(&contacts, -INFINITY);
         sum += nearest ? side * dot(direction, sub(nearest->point, position)) : 0;
     }
     mover->probe.only_source = AMB_NO_SOURCE;
@@ -63,15 +67,16 @@ static double thickness(amb_mover *mover, int32_t volume, vec position, vec dire
 
 /* A ladder holds until its wall ends. A walker has to touch the wall; in the air it need only be near, so
  * that stepping off the top catches hold. A wall that the ladder stands out from edgeways is only beside it.
- */
-static vec wall_normal(amb_mover *mover, vec position, const amb_contact *ladder, vec known) {
+ * The edge that the character has just `left` is a wall even where it is in the ground zone. */
+static vec wall_normal(amb_mover *mover, vec position, const amb_contact *ladder, vec known, bool left) {
     amb_probe *probe = &mover->probe;
     const amb_contact *wall = NULL;
     amb_contacts near;
     amb_probe_contacts(probe, position, mover->grounded ? probe->tolerance.touch : probe->radius, &near);
     for (const amb_contact *contact = near.items; contact < near.items + near.count; contact++) {
         if ((wall && contact->gap >= wall->gap) || (contact->flags & AMB_OBJECT_CHARACTER) ||
-            amb_in_zone(mover, contact) || fabs(amb_along_up(mover, contact->normal)) >= ladder_lean)
+            (amb_in_zone(mover, contact) && (contact->flat || !left)) ||
+            fabs(amb_along_up(mover, contact->normal)) >= ladder_lean)
             continue;
         const vec normal = square_to(contact->normal, probe->up);
         if (!is_zero(known)
@@ -100,7 +105,7 @@ void amb_catch_ladder(amb_outcome *outcome) {
         const amb_contact *ladder = surface && surface->medium == AMBLE_LADDER
                                         ? overlap_with(mover, source, outcome->travel.takeoff, &contacts)
                                         : NULL;
-        if (!ladder || is_zero(wall_normal(mover, outcome->travel.takeoff, ladder, AMB_ZERO))) continue;
+        if (!ladder || is_zero(wall_normal(mover, outcome->travel.takeoff, ladder, AMB_ZERO, true))) continue;
         mover->centre = outcome->travel.takeoff;
         mover->around_known = false;
     }
@@ -138,7 +143,8 @@ void amb_sense_volumes(const amb_character *character, amb_outcome *outcome) {
         if (!overlap) continue;
         if (surface->medium == AMBLE_LADDER && !ladder) {
             medium->ladder_normal =
-                wall_normal(mover, mover->centre, overlap, character->saved.motion.medium.ladder_normal);
+                wall_normal(mover, mover->centre, overlap, character->saved.motion.medium.ladder_normal,
+                            outcome->travel.left_ground);
             if (!is_zero(medium->ladder_normal)) ladder = object;
         }
         double submerged = surface->medium == AMBLE_WATER ? submerged_share(mover, overlap) : 0;

@@ -11,6 +11,9 @@ bool amb_is_on_heads(const amb_character *character, const amb_mover *mover, vec
 /* How far it slips in this tick, or those under it are moved. */
 double amb_slip_distance(const amb_character *character);
 
+/* A flat head has to be crossed, so the slip over one goes by its size. 0 if the other is no such head. */
+double amb_slip_distance_over(const amb_character *character, const amb_character *other);
+
 /* The horizontal direction in which to move the other out from under it; zero if it does not bear it. */
 vec amb_way_from_under(const amb_character *character, const amb_character *other);
 

@@ -26,10 +26,19 @@ static bool was_stalled_by(const amb_character *character, const amb_character *
     return false;
 }
 
+/* The way from the other's axis to its own. Between capsules that is the normal of their contact, but a flat
+ * side has one normal wherever the two stand along it. */
+static vec bearing_from(const amb_character *character, const amb_character *other, vec normal) {
+    const amb_motion *motion = &character->saved.motion, *others = &other->saved.motion;
+    if (motion->figure.shape == AMBLE_CAPSULE && others->figure.shape == AMBLE_CAPSULE) return normal;
+    return unit_or(flatten(sub(motion->centre, others->centre), motion->up), normal);
+}
+
 /* Walkers with one heading, or one goal, are put in a single order by this, so no ring of them can wait for
  * each other. */
 static bool is_ahead(const amb_character *character, const amb_character *other, vec from_other) {
-    double lead = dot(add(heading_of(character), heading_of(other)), from_other);
+    double lead =
+        dot(add(heading_of(character), heading_of(other)), bearing_from(character, other, from_other));
     return fabs(lead) > AMB_ABREAST_COSINE ? lead > 0 : character->id < other->id;
 }
 
@@ -38,8 +47,8 @@ static bool is_ahead(const amb_character *character, const amb_character *other,
 static bool goes_before(const amb_character *character, const amb_character *other, vec from_other) {
     const bool walled = was_stalled_by(character, character);
     if (walled != was_stalled_by(other, other)) {
-        const double lead =
-            walled ? dot(heading_of(character), from_other) : -dot(heading_of(other), from_other);
+        const vec bearing = bearing_from(character, other, from_other);
+        const double lead = walled ? dot(heading_of(character), bearing) : -dot(heading_of(other), bearing);
         /* Against the same wall, a wider walker has its centre further back. */
         const double radius = character->config.settings.radius, other_radius = other->config.settings.radius;
         const double set_back =
@@ -125,8 +134,11 @@ static void take_up_request(amb_character *character, const amb_mover *mover, in
     const vec back = negate(heading_of(character));
     vec way = way_back(mover, back, false);
     if (is_zero(way)) way = way_back(mover, back, true);
-    character->saved.detour = (amb_detour){urgency, retreat_radii * character->config.settings.radius,
-                                           square_to(is_zero(way) ? back : way, mover->probe.up)};
+    /* Going back along a straight side makes no room until all of that side has passed. */
+    const double side = mover->figure.shape == AMBLE_CYLINDER ? 0 : mover->figure.length;
+    character->saved.detour =
+        (amb_detour){urgency, greater(retreat_radii * character->config.settings.radius, side),
+                     square_to(is_zero(way) ? back : way, mover->probe.up)};
 }
 
 static void note_blockers(amb_character *character, const amb_mover *mover) {

@@ -40,6 +40,12 @@ static inline void amb_nearest_now(const amb_character *a, const amb_character *
     amb_nearest_of_pair(a, a->saved.motion.centre, b, b->saved.motion.centre, nearest);
 }
 
+/* Whether one is over the other, and a flat base or head leaves no slope between them. */
+static inline bool amb_is_level_contact(const amb_character *a, const amb_character *b, vec normal) {
+    return (a->saved.motion.figure.shape != AMBLE_CAPSULE || b->saved.motion.figure.shape != AMBLE_CAPSULE) &&
+           length(flatten(normal, a->saved.motion.up)) <= AMB_NO_TILT;
+}
+
 /* Between their axes, when they touch. */
 static inline double amb_clearance(const amb_character *a, const amb_character *b) {
     return a->config.settings.radius + b->config.settings.radius + a->environment->tolerance.skin;

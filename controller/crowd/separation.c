@@ -46,6 +46,15 @@ static double swing_of(const amb_character *character) {
            (pitches ? character->config.settings.radius / 2 : 0);
 }
 
+/* A plane holds a position, so a shape that turns or changes is told how far it may reach. */
+static double most_extent(const amb_character *character, vec toward, double swing, double other_swing,
+                          double gap) {
+    if (swing == 0) return 0;
+    const amb_form form = amb_form_of(character);
+    return amb_form_extent(&form, toward) + character->environment->tolerance.skin +
+           greater(gap, 0) * swing / (swing + other_swing);
+}
+
 /* How much of the gap is the first's: each gets what it means to use, as far as that goes. */
 static double share_of_gap(double gap, double first, double second) {
     first = greater(first, 0);
@@ -169,6 +178,14 @@ bool amb_find_division(const amb_character *a, const amb_character *b, double re
     return true;
 }
 
+/* A flat base or head is equally near over an area. This is between their axes, as it is for round ones. */
+static vec middle_of_contact(const amb_character *a, const amb_character *b, const amb_nearest *nearest) {
+    if (!amb_is_level_contact(a, b, nearest->normal)) return nearest->point;
+    const double radius_a = a->config.settings.radius, radius_b = b->config.settings.radius;
+    const vec middle = mix(amb_carried_centre(a), amb_carried_centre(b), radius_a / (radius_a + radius_b));
+    return add(nearest->point, flatten(sub(middle, nearest->point), nearest->normal));
+}
+
 amb_separation amb_separate_pair(amb_character *a, amb_character *b) {
     if (amb_is_swapped(a, b, a->id > b->id)) {
         amb_character *first = b;
@@ -182,10 +199,11 @@ amb_separation amb_separate_pair(amb_character *a, amb_character *b) {
     const vec move_a = amb_own_move(a), move_b = amb_own_move(b);
     const double gap_now = now.distance - clearance,
                  passing = length(sub(a->tick.plan.carry, b->tick.plan.carry));
+    const double swing_a = swing_of(a), swing_b = swing_of(b);
     const double climb = fabs(dot(now.normal, a->saved.motion.up)) *
                          (a->config.settings.height + b->config.settings.height) / 2;
-    if (gap_now > length(move_a) + length(move_b) + passing + climb + swing_of(a) + swing_of(b) +
-                      4 * tolerance->touch ||
+    if (gap_now >
+            length(move_a) + length(move_b) + passing + climb + swing_a + swing_b + 4 * tolerance->touch ||
         !amb_characters_meet(a, b))
         return AMB_OUT_OF_REACH;
     if (a->environment->has_bearers && separate_stack(a, b, &now)) return AMB_MAY_COLLIDE;
@@ -200,15 +218,24 @@ amb_separation amb_separate_pair(amb_character *a, amb_character *b) {
     const double gap = plane.distance - clearance;
     const double room_a = share_of_gap(gap, -dot(normal, move_a) - follow_a, dot(normal, move_b) - follow_b);
     const bool close = gap_now <= close_touches * tolerance->touch, overlapping = amb_is_overlap(a, gap_now);
-    const vec on_b = along(now.point, now.normal, b->config.settings.radius),
-              on_a = along(now.point, now.normal, now.distance - a->config.settings.radius);
-    give_plane(a, b, (amb_separation_plane){.plane.normal = normal, .point = on_b, .close = close},
+    const vec point = middle_of_contact(a, b, &now),
+              on_b = along(point, now.normal, b->config.settings.radius),
+              on_a = along(point, now.normal, now.distance - a->config.settings.radius);
+    give_plane(a, b,
+               (amb_separation_plane){.plane.normal = normal,
+                                      .point = on_b,
+                                      .most_extent = most_extent(a, negate(normal), swing_a, swing_b, gap),
+                                      .close = close},
                room_a + follow_a, overlapping);
-    give_plane(b, a, (amb_separation_plane){.plane.normal = negate(normal), .point = on_a, .close = close},
+    give_plane(b, a,
+               (amb_separation_plane){.plane.normal = negate(normal),
+                                      .point = on_a,
+                                      .most_extent = most_extent(b, normal, swing_b, swing_a, gap),
+                                      .close = close},
                gap - room_a + follow_b, overlapping);
     const bool may_pass_through = passing > gap_now + clearance / 4;
-    /* A plane holds a position, and not the corners of a shape that turns or changes. */
-    const bool may_swing = swing_of(a) + swing_of(b) > 0;
+    /* A turn and a stride may both use the same gap. */
+    const bool may_swing = swing_a + swing_b > 0;
     return overlapping || may_pass_through || may_swing || follow_a + follow_b > 0 ? AMB_MAY_COLLIDE
                                                                                    : AMB_KEPT_APART;
 }

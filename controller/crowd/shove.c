@@ -141,11 +141,22 @@ static void part_from_neighbours(shoving *work, size_t turn) {
     }
 }
 
+static double slip_of(const shoving *work, size_t turn) {
+    const amb_character *character = character_of(work, turn);
+    double slip = amb_slip_distance(character);
+    amb_neighbour_search search = search_around(work, turn);
+    for (size_t other; amb_next_neighbour(work->crowd, &search, &other);)
+        if (other != turn) slip = greater(slip, amb_slip_distance_over(character, character_of(work, other)));
+    return slip;
+}
+
 static void get_off_heads(shoving *work, size_t turn) {
     const amb_character *character = character_of(work, turn);
     vec way_out;
     const vec way_off = amb_is_in_pocket(character, &way_out) ? way_out : shove_of(work, turn)->way_off;
-    if (!is_zero(way_off)) ask_to_move(work, turn, way_off, amb_slip_distance(character));
+    if (!is_zero(way_off))
+        ask_to_move(work, turn, way_off,
+                    is_zero(way_out) ? slip_of(work, turn) : amb_slip_distance(character));
     if (!is_zero(way_off) && is_zero(way_out)) return;
     amb_neighbour_search search = search_around(work, turn);
     for (size_t other; amb_next_neighbour(work->crowd, &search, &other);) {

@@ -29,7 +29,9 @@ static vec unblocked(amb_mover *mover, vec walk) {
     walls.count = 0;
     for (const amb_contact *contact = mover->around.items;
          contact < mover->around.items + mover->around.count; contact++)
-        if (contact->gap <= mover->probe.tolerance.skin && amb_is_tall(mover, contact))
+        /* A low shape may touch even a tall wall at the height of a step. */
+        if (contact->gap <= mover->probe.tolerance.skin &&
+            (amb_is_tall(mover, contact) || (mover->probe.has_form && !amb_in_zone(mover, contact))))
             amb_add_plane(&walls, unit_or(flatten(contact->normal, mover->probe.up), AMB_ZERO), 0);
     return amb_slide_mover(mover, &walls, walk, 0);
 }

@@ -54,7 +54,7 @@ static bool is_thrown(const amble_tick *tick, const amb_mover *mover) {
 }
 
 /* The climb or descent of a slope goes on, unless the capsule has been clamped around its end. */
-static double rise_on_leaving(const amble_tick *tick, const amb_mover *mover) {
+static double rise_on_leaving(const amble_tick *tick, const amb_mover *mover, double asked) {
     double rise = amb_rise(mover, mover->ground.face, mover->pace);
     if (mover->ground.on_edge)
         rise = lesser(rise, 0);
@@ -62,14 +62,22 @@ static double rise_on_leaving(const amble_tick *tick, const amb_mover *mover) {
         rise = 0; /* a crevice has no real slope, and a walker may pass through one in less than a tick */
     if (tick->settings->clamp_to_ground) return rise;
     double thrown = ramp_rise(mover, &mover->ground);
-    if (is_thrown(tick, mover)) thrown = ramp_rise(mover, &amb_motion_of(tick)->ground);
+    if (is_thrown(tick, mover)) {
+        thrown = ramp_rise(mover, &amb_motion_of(tick)->ground);
+        /* A wide base is level as soon as it is over the crest, so its last stride may have been longer than
+         * those up the ramp. */
+        const double run = length(mover->pace);
+        if (mover->probe.has_form) thrown *= lesser(asked / sqrt(square(run) + square(thrown)), 1);
+    }
     return thrown > 0 ? thrown : rise;
 }
 
 /* Spends the `left` share of the tick in the air. */
 static void walk_off(const amble_tick *tick, const amb_plan *plan, double left, amb_mover *mover,
                      amb_travel *travel) {
-    vec slope = scale(mover->probe.up, tick->seconds > 0 ? rise_on_leaving(tick, mover) / tick->seconds : 0);
+    const double asked = length(add(plan->steered, plan->passive)) * tick->seconds;
+    vec slope =
+        scale(mover->probe.up, tick->seconds > 0 ? rise_on_leaving(tick, mover, asked) / tick->seconds : 0);
     double seconds = left * tick->seconds;
     vec drift = along(add(plan->passive, slope), tick->gravity, seconds / 2);
     if (left > 0) amb_move_in_air(mover, scale(drift, seconds), scale(plan->steered, seconds), NULL);

@@ -24,13 +24,21 @@ static bool can_prop(const amb_mover *mover, const amb_contact *separation) {
            amb_along_up(mover, separation->normal) <= AMB_WALL_TILT;
 }
 
+/* A flat base is only as round as its skin, so it would fall past an edge that is a skin away. */
+static bool is_touched(const amb_mover *mover, const amb_contact *contact) {
+    const amb_tolerances *tolerance = &mover->probe.tolerance;
+    const bool may_miss =
+        amb_is_flat(&mover->probe) && !contact->flat && amb_along_up(mover, contact->normal) > AMB_WALL_TILT;
+    return contact->gap <= (may_miss ? AMB_SWEEP_AIM_SLOPS * tolerance->slop : tolerance->skin);
+}
+
 bool amb_is_wedged(const amb_mover *mover, amb_ground *ground) {
     const amb_contacts *around = &mover->around;
     const amb_contact *lowest = NULL;
     amb_planes planes;
     planes.count = 0;
     for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
-        if (contact->gap > mover->probe.tolerance.skin) continue;
+        if (!is_touched(mover, contact)) continue;
         if (amb_is_separation(contact) && !can_prop(mover, contact)) continue;
         amb_add_plane(&planes, contact->normal, 0);
         if (!lowest || bears_more(mover, contact, lowest)) lowest = contact;

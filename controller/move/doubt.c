@@ -14,12 +14,13 @@ static bool is_implausible(const amb_mover *mover, const amb_trial *trial) {
 static bool feel_for_ground(amb_mover *mover, vec stride, amb_trial *trial) {
     amb_probe *probe = &mover->probe;
     const vec normal = mover->ground.normal;
+    const double reach = amb_extent(probe, negate(normal));
     amb_contact hit;
     if (amb_along_up(mover, normal) < mover->ground.slope_cosine ||
-        !amb_probe_ray(probe, trial->end, scale(normal, -AMB_FEELER_RADII * probe->radius), &hit) ||
+        !amb_probe_ray(probe, trial->end, scale(normal, -AMB_FEELER_RADII * reach), &hit) ||
         !amb_in_zone(mover, &hit) || dot(hit.normal, normal) < AMB_SIMILAR_NORMAL_COSINE)
         return false;
-    double lift = (probe->radius - hit.gap) / amb_along_up(mover, normal);
+    double lift = (reach - hit.gap) / amb_along_up(mover, normal);
     if (!mover->settings->clamp_to_ground && lift < -probe->tolerance.touch) return false;
     const vec end = along(trial->end, probe->up, lift);
     amb_contacts around;
@@ -28,7 +29,7 @@ static bool feel_for_ground(amb_mover *mover, vec stride, amb_trial *trial) {
         if (around.items[i].gap < -probe->tolerance.slop && !amb_in_zone(mover, &around.items[i]))
             return false;
     hit.gap = 0;
-    hit.point = along(end, normal, -probe->radius);
+    hit.point = along(end, normal, -reach);
     mover->around = around;
     amb_contacts_add(&mover->around, &hit, probe->up);
     amb_ground_from(&hit, &trial->ground);

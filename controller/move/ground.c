@@ -193,6 +193,30 @@ void amb_find_faces(amb_mover *mover, amb_ground *ground) {
         ground->tread = along(point, up, clamp(amb_level_on(mover, &inner, point) - level, 0, inset));
 }
 
+bool amb_find_edge_under_axis(amb_mover *mover, const amb_ground *support, vec position, amb_ground *edge,
+                              double *reach) {
+    amb_probe *probe = &mover->probe;
+    const double level =
+        amb_along_up(mover, support->tread) + amb_rise(mover, support->face, sub(position, support->tread));
+    const vec centre = along(along(position, probe->up, level - amb_along_up(mover, position)), support->face,
+                             probe->radius);
+    amb_contacts near;
+    amb_probe_ball(probe, centre,
+                   length(sub(support->point, centre)) - probe->radius + probe->tolerance.touch, &near);
+    const amb_contact *nearest = NULL;
+    for (const amb_contact *contact = near.items; contact < near.items + near.count; contact++)
+        if (contact->slope_cosine <= 1 && (!nearest || contact->gap < nearest->gap) &&
+            (contact->flat ? amb_in_zone(mover, contact)
+                           : amb_along_up(mover, contact->normal) > AMB_SIDE_TILT))
+            nearest = contact;
+    if (!nearest) return false;
+    amb_ground_from(nearest, edge);
+    amb_find_faces(mover, edge);
+    if (!amb_in_zone(mover, nearest)) edge->face = support->face;
+    *reach = nearest->gap + probe->radius;
+    return true;
+}
+
 vec amb_ground_velocity(const amb_mover *mover) {
     AMB_ASSERT(mover->ground.source != AMB_NO_SOURCE);
     if (mover->ground.source < 0) return AMB_ZERO;

@@ -127,6 +127,12 @@ void amb_ground_from(const amb_contact *contact, amb_ground *ground);
 /* Finds the real faces beside a contact that may be on an edge. */
 void amb_find_faces(amb_mover *mover, amb_ground *ground);
 
+/* A base that is wide or long stands level until its far end leaves an edge. This finds that edge as soon as
+ * the axis is past it, as a ball would that rolled along `support` under `position`. `reach` is from the
+ * ball's centre to the edge. */
+bool amb_find_edge_under_axis(amb_mover *mover, const amb_ground *support, vec position, amb_ground *edge,
+                              double *reach);
+
 /* Of the ground under the capsule, with a conveyor's belt. */
 vec amb_ground_velocity(const amb_mover *mover);
 

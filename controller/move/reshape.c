@@ -51,13 +51,23 @@ static bool fits_on_ground(amb_mover *mover, double spread, double step) {
     return false;
 }
 
+static bool is_clear_of_others(const amb_probe *probe) {
+    for (int i = 0; i < probe->separation_count; i++) {
+        const amb_separation_plane *other = &probe->separations[i];
+        if (other->most_extent > 0 && amb_extent(probe, negate(other->plane.normal)) >
+                                          other->most_extent + AMB_NEGLIGIBLE_SLOPS * probe->tolerance.slop)
+            return false;
+    }
+    return true;
+}
+
 static bool try_figure(amb_mover *mover, const amb_figure *figure, double height, double spread,
                        double step) {
     const amb_figure old = mover->figure;
     const double old_height = mover->height;
     const vec centre = mover->centre;
     amb_set_shape(mover, figure, height);
-    if (fits_on_ground(mover, spread, step)) return true;
+    if (is_clear_of_others(&mover->probe) && fits_on_ground(mover, spread, step)) return true;
     amb_set_shape(mover, &old, old_height);
     mover->centre = centre;
     return false;

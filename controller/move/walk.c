@@ -86,11 +86,11 @@ static bool ground_steepens(const amb_mover *mover, const amb_contact *first, co
            dot(first->normal, mover->ground.normal) > AMB_SMOOTH_COSINE;
 }
 
-/* In the horizontal plane, the way that leads off the edge under a ground, or zero. `beyond` is how far off
- * the foot is. */
-static vec way_off(const amb_mover *mover, const amb_ground *ground, double *beyond) {
+/* In the horizontal plane, the way that leads off the edge under a ground, or zero. The middle of the foot is
+ * `reach` from that edge, and `beyond` it in that plane. */
+static vec way_off(const amb_mover *mover, const amb_ground *ground, double reach, double *beyond) {
     vec up = mover->probe.up, lean = flatten(ground->normal, ground->face), across = unit_or(lean, AMB_ZERO);
-    *beyond = ground->on_edge ? mover->probe.rounding * length(lean) : 0;
+    *beyond = ground->on_edge ? reach * length(lean) : 0;
     if (*beyond <= mover->probe.tolerance.slop) return AMB_ZERO;
     double uphill = amb_along_up(mover, across) / greater(amb_along_up(mover, ground->face), AMB_WALL_TILT);
     vec gradient = flatten(along(across, ground->face, -uphill), up);
@@ -99,10 +99,9 @@ static vec way_off(const amb_mover *mover, const amb_ground *ground, double *bey
 }
 
 /* For a walker that stays on ledges: adds the line that keeps its foot from going out over a drop. */
-static bool add_ledge_line(amb_mover *mover, amb_snap_result outcome, const amb_ground *ground, vec stride,
-                           amb_planes *lines) {
-    double least = AMB_NEGLIGIBLE_SLOPS * mover->probe.tolerance.slop, beyond, floor;
-    vec outward = way_off(mover, ground, &beyond);
+static bool add_ledge_line(amb_mover *mover, amb_snap_result outcome, const amb_ground *ground, vec outward,
+                           double beyond, vec stride, amb_planes *lines) {
+    double least = AMB_NEGLIGIBLE_SLOPS * mover->probe.tolerance.slop, floor;
     double advance = dot(stride, outward), run = length(stride);
     if (outcome == AMB_UNSUPPORTED) {
         if (run <= least) return false;
@@ -120,15 +119,29 @@ static bool add_ledge_line(amb_mover *mover, amb_snap_result outcome, const amb_
     return true;
 }
 
-/* Whether only another character turns the walker out over an edge. Its own way may lead off one. */
-static bool is_crowded_off(const amb_mover *mover, const amb_ground *ground, vec wanted) {
-    for (int i = 0; i < mover->blockers.count; i++) {
-        if (!amb_is_separation(&mover->blockers.items[i])) continue;
-        double beyond;
-        const vec outward = way_off(mover, ground, &beyond);
-        return !is_zero(outward) && dot(wanted, outward) <= along_edge_sine * length(wanted);
-    }
+static bool is_crowded(const amb_mover *mover) {
+    for (int i = 0; i < mover->blockers.count; i++)
+        if (amb_is_separation(&mover->blockers.items[i])) return true;
     return false;
+}
+
+/* Holds back a walker that stays on ledges, or one that only another character turns out over an edge. Its
+ * own way may lead off one. */
+static bool keep_on_ledge(amb_mover *mover, amb_snap_result outcome, const amb_trial *trial, vec wanted,
+                          vec stride, amb_planes *lines) {
+    if (!mover->stays_on_ledges && !(lines->count && is_crowded(mover))) return false;
+    const bool stands = outcome == AMB_STANDING;
+    const amb_ground *ground = stands ? &trial->ground : &mover->ground;
+    amb_ground edge;
+    double reach = mover->probe.rounding, beyond;
+    if (mover->probe.has_form &&
+        amb_find_edge_under_axis(mover, ground, stands ? trial->end : mover->centre, &edge, &reach))
+        ground = &edge;
+    const vec outward = way_off(mover, ground, reach, &beyond);
+    if (!mover->stays_on_ledges &&
+        (is_zero(outward) || dot(wanted, outward) > along_edge_sine * length(wanted)))
+        return false;
+    return add_ledge_line(mover, outcome, ground, outward, beyond, stride, lines);
 }
 
 /* Notes a step between two grounds. At a mere crease, the two faces disagree about its sign. */
@@ -193,9 +206,7 @@ static vec take_stride(amb_mover *mover, vec wanted) {
         if (outcome == AMB_UNSUPPORTED && lines.count &&
             length(stride) < lesser(mover->probe.tolerance.skin, pinched_share * asked))
             break;
-        const amb_ground *ground = outcome == AMB_STANDING ? &trial.ground : &mover->ground;
-        if ((mover->stays_on_ledges || (lines.count && is_crowded_off(mover, ground, wanted))) &&
-            add_ledge_line(mover, outcome, ground, stride, &lines)) {
+        if (keep_on_ledge(mover, outcome, &trial, wanted, stride, &lines)) {
             amb_add_plane(&mover->ledges, lines.faces[lines.count - 1].normal, 0);
             continue;
         }

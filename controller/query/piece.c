@@ -186,7 +186,8 @@ static bool flat_form_to_triangle(const amb_probe *probe, vec position, const am
     if (!amb_form_to_triangle(&probe->form, position, piece->triangle->corners, reach, nearest)) return false;
     const amb_segment axis = {position, probe->span};
     amb_nearest inner;
-    if (nearest->distance >= 0 || !amb_nearest_on_triangle(&axis, piece->triangle->corners, 0, &inner) ||
+    if (nearest->distance >= 0 ||
+        !amb_nearest_on_triangle(&axis, piece->triangle->corners, probe->tolerance.slop, &inner) ||
         !inner.pierced)
         return true;
     choose_side(probe, &axis, piece->source, &inner);
@@ -254,6 +255,15 @@ void amb_report_convex(amb_contact_sink *sink, const amb_convex *convex, int32_t
     if (amb_is_flat(probe) ? amb_form_to_convex(&probe->form, sink->position, convex, reach, &nearest)
                            : amb_nearest_on_convex(&axis, convex, reach, &nearest))
         take_nearest(sink, &nearest, convex->margin, 0, (amble_sub_shape){child, -1, -1});
+}
+
+void amb_report_triangle(amb_contact_sink *sink, const vec corners[3], double margin, amble_sub_shape id) {
+    const amb_triangle triangle = {.corners = {corners[0], corners[1], corners[2]},
+                                   .sub_shape = id,
+                                   .source = sink->source,
+                                   .margin = margin};
+    sink->measured = true;
+    take_local(sink, &(amb_piece){NULL, &triangle, sink->source});
 }
 
 bool amb_sink_flat_shape(const amb_contact_sink *sink, amb_flat_shape *shape, double *range) {

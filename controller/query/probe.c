@@ -31,6 +31,17 @@ bool amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contac
     return noisy;
 }
 
+void amb_probe_ball(amb_probe *probe, vec centre, double range, amb_contacts *contacts) {
+    amb_probe ball = *probe;
+    ball.has_form = false;
+    ball.span = AMB_ZERO;
+    ball.rounding = ball.radius;
+    ball.separation_count = ball.tolerated_count = 0;
+    amb_probe_contacts(&ball, centre, range, contacts);
+    probe->out_of_region = ball.out_of_region;
+    if (ball.out_of_region) probe->needed = ball.needed;
+}
+
 bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit) {
     amb_segment ray = {from, span};
     amb_search search;

@@ -8,11 +8,12 @@
 
 /* Stands for another character during one tick: a plane that neither of the two crosses. */
 typedef struct amb_separation_plane {
-    amb_plane plane; /* on positions */
-    vec point;       /* on the other, before its own move */
-    bool close;      /* the other really was at hand, so reaching the plane is touching it */
-    bool yields;     /* the other would step back for this character */
-    bool insists;    /* the other steps back for nobody */
+    amb_plane plane;    /* on positions */
+    vec point;          /* on the other, before its own move */
+    double most_extent; /* that a turn or a change of shape may give it toward the other; 0 for any */
+    bool close;         /* the other really was at hand, so reaching the plane is touching it */
+    bool yields;        /* the other would step back for this character */
+    bool insists;       /* the other steps back for nobody */
     bool bears;  /* the other may be ground, so it is gathered as a solid, and the plane is infinitely far */
     int urgency; /* with which the other asks this character to step back, or 0 */
     amble_object object;
@@ -70,6 +71,9 @@ static inline double amb_extent(const amb_probe *probe, vec direction) {
 
 /* Returns whether the engine was asked, whose answers may be noisy. */
 bool amb_probe_contacts(amb_probe *probe, vec position, double range, amb_contacts *contacts);
+
+/* The same for a ball of the character's radius, whatever its shape. */
+void amb_probe_ball(amb_probe *probe, vec centre, double range, amb_contacts *contacts);
 
 /* The first face along a ray. Other characters are not seen. */
 bool amb_probe_ray(amb_probe *probe, vec from, vec span, amb_contact *hit);

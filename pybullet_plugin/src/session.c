@@ -42,8 +42,7 @@ static const amb_backend backend = {.begin = begin,
                                     .enable_body = body_enable,
                                     .destroy_body = body_destroy,
                                     .read_body = body_read,
-                                    .write_body = body_write,
-                                    .takes_any_shape = true};
+                                    .write_body = body_write};
 
 amble_result session_start_world(session *s, double units_per_metre) {
     amble_world_def def = amble_default_world_def();

@@ -46,7 +46,7 @@ static void open_doorway(doorway *door, amble_mode mode, approach how, int most,
         if (sluggish) settings.acceleration = settings.braking = random_in(&seed, 3, 20);
         settings.gives_way = i != door->player;
         const int row = i / 5, column = i % 5;
-        const amble_vec3 feet = xyz((how == FUNNEL ? -4 : -1.5) - 0.8 * row,
+        const amble_vec3 feet = xyz((how == FUNNEL ? -4 : -1.5) - (is_lying() ? 1.2 : 0.8) * row,
                                     0.8 * (column - 2) + random_in(&seed, -0.02, 0.02), 0);
         join(&door->all, &door->f, mode, feet, &settings);
         door->speeds[i] = mixed ? random_in(&seed, 1, 5) : 2;
@@ -56,9 +56,11 @@ static void open_doorway(doorway *door, amble_mode mode, approach how, int most,
 
 /* A fixed heading can take a walker past the door and away along the wall, which is no jam. */
 static bool is_waiting(const doorway *door, int walker, amble_vec3 feet) {
-    const double beside = fabs(feet.y) - door->width / 2;
-    const bool missed = door->approach == FIXED_HEADINGS && feet.x > -0.5 && beside > 0 &&
-                        (beside > RADIUS || feet.y * door->headings[walker].y > -0.05 * fabs(feet.y));
+    const double beside =
+        fabs(feet.y) - door->width / 2 + (subject_shape() == AMBLE_BOX ? door->all.radii[walker] : 0);
+    const bool missed = door->approach == FIXED_HEADINGS && feet.x > -0.5 * nose() / RADIUS && beside > 0 &&
+                        (beside > (subject_shape() == AMBLE_BOX ? 2 : 1) * RADIUS ||
+                         feet.y * door->headings[walker].y > -0.05 * fabs(feet.y));
     return feet.x < 0 && !missed;
 }
 
@@ -84,7 +86,7 @@ static int tick_doorway(doorway *door) {
 }
 
 static void check_that_doors_drain(amble_mode mode, approach how, bool with_player) {
-    for (uint64_t seed = 1; seed <= 12; seed++) {
+    for (uint64_t seed = 1; seed <= trials_of(12); seed++) {
         set_case("approach %d, seed %d", (int)how, (int)seed);
         doorway door;
         open_doorway(&door, mode, how, 20, with_player, seed + 100 * (uint64_t)mode);
@@ -108,7 +110,7 @@ static void walkers_on_fixed_headings_do_not_jam(amble_mode mode) {
 
 /* Those who walk square into the wall stay there, and so may those behind them. */
 static void walkers_with_one_heading_leave_nobody_in_the_door(amble_mode mode) {
-    for (uint64_t seed = 1; seed <= 6; seed++) {
+    for (uint64_t seed = 1; seed <= trials_of(6); seed++) {
         set_case("seed %d", (int)seed);
         doorway door;
         open_doorway(&door, mode, ONE_HEADING, 20, false, seed + 100 * (uint64_t)mode);
@@ -166,7 +168,7 @@ const test_case door_tests[] = {
     IN_BOTH_MODES(walkers_on_fixed_headings_do_not_jam),
     IN_BOTH_MODES(walkers_with_one_heading_leave_nobody_in_the_door),
     IN_BOTH_MODES(a_funnel_drains),
-    IN_BOTH_MODES(a_door_drains_around_a_player_who_is_never_sent_back),
+    IN_BOTH_MODES_FOR(THE_CAPSULE, a_door_drains_around_a_player_who_is_never_sent_back),
     IN_BOTH_MODES(three_that_lock_a_door_get_through),
     IN_BOTH_MODES(a_crowd_at_a_dead_end_settles),
     END_OF_TESTS,

@@ -7,7 +7,7 @@
 static void check_pile(amble_mode mode, int walls, uint64_t seed, bool by_mass) {
     set_case("%d walls, seed %d", walls, (int)seed);
     fixture f = open_on_floor(random_rate(&seed), walls == 1);
-    if (walls > 0) add_block(&f, xyz(-0.32, -20, 0), xyz(-0.31, 20, 3));
+    if (walls > 0) add_block(&f, xyz(-0.02 - nose(), -20, 0), xyz(-0.01 - nose(), 20, 3));
     if (walls > 1) add_block(&f, xyz(-20, -0.32, 0), xyz(20, -0.31, 3));
     const int count = (int)random_in(&seed, 2, 61);
     const double scatter = random_in(&seed, 0, 1) < 0.5 ? 0 : 0.05;
@@ -16,11 +16,12 @@ static void check_pile(amble_mode mode, int walls, uint64_t seed, bool by_mass) 
     settings.pushes_characters = settings.standable = by_mass;
     while (all.count < count)
         join(&all, &f, mode, xyz(random_in(&seed, 0, scatter), random_in(&seed, 0, scatter), 0), &settings);
-    run_for(&f, 1);
+    run_for(&f, nose() / RADIUS);
     CHECK_RANGE(least_gap(&all), -0.01, INFINITY);
     for (int i = 0; i < count; i++) {
         const amble_vec3 feet = feet_of(all.members[i]);
-        CHECK_RANGE(norm(feet), 0, 0.6 + 1.5 * RADIUS * sqrt(count << walls));
+        CHECK_RANGE(norm(feet), 0,
+                    2 * nose() + 1.5 * fmax(nose(), extent_along(unit(xyz(1, 1, 0)))) * sqrt(count << walls));
         CHECK_NEAR(feet.z, 0, TOUCH);
         CHECK((walls < 1 || feet.x > -0.01) && (walls < 2 || feet.y > -0.01));
         CHECK_NEAR(norm(state_of(all.members[i]).velocity), 0, 1e-6);
@@ -29,8 +30,8 @@ static void check_pile(amble_mode mode, int walls, uint64_t seed, bool by_mass) 
 }
 
 static void a_pile_parts_quickly_and_compactly(amble_mode mode) {
-    for (int trial = 0; trial < 21; trial++)
-        check_pile(mode, trial % 3, (uint64_t)trial + 100 * (uint64_t)mode, trial >= 12);
+    for (int trial = 0; trial < (int)trials_of(21); trial++)
+        check_pile(mode, trial % 3, (uint64_t)trial + 100 * (uint64_t)mode, trial >= (int)trials_of(12));
 }
 
 static void a_parted_pile_comes_to_rest(amble_mode mode) {
@@ -51,14 +52,14 @@ static void a_wall_pushes_a_whole_row(amble_mode mode) {
         fixture f = open_on_floor(rate, false);
         throng all = {0};
         while (all.count < count)
-            join(&all, &f, mode, xyz(0.65 * all.count, stagger * (all.count % 3), 0), NULL);
+            join(&all, &f, mode, xyz((2 * nose() + 0.05) * all.count, stagger * (all.count % 3), 0), NULL);
         amble_object wall = add_mover(&f, xyz(-1.5, 0, 2.02), xyz(0.04, 60, 4), xyz(0, 0, 0));
         run_for(&f, 0.25);
         CHECK_OK(amble_sim_set_velocity(f.sim, wall, &(amble_vec3){speed, 0, 0}, NULL));
         for (int tick = 1; tick <= ticks_in(&f, speed > 1 ? 1 : 2); tick++) {
             run_tick(&f);
             for (int i = 0; i < all.count; i++)
-                CHECK_RANGE(feet_of(all.members[i]).x + 1.5 - speed * tick * f.tick, RADIUS, INFINITY);
+                CHECK_RANGE(feet_of(all.members[i]).x + 1.5 - speed * tick * f.tick, nose(), INFINITY);
             CHECK_RANGE(least_gap(&all), -0.01, INFINITY);
         }
         close_fixture(&f);
@@ -106,7 +107,7 @@ static void shoving_is_the_same_on_threads_and_after_a_restore(amble_mode mode) 
 const test_case shoving_tests[] = {
     IN_BOTH_MODES(a_pile_parts_quickly_and_compactly),
     IN_BOTH_MODES(a_parted_pile_comes_to_rest),
-    IN_BOTH_MODES(a_wall_pushes_a_whole_row),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_wall_pushes_a_whole_row),
     IN_BOTH_MODES(a_pushed_row_is_not_forced_through_a_fixed_wall),
     IN_BOTH_MODES(shoving_is_the_same_on_threads_and_after_a_restore),
     END_OF_TESTS,

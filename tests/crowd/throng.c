@@ -13,8 +13,9 @@ double least_gap(const throng *all) {
     for (int i = 0; i < all->count; i++) {
         feet[i] = feet_of(all->members[i]);
         for (int k = 0; k < i; k++)
-            least = fmin(least,
-                         hypot(feet[i].x - feet[k].x, feet[i].y - feet[k].y) - all->radii[i] - all->radii[k]);
+            least = fmin(least, gap_at(xyz(feet[i].x - feet[k].x, feet[i].y - feet[k].y,
+                                           is_lying() ? all->radii[i] - all->radii[k] : 0),
+                                       (all->radii[i] + all->radii[k]) / RADIUS));
     }
     return least;
 }

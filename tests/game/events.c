@@ -111,7 +111,7 @@ static void a_ramp_is_no_step(amble_mode mode) {
 static void hitting_the_head_reports_the_speed(amble_mode mode) {
     AT_EACH_RATE(r) {
         stand(&r, mode, NULL);
-        amble_object ceiling = add_block(&r.f, xyz(-5, -5, HEIGHT + 0.5), xyz(5, 5, 4));
+        amble_object ceiling = add_block(&r.f, xyz(-5, -5, tallness() + 0.5), xyz(5, 5, 4));
         jump(&r, 5);
         run_for(&r.f, 1);
         journal read = read_events(&r);
@@ -160,7 +160,7 @@ static void a_thin_trigger_is_entered_and_left_at_any_speed(amble_mode mode) {
         amble_event entered = only(&read, AMBLE_EVENT_TRIGGER_ENTERED),
                     left = only(&read, AMBLE_EVENT_TRIGGER_LEFT);
         CHECK(entered.object == trigger && left.object == trigger && left.tick > entered.tick);
-        CHECK_NEAR((double)(entered.tick - first_tick) * r.f.tick, (1.45 - RADIUS) / speed, r.f.tick + 1e-3);
+        CHECK_NEAR((double)(entered.tick - first_tick) * r.f.tick, (1.45 - nose()) / speed, r.f.tick + 1e-3);
     }
 }
 
@@ -181,7 +181,7 @@ static void a_trigger_that_comes_and_goes_is_noticed_at_rest(amble_mode mode) {
 static void a_press_crushes_once(amble_mode mode) {
     AT_EACH_RATE(r) {
         stand(&r, mode, NULL);
-        amble_object press = add_mover(&r.f, xyz(0, 0, HEIGHT + 0.7), xyz(6, 6, 1), xyz(0, 0, -1));
+        amble_object press = add_mover(&r.f, xyz(0, 0, tallness() + 0.7), xyz(6, 6, 1), xyz(0, 0, -1));
         run_for(&r.f, 0.1);
         CHECK(!state_of(r.who).crushed);
         run_for(&r.f, 0.4);
@@ -207,7 +207,7 @@ static void a_change_of_mode_is_reported_once(void) {
 static void a_whole_jump_within_one_step_loses_no_event(amble_mode mode) {
     AT_EACH_RATE(r) {
         stand(&r, mode, NULL);
-        add_block(&r.f, xyz(-5, -5, HEIGHT + 0.5), xyz(5, 5, 4));
+        add_block(&r.f, xyz(-5, -5, tallness() + 0.5), xyz(5, 5, 4));
         jump(&r, 5);
         CHECK_OK(amble_sim_step(r.f.sim, 1, (uint32_t)ticks_in(&r.f, 1)));
         journal read = read_events(&r);

@@ -26,7 +26,7 @@ static void a_correction_stops_at_a_wall_and_leaves_a_jump_on_its_course(amble_m
         run_for(&r.f, 0.2);
         CHECK_OK(amble_character_correct(WHO(r), xyz(2, 0, 0.1)));
         run_for(&r.f, 0.3);
-        CHECK_VEC(travel(&r), xyz(0.5 - RADIUS - SKIN, 0, 0.1 + 2.5 - GRAVITY / 8), 1e-3);
+        CHECK_VEC(travel(&r), xyz(0.5 - nose() - SKIN, 0, 0.1 + 2.5 - GRAVITY / 8), 1e-3);
     }
 }
 
@@ -88,6 +88,8 @@ static void the_hosts_origin_turns_with_the_character(amble_mode mode) {
     stand(&r, mode, &settings);
     CHECK_VEC(state_of(r.who).origin, xyz(0.1, 0.2, 0.9 + SKIN), 1e-3);
     CHECK_OK(amble_character_set_facing(WHO(r), xyz(0, 1, 0)));
+    /* A shape that is not round turns in a tick, if it has room. */
+    if (subject_shape() >= AMBLE_BOX) run_tick(&r.f);
     CHECK_OK(amble_character_teleport_origin(WHO(r), xyz(5, 5, 2)));
     CHECK_VEC(state_of(r.who).origin, xyz(5, 5, 2), 1e-12);
     CHECK_VEC(feet_of(r.who), xyz(5.2, 4.9, 1.1), 1e-12);

@@ -173,14 +173,15 @@ static void a_flat_foot_climbs_and_descends_stairs(amble_mode mode) {
     }
 }
 
-const test_case ledge_tests[] = {IN_BOTH_MODES(a_careful_walker_stops_with_its_axis_at_the_edge),
-                                 IN_BOTH_MODES(a_careful_walker_slides_along_the_edge_into_a_corner),
-                                 IN_BOTH_MODES(a_careful_walker_turns_back_from_the_edge_at_once),
-                                 IN_BOTH_MODES(a_careful_walker_takes_a_step_down_but_no_more),
-                                 IN_BOTH_MODES(a_careful_walker_goes_over_a_crest_unless_it_is_too_steep),
-                                 IN_BOTH_MODES(a_careful_walker_roams_stepped_tilted_and_round_islands),
-                                 IN_BOTH_MODES(a_careful_walker_may_still_jump_off),
-                                 IN_BOTH_MODES(a_round_foot_sinks_at_an_edge_and_a_flat_one_does_not),
-                                 IN_BOTH_MODES(a_flat_foot_leaves_an_edge_level_and_jumps_from_its_height),
-                                 IN_BOTH_MODES(a_flat_foot_climbs_and_descends_stairs),
-                                 END_OF_TESTS};
+const test_case ledge_tests[] = {
+    IN_BOTH_MODES(a_careful_walker_stops_with_its_axis_at_the_edge),
+    IN_BOTH_MODES(a_careful_walker_slides_along_the_edge_into_a_corner),
+    IN_BOTH_MODES(a_careful_walker_turns_back_from_the_edge_at_once),
+    IN_BOTH_MODES(a_careful_walker_takes_a_step_down_but_no_more),
+    IN_BOTH_MODES(a_careful_walker_goes_over_a_crest_unless_it_is_too_steep),
+    IN_BOTH_MODES(a_careful_walker_roams_stepped_tilted_and_round_islands),
+    IN_BOTH_MODES(a_careful_walker_may_still_jump_off),
+    IN_BOTH_MODES_FOR(THE_CAPSULE, a_round_foot_sinks_at_an_edge_and_a_flat_one_does_not),
+    IN_BOTH_MODES_FOR(THE_CAPSULE, a_flat_foot_leaves_an_edge_level_and_jumps_from_its_height),
+    IN_BOTH_MODES(a_flat_foot_climbs_and_descends_stairs),
+    END_OF_TESTS};

@@ -4,7 +4,7 @@
 static void a_flyer_moves_freely_and_slides_along_what_it_meets(amble_mode mode) {
     AT_EACH_RATE(r) {
         stand(&r, mode, NULL);
-        add_block(&r.f, xyz(-20, -20, 4), xyz(20, 20, 5));
+        add_block(&r.f, xyz(-20, -20, tallness() + 2.2), xyz(20, 20, 5));
         CHECK_OK(amble_character_set_locomotion(WHO(r), AMBLE_FLYING));
         CHECK_OK(amble_character_move(WHO(r), xyz(1, 2, 2)));
         run_for(&r.f, 1);
@@ -12,7 +12,7 @@ static void a_flyer_moves_freely_and_slides_along_what_it_meets(amble_mode mode)
         run_for(&r.f, 1);
         walk(r.who, 0, 0);
         run_for(&r.f, 0.5);
-        CHECK_VEC(feet_of(r.who), xyz(2, 4, 4 - HEIGHT - SKIN), 1e-3);
+        CHECK_VEC(feet_of(r.who), xyz(2, 4, 2.2 - SKIN), 1e-3);
         CHECK(!state_of(r.who).gravity_on && !state_of(r.who).can_jump);
     }
 }
@@ -51,9 +51,9 @@ static void a_swimmer_floats_where_lift_equals_weight(amble_mode mode) {
     SWEEP(buoyancy, 1.1, 1.3, 2.5) AT_EACH_RATE(r) {
         add_sea(&r, buoyancy, xyz(0, 0, 0));
         drop(&r, mode, xyz(0, 0, 0.5), NULL);
-        run_for(&r.f, 12);
+        run_for(&r.f, is_lying() ? 30 : 12);
         CHECK_NEAR(state_of(r.who).submerged, 1 / buoyancy, 3e-3);
-        CHECK_NEAR(feet_of(r.who).z, -HEIGHT / buoyancy, 5e-3);
+        CHECK_NEAR(feet_of(r.who).z, -tallness() / buoyancy, 5e-3);
     }
 }
 
@@ -116,7 +116,7 @@ static void a_walker_wades_in_from_a_beach_and_out_again(amble_mode mode) {
         walk(r.who, -3, 0);
         run_for(&r.f, 4);
         CHECK_EQUAL(state_of(r.who).locomotion, AMBLE_SWIMMING);
-        CHECK_NEAR(feet_of(r.who).z, -HEIGHT / 1.3, 0.1);
+        CHECK_NEAR(feet_of(r.who).z, -tallness() / 1.3, 0.1);
         walk(r.who, 3, 0);
         run_for(&r.f, 4.5);
         CHECK(is_grounded(r.who) && state_of(r.who).submerged == 0);
@@ -128,7 +128,7 @@ static void a_swimmer_jumps_out_onto_a_bank(amble_mode mode) {
     AT_EACH_RATE(r) {
         add_sea(&r, 1.3, xyz(0, 0, 0));
         add_block(&r.f, xyz(0.5, -5, -5), xyz(10, 5, 0.2));
-        enter(&r, mode, xyz(0, 0, -HEIGHT / 1.3), NULL);
+        enter(&r, mode, xyz(0, 0, -tallness() / 1.3), NULL);
         walk(r.who, 1, 0);
         jump(&r, 6.5);
         run_for(&r.f, 1.5);
@@ -155,7 +155,7 @@ static void climb_part_way(rig *r, amble_mode mode) {
 static void a_ladder_turns_toward_and_away_into_up_and_down(amble_mode mode) {
     AT_EACH_RATE(r) {
         climb_part_way(&r, mode);
-        CHECK_NEAR(r.start.z, 2 - (1 - RADIUS), 2 * r.f.tick + 0.01);
+        CHECK_NEAR(r.start.z, 2 - (1 - nose()), 2 * r.f.tick + 0.01);
         CHECK_EQUAL(state_of(r.who).locomotion, AMBLE_CLIMBING);
         run_for(&r.f, 0.5);
         walk(r.who, 0, 0);

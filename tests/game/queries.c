@@ -34,7 +34,8 @@ static void the_capsule_fits_where_it_overlaps_nothing(amble_mode mode) {
     CHECK_OK(amble_character_ignore(WHO(r), beam, true));
     CHECK(fits(&r, xyz(51, 0, 0), HEIGHT));
     bool answer = false;
-    CHECK_REFUSED(amble_character_fits(WHO(r), NULL, 0.5, &answer), AMBLE_INVALID_ARGUMENT, "height");
+    CHECK_REFUSED(amble_character_fits(WHO(r), NULL, (is_flat_based() ? RADIUS : 2 * RADIUS) - 0.1, &answer),
+                  AMBLE_INVALID_ARGUMENT, "height");
     close_fixture(&r.f);
 }
 
@@ -55,13 +56,13 @@ static void a_croucher_can_ask_for_room_to_stand(amble_mode mode) {
 static void the_free_spot_is_the_nearest_whatever_the_range(amble_mode mode) {
     rig r = standing(mode);
     add_block(&r.f, xyz(10, -3, 0), xyz(16, 3, 9));
-    add_block(&r.f, xyz(30, -3, 1), xyz(36, 3, 9)); /* too low to stand under */
-    const double gap = RADIUS + SKIN;
+    add_block(&r.f, xyz(30, -3, tallness() / 1.8), xyz(36, 3, 9)); /* too low to stand under */
+    const double gap = nose() + SKIN;
     const amble_vec3 cases[][2] = {{{5, 0, 1}, {5, 0, 1}},
                                    {{5, 0, -0.2}, {5, 0, SKIN}},
                                    {{9.9, 0, SKIN}, {10 - gap, 0, SKIN}},
-                                   {{13, 2, SKIN}, {13, 3 + gap, SKIN}},
-                                   {{31.2, 0.5, SKIN}, {30 - gap, 0.5, SKIN}}};
+                                   {{13, 2, SKIN}, {13, 3 + RADIUS + SKIN, SKIN}},
+                                   {{is_lying() ? 30.2 : 31.2, 0.5, SKIN}, {30 - gap, 0.5, SKIN}}};
     SWEEP(range, 2, 1000) for (size_t i = 0; i < COUNT_OF(cases); i++) {
         set_case("range %g, case %zu", range, i);
         amble_vec3 spot = {0};
@@ -88,8 +89,8 @@ static void a_predicted_move_slides_steps_and_flies(amble_mode mode) {
         set_case("after %g s", wait);
         run_for(&r.f, wait);
         CHECK_VEC(predicted(&r, xyz(-40, 30, 0)), xyz(-40, 30, SKIN), 1e-3);
-        CHECK_VEC(predicted(&r, xyz(5, 2, 0)), xyz(3 - RADIUS - SKIN, 2, 0.3 + SKIN), 0.02);
-        CHECK_VEC(predicted(&r, xyz(-1, 0, 5)), xyz(-1, 0, 3 - HEIGHT - SKIN), 1e-3);
+        CHECK_VEC(predicted(&r, xyz(5, 2, 0)), xyz(3 - nose() - SKIN, 2, 0.3 + SKIN), 0.02);
+        CHECK_VEC(predicted(&r, xyz(-1, 0, 5)), xyz(-1, 0, 3 - tallness() - SKIN), 1e-3);
     }
     CHECK_OK(amble_character_set_locomotion(WHO(r), AMBLE_NO_CLIP));
     CHECK_VEC(predicted(&r, xyz(5, 0, -5)), xyz(5, 0, SKIN - 5), 1e-3);
@@ -110,9 +111,10 @@ static void a_prediction_is_where_walking_ends(amble_mode mode) {
     }
 }
 
-const test_case query_tests[] = {IN_BOTH_MODES(the_capsule_fits_where_it_overlaps_nothing),
-                                 IN_BOTH_MODES(a_croucher_can_ask_for_room_to_stand),
-                                 IN_BOTH_MODES(the_free_spot_is_the_nearest_whatever_the_range),
-                                 IN_BOTH_MODES(a_predicted_move_slides_steps_and_flies),
-                                 IN_BOTH_MODES(a_prediction_is_where_walking_ends),
-                                 END_OF_TESTS};
+const test_case query_tests[] = {
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, the_capsule_fits_where_it_overlaps_nothing),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_croucher_can_ask_for_room_to_stand),
+    IN_BOTH_MODES(the_free_spot_is_the_nearest_whatever_the_range),
+    IN_BOTH_MODES(a_predicted_move_slides_steps_and_flies),
+    IN_BOTH_MODES(a_prediction_is_where_walking_ends),
+    END_OF_TESTS};

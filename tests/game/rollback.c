@@ -108,7 +108,7 @@ static void a_lone_step_is_blocked_by_others_and_moves_none_of_them(amble_mode m
     walk(r.who, 3, 0);
     for (int tick = 0; tick < 60; tick++) CHECK_OK(amble_character_step(WHO(r), r.f.tick));
     CHECK_NEAR(feet_of(other).x, 2, 0);
-    CHECK_NEAR(feet_of(r.who).x, 2 - 2 * RADIUS - SKIN, 1e-3);
+    CHECK_NEAR(feet_of(r.who).x, 2 - 2 * nose() - SKIN, 1e-3);
     CHECK_REFUSED(amble_character_step(WHO(r), 0), AMBLE_INVALID_ARGUMENT, "seconds");
     close_fixture(&r.f);
 }

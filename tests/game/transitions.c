@@ -88,7 +88,7 @@ static void a_jump_gets_out_of_a_pool_if_it_would_from_the_surface(amble_mode mo
         const amble_surface water = medium_surface(AMBLE_WATER);
         add_volume(&r.f, xyz(-9, -9, -9), xyz(1, 9, 0), &water);
         add_block(&r.f, xyz(1, -9, -9), xyz(20, 9, bank));
-        enter(&r, mode, xyz(0, 0, -HEIGHT / water.buoyancy), NULL);
+        enter(&r, mode, xyz(0, 0, -tallness() / water.buoyancy), NULL);
         walk(r.who, 1.5, 0);
         run_for(&r.f, 1);
         CHECK_OK(amble_character_jump_to_height(WHO(r), 1.2));
@@ -105,7 +105,7 @@ static void a_flood_floats_a_resting_character(amble_mode mode) {
         CHECK_EQUAL(stats_of(r.f.world).resting_characters, 1);
         add_volume(&r.f, xyz(-9, -9, 0), xyz(9, 9, 4), &water);
         run_for(&r.f, 9);
-        CHECK_NEAR(feet_of(r.who).z, 4 - HEIGHT / water.buoyancy, 0.02);
+        CHECK_NEAR(feet_of(r.who).z, 4 - tallness() / water.buoyancy, 0.02);
     }
 }
 
@@ -114,7 +114,7 @@ static void an_edge_that_is_first_met_too_steeply_is_no_landing_at_any_rate(ambl
         const amble_shape_id knob = round_shape(&r.f, AMBLE_SHAPE_SPHERE, 0.05, 0);
         add_static(&r.f, knob, xyz(0, 0, 0), no_turn());
         const amble_vec3 centre = times(xyz(-sin_deg(49), 0, cos_deg(49)), RADIUS + 0.05 + 0.008);
-        drop(&r, mode, minus(centre, xyz(0, 0, RADIUS)), NULL);
+        drop(&r, mode, minus(centre, xyz(toe(), 0, RADIUS)), NULL);
         walk(r.who, 3, 0);
         EACH_TICK(&r.f, 0.1) CHECK(!is_grounded(r.who));
     }
@@ -139,12 +139,12 @@ static void a_fall_onto_the_corner_of_a_step_is_not_thrown_back(amble_mode mode)
 
 const test_case transition_tests[] = {
     IN_BOTH_MODES(a_fall_onto_the_corner_of_a_step_is_not_thrown_back),
-    IN_BOTH_MODES(an_edge_that_is_first_met_too_steeply_is_no_landing_at_any_rate),
+    IN_BOTH_MODES_FOR(ROUND_FEET, an_edge_that_is_first_met_too_steeply_is_no_landing_at_any_rate),
     IN_BOTH_MODES(a_jump_on_a_slope_clears_it_and_lands_at_any_heading),
     IN_BOTH_MODES(a_bump_does_not_raise_a_jump),
     IN_BOTH_MODES(a_ladder_is_climbed_off_square_and_left_without_a_throw),
     IN_BOTH_MODES(a_ladder_is_caught_from_above_at_any_speed),
     IN_BOTH_MODES(a_ladder_on_a_ship_is_climbed),
-    IN_BOTH_MODES(a_jump_gets_out_of_a_pool_if_it_would_from_the_surface),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_jump_gets_out_of_a_pool_if_it_would_from_the_surface),
     IN_BOTH_MODES(a_flood_floats_a_resting_character),
     END_OF_TESTS};

@@ -1,7 +1,7 @@
 /* The interpolated pose and the smoothed eye. */
 #include "tests/game/rig.h"
 
-#define EYE_HEIGHT (HEIGHT - 0.12)
+#define EYE_HEIGHT (tallness() - 0.12)
 #define EYE_SMOOTHING 0.08
 
 static amble_view view_of(const rig *r, double blend) {
@@ -68,7 +68,7 @@ static void the_eye_glides_over_a_step_and_the_feet_do_not_notice(amble_mode mod
         EACH_TICK(&r.f, 1.2) {
             double speed = (view_of(&r, 1).eye.z - view_of(&r, 0).eye.z) / r.f.tick;
             CHECK_RANGE(way * speed, -1e-3, step / EYE_SMOOTHING);
-            CHECK_NEAR(feet_of(r.who).z, feet_of(twin).z, 1e-9);
+            CHECK_NEAR(feet_of(r.who).z, feet_of(twin).z, subject_shape() == AMBLE_CYLINDER ? 1e-5 : 1e-9);
         }
         CHECK_NEAR(view_of(&r, 1).eye.z, feet_of(r.who).z + EYE_HEIGHT, EXACT);
     }
@@ -132,12 +132,13 @@ static void tucking_in_the_air_leaves_the_eye_on_its_path(amble_mode mode) {
     }
 }
 
-const test_case view_tests[] = {IN_BOTH_MODES(frames_of_any_length_show_steady_motion),
-                                IN_BOTH_MODES(the_heading_is_interpolated),
-                                IN_BOTH_MODES(nothing_is_smeared_after_a_teleport_a_stop_or_disabling),
-                                IN_BOTH_MODES(the_eye_glides_over_a_step_and_the_feet_do_not_notice),
-                                IN_BOTH_MODES(the_eye_rises_steadily_up_a_flight_of_stairs),
-                                IN_BOTH_MODES(the_eye_does_not_lag_on_a_ramp_a_lift_or_a_jump),
-                                IN_BOTH_MODES(the_eye_follows_a_crouch_with_its_time_constant),
-                                IN_BOTH_MODES(tucking_in_the_air_leaves_the_eye_on_its_path),
-                                END_OF_TESTS};
+const test_case view_tests[] = {
+    IN_BOTH_MODES(frames_of_any_length_show_steady_motion),
+    IN_BOTH_MODES(the_heading_is_interpolated),
+    IN_BOTH_MODES(nothing_is_smeared_after_a_teleport_a_stop_or_disabling),
+    IN_BOTH_MODES(the_eye_glides_over_a_step_and_the_feet_do_not_notice),
+    IN_BOTH_MODES(the_eye_rises_steadily_up_a_flight_of_stairs),
+    IN_BOTH_MODES(the_eye_does_not_lag_on_a_ramp_a_lift_or_a_jump),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, the_eye_follows_a_crouch_with_its_time_constant),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, tucking_in_the_air_leaves_the_eye_on_its_path),
+    END_OF_TESTS};

@@ -11,11 +11,11 @@ static void a_wall_keeps_the_speed_along_it(amble_mode mode) {
     SWEEP(mesh, 0, 1) SWEEP(heading, 0, 5, 45, 85) SWEEP(speed, 1, 15) SWEEP(rate, 30, 240) {
         set_case("mesh %g, heading %g, %g m/s, %g Hz", mesh, heading, speed, rate);
         fixture f = open_on_floor(rate, mesh != 0);
-        for (int i = -1; i < 16; i++) add_block(&f, xyz(0.35, i, 0), xyz(1, i + 1, 3));
+        for (int i = -1; i < 16; i++) add_block(&f, xyz(nose() + 0.05, i, 0), xyz(1, i + 1, 3));
         actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
         walk(who, speed * cos_deg(heading), speed * sin_deg(heading));
         run_for(&f, 1);
-        CHECK_VEC(feet_of(who), xyz(0.35 - RADIUS, speed * sin_deg(heading), 0), 2 * TOUCH);
+        CHECK_VEC(feet_of(who), xyz(0.05, speed * sin_deg(heading), 0), 2 * TOUCH);
         CHECK_VEC(state_of(who).velocity, xyz(0, speed * sin_deg(heading), 0), 1e-3 * speed);
         close_fixture(&f);
     }
@@ -29,7 +29,8 @@ static void a_corner_holds_without_jitter(amble_mode mode) {
             amble_vec3 half = xyz(-5 * cos_deg(opening / 2), 5 * side * sin_deg(opening / 2), 0);
             add_sheet(&f, half, half, xyz(0, 0, 4));
         }
-        double stop = -RADIUS / sin_deg(opening / 2);
+        double stop =
+            -extent_along(xyz(sin_deg(opening / 2), cos_deg(opening / 2), 0)) / sin_deg(opening / 2);
         actor who = spawn_settled(&f, mode, xyz(stop - 1, 0.05, 0), NULL);
         walk(who, speed * cos_deg(aim), speed * sin_deg(aim));
         run_for(&f, 1.5);
@@ -50,12 +51,13 @@ static void a_gap_just_too_narrow_or_low_is_shut(amble_mode mode) {
         set_case("mesh %g, low %g, spare %g, %g m/s, depth %g", mesh, low, spare, speed, depth);
         fixture f = open_on_floor(60, mesh != 0);
         if (low != 0) {
-            add_block(&f, xyz(0, -5, HEIGHT + spare), xyz(depth, 5, 4));
+            add_block(&f, xyz(0, -5, tallness() + spare), xyz(depth, 5, 4));
         } else {
             add_block(&f, xyz(0, RADIUS + spare / 2, 0), xyz(depth, 5, 4));
             add_block(&f, xyz(0, -5, 0), xyz(depth, -RADIUS - spare / 2, 4));
         }
-        actor who = spawn_settled(&f, mode, xyz(-0.77, 0.03, 0), NULL);
+        /* Nothing guides a flat front into a gap. */
+        actor who = spawn_settled(&f, mode, xyz(-0.77, subject_shape() == AMBLE_BOX ? 0 : 0.03, 0), NULL);
         walk(who, speed, 0);
         EACH_TICK(&f, 0.5 + 2.5 / speed) CHECK_NEAR(feet_of(who).z, 0, TOUCH);
         CHECK_EQUAL(feet_of(who).x > 0, spare > 0);
@@ -95,7 +97,7 @@ static void nothing_tunnels_through_a_sheet(amble_mode mode) {
         if (airborne != 0) CHECK_OK(amble_character_launch(f.world, who.id, xyz(0, 0, -speed)));
         walk(who, speed, 0);
         run_for(&f, 1);
-        CHECK_VEC(feet_of(who), xyz(5 - RADIUS, 0, 0), 2 * TOUCH);
+        CHECK_VEC(feet_of(who), xyz(5 - nose(), 0, 0), 2 * TOUCH);
         close_fixture(&f);
     }
 }
@@ -108,7 +110,7 @@ static void a_thin_post_stops_a_fast_walker(amble_mode mode) {
         actor who = spawn_settled(&f, mode, xyz(start, 0, 0), NULL);
         walk(who, speed, 0);
         run_for(&f, 1);
-        CHECK_VEC(feet_of(who), xyz(-RADIUS, 0, 0), 2 * TOUCH);
+        CHECK_VEC(feet_of(who), xyz(-nose(), 0, 0), 2 * TOUCH);
         close_fixture(&f);
     }
 }
@@ -122,15 +124,15 @@ static void an_overlap_is_left_along_the_normal_with_no_speed(amble_mode mode) {
             add_prism(&f, (const double[][2]){{0, -9}, {9, -9}, {9, 9}, {0, 9}}, 4);
         else
             add_block(&f, xyz(0, -20, -9), xyz(9, 20, 9));
-        actor who = spawn(f.world, mode, xyz(depth - RADIUS, 0, 0), NULL);
+        actor who = spawn(f.world, mode, xyz(depth - nose(), 0, 0), NULL);
         EACH_TICK(&f, 0.5) CHECK_VEC(state_of(who).velocity, xyz(0, 0, 0), 1e-6);
-        CHECK_VEC(feet_of(who), xyz(-RADIUS, 0, 0), TOUCH);
+        CHECK_VEC(feet_of(who), xyz(-nose(), 0, 0), TOUCH);
         close_fixture(&f);
     }
 }
 
 static void a_sunken_capsule_rises_and_does_not_hop(amble_mode mode) {
-    SWEEP(mesh, 0, 1) SWEEP(depth, 0.05, 0.3, 0.7) {
+    SWEEP(mesh, 0, 1) SWEEP(depth, 0.05, tallness() / 6, 0.39 * tallness()) {
         set_case("mesh %g, depth %g", mesh, depth);
         fixture f = open_fixture(60, NULL);
         f.mesh_blocks = mesh != 0;
@@ -166,7 +168,7 @@ static void a_pierced_triangle_pushes_to_the_side_the_character_was_on(amble_mod
 
 static void a_ceiling_ends_a_jump(amble_mode mode) {
     fixture f = open_on_floor(60, false);
-    amble_object ceiling = add_block(&f, xyz(-9, -9, HEIGHT + 0.3), xyz(9, 9, 3));
+    amble_object ceiling = add_block(&f, xyz(-9, -9, tallness() + 0.3), xyz(9, 9, 3));
     actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
     walk(who, 2, 0);
     queue_jump(who, 8);
@@ -214,7 +216,7 @@ static void a_landing_against_a_wall_reports_no_speed_into_it(amble_mode mode) {
     for (int i = 0; i < 50; i++) {
         set_case("drop %d", i);
         fixture f = open_on_floor(240, false);
-        add_block(&f, xyz(RADIUS + 0.002, -5, 0), xyz(1, 5, 3));
+        add_block(&f, xyz(nose() + 0.002, -5, 0), xyz(1, 5, 3));
         const actor who = spawn(f.world, mode, xyz(0, 0, 0.02 + 0.0003 * i), NULL);
         walk(who, 3, 0);
         EACH_TICK(&f, 0.15) CHECK_NEAR(state_of(who).velocity.x, 0, 0.1);
@@ -233,10 +235,10 @@ const test_case collision_tests[] = {
     IN_BOTH_MODES(a_thin_post_stops_a_fast_walker),
     IN_BOTH_MODES(an_overlap_is_left_along_the_normal_with_no_speed),
     IN_BOTH_MODES(a_sunken_capsule_rises_and_does_not_hop),
-    IN_BOTH_MODES(a_pierced_triangle_pushes_to_the_side_of_the_shoulders),
-    IN_BOTH_MODES(a_pierced_triangle_pushes_to_the_side_the_character_was_on),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_pierced_triangle_pushes_to_the_side_of_the_shoulders),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_pierced_triangle_pushes_to_the_side_the_character_was_on),
     IN_BOTH_MODES(a_ceiling_ends_a_jump),
     IN_BOTH_MODES(far_from_the_origin_a_walk_is_as_exact),
-    IN_BOTH_MODES(recovery_does_not_depend_on_winding),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, recovery_does_not_depend_on_winding),
     END_OF_TESTS,
 };

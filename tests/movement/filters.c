@@ -26,7 +26,7 @@ static trial open_trial(amble_mode mode, obstacle_kind kind, int32_t walker_mask
         t.obstacle = state_of(spawn_from(t.f.world, &def)).body;
     } else {
         const amble_body_type types[] = {AMBLE_BODY_STATIC, AMBLE_BODY_KINEMATIC, AMBLE_BODY_DYNAMIC};
-        amble_body_def body = body_def(types[kind], box_shape(&t.f, xyz(0.6, 2, 2)), xyz(2, 0, 1));
+        amble_body_def body = body_def(types[kind], box_shape(&t.f, xyz(2 * nose(), 2, 2)), xyz(2, 0, 1));
         body.mass = 2000;
         body.group = obstacle_group;
         body.mask = obstacle_mask;
@@ -42,7 +42,7 @@ static void check_walk(const trial *t, bool passes) {
     CHECK_OK(amble_character_teleport(t->f.world, t->who.id, xyz(0, 0, 0)));
     walk(t->who, 4, 0);
     run_for(&t->f, 1);
-    CHECK_VEC(feet_of(t->who), xyz(passes ? 4 : 1.4, 0, 0), passes ? TOUCH : 0.03);
+    CHECK_VEC(feet_of(t->who), xyz(passes ? 4 : 2 - 2 * nose(), 0, 0), passes ? TOUCH : 0.03);
     CHECK_NEAR(body_state(&t->f, t->obstacle).position.x, 2, passes ? 1e-3 : 0.03);
 }
 

@@ -4,6 +4,15 @@
 static const amble_vec3 up = {0, 0, 1};
 static const double normal_error = 1e-3;
 
+/* The point is on a plane through the origin, and under the uphill end of the foot if the plane slopes. */
+static void check_touches(const amble_state *state, amble_vec3 normal) {
+    const amble_vec3 offset = minus(state->ground.point, state->position);
+    CHECK_NEAR(inner(state->ground.point, normal), 0, TOUCH);
+    CHECK_NEAR(offset.x, -roundness() * normal.x + (normal.x < 0 ? toe() : 0),
+               TOUCH + (normal.x < 0 ? 0 : toe()));
+    CHECK_NEAR(offset.y, 0, TOUCH);
+}
+
 static void report_on_a_slope(amble_mode mode) {
     SWEEP(mesh, 0, 1) SWEEP(degrees, 0, 20, 44) {
         set_case("mesh %g, %g degrees", mesh, degrees);
@@ -22,7 +31,7 @@ static void report_on_a_slope(amble_mode mode) {
             CHECK_EQUAL(ground.object, slope);
             CHECK_NEAR(ground.distance, 0, 0);
             CHECK_NEAR(ground.overhang, 0, 0);
-            CHECK_VEC(ground.point, plus(state.position, times(minus(up, normal), RADIUS)), TOUCH);
+            check_touches(&state, normal);
             CHECK_VEC(ground.normal, normal, normal_error);
             CHECK_VEC(ground.near_normal, normal, normal_error);
             CHECK_VEC(ground.far_normal, normal, normal_error);
@@ -47,7 +56,8 @@ static void report_in_the_air_reaches_the_ground_range(amble_mode mode) {
             CHECK_EQUAL(state.ground.found, state.position.z < range);
             CHECK_EQUAL(state.ground.object, state.ground.found ? floor : 0);
             CHECK_NEAR(state.ground.distance, state.ground.found ? state.position.z : 0, TOUCH);
-            CHECK_VEC(state.ground.point, state.ground.found ? xyz(1, 2, 0) : xyz(0, 0, 0), TOUCH);
+            CHECK_VEC(state.ground.point, state.ground.found ? xyz(1, 2, 0) : xyz(0, 0, 0),
+                      TOUCH + (is_lying() ? toe() : 0));
         }
         close_fixture(&f);
     }
@@ -60,7 +70,7 @@ static void a_ledge_holds_only_within_the_ground_zone(amble_mode mode) {
         fixture f = open_on_floor(60, mesh != 0);
         amble_object ledge = add_block(&f, xyz(-5, -5, 0), xyz(0, 5, 2));
         double rise = sqrt(RADIUS * RADIUS - overhang * overhang);
-        amble_vec3 resting = xyz(overhang, 0, 2 + rise - RADIUS);
+        amble_vec3 resting = xyz(toe() + overhang, 0, 2 + rise - RADIUS);
         actor who = spawn(f.world, mode, plus(resting, xyz(0, 0, 0.01)), NULL);
         run_for(&f, 2);
         amble_ground ground = state_of(who).ground;
@@ -72,7 +82,7 @@ static void a_ledge_holds_only_within_the_ground_zone(amble_mode mode) {
             CHECK_VEC(ground.normal, unit(xyz(overhang, 0, rise)), 0.01);
             CHECK_VEC(ground.near_normal, xyz(1, 0, 0), normal_error);
             CHECK_VEC(ground.far_normal, up, normal_error);
-            CHECK_NEAR(ground.overhang, overhang, TOUCH);
+            CHECK_NEAR(ground.overhang, is_lying() ? 0 : overhang, TOUCH);
         } else {
             CHECK_NEAR(feet_of(who).z, 0, TOUCH);
         }
@@ -85,13 +95,13 @@ static void the_edge_of_a_step_is_ground_outside_the_zone(amble_mode mode) {
         set_case("mesh %g, height %g", mesh, height);
         fixture f = open_on_floor(60, mesh != 0);
         amble_object step = add_block(&f, xyz(0, -5, 0), xyz(5, 5, height));
-        actor who = spawn_settled(&f, mode, xyz(-0.5, 0, 0), NULL);
+        actor who = spawn_settled(&f, mode, xyz(-0.5 - toe(), 0, 0), NULL);
         walk(who, 0.5, 0);
         int outside_zone = 0;
         EACH_TICK(&f, 1.5) {
             amble_state state = state_of(who);
             CHECK_EQUAL(state.ground.state, AMBLE_WALKABLE);
-            if (state.position.z < 2 * TOUCH || state.position.x > -0.02) continue;
+            if (state.position.z < 2 * TOUCH || state.position.x > -0.02 - toe()) continue;
             outside_zone += state.ground.normal.z < cos_deg(45);
             CHECK(state.ground.on_edge && state.ground.object == step);
             CHECK_VEC(state.ground.point, xyz(0, 0, height), TOUCH);
@@ -108,7 +118,7 @@ static void a_crest_reports_both_its_slopes(amble_mode mode) {
         set_case("mesh %g", mesh);
         fixture f = open_on_floor(60, mesh != 0);
         add_prism(&f, (const double[][2]){{-2, 0}, {4, 0}, {0, 1}}, 3);
-        amble_ground ground = state_of(spawn_settled(&f, mode, xyz(-0.05, 0, 1.02), NULL)).ground;
+        amble_ground ground = state_of(spawn_settled(&f, mode, xyz(-0.05 - toe(), 0, 1.02), NULL)).ground;
         CHECK(ground.state == AMBLE_WALKABLE && ground.on_edge);
         CHECK_VEC(ground.point, xyz(0, 0, 1), TOUCH);
         CHECK_VEC(ground.near_normal, unit(xyz(-1, 0, 2)), normal_error);
@@ -132,9 +142,8 @@ static void a_leaning_wall_does_not_hide_the_floor(amble_mode mode) {
             CHECK_VEC(state.ground.normal, up, normal_error);
             CHECK_NEAR(state.position.z, 0, TOUCH);
         }
-        double touching_sphere = degrees < 90 ? RADIUS : HEIGHT - RADIUS;
-        CHECK_VEC(feet_of(who),
-                  xyz(2 + (touching_sphere * cos_deg(degrees) - RADIUS) / sin_deg(degrees), 2, 0), 2 * TOUCH);
+        const double reach = extent_along(xyz(sin_deg(degrees), 0, -cos_deg(degrees)));
+        CHECK_VEC(feet_of(who), xyz(2 - reach / sin_deg(degrees), 2, 0), 2 * TOUCH);
         close_fixture(&f);
     }
 }
@@ -200,9 +209,9 @@ static void a_flat_foot_is_still_on_a_tilted_drum(amble_mode mode) {
 const test_case ground_tests[] = {
     IN_BOTH_MODES(report_on_a_slope),
     IN_BOTH_MODES(report_in_the_air_reaches_the_ground_range),
-    IN_BOTH_MODES(a_ledge_holds_only_within_the_ground_zone),
-    IN_BOTH_MODES(the_edge_of_a_step_is_ground_outside_the_zone),
-    IN_BOTH_MODES(a_crest_reports_both_its_slopes),
+    IN_BOTH_MODES_FOR(ROUND_FEET, a_ledge_holds_only_within_the_ground_zone),
+    IN_BOTH_MODES_FOR(ROUND_FEET, the_edge_of_a_step_is_ground_outside_the_zone),
+    IN_BOTH_MODES_FOR(ROUND_FEET, a_crest_reports_both_its_slopes),
     IN_BOTH_MODES(a_leaning_wall_does_not_hide_the_floor),
     IN_BOTH_MODES(two_steep_faces_hold_the_capsule_up),
     IN_BOTH_MODES(report_names_the_child_and_the_triangle),

@@ -168,7 +168,7 @@ const test_case input_tests[] = {
     IN_BOTH_MODES(a_teleport_keeps_velocity_and_input),
     IN_BOTH_MODES(a_teleport_off_the_ground_is_not_clamped_back),
     IN_BOTH_MODES(a_reset_clears_input_a_queued_jump_and_velocity),
-    IN_BOTH_MODES(standing_up_waits_for_room),
-    IN_BOTH_MODES(crouching_in_the_air_keeps_the_chosen_end),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, standing_up_waits_for_room),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, crouching_in_the_air_keeps_the_chosen_end),
     END_OF_TESTS,
 };

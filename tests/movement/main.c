@@ -4,8 +4,8 @@ extern const test_case ground_tests[], ramp_tests[], step_tests[], collision_tes
     filter_tests[], switching_tests[], solver_tests[];
 
 int main(int argc, char **argv) {
-    const test_case *const tables[] = {ground_tests,    ramp_tests,   step_tests,
-                                       collision_tests, input_tests,  filter_tests,
-                                       switching_tests, solver_tests, NULL};
-    return run_suite("movement", tables, argc, argv);
+    const test_case *const shaped_tables[] = {ground_tests,    ramp_tests,   step_tests,
+                                              collision_tests, input_tests,  filter_tests,
+                                              switching_tests, solver_tests, NULL};
+    return run_shaped_suite("movement", NULL, shaped_tables, argc, argv);
 }

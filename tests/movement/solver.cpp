@@ -26,8 +26,8 @@ void an_impulse_gives_its_momentum_in_dynamic_mode_only(amble_mode mode) {
     host.run(1);
     CHECK_VEC(feet_of(who), times(xyz(2, 0, 6 - GRAVITY / 2), felt), TOUCH);
     CHECK_VEC(from_bullet(body_of(who)->getAngularVelocity()), xyz(0, 0, 0), 0);
-    CHECK_VEC(from_bullet(body_of(who)->getCenterOfMassPosition()), plus(feet_of(who), xyz(0, 0, HEIGHT / 2)),
-              1e-5);
+    CHECK_VEC(from_bullet(body_of(who)->getCenterOfMassPosition()),
+              plus(feet_of(who), xyz(0, 0, tallness() / 2)), 1e-5);
 }
 
 void walking_does_not_erase_a_knock_back() {
@@ -51,7 +51,7 @@ void a_knock_back_stops_at_a_thin_wall() {
     actor who = settled(host, AMBLE_DYNAMIC);
     body_of(who)->applyCentralImpulse(bt(400 * MASS, 0, 0));
     host.run(0.5);
-    CHECK_VEC(feet_of(who), xyz(3 - RADIUS, 0, 0), TOUCH);
+    CHECK_VEC(feet_of(who), xyz(3 - nose(), 0, 0), TOUCH);
     CHECK_VEC(from_bullet(body_of(who)->getLinearVelocity()), xyz(0, 0, 0), 1e-3);
 }
 
@@ -87,7 +87,8 @@ void a_rope_holds_the_body_and_it_swings() {
     Host host;
     host.tick = btScalar(1) / 120;
     const amble_vec3 anchor = {0, 0, 10}, arm = xyz(3 * sin_deg(30), 0, -3 * cos_deg(30));
-    actor who = spawn(host.world, AMBLE_DYNAMIC, plus(plus(anchor, arm), xyz(0, 0, -HEIGHT / 2)), nullptr);
+    actor who =
+        spawn(host.world, AMBLE_DYNAMIC, plus(plus(anchor, arm), xyz(0, 0, -tallness() / 2)), nullptr);
     btRigidBody *link = host.add(host.make<btSphereShape>(btScalar(0.05)), amble::to_bullet(anchor), 5);
     link->setMassProps(5, bt(1, 1, 1));
     link->setActivationState(DISABLE_DEACTIVATION);
@@ -98,7 +99,7 @@ void a_rope_holds_the_body_and_it_swings() {
     const double half_period = HALF_TURN * sqrt(3 / GRAVITY) * 1.0174;
     for (int tick = 0; tick < lround(half_period * 120); tick++) {
         host.step();
-        CHECK_NEAR(apart(plus(feet_of(who), xyz(0, 0, HEIGHT / 2)), anchor), 3, 0.03);
+        CHECK_NEAR(apart(plus(feet_of(who), xyz(0, 0, tallness() / 2)), anchor), 3, 0.03);
     }
     CHECK_NEAR(feet_of(who).x, -arm.x, 0.1);
 }
@@ -126,7 +127,7 @@ void a_collision_in_free_space_keeps_momentum() {
         host.bullet->setGravity(bt(0, 0, 0));
         actor who = settled(host, AMBLE_DYNAMIC);
         btRigidBody *ball =
-            host.add(host.make<btSphereShape>(btScalar(0.4)), bt(-2, 0, HEIGHT / 2), btScalar(mass));
+            host.add(host.make<btSphereShape>(btScalar(0.4)), bt(-2, 0, tallness() / 2), btScalar(mass));
         ball->setLinearVelocity(bt(5, 0, 0));
         host.run(1);
         double speed = state_of(who).velocity.x;
@@ -144,7 +145,8 @@ void rays_and_sweeps_meet_the_capsule_where_it_is(amble_mode mode) {
         host.run(0.5);
         SWEEP(teleported, 0, 1) {
             if (teleported != 0) CHECK_OK(amble_character_teleport(host.world, who.id, xyz(-40, 0, 0)));
-            const btVector3 from = bt(feet_of(who).x, -5, 1), to = bt(feet_of(who).x, 5, 1);
+            const btVector3 from = bt(feet_of(who).x, -5, tallness() / 2),
+                            to = bt(feet_of(who).x, 5, tallness() / 2);
             btCollisionWorld::ClosestRayResultCallback ray(from, to);
             host.bullet->rayTest(from, to, ray);
             if (CHECK(ray.m_collisionObject == body_of(who)))
@@ -164,7 +166,7 @@ void a_box_rests_on_the_head(amble_mode mode) {
     btRigidBody *box = host.add(host.box(bt(1, 1, 0.4)), bt(0, 0, 2.5), 20);
     box->setAngularFactor(0);
     host.run(2);
-    CHECK_NEAR(box->getCenterOfMassPosition().z(), HEIGHT + 0.2, 0.02);
+    CHECK_NEAR(box->getCenterOfMassPosition().z(), tallness() + 0.2, 0.02);
     CHECK_VEC(feet_of(who), xyz(0, 0, 0), 0.02);
     CHECK(!state_of(who).crushed);
 }
@@ -202,8 +204,10 @@ void bullet_keeps_no_manifolds_with_static_objects_unless_asked(amble_mode mode)
             points = contact_points_of(host, body_of(who), &manifolds);
             if (keep == 0) CHECK_EQUAL(manifolds, 0);
         }
-        if (keep != 0) CHECK(manifolds == 2 && points >= 2);
-        CHECK_VEC(feet_of(who), xyz(2 - RADIUS, 1, 0), TOUCH);
+        // Between two boxes Bullet makes points only where they overlap.
+        if (keep != 0)
+            CHECK(manifolds == 2 && (points >= 2 || (subject_shape() == AMBLE_BOX && own_body == 0)));
+        CHECK_VEC(feet_of(who), xyz(2 - (own_body != 0 ? RADIUS : nose()), 1, 0), TOUCH);
     }
 }
 
@@ -231,7 +235,7 @@ void the_overlap_filter_callback_replaces_masks(amble_mode mode) {
     actor who = spawn_from(host.world, &def);
     walk(who, 4, 0);
     host.run(2);
-    CHECK_VEC(feet_of(who), xyz(4 - RADIUS, 0, 0), TOUCH);
+    CHECK_VEC(feet_of(who), xyz(4 - nose(), 0, 0), TOUCH);
 }
 
 void bullets_ignore_lists_hold_both_ways(amble_mode mode) {
@@ -243,13 +247,13 @@ void bullets_ignore_lists_hold_both_ways(amble_mode mode) {
         actor who = settled(host, mode);
         walk(who, 4, 0);
         host.run(1);
-        CHECK_NEAR(feet_of(who).x, 1.5 - RADIUS, TOUCH);
+        CHECK_NEAR(feet_of(who).x, 1.5 - nose(), TOUCH);
         if (by_wall != 0)
             wall->setIgnoreCollisionCheck(body_of(who), true);
         else
             body_of(who)->setIgnoreCollisionCheck(wall, true);
         host.run(1);
-        CHECK_NEAR(feet_of(who).x, 5.5 - RADIUS, TOUCH);
+        CHECK_NEAR(feet_of(who).x, 5.5 - nose(), TOUCH);
     }
 }
 

@@ -16,10 +16,10 @@ static amble_vec3 walk_at_obstacle(fixture *f, amble_mode mode, approach way, do
     amble_settings settings = amble_default_settings(1);
     settings.radius = way.radius;
     settings.step_height = way.step_height;
-    actor who = spawn_settled(f, mode, xyz(-way.radius - 0.137, -8, 0), &settings);
+    actor who = spawn_settled(f, mode, xyz(-nose() * way.radius / RADIUS - 0.137, -8, 0), &settings);
     walk(who, way.speed * cos_deg(way.heading), way.speed * sin_deg(way.heading));
     amble_vec3 last = feet_of(who);
-    EACH_TICK(f, (2 * way.radius + 1.1) / (way.speed * cos_deg(way.heading))) {
+    EACH_TICK(f, (2 * nose() * way.radius / RADIUS + 1.1) / (way.speed * cos_deg(way.heading))) {
         amble_state state = state_of(who);
         CHECK_EQUAL(state.ground.state, AMBLE_WALKABLE);
         CHECK_RANGE(state.position.z, -TOUCH, highest + TOUCH);
@@ -38,9 +38,10 @@ static void check_step(amble_mode mode, bool mesh, double rate, approach way, do
     bool climbs = height <= way.step_height;
     amble_vec3 end = walk_at_obstacle(&f, mode, way, climbs ? height : 0);
     CHECK_NEAR(end.z, climbs ? height : 0, TOUCH);
-    double sphere_over_edge = fmax(way.radius - height, 0);
+    const double size = way.radius / RADIUS, foot = size * roundness(),
+                 sphere_over_edge = fmax(foot - height, 0);
     if (!climbs)
-        CHECK_NEAR(end.x, -sqrt(way.radius * way.radius - sphere_over_edge * sphere_over_edge), 2 * TOUCH);
+        CHECK_NEAR(end.x, -size * toe() - sqrt(foot * foot - sphere_over_edge * sphere_over_edge), 2 * TOUCH);
 }
 
 static void step_limit_is_exact_at_any_speed_angle_radius_and_rate(amble_mode mode) {
@@ -130,7 +131,7 @@ static void a_step_needs_headroom_and_no_more(amble_mode mode) {
         set_case("mesh %g, spare %g, %g m/s", mesh, spare, speed);
         fixture f = open_on_floor(60, mesh != 0);
         add_block(&f, xyz(0, -20, 0), xyz(10, 20, 0.3));
-        add_block(&f, xyz(-10, -20, 0.3 + HEIGHT + spare), xyz(10, 20, 3));
+        add_block(&f, xyz(-10, -20, 0.3 + tallness() + spare), xyz(10, 20, 3));
         double top = spare > 0 ? 0.3 : 0;
         CHECK_NEAR(walk_at_obstacle(&f, mode, head_on(speed), top).z, top, TOUCH);
     }
@@ -177,11 +178,12 @@ static void a_climb_stops_when_the_input_does(amble_mode mode) {
         set_case("height %g, stopping at %g", height, stop_at);
         fixture f = open_on_floor(60, false);
         add_block(&f, xyz(0, -5, 0), xyz(5, 5, height));
-        actor who = spawn_settled(&f, mode, xyz(stop_at - 1, 0, 0), NULL);
+        actor who = spawn_settled(&f, mode, xyz(stop_at - (is_lying() ? toe() : 0) - 1, 0, 0), NULL);
         walk(who, 2, 0);
         run_for(&f, 0.5);
         amble_vec3 stopped = feet_of(who);
-        CHECK_RANGE(stopped.z, 2 * TOUCH, height);
+        CHECK_RANGE(stopped.z, is_flat_based() ? height : 2 * TOUCH,
+                    is_flat_based() ? height + TOUCH : height);
         walk(who, 0, 0);
         EACH_TICK(&f, 1) CHECK_VEC(feet_of(who), stopped, 1e-3);
         CHECK_VEC(body_state(&f, state_of(who).body).spin, xyz(0, 0, 0), 0);
@@ -335,7 +337,7 @@ const test_case step_tests[] = {
     IN_BOTH_MODES(a_climb_stops_when_the_input_does),
     IN_BOTH_MODES(step_limit_holds_through_bullets_queries),
     IN_BOTH_MODES(a_ledge_just_above_a_floor_is_walked_off),
-    IN_BOTH_MODES(a_step_half_climbed_is_no_way_up_the_block_beside_it),
+    IN_BOTH_MODES_FOR(THE_CAPSULE, a_step_half_climbed_is_no_way_up_the_block_beside_it),
     IN_BOTH_MODES(a_steep_face_is_no_step_where_its_top_has_risen),
     IN_BOTH_MODES(a_rail_that_the_foot_comes_down_on_is_no_wall),
     END_OF_TESTS,

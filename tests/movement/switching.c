@@ -41,7 +41,7 @@ static void switching_keeps_the_trace_of_one_mode(amble_mode mode) {
             CHECK_VEC(state_of(who).velocity, state_of(expected).velocity, 1e-3);
             CHECK_EQUAL(state_of(who).ground.state, state_of(expected).ground.state);
         }
-        CHECK_NEAR(feet_of(who).x, 16 - RADIUS, TOUCH);
+        CHECK_NEAR(feet_of(who).x, 16 - nose(), TOUCH);
         close_fixture(&steady);
         close_fixture(&toggled);
     }

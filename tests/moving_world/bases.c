@@ -73,7 +73,7 @@ static void a_hop_in_a_fast_rigid_vehicle_stays_inside(amble_mode mode) {
         walk(who, 4 * direction, 0);
         run_for(&f, 1);
         queue_jump(who, 4);
-        EACH_TICK(&f, 1.5) CHECK_NEAR(place_on(&f, vehicle, who).x, direction * (3 - RADIUS), TOUCH);
+        EACH_TICK(&f, 1.5) CHECK_NEAR(place_on(&f, vehicle, who).x, direction * (3 - nose()), TOUCH);
         CHECK(is_grounded(who));
         close_fixture(&f);
     }
@@ -105,7 +105,7 @@ static void a_wall_in_a_rigid_vehicle_is_slid_along_at_full_pace(amble_mode mode
         const double start = place_on(&f, vehicle, who).y;
         walk(who, 4, 3);
         run_for(&f, 1);
-        CHECK_VEC(place_on(&f, vehicle, who), xyz(2 - RADIUS, start + 3, 0), 0.01);
+        CHECK_VEC(place_on(&f, vehicle, who), xyz(2 - nose(), start + 3, 0), 0.01);
         close_fixture(&f);
     }
 }
@@ -288,7 +288,7 @@ static void a_swimmer_stays_in_a_pool_that_moves(amble_mode mode) {
     fixture f = open_fixture(60, NULL);
     const amble_object pool = add_mover(&f, xyz(0, 0, -5), xyz(12, 12, 10), xyz(0, 0, 0));
     add_water(&f, pool, 1.3);
-    actor who = spawn_settled(&f, mode, xyz(0, 0, -HEIGHT / 1.3), NULL);
+    actor who = spawn_settled(&f, mode, xyz(0, 0, -tallness() / 1.3), NULL);
     const amble_vec3 start = place_on(&f, pool, who);
     CHECK_OK(amble_sim_set_velocity(f.sim, pool, &(amble_vec3){15, 0, 1}, NULL));
     EACH_TICK(&f, 2) CHECK_VEC(place_on(&f, pool, who), start, 0.02);

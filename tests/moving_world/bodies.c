@@ -15,7 +15,7 @@ static void a_push_is_bounded_by_the_push_force(amble_mode mode) {
         set_case("%g N, %g Hz", force, rate);
         const double mass = 1000;
         fixture f = open_on_floor(rate, false);
-        amble_object crate = add_crate_with_friction(&f, xyz(1.31, 0, 0.6), mass, 0);
+        amble_object crate = add_crate_with_friction(&f, xyz(1.01 + nose(), 0, 0.6), mass, 0);
         amble_settings settings = amble_default_settings(1);
         settings.push_force = force;
         actor who = spawn_settled(&f, mode, xyz(0, 0, 0), &settings);
@@ -26,7 +26,7 @@ static void a_push_is_bounded_by_the_push_force(amble_mode mode) {
         /* A dynamic character has its own mass to speed up as well. */
         CHECK_RANGE((body_state(&f, crate).velocity.x - before) / 2, 0.95 * force / (mass + MASS),
                     1.02 * force / mass);
-        CHECK_NEAR(body_state(&f, crate).position.x - feet_of(who).x, 1.3, 0.05);
+        CHECK_NEAR(body_state(&f, crate).position.x - feet_of(who).x, 1 + nose(), 0.05);
         close_fixture(&f);
     }
 }
@@ -56,12 +56,12 @@ static void a_slow_walk_pushes_at_any_tick_rate(amble_mode mode) {
     SWEEP(rate, 30, 240) {
         set_case("%g Hz", rate);
         fixture f = open_on_floor(rate, false);
-        amble_object crate = add_crate_with_friction(&f, xyz(1.4, 0, 0.6), 20, 0.25);
+        amble_object crate = add_crate_with_friction(&f, xyz(1.1 + nose(), 0, 0.6), 20, 0.25);
         walk(spawn_settled(&f, mode, xyz(0, 0, 0), NULL), 0.4, 0);
         run_for(&f, 2);
         double friction_in_a_tick = 0.25 * GRAVITY * f.tick;
         CHECK_RANGE(body_state(&f, crate).velocity.x, 0.39 - friction_in_a_tick, 0.41 + friction_in_a_tick);
-        CHECK_NEAR(body_state(&f, crate).position.x, 1.3 + 0.8, 0.05 + 2 * friction_in_a_tick);
+        CHECK_NEAR(body_state(&f, crate).position.x, 1 + nose() + 0.8, 0.05 + 2 * friction_in_a_tick);
         close_fixture(&f);
     }
 }
@@ -76,7 +76,7 @@ static void a_crate_is_not_pushed_through_a_wall(amble_mode mode) {
         walk(who, 4, 0);
         run_for(&f, 3);
         CHECK_NEAR(body_state(&f, crate).position.x, 2.5, 0.05);
-        CHECK_NEAR(feet_of(who).x, 2 - RADIUS, 0.08);
+        CHECK_NEAR(feet_of(who).x, 2 - nose(), 0.08);
         CHECK(!state_of(who).crushed);
         close_fixture(&f);
     }
@@ -166,7 +166,7 @@ static void a_mover_of_any_speed_and_thinness_sweeps_the_character_along(amble_m
         for (int frame = ticks_in(&f, 6 / speed); frame > 0; frame--) {
             CHECK_OK(amble_sim_step(f.sim, f.tick, (uint32_t)substeps));
             double face = body_state(&f, wall).position.x + thickness / 2;
-            CHECK_VEC(feet_of(who), xyz(fmax(face + RADIUS, 0), 0, 0), 2 * TOUCH);
+            CHECK_VEC(feet_of(who), xyz(fmax(face + nose(), 0), 0, 0), 2 * TOUCH);
             CHECK(!state_of(who).crushed);
         }
         close_fixture(&f);
@@ -183,16 +183,16 @@ static void a_squeeze_is_reported_and_never_pops_through_the_wall(amble_mode mod
         CHECK_OK(amble_sim_set_velocity(f.sim, ram, &(amble_vec3){speed, 0, 0}, NULL));
         EACH_TICK(&f, 2 / speed) {
             double room = 1 - (body_state(&f, ram).position.x + 4);
-            if (fabs(room - 1.8 * RADIUS) > 0.2 * RADIUS)
-                CHECK_EQUAL(state_of(who).crushed, room < 2 * RADIUS);
-            CHECK_RANGE(feet_of(who).x, 0, 1 - RADIUS + TOUCH);
+            if (fabs(room - 2 * nose() + 0.2 * RADIUS) > 0.2 * RADIUS)
+                CHECK_EQUAL(state_of(who).crushed, room < 2 * nose());
+            CHECK_RANGE(feet_of(who).x, 0, 1 - nose() + TOUCH);
             CHECK_NEAR(feet_of(who).z, 0, TOUCH);
         }
         CHECK_EQUAL(drain_events(f.world, AMBLE_EVENT_CRUSHED, NULL), 1);
         CHECK_OK(amble_sim_set_velocity(f.sim, ram, &(amble_vec3){-2, 0, 0}, NULL));
         run_for(&f, 1);
         CHECK(!state_of(who).crushed);
-        CHECK_VEC(feet_of(who), xyz(1 - RADIUS, 0, 0), 2 * TOUCH);
+        CHECK_VEC(feet_of(who), xyz(1 - nose(), 0, 0), 2 * TOUCH);
         close_fixture(&f);
     }
 }
@@ -203,11 +203,13 @@ static void a_press_or_a_lift_never_pushes_through_what_is_fixed(amble_mode mode
         fixture f = open_fixture(60, NULL);
         f.mesh_blocks = true;
         bool lifts = direction > 0;
-        add_block(&f, xyz(-9, -9, lifts ? 2.5 : -0.02), xyz(9, 9, lifts ? 2.52 : 0));
-        amble_object ram = add_mover(&f, xyz(0, 0, lifts ? -4 : 6.5), xyz(8, 8, 8), xyz(0, 0, 0));
+        add_block(&f, xyz(-9, -9, lifts ? tallness() + 0.7 : -0.02),
+                  xyz(9, 9, lifts ? tallness() + 0.72 : 0));
+        amble_object ram =
+            add_mover(&f, xyz(0, 0, lifts ? -4 : tallness() + 4.7), xyz(8, 8, 8), xyz(0, 0, 0));
         actor who = spawn_settled(&f, mode, xyz(0.5, 0, 0), NULL);
         CHECK_OK(amble_sim_set_velocity(f.sim, ram, &(amble_vec3){0, 0, direction * speed}, NULL));
-        EACH_TICK(&f, 1.6 / speed) CHECK_RANGE(feet_of(who).z, -TOUCH, 2.5 - HEIGHT + TOUCH);
+        EACH_TICK(&f, (0.7 + tallness() / 2) / speed) CHECK_RANGE(feet_of(who).z, -TOUCH, 0.7 + TOUCH);
         CHECK(state_of(who).crushed);
         close_fixture(&f);
     }

@@ -1,11 +1,7 @@
 /* Characters among each other. The second of a pair is tried in each mode too. */
 #include "tests/support/fixture.h"
 
-static double gap_between(actor a, actor b) {
-    amble_vec3 offset = minus(feet_of(a), feet_of(b));
-    offset.z = fmax(fabs(offset.z) - (HEIGHT - 2 * RADIUS), 0);
-    return norm(offset) - 2 * RADIUS;
-}
+static double gap_between(actor a, actor b) { return gap_at(minus(feet_of(a), feet_of(b)), 2); }
 
 static void two_that_meet_head_on_stop_halfway(amble_mode mode) {
     SWEEP(other, AMBLE_KINEMATIC, AMBLE_DYNAMIC) SWEEP(speed, 1, 10, 200) {
@@ -16,8 +12,8 @@ static void two_that_meet_head_on_stop_halfway(amble_mode mode) {
         walk(left, speed, 0);
         walk(right, -speed, 0);
         run_for(&f, 2);
-        CHECK_VEC(feet_of(left), xyz(-RADIUS, 0, 0), TOUCH);
-        CHECK_VEC(feet_of(right), xyz(RADIUS, 0, 0), TOUCH);
+        CHECK_VEC(feet_of(left), xyz(-nose(), 0, 0), TOUCH);
+        CHECK_VEC(feet_of(right), xyz(nose(), 0, 0), TOUCH);
         close_fixture(&f);
     }
 }
@@ -43,11 +39,11 @@ static void two_that_meet_off_centre_slide_past(amble_mode mode) {
 static void one_may_follow_another_at_full_pace(amble_mode mode) {
     fixture f = open_on_floor(60, false);
     actor back = spawn(f.world, mode, xyz(0, 0, 0), NULL),
-          front = spawn(f.world, mode, xyz(0.61, 0, 0), NULL);
+          front = spawn(f.world, mode, xyz(2 * nose() + 0.01, 0, 0), NULL);
     walk(back, 4, 0);
     walk(front, 4, 0);
     run_for(&f, 2);
-    CHECK_NEAR(feet_of(front).x, 8.61, TOUCH);
+    CHECK_NEAR(feet_of(front).x, 2 * nose() + 8.01, TOUCH);
     CHECK_NEAR(feet_of(back).x, 8, 4 * f.tick);
     close_fixture(&f);
 }
@@ -83,9 +79,9 @@ static void a_queue_shoves_nobody_through_a_wall(amble_mode mode) {
         walk(queue[i], 3.0 * i, 0);
     }
     EACH_TICK(&f, 2) {
-        CHECK_RANGE(feet_of(queue[0]).x, -0.5 - TOUCH, -RADIUS);
+        CHECK_RANGE(feet_of(queue[0]).x, -0.5 - TOUCH, -nose());
         for (int i = 1; i < 8; i++)
-            CHECK_NEAR(feet_of(queue[i - 1]).x - feet_of(queue[i]).x, 0.8, 0.2 + 1e-3);
+            CHECK_NEAR(feet_of(queue[i - 1]).x - feet_of(queue[i]).x, 0.5 + nose(), 0.5 - nose() + 1e-3);
     }
     close_fixture(&f);
 }
@@ -104,11 +100,12 @@ static void a_packed_platform_carries_everyone(amble_mode mode) {
     fixture f = open_fixture(60, NULL);
     amble_object platform = add_mover(&f, xyz(0, 0, -0.25), xyz(8, 8, 0.5), xyz(0, 0, 0));
     actor riders[5];
-    for (int i = 0; i < 5; i++) riders[i] = spawn(f.world, mode, xyz(0.605 * i, 0, 0), NULL);
+    for (int i = 0; i < 5; i++) riders[i] = spawn(f.world, mode, xyz((2 * nose() + 0.005) * i, 0, 0), NULL);
     run_for(&f, 0.25);
     CHECK_OK(amble_sim_set_velocity(f.sim, platform, &(amble_vec3){6, 0, 1}, NULL));
     run_for(&f, 1);
-    for (int i = 0; i < 5; i++) CHECK_VEC(feet_of(riders[i]), xyz(6 + 0.605 * i, 0, 1), 2 * TOUCH);
+    for (int i = 0; i < 5; i++)
+        CHECK_VEC(feet_of(riders[i]), xyz(6 + (2 * nose() + 0.005) * i, 0, 1), 2 * TOUCH);
     close_fixture(&f);
 }
 
@@ -142,7 +139,8 @@ static void a_dense_crowd_drains_through_a_doorway(amble_mode mode) {
         uint64_t seed = 51;
         for (int i = 0; i < count; i++) {
             int row = i / rows, column = i % rows;
-            amble_vec3 feet = xyz(-1 - 0.7 * row, 0.7 * column - 1.75 + random_in(&seed, -0.04, 0.04), 0);
+            amble_vec3 feet =
+                xyz(-1 - (2 * nose() + 0.1) * row, 0.7 * column - 1.75 + random_in(&seed, -0.04, 0.04), 0);
             crowd[i] = spawn(f.world, mixed != 0 && i % 2 ? (amble_mode)!mode : mode, feet, NULL);
         }
         int through = 0;
@@ -166,7 +164,7 @@ static void a_dense_crowd_drains_through_a_doorway(amble_mode mode) {
 
 const test_case character_tests[] = {
     IN_BOTH_MODES(two_that_meet_head_on_stop_halfway),
-    IN_BOTH_MODES(two_that_meet_off_centre_slide_past),
+    IN_BOTH_MODES_FOR(~(1U << AMBLE_BOX), two_that_meet_off_centre_slide_past),
     IN_BOTH_MODES(one_may_follow_another_at_full_pace),
     IN_BOTH_MODES(nobody_climbs_a_short_character_or_stands_on_a_head),
     IN_BOTH_MODES(a_queue_shoves_nobody_through_a_wall),

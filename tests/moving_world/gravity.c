@@ -12,9 +12,10 @@ static void a_turned_world_is_walked_like_an_upright_one(amble_mode mode) {
         add_static(&f, box_shape(&f, xyz(4, 20, 0.7)), turned(turn, xyz(3, 0, 0)), turn);
         add_static(&f, box_shape(&f, xyz(1, 20, 1.6)), turned(turn, xyz(4, 0, 0)), turn);
         actor who = spawn_settled(&f, mode, turned(turn, xyz(0, 0, 0.1)), NULL);
+        CHECK_OK(amble_character_set_facing(f.world, who.id, turned(turn, xyz(1, 0, 0))));
         CHECK_OK(amble_character_move(f.world, who.id, turned(turn, xyz(3, 1, 0))));
         EACH_TICK(&f, 2) CHECK(is_grounded(who));
-        CHECK_VEC(feet_of(who), turned(turn, xyz(3.5 - RADIUS, 2, 0.35)), 2 * TOUCH);
+        CHECK_VEC(feet_of(who), turned(turn, xyz(3.5 - nose(), 2, 0.35)), 2 * TOUCH);
         CHECK_VEC(state_of(who).up, turned(turn, xyz(0, 0, 1)), 1e-6);
         close_fixture(&f);
     }
@@ -54,7 +55,7 @@ static void a_flipped_character_stays_on_its_side_of_a_sheet(amble_mode mode) {
         actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
         CHECK_OK(amble_sim_set_gravity(f.sim, xyz(0, 0, GRAVITY)));
         run_for(&f, 0.1);
-        CHECK_RANGE(feet_of(who).z, HEIGHT, HEIGHT + 0.1);
+        CHECK_RANGE(feet_of(who).z, tallness(), tallness() + 0.1);
         close_fixture(&f);
     }
 }
@@ -81,7 +82,9 @@ static void a_small_planet_is_walked_around(amble_mode mode) {
             amble_state state = state_of(who);
             CHECK_EQUAL(state.ground.state, AMBLE_WALKABLE);
             amble_vec3 centre = plus(state.position, times(state.up, RADIUS));
-            CHECK_NEAR(norm(centre), planet + RADIUS, TOUCH);
+            /* Up is a tick behind, so a long foot rests on a point behind its middle. */
+            const double lag = fmin(speed * f.tick, toe());
+            CHECK_RANGE(norm(centre) - planet - RADIUS, -TOUCH, TOUCH + lag * lag / planet);
             pull_along(&f, who, times(centre, -1));
         }
         CHECK_VEC(feet_of(who), xyz(0, 0, planet), speed * f.tick + 0.02 * planet);

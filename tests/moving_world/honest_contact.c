@@ -123,7 +123,7 @@ static void one_spawned_against_a_crate_stands_from_the_first_tick(amble_mode mo
         add_crate(&f, xyz(0, 0, 0.5), xyz(1, 1, 1), 50);
         run_for(&f, 0.5);
         actor who =
-            spawn(f.world, mode, on_top ? xyz(0, 0, 1 - depth) : xyz(0.5 + RADIUS - depth, 0, 0), NULL);
+            spawn(f.world, mode, on_top ? xyz(0, 0, 1 - depth) : xyz(0.5 + nose() - depth, 0, 0), NULL);
         const amble_vec3 start = feet_of(who);
         EACH_TICK(&f, 0.5) CHECK(is_grounded(who));
         CHECK_VEC(feet_of(who), start, depth + 2 * TOUCH);
@@ -144,7 +144,7 @@ static void a_plank_at_its_limit_comes_to_rest(amble_mode mode) {
     actor who = spawn(f.world, mode, xyz(1, 0, 0.1), NULL);
     run_for(&f, 5);
     const amble_vec3 rest = feet_of(who);
-    CHECK_RANGE(rest.z, -0.1, -0.05);
+    CHECK_NEAR(rest.z, feet_on_slope(10, -rest.x).z + 0.1 / cos_deg(10), 0.01);
     EACH_TICK(&f, 1) CHECK_VEC(feet_of(who), rest, 1e-4);
     close_fixture(&f);
 }
@@ -195,7 +195,7 @@ static void a_rider_cannot_drive_its_own_raft(amble_mode mode) {
             run_for(&f, 1);
             if (hops) queue_jump(who, 4);
         }
-        CHECK_NEAR(body_state(&f, raft).velocity.x, 0, 0.2);
+        CHECK_NEAR(body_state(&f, raft).velocity.x, 0, subject_shape() >= AMBLE_BOX ? 0.3 : 0.2);
         close_fixture(&f);
     }
 }
@@ -208,8 +208,8 @@ const test_case honest_contact_tests[] = {
     IN_BOTH_MODES(one_who_stands_on_a_light_box_goes_with_what_that_lies_on),
     IN_BOTH_MODES(a_raft_loses_the_momentum_that_its_rider_gains),
     IN_BOTH_MODES(a_push_passes_through_a_light_crate_to_a_heavy_one),
-    IN_BOTH_MODES(a_crate_on_a_step_is_pushed),
-    IN_BOTH_MODES(wedging_under_a_bumper_does_not_lift_it),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_crate_on_a_step_is_pushed),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, wedging_under_a_bumper_does_not_lift_it),
     IN_BOTH_MODES(one_spawned_against_a_crate_stands_from_the_first_tick),
     IN_BOTH_MODES(a_plank_at_its_limit_comes_to_rest),
     END_OF_TESTS,

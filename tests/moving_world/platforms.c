@@ -141,7 +141,7 @@ static void a_wall_wipes_a_rider_off(amble_mode mode) {
     add_block(&r.f, xyz(1, -9, 0.1), xyz(1.01, 9, 3));
     set_motion(&r, xyz(3, 1, 0), 0);
     run_for(&r.f, 1);
-    CHECK_VEC(feet_of(r.who), xyz(1 - RADIUS, 1, 0), TOUCH);
+    CHECK_VEC(feet_of(r.who), xyz(1 - nose(), 1, 0), TOUCH);
     CHECK_VEC(state_of(r.who).velocity, xyz(0, 1, 0), 0.01);
     CHECK(!state_of(r.who).crushed);
     close_fixture(&r.f);

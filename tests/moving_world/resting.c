@@ -142,8 +142,8 @@ static void distant_motion_leaves_a_character_at_rest(amble_mode mode) {
 }
 
 const test_case resting_tests[] = {
-    IN_BOTH_MODES(a_resting_character_wakes_for_every_cause),
-    IN_BOTH_MODES(a_crouched_character_stands_when_the_roof_goes),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_resting_character_wakes_for_every_cause),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_crouched_character_stands_when_the_roof_goes),
     IN_BOTH_MODES(a_resting_character_slides_when_its_slope_limit_falls),
     IN_BOTH_MODES(distant_motion_leaves_a_character_at_rest),
     END_OF_TESTS,

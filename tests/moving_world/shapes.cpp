@@ -135,16 +135,17 @@ void every_shape_is_stood_on_and_run_into_at_its_surface(amble_mode mode) {
             def.bullet_queries = queries != 0;
             Host host(WorldClass::Discrete, Broadphase::Tree, &def);
             btRigidBody *body = host.add(solid.make(host), bt(0, 0, 0));
-            host.add(host.box(bt(20, 20, 1)), bt(0, 0, -1.4));
+            const double floor = -tallness() / 2;
+            host.add(host.box(bt(20, 20, 1)), bt(0, 0, floor - 0.5));
             actor dropped = spawn(host.world, mode, xyz(0, 0, 3), nullptr),
-                  runner = spawn(host.world, mode, xyz(-5, 0, -0.9), nullptr);
+                  runner = spawn(host.world, mode, xyz(-5, 0, floor), nullptr);
             walk(runner, 6, 0);
             host.run(0.55);
             const double tolerance = queries != 0 ? 0.015 : TOUCH;
             CHECK_VEC(feet_of(dropped), xyz(0, 0, 2), tolerance);
             CHECK(is_grounded(dropped) && state_of(dropped).ground.object == amble::object_id(body));
-            CHECK_NEAR(feet_of(runner).x, -2 - RADIUS, tolerance);
-            CHECK_NEAR(feet_of(runner).z, -0.9, tolerance);
+            CHECK_NEAR(feet_of(runner).x, -2 - nose(), tolerance);
+            CHECK_NEAR(feet_of(runner).z, floor, tolerance);
         }
     }
 }
@@ -241,7 +242,7 @@ void every_world_class_and_broadphase_runs_the_same_course(amble_mode mode) {
             walk(who, 2, 0);
             host.run(3.5);
             CHECK_NEAR(crate->getCenterOfMassPosition().x(), 5.5, 0.03);
-            CHECK_VEC(feet_of(who), xyz(5 - RADIUS, 0, 0.3), 0.05);
+            CHECK_VEC(feet_of(who), xyz(5 - nose(), 0, 0.3), 0.05);
             walk(who, 0, 0);
             host.run(0.5);
             body_of(who)->applyCentralImpulse(bt(0, 0, GRAVITY * MASS));
@@ -316,7 +317,7 @@ void large_convex_shapes_are_walked_exactly(amble_mode mode) {
             flat_hull(host),
             many_sided_pipe(host)};
         host.add(shapes[kind], bt(0, 0, 0));
-        actor who = spawn(host.world, mode, xyz(-3, 0, 4.5), nullptr);
+        actor who = spawn(host.world, mode, xyz(-3, 0, 5 - tallness() / 3.6), nullptr);
         host.run(0.25);
         const amble_vec3 start = feet_of(who);
         CHECK_VEC(start, xyz(-3, 0, 5.002), 0.01);
@@ -364,6 +365,6 @@ extern "C" const test_case shape_tests[] = {
     IN_BOTH_MODES(every_world_class_and_broadphase_runs_the_same_course),
     IN_BOTH_MODES(a_curtain_gives_way),
     IN_BOTH_MODES(large_convex_shapes_are_walked_exactly),
-    IN_BOTH_MODES(cylinders_and_cones_lie_where_bullet_has_them),
+    IN_BOTH_MODES_FOR(THE_CAPSULE, cylinders_and_cones_lie_where_bullet_has_them),
     END_OF_TESTS,
 };

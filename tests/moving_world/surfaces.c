@@ -15,7 +15,8 @@ static void a_surfaces_slope_limit_replaces_the_characters(amble_mode mode) {
         actor who = spawn_settled(&f, mode, xyz(-1, 0, 0), NULL);
         walk(who, 2, 0);
         EACH_TICK(&f, 2) CHECK(is_grounded(who));
-        CHECK_NEAR(feet_of(who).z, spare > 0 ? (3 + RADIUS * tan_deg(degrees / 2)) * sin_deg(degrees) : 0,
+        CHECK_NEAR(feet_of(who).z,
+                   spare > 0 ? (3 + toe() + roundness() * tan_deg(degrees / 2)) * sin_deg(degrees) : 0,
                    spare > 0 ? 0.1 : TOUCH);
         walk(who, -2, 0);
         EACH_TICK(&f, 2) CHECK(is_grounded(who));
@@ -32,7 +33,7 @@ static void what_is_not_standable_blocks_but_is_never_ground(amble_mode mode) {
           dropped = spawn(f.world, mode, xyz(5, 0, 1), NULL);
     walk(walker, 2, 0);
     run_for(&f, 1);
-    CHECK_VEC(feet_of(walker), xyz(1 - RADIUS, 0, 0), TOUCH);
+    CHECK_VEC(feet_of(walker), xyz(1 - nose(), 0, 0), TOUCH);
     amble_state state = state_of(dropped);
     CHECK_VEC(state.position, xyz(5, 0, 0.35), TOUCH);
     CHECK(state.ground.state == AMBLE_STEEP && !state.can_jump);

@@ -115,10 +115,16 @@ static void rooms_with_other_shapes_hold(void **state) {
 static void rooms_with_rare_meetings_hold(void **state) {
     (void)state;
     const uint64_t seeds[] = {
-        3261, 7510, 8251, /* pinched on an edge that a landing and a stride would judge differently */
-        1611, 4488,       /* beside an edge that is a step only when it is overlapped */
-        7634,             /* giving way on a ledge */
-        18019             /* not quite clear of a one-way surface */
+        3261,
+        7510,
+        8251, /* pinched on an edge that a landing and a stride would judge differently */
+        1611,
+        4488,  /* beside an edge that is a step only when it is overlapped */
+        7634,  /* giving way on a ledge */
+        18019, /* not quite clear of a one-way surface */
+        FIRST_SHAPED_SEED + 53,
+        FIRST_SHAPED_SEED + 139, /* turning beside another character */
+        FIRST_SHAPED_SEED + 132  /* a box between a wall and an edge that it would fall past */
     };
     survey rare = {0};
     for (size_t i = 0; i < sizeof seeds / sizeof seeds[0]; i++) check_room(&rare, seeds[i]);

@@ -89,6 +89,27 @@ static void any_shape_is_taken_on_a_slope(amble_mode mode) {
     close_fixture(&r.f);
 }
 
+static void a_turn_and_a_change_of_shape_wait_for_another_character(amble_mode mode) {
+    SWEEP(shape, AMBLE_BOX, AMBLE_LYING_CAPSULE) SWEEP(turns, 0, 1) {
+        set_case("shape %g, turns %g", shape, turns);
+        const amble_settings settings = shaped(shape);
+        rig r = shaped_rig(mode, turns != 0 ? &settings : NULL, 60, false, xyz(0, 0, 0));
+        const amble_vec3 spot = xyz(0, 2 * RADIUS + 0.1, SKIN);
+        const actor other = spawn_settled(&r.f, mode, spot, NULL);
+        face(r.who, 90);
+        apply_settings(r.who, &settings);
+        run_for(&r.f, 0.5);
+        CHECK_VEC(feet_of(other), spot, EXACT);
+        CHECK_VEC(travel(&r), xyz(0, 0, 0), EXACT);
+        CHECK(state_of(r.who).shape == AMBLE_CAPSULE || state_of(r.who).facing.y < sin_deg(60));
+        walk(other, 0, 1);
+        run_for(&r.f, 0.5);
+        CHECK_EQUAL(state_of(r.who).shape, shape);
+        CHECK_VEC(state_of(r.who).facing, xyz(0, 1, 0), EXACT);
+        close_fixture(&r.f);
+    }
+}
+
 static void bad_shapes_are_refused_by_name(void) {
     amble_settings bad[] = {shaped(AMBLE_LENT_SHAPE + 1), shaped(AMBLE_BOX), shaped(AMBLE_LYING_CAPSULE),
                             shaped(AMBLE_CYLINDER)};
@@ -98,13 +119,6 @@ static void bad_shapes_are_refused_by_name(void) {
     const char *const causes[] = {"shape", "length", "length", "height"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         CHECK_REFUSED(amble_settings_check(&bad[i]), AMBLE_INVALID_ARGUMENT, causes[i]);
-    amble_world_def def = amble_default_world_def();
-    def.bullet_queries = true;
-    rig r = {.f = open_fixture(60, &def)};
-    stand(&r, AMBLE_KINEMATIC, NULL);
-    const amble_settings box = shaped(AMBLE_BOX);
-    CHECK_REFUSED(amble_character_set_settings(WHO(r), &box), AMBLE_UNSUPPORTED, "capsule");
-    close_fixture(&r.f);
 }
 
 const test_case changing_tests[] = {IN_BOTH_MODES(a_turn_stops_at_a_wall_and_goes_on_when_there_is_room),
@@ -112,5 +126,6 @@ const test_case changing_tests[] = {IN_BOTH_MODES(a_turn_stops_at_a_wall_and_goe
                                     IN_BOTH_MODES(a_box_may_stay_square_to_the_world),
                                     IN_BOTH_MODES(going_prone_and_standing_up_wait_for_room),
                                     IN_BOTH_MODES(any_shape_is_taken_on_a_slope),
+                                    IN_BOTH_MODES(a_turn_and_a_change_of_shape_wait_for_another_character),
                                     ONCE(bad_shapes_are_refused_by_name),
                                     END_OF_TESTS};

@@ -4,12 +4,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_TESTS = 1024, MAX_PRINTED_FAILURES = 12 };
+enum { MAX_TESTS = 2048, MAX_PRINTED_FAILURES = 12 };
 
+typedef struct shaped_case {
+    const test_case *test;
+    amble_character_shape shape;
+    char name[160];
+} shaped_case;
+
+typedef struct suite {
+    struct CMUnitTest tests[MAX_TESTS];
+    shaped_case cases[MAX_TESTS];
+    size_t count;
+} suite;
+
+static amble_character_shape current_shape;
 static char current_case[256];
 static char last_failure[512];
 static bool deferring;
 static int failure_count, printed_count;
+
+amble_character_shape subject_shape(void) { return current_shape; }
 
 void set_case(const char *format, ...) {
     va_list arguments;
@@ -70,7 +85,9 @@ bool check_result(amble_result result, amble_code code, const char *word, const 
 }
 
 static void run_case(void **state) {
-    const test_case *test = *state;
+    const shaped_case *one = *state;
+    const test_case *test = one->test;
+    current_shape = one->shape;
     current_case[0] = last_failure[0] = '\0';
     failure_count = printed_count = 0;
     deferring = true;
@@ -82,18 +99,36 @@ static void run_case(void **state) {
     if (failure_count > 0) fail_msg("%d checks failed", failure_count);
 }
 
-int run_suite(const char *name, const test_case *const *tables, int argc, char **argv) {
-    static struct CMUnitTest tests[MAX_TESTS];
-    size_t count = 0;
-    for (; *tables; tables++) {
+/* Returns false if there are too many. */
+static bool add_tests(suite *all, const test_case *const *tables, unsigned shape_count) {
+    static const char *const suffixes[] = {"", "/cylinder", "/box", "/lying_capsule"};
+    for (; tables && *tables; tables++) {
         for (const test_case *test = *tables; test->name; test++) {
-            if (count == MAX_TESTS) {
-                print_error("a suite holds %d tests at most\n", MAX_TESTS);
-                return EXIT_FAILURE;
+            for (unsigned shape = 0; shape < shape_count; shape++) {
+                if (test->left_out & 1U << shape) continue;
+                if (all->count == MAX_TESTS) return false;
+                shaped_case *one = &all->cases[all->count];
+                *one = (shaped_case){.test = test, .shape = (amble_character_shape)shape};
+                snprintf(one->name, sizeof one->name, "%s%s", test->name, suffixes[shape]);
+                all->tests[all->count++] = (struct CMUnitTest){one->name, run_case, NULL, NULL, one};
             }
-            tests[count++] = (struct CMUnitTest){test->name, run_case, NULL, NULL, (void *)test};
         }
     }
+    return true;
+}
+
+int run_shaped_suite(const char *name, const test_case *const *tables, const test_case *const *shaped_tables,
+                     int argc, char **argv) {
+    static suite all;
+    all.count = 0;
+    if (!add_tests(&all, tables, 1) || !add_tests(&all, shaped_tables, AMBLE_LYING_CAPSULE + 1)) {
+        print_error("a suite holds %d tests at most\n", MAX_TESTS);
+        return EXIT_FAILURE;
+    }
     if (argc > 1) cmocka_set_test_filter(argv[1]);
-    return _cmocka_run_group_tests(name, tests, count, NULL, NULL) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return _cmocka_run_group_tests(name, all.tests, all.count, NULL, NULL) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int run_suite(const char *name, const test_case *const *tables, int argc, char **argv) {
+    return run_shaped_suite(name, tables, NULL, argc, argv);
 }

@@ -19,19 +19,34 @@ typedef struct test_case {
     void (*run)(void);
     void (*run_in_mode)(amble_mode mode);
     amble_mode mode;
+    unsigned left_out; /* a bit for each shape that the test does not apply to */
 } test_case;
 
+#define THE_CAPSULE (1U << AMBLE_CAPSULE)
+#define ROUND_FEET (THE_CAPSULE | 1U << AMBLE_LYING_CAPSULE)
+#define FLAT_BASES (1U << AMBLE_CYLINDER | 1U << AMBLE_BOX)
+#define UPRIGHT_SHAPES (THE_CAPSULE | FLAT_BASES)
+
 // clang-format off
-#define ONCE(test) {#test, test, NULL, AMBLE_KINEMATIC}
-#define IN_BOTH_MODES(test)                                                                                  \
-    {#test "/kinematic", NULL, test, AMBLE_KINEMATIC}, {#test "/dynamic", NULL, test, AMBLE_DYNAMIC}
-#define END_OF_TESTS {NULL, NULL, NULL, AMBLE_KINEMATIC}
+#define ONCE_FOR(shapes, test) {#test, test, NULL, AMBLE_KINEMATIC, ~(shapes)}
+#define IN_BOTH_MODES_FOR(shapes, test)                                                                      \
+    {#test "/kinematic", NULL, test, AMBLE_KINEMATIC, ~(shapes)},                                            \
+    {#test "/dynamic", NULL, test, AMBLE_DYNAMIC, ~(shapes)}
+#define ONCE(test) ONCE_FOR(~0U, test)
+#define IN_BOTH_MODES(test) IN_BOTH_MODES_FOR(~0U, test)
+#define END_OF_TESTS {NULL, NULL, NULL, AMBLE_KINEMATIC, 0}
 // clang-format on
 
 /* Runs a null-ended list of tables, or only the tests that match a pattern such as "step*" in argv[1].
  * Under it a failed check lets its test finish, so a sweep shows all its bad cases and no destructor is
  * skipped. Under cmocka's own runner a failed check ends the test at once. */
 int run_suite(const char *name, const test_case *const *tables, int argc, char **argv);
+
+/* The same, and then `shaped_tables` with each built-in shape as the subject: see subject.h. The pattern
+ * "*box" runs one shape's tests. */
+int run_shaped_suite(const char *name, const test_case *const *tables, const test_case *const *shaped_tables,
+                     int argc, char **argv);
+amble_character_shape subject_shape(void);
 
 /* Names the case of a sweep in later failures. */
 void set_case(const char *format, ...) CMOCKA_PRINTF_ATTRIBUTE(1, 2);

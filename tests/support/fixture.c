@@ -4,7 +4,11 @@ enum { MAX_OUTLINE = 16 };
 
 actor spawn_from(amble_world *world, const amble_character_def *def) {
     actor who = {world, 0};
-    CHECK_OK(amble_character_create(world, def, &who.id));
+    const amble_settings settings = as_subject(def->settings ? *def->settings : amble_default_settings(1));
+    amble_character_def shaped = *def;
+    /* What the host brings keeps its own shape. */
+    if (subject_shape() != AMBLE_CAPSULE && !def->body && !def->shape) shaped.settings = &settings;
+    CHECK_OK(amble_character_create(world, &shaped, &who.id));
     return who;
 }
 
@@ -37,7 +41,8 @@ amble_settings settings_of(actor who) {
 }
 
 void apply_settings(actor who, const amble_settings *settings) {
-    CHECK_OK(amble_character_set_settings(who.world, who.id, settings));
+    const amble_settings shaped = as_subject(*settings);
+    CHECK_OK(amble_character_set_settings(who.world, who.id, &shaped));
 }
 
 amble_world_stats stats_of(const amble_world *world) {
@@ -192,7 +197,8 @@ amble_object add_slope(const fixture *f, double degrees) {
 }
 
 amble_vec3 feet_on_slope(double degrees, double x) {
-    return xyz(x, 0, x * tan_deg(degrees) + RADIUS / cos_deg(degrees) - RADIUS);
+    const double reach = extent_along(xyz(sin_deg(degrees), 0, -cos_deg(degrees)));
+    return xyz(x, 0, x * tan_deg(degrees) + reach / cos_deg(degrees));
 }
 
 amble_object add_mover(const fixture *f, amble_vec3 centre, amble_vec3 extents, amble_vec3 velocity) {

@@ -3,8 +3,7 @@
 #define TESTS_SUPPORT_FIXTURE_H
 
 #include "amble/sim.h"
-#include "tests/support/checks.h"
-#include "tests/support/vectors.h"
+#include "tests/support/subject.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -12,13 +11,11 @@ extern "C" {
 
 /* The documented defaults. */
 #define GRAVITY 9.81
-#define RADIUS 0.3
-#define HEIGHT 1.8
 #define MASS 70.0
 #define STEP_HEIGHT 0.4
 #define PUSH_FORCE 500.0
 
-/* A capsule that touches something is no further from it than this. */
+/* A character that touches something is no further from it than this. */
 #define TOUCH 0.004
 
 /* ---- Characters, in any world. ---- */
@@ -88,7 +85,7 @@ amble_object add_floor(const fixture *f);
 /* A static slab whose top passes through the origin, rising toward +x, 40 m each way. */
 amble_object add_slope(const fixture *f, double degrees);
 
-/* Where the feet of a default capsule are when it rests on that slope with its axis at `x`. */
+/* Where the feet of a default character are when it rests on that slope with its axis at `x`. */
 amble_vec3 feet_on_slope(double degrees, double x);
 
 /* A convex outline of up to 16 (x, z) corners, anticlockwise, drawn out from y = -20 to 20. */
