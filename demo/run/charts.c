@@ -13,7 +13,6 @@ static const double RESTING_METRES_A_SECOND = 0.05, RESTING_DEGREES_A_SECOND = 5
 static const double UNMOVED_METRES = 0.05, UNTURNED_COSINE = 0.9997;
 /* A survey reaches this many of the character's radii, and its height, past all that matters. */
 static const double MARGIN_RADII = 8;
-static const double GROWTH = 0.15;
 enum { MOST_SPARE_CHARTS = 4 };
 
 bool is_moving(const Stage *stage, const amble_body_state *state) {
@@ -259,10 +258,10 @@ amble_result choose_chart(Stage *stage, size_t character, ChartChoice choice, Ch
     return *chart ? CHARTED : make_chart(stage, character, &surveyor, choice, chart);
 }
 
-amble_result grow_chart(Chart *chart) {
+amble_result grow_chart(Chart *chart, double share) {
     AMBLE_SIZED(amble_survey_info, info);
     amble_result result = amble_survey_get_info(chart->survey, &info);
-    const double enough = (1 + GROWTH) * (double)info.trials;
+    const double enough = (1 + share) * (double)info.trials;
     while (result.code == AMBLE_OK && !info.done && (double)info.trials <= enough) {
         result = amble_survey_advance(chart->survey, &info.done);
         amble_survey_get_info(chart->survey, &info);

@@ -1,6 +1,8 @@
 /* The `go_to` event. */
 #include "demo/run/going.h"
 
+#include "demo/base/vector.h"
+
 #include <stdlib.h>
 
 #define TRY(call)                                                                                            \
@@ -10,6 +12,11 @@
     } while (0)
 
 static const amble_result GONE_WELL = {AMBLE_OK, "ok"};
+
+/* The share by which a survey grows while it has no route, and while it may have a shorter one. */
+static const double SEEKING_GROWTH = 0.15, SHORTENING_GROWTH = 0.5;
+/* A route is as good as another that is shorter by under this ratio. */
+static const double SAME_LENGTH_RATIO = 1.1;
 
 static void read_scripts(Stage *stage) {
     const Scene *scene = stage->scene;
@@ -58,6 +65,24 @@ amble_trip_state stage_trip(const Stage *stage, size_t index) {
     return trip;
 }
 
+/* The first route over a growing survey is by whichever way happened to be joined up first. */
+static amble_result shorten_route(Stage *stage, size_t index) {
+    const Traveller *traveller = &stage->going->travellers[index];
+    const double straight = vec_distance(stage_character(stage, index).position, traveller->trip.goal);
+    AMBLE_SIZED(amble_survey_info, info);
+    for (double before = INFINITY;;) {
+        const amble_trip_state trip = stage_trip(stage, index);
+        TRY(amble_survey_get_info(traveller->chart->survey, &info));
+        if (info.done || trip.status != AMBLE_TRIP_GOING ||
+            trip.remaining <= SAME_LENGTH_RATIO * straight + info.spacing ||
+            SAME_LENGTH_RATIO * trip.remaining >= before)
+            return GONE_WELL;
+        before = trip.remaining;
+        TRY(grow_chart(traveller->chart, SHORTENING_GROWTH));
+        TRY(amble_navigator_go(stage->going->navigator, stage->characters[index].id, &traveller->trip));
+    }
+}
+
 static amble_result set_out(Stage *stage, size_t index, Chart *chart) {
     Traveller *traveller = &stage->going->travellers[index];
     amble_navigator *navigator = stage->going->navigator;
@@ -66,10 +91,10 @@ static amble_result set_out(Stage *stage, size_t index, Chart *chart) {
     traveller->chart = chart;
     TRY(amble_navigator_go(navigator, id, &traveller->trip));
     while (chart && stage_trip(stage, index).awaits_survey) {
-        TRY(grow_chart(chart));
+        TRY(grow_chart(chart, SEEKING_GROWTH));
         TRY(amble_navigator_go(navigator, id, &traveller->trip));
     }
-    return GONE_WELL;
+    return chart ? shorten_route(stage, index) : GONE_WELL;
 }
 
 static amble_result start_trip(Stage *stage, size_t index) {
@@ -128,7 +153,7 @@ static amble_result follow_up(Stage *stage, size_t index) {
     amble_trip_state trip = stage_trip(stage, index);
     if (trip.awaits_survey && traveller->chart->grown_at <= stage->tick) {
         traveller->chart->grown_at = stage->tick + 1;
-        TRY(grow_chart(traveller->chart));
+        TRY(grow_chart(traveller->chart, SEEKING_GROWTH));
     }
     if (trip.status == AMBLE_TRIP_NO_WAY) {
         TRY(try_other_charts(stage, index));

@@ -59,8 +59,8 @@ typedef struct Going {
 /* Finds or makes a chart for the character's trip. Null where there can be none, and it must go straight. */
 amble_result choose_chart(Stage *stage, size_t character, ChartChoice choice, Chart **chart);
 
-/* Advances the survey by a share of what it has done. */
-amble_result grow_chart(Chart *chart);
+/* Advances the survey by that share of what it has done. */
+amble_result grow_chart(Chart *chart, double share);
 
 bool is_as_charted(const Stage *stage, const Chart *chart, size_t body, const amble_body_state *state);
 bool is_moving(const Stage *stage, const amble_body_state *state);

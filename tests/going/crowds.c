@@ -3,8 +3,9 @@
 
 static outing o;
 
+/* Some may still be on their way back from giving way. */
 static void check_all_are_at_their_goals(void) {
-    for (int left = ticks_in(&o.f, 4); left > 0; left--) run_outing_tick(&o);
+    for (int left = ticks_in(&o.f, 10); left > 0; left--) run_outing_tick(&o);
     for (int i = 0; i < o.count; i++) CHECK_VEC(feet_of(o.walkers[i]), o.goals[i], RADIUS / 2);
 }
 
@@ -17,6 +18,18 @@ static void two_dozen_swap_across_a_circle(amble_mode mode) {
         send_all(&o);
         CHECK_EQUAL(run_outing(&o, 20), 24);
         CHECK_RANGE(o.nearest_gap, -0.03, 1);
+        close_outing(&o);
+    }
+}
+
+/* Exactly alike, they meet as an arch in which each is held by those beside it. */
+static void a_tight_ring_does_not_lock(void) {
+    SWEEP(radius, 2.6, 3) {
+        set_case("radius %g", radius);
+        open_outing(&o, 60, AMBLE_KINEMATIC, AMBLE_PRESET_PEDESTRIAN);
+        stage_circle(&o, 24, radius);
+        send_all(&o);
+        CHECK_EQUAL(run_outing(&o, 40), 24);
         close_outing(&o);
     }
 }
@@ -41,6 +54,18 @@ static void thirty_among_tables_arrive(amble_mode mode) {
     CHECK_EQUAL(run_outing(&o, 45), 30);
     check_all_are_at_their_goals();
     close_outing(&o);
+}
+
+static void thirty_cross_a_hall_against_each_other(void) {
+    SWEEP(preset, AMBLE_PRESET_SHOOTER, AMBLE_PRESET_PEDESTRIAN) {
+        set_case("preset %g", preset);
+        open_outing(&o, 60, AMBLE_KINEMATIC, (amble_preset)preset);
+        stage_hall(&o, 30);
+        send_all(&o);
+        CHECK_EQUAL(run_outing(&o, preset == AMBLE_PRESET_SHOOTER ? 20 : 50), 30);
+        check_all_are_at_their_goals();
+        close_outing(&o);
+    }
 }
 
 static void two_pass_head_on_without_touching(amble_mode mode) {
@@ -74,6 +99,17 @@ static void one_who_has_arrived_in_a_door_steps_aside_and_goes_back(void) {
     send_walker(&o, 1);
     CHECK_EQUAL(run_outing(&o, 20), 2);
     check_all_are_at_their_goals();
+    close_outing(&o);
+}
+
+static void one_who_has_given_up_makes_room_on_anothers_goal(void) {
+    open_outing(&o, 60, AMBLE_KINEMATIC, AMBLE_PRESET_DEFAULT);
+    stage_door(&o, 2, 1, 0.2);
+    o.goals[0] = xyz(99, 0, 0);
+    o.goals[1] = feet_of(o.walkers[0]);
+    send_all(&o);
+    CHECK_EQUAL(run_outing(&o, 6), 1);
+    CHECK_VEC(feet_of(o.walkers[1]), o.goals[1], 0.1);
     close_outing(&o);
 }
 
@@ -115,11 +151,14 @@ static void a_walker_goes_round_one_that_the_host_drives(void) {
 }
 
 const test_case crowd_tests[] = {IN_BOTH_MODES(two_dozen_swap_across_a_circle),
+                                 ONCE(a_tight_ring_does_not_lock),
                                  IN_BOTH_MODES(twenty_cross_a_door_from_both_sides),
                                  IN_BOTH_MODES(thirty_among_tables_arrive),
+                                 ONCE(thirty_cross_a_hall_against_each_other),
                                  IN_BOTH_MODES(two_pass_head_on_without_touching),
                                  ONCE(one_backs_out_of_a_corridor_for_another),
                                  ONCE(one_who_has_arrived_in_a_door_steps_aside_and_goes_back),
+                                 ONCE(one_who_has_given_up_makes_room_on_anothers_goal),
                                  ONCE(many_sent_to_one_place_gather_round_it),
                                  IN_BOTH_MODES(nobody_is_crowded_off_a_bridge),
                                  ONCE(a_walker_goes_round_one_that_the_host_drives),

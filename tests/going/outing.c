@@ -139,3 +139,20 @@ void stage_tables(outing *o, int count) {
     }
     survey_outing(o, 8, 0);
 }
+
+void stage_hall(outing *o, int count) {
+    add_floor(&o->f);
+    for (int row = 0; row < 4; row++)
+        for (int column = 0; column < 5; column++)
+            add_block(&o->f, xyz(3 * column - 6.7, 3 * row - 5.2, 0),
+                      xyz(3 * column - 5.3, 3 * row - 3.8, 0.75));
+    for (int i = 0; i < count; i++) {
+        const int place = i / 2, other = i % 2 + 2 * (int)random_in(&o->seed, 0, place + 1);
+        const double side = i % 2 ? 1 : -1, y = 0.8 * place - 5.6;
+        add_walker(o, xyz(9 * side, y, 0), xyz(-10 * side, y, 0));
+        const amble_vec3 goal = o->goals[i];
+        o->goals[i] = o->goals[other];
+        o->goals[other] = goal;
+    }
+    survey_outing(o, 11, 0);
+}

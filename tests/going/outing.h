@@ -54,4 +54,7 @@ void stage_door(outing *o, int count, double width, double thickness);
 /* They cross a room of tables, each to a random place. */
 void stage_tables(outing *o, int count);
 
+/* Half start at each end of a hall of tables, and cross it by aisles that two can just pass in. */
+void stage_hall(outing *o, int count);
+
 #endif

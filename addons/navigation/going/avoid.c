@@ -1,4 +1,4 @@
-/* The velocity with which a walker misses its neighbours. Walls are left to the mover, which slides. */
+/* The velocity with which a walker misses its neighbours. It knows only the walls that it touches. */
 #include "addons/navigation/going/orca.h"
 #include "addons/navigation/going/walker.h"
 
@@ -16,6 +16,10 @@ static const double straightening_radii = 6;
 /* It veers left only if it is being turned that way by this share of its speed, and is not veering right by
  * more than the second. */
 static const double leftward_share = 0.15, committed_veer = 0.3;
+/* It leans on a wall by this share of its speed, so that it stays in touch and knows of it. */
+static const double wall_slack = 0.05;
+/* Another goes its own way within this cosine, and does not matter to that over this many radii behind. */
+static const double company_cosine = 0.87, behind_radii = 1;
 /* Two on the very same spot part as if they were this share of a radius apart. */
 static const double least_offset_radii = 1e-6;
 
@@ -73,27 +77,45 @@ static void update_veer(amb_walker *walker, double wished, amb_vec2 allowed) {
     journey->veer += (side * veer - journey->veer) * (veer > side * journey->veer ? veer_rise : veer_fall);
 }
 
+/* Whether all who are near go much its own way. Those whose paths cross sort that out by pace: if they
+ * veered, they would carry each other off. A throng that closes in from all sides is no such company. */
+static bool is_in_company(const amb_walker *walker, const amb_neighbours *near) {
+    const amble_vec3 course = amble_unit(walker->senses.velocity);
+    for (int i = 0; i < near->count; i++) {
+        const amble_vec3 theirs = amble_sub(near->discs[i]->velocity, walker->senses.base_velocity);
+        const bool is_behind = amble_dot(amble_sub(near->discs[i]->centre, walker->disc->centre), course) <
+                               -walker->senses.radius * behind_radii;
+        if (!is_behind && amble_dot(theirs, course) <= company_cosine * amble_length(theirs)) return false;
+    }
+    return true;
+}
+
 amble_vec3 amb_avoid(const amble_navigator *navigator, amb_walker *walker, const amb_neighbours *near,
-                     amble_vec3 wish) {
+                     const amb_walls *walls, amble_vec3 wish) {
     const amb_senses *senses = &walker->senses;
     const double wished = amble_length(wish);
     const amble_vec3 ahead = wished > 0 ? amble_scale(wish, 1 / wished) : senses->facing;
     const level_axes axes = {ahead, amble_cross(senses->up, ahead)};
 
     /* What will not make room comes first, as it matters most. */
-    amb_half_plane planes[AMB_MAX_NEIGHBOURS];
-    int count = 0;
+    amb_half_plane planes[AMB_MAX_WALLS + AMB_MAX_NEIGHBOURS];
+    int count = walls->count;
     for (int firm = 1; firm >= 0; firm--)
         for (int i = 0; i < near->count; i++) {
             const amb_disc *other = near->discs[i];
             if ((other->kind == AMB_DISC_FIRM) == firm && !is_overruled(walker, other))
                 planes[count++] = plane_against(navigator, walker, &axes, other);
         }
-    amb_vec2 velocity = amb_nearest_velocity(planes, count, (amb_vec2){wished, 0}, senses->speed);
-    update_veer(walker, wished, velocity);
-    const double veer = walker->journey.veer, forward = wished / sqrt(1 + veer * veer);
-    if (veer != 0)
+    amb_vec2 velocity = amb_nearest_velocity(planes + walls->count, count - walls->count,
+                                             (amb_vec2){wished, 0}, senses->speed);
+    update_veer(walker, wished, is_in_company(walker, near) ? (amb_vec2){wished, 0} : velocity);
+    const double veer = walker->journey.veer,
+                 forward = amble_min(wished / sqrt(1 + veer * veer),
+                                     amb_dodging_speed(walker) / amble_max(fabs(veer), least_veer));
+    if (veer == 0 && velocity.x == wished && velocity.y == 0) return wish;
+    for (int i = 0; i < walls->count; i++)
+        planes[i] = (amb_half_plane){in_axes(&axes, walls->normals[i]), -wall_slack * senses->speed};
+    if (veer != 0 || walls->count > 0)
         velocity = amb_nearest_velocity(planes, count, (amb_vec2){forward, veer * forward}, senses->speed);
-    if (velocity.x == wished && velocity.y == 0) return wish;
     return amble_along(amble_scale(axes.x, velocity.x), axes.y, velocity.y);
 }

@@ -17,8 +17,12 @@ static const double sidestep_radii[] = {1.5, 3, 5, 8};
 static const double reroute_seconds = 0.2;
 /* What stops a walker on its route, unseen, closes this many radii around the point at its front. */
 static const double unseen_radii = 0.75;
+/* But not while it slides along the wall at over this share of its speed. */
+static const double skirting_share = 0.25;
+/* A crowd is blamed for no more than this many of those in one place. */
+enum { most_strayings = 8 };
 /* Against a wall, it has arrived within this many radii of its goal. */
-static const double walled_goal_radii = 1.25;
+static const double walled_goal_radii = 1.5;
 
 /* Puts corners between the walker and the one that it is heading for, and starts a leg where it stands. */
 static bool insert_corners(const amble_navigator *navigator, amb_walker *walker, const amble_vec3 *points,
@@ -68,8 +72,8 @@ static bool close_hindrances(const amble_navigator *navigator, amb_walker *walke
         const amb_disc *other = near->discs[i];
         const amble_vec3 offset = amb_level_offset(walker, walker->senses.feet, other->centre);
         const double touching = walker->senses.radius + other->radius;
-        if (other->kind == AMB_DISC_FIRM && amble_dot(offset, heading) > 0 &&
-            amble_length(offset) < touching + 2 * walker->senses.radius &&
+        if (other->kind == AMB_DISC_FIRM && !other->travelling && !amb_is_passing(walker, other) &&
+            amble_dot(offset, heading) > 0 && amble_length(offset) < touching + 2 * walker->senses.radius &&
             !amb_close_place(navigator, walker,
                              (amble_place){amble_add(walker->senses.feet, offset), touching}))
             return false;
@@ -111,7 +115,7 @@ static void note_gain(amb_walker *walker) {
     journey->stalled = 0;
     if (journey->remaining > journey->blocked_at - past_trouble_radii * walker->senses.radius) return;
     journey->blocked_at = journey->remaining;
-    journey->setbacks = journey->tries = 0;
+    journey->setbacks = journey->tries = journey->strayings = 0;
     journey->waited = 0;
 }
 
@@ -124,14 +128,20 @@ static bool return_to_route(const amble_navigator *navigator, amb_walker *walker
     if (amble_length(to_route) <= astray_radii * walker->senses.radius ||
         !amb_is_walled(navigator, walker, amble_unit(wish)))
         return false;
-    if (journey->rejoining > 0 && journey->held_up > rejoin_seconds && journey->leg > 1 &&
-        !walker->corners[journey->leg - 1].piloted &&
+    if (!has_survey(walker) && journey->rejoining > 0 && journey->held_up > rejoin_seconds &&
+        journey->leg > 1 && !walker->corners[journey->leg - 1].piloted &&
         amb_is_walled(navigator, walker, amble_unit(to_route))) {
         journey->leg--;
         journey->held_up = 0;
     }
     journey->rejoining = rejoin_seconds;
     return true;
+}
+
+static bool has_walker_near(const amb_neighbours *near) {
+    for (int i = 0; i < near->count; i++)
+        if (near->discs[i]->kind == AMB_DISC_WALKER) return true;
+    return false;
 }
 
 /* Other walkers will move on, so they are no reason to take another way. */
@@ -150,14 +160,19 @@ amble_result amb_watch_progress(amble_navigator *navigator, amb_walker *walker, 
         return SURVEY_OK;
     }
     const bool astray = return_to_route(navigator, walker, wish);
-    if (astray && has_survey(walker) && journey->held_up >= reroute_seconds) {
+    const bool slides = amble_length(senses->velocity) > skirting_share * senses->speed;
+    if (astray && !slides && has_survey(walker) && journey->held_up >= reroute_seconds &&
+        journey->tries < AMB_MAX_TRIES) {
         journey->held_up = 0;
+        if (!close_hindrances(navigator, walker, near, amble_unit(wish))) return SURVEY_NO_MEMORY;
         const amble_result planned = amb_plan_route(navigator, walker, walker->closed_count > 0);
+        /* With no crowd to have pushed it astray, the same may happen again. */
+        journey->tries += !has_walker_near(near) || ++journey->strayings > most_strayings;
         if (planned.code != AMBLE_NOT_FOUND) return planned;
     }
     if (journey->held_up > 0 && journey->remaining <= walled_goal_radii * senses->radius &&
         amb_is_walled(navigator, walker, amble_unit(wish))) {
-        amb_end_trip(journey, AMBLE_TRIP_ARRIVED, false);
+        amb_end_trip(journey, AMBLE_TRIP_ARRIVED, true);
         return SURVEY_OK;
     }
     const amb_hindrance hindrance = amb_find_hindrance(walker, near, wish);

@@ -8,7 +8,7 @@ static const double corner_radii = 0.5;
  * have been given no berth. */
 static const double lead_radii = 2.5, host_lead_radii = 1.5;
 /* Over this many radii off the line, the point is further ahead by this many times the excess. */
-static const double drift_radii = 0.75, lead_per_offset = 4;
+static const double drift_radii = 1.25, lead_per_offset = 4;
 /* While it keeps close to the line, the point is only this many radii ahead. */
 static const double close_lead_radii = 1;
 /* A corner whose legs meet at under this cosine is too sharp to round. */

@@ -3,6 +3,8 @@
 
 /* A wall stops a walker when it faces within this cosine of straight against it. */
 static const double walled_cosine = 0.5;
+/* A capsule meets a wall over this many radii up. */
+static const double flank_radii = 0.9;
 /* A trial walk goes in strides of this many radii, each of which may end this share of itself astray. */
 static const double stride_radii = 1.5, astray_share = 0.1;
 /* One that makes this share of its stride is sliding round what it has met. */
@@ -41,6 +43,23 @@ bool amb_leads_off_edge(const amble_navigator *navigator, const amb_walker *walk
         return false;
     /* There is often no floor behind a wall. */
     return !ray_hits(navigator, walker, walker->disc->centre, span);
+}
+
+amb_walls amb_find_walls(const amble_navigator *navigator, const amb_walker *walker) {
+    amb_walls walls = {.count = 0};
+    for (uint32_t i = 0; i < walker->senses.contact_count && walls.count < AMB_MAX_WALLS; i++) {
+        AMBLE_SIZED(amble_contact, contact);
+        if (amble_character_get_contact(navigator->world, walker->id, i, &contact).code != AMBLE_OK ||
+            contact.character || contact.walkable || !contact.firm)
+            continue;
+        const amble_vec3 normal = amble_flatten(contact.normal, walker->senses.up);
+        const double rise = amble_dot(amble_sub(contact.point, walker->senses.feet), walker->senses.up);
+        /* What it meets lower down may be a step. */
+        if (amble_length(normal) > walled_cosine &&
+            rise > amble_min(walker->senses.step_height, flank_radii * walker->senses.radius))
+            walls.normals[walls.count++] = amble_unit(normal);
+    }
+    return walls;
 }
 
 bool amb_is_walled(const amble_navigator *navigator, const amb_walker *walker, amble_vec3 heading) {

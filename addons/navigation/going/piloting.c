@@ -9,6 +9,8 @@ static const double ready_radii = 0.05, ready_share = 0.02, held_ready_radii = 0
 static const double rehearsal_factor = 3, rehearsal_spare_seconds = 5;
 /* It goes on rehearsing for this long, as it may still be settling. */
 static const double rehearsing_seconds = 0.4;
+/* A walk is straight within this many radii. */
+static const double bend_least_radii = 0.25;
 /* Another walker within its height and this many radii is blamed for a leg that fails. */
 static const double jostling_radii = 1;
 /* A leg that fails closes a place of this many radii at its middle. */
@@ -37,48 +39,71 @@ static amble_result abandon_leg(const amble_navigator *navigator, amb_walker *wa
 
 typedef struct rehearsal {
     const amble_leg *leg;
+    double seconds;
+    bool from_start; /* rather than from where the walker is */
     amble_settings settings;
     amble_pilot pilot;
-    double seconds;
+    amble_vec3 bend;
+    double deviation; /* of that, from the leg's straight line */
 } rehearsal;
 
 static bool steer_rehearsal(void *user, const amble_state *character, amble_controls *controls) {
     rehearsal *trial = user;
+    const amble_vec3 line =
+        amble_unit(amble_flatten(amble_sub(trial->leg->end, trial->leg->start), character->up));
+    const amble_vec3 way = amble_flatten(amble_sub(character->position, trial->leg->start), character->up);
+    const double deviation = amble_length(amble_flatten(way, line));
+    if (deviation > trial->deviation) {
+        trial->deviation = deviation;
+        trial->bend = character->position;
+    }
     return amble_pilot_steer(&trial->pilot, trial->leg, character, &trial->settings, trial->seconds, controls)
                    .code == AMBLE_OK &&
            trial->pilot.stage < AMBLE_PILOT_ARRIVED;
 }
 
-/* It never starts just as the survey did, and the world may have changed. So it looks before it leaps. */
-static amble_result rehearse(const amble_navigator *navigator, const amb_walker *walker, const amble_leg *leg,
-                             double seconds, bool *works) {
-    rehearsal trial = {.leg = leg,
-                       .settings.size = sizeof trial.settings,
-                       .pilot.size = sizeof trial.pilot,
-                       .seconds = seconds};
-    SURVEY_TRY(amble_character_get_settings(navigator->world, walker->id, &trial.settings));
+static bool rehearse(const amble_navigator *navigator, const amb_walker *walker, rehearsal *trial) {
+    const amble_vec3 rest = {0, 0, 0};
+    trial->settings.size = sizeof trial->settings;
+    trial->pilot.size = sizeof trial->pilot;
     const amble_simulation simulation = {
         .size = sizeof simulation,
-        .seconds = amble_min(rehearsal_factor * leg->seconds + rehearsal_spare_seconds,
-                             seconds * (AMBLE_MAX_SIMULATED_TICKS - 1)),
-        .tick_seconds = seconds,
+        .seconds = amble_min(rehearsal_factor * trial->leg->seconds + rehearsal_spare_seconds,
+                             trial->seconds * (AMBLE_MAX_SIMULATED_TICKS - 1)),
+        .tick_seconds = trial->seconds,
+        .position = trial->from_start ? &trial->leg->start : NULL,
+        .velocity = trial->from_start ? &rest : NULL,
         .steer = steer_rehearsal,
-        .steer_user = &trial,
+        .steer_user = trial,
         .scenery_only = true};
     AMBLE_SIZED(amble_forecast, forecast);
-    SURVEY_TRY(amble_character_simulate(navigator->world, walker->id, &simulation, NULL, 0, &forecast));
-    *works = trial.pilot.stage == AMBLE_PILOT_ARRIVED;
-    return SURVEY_OK;
+    return amble_character_get_settings(navigator->world, walker->id, &trial->settings).code == AMBLE_OK &&
+           amble_character_simulate(navigator->world, walker->id, &simulation, NULL, 0, &forecast).code ==
+               AMBLE_OK &&
+           trial->pilot.stage == AMBLE_PILOT_ARRIVED;
 }
 
+bool amb_find_bend(const amble_navigator *navigator, const amb_walker *walker, const amble_leg *leg,
+                   amble_vec3 *bend) {
+    const double least = bend_least_radii * walker->senses.radius;
+    if (leg->kind != AMBLE_LEG_WALK || amble_length(amb_level_offset(walker, leg->aim, leg->end)) <= least)
+        return false;
+    rehearsal trial = {.leg = leg,
+                       .seconds = amble_min(walker->senses.radius / leg->speed / 3, AMB_DECISION_SECONDS),
+                       .from_start = true};
+    rehearse(navigator, walker, &trial);
+    *bend = trial.bend;
+    return trial.deviation > least;
+}
+
+/* It never starts just as the survey did, and the world may have changed. So it looks before it leaps. */
 amble_result amb_take_off_if_ready(const amble_navigator *navigator, amb_walker *walker, double seconds) {
     amb_journey *journey = &walker->journey;
     if (journey->giving_way || amble_length(walker->senses.velocity) > ready_share * walker->senses.speed)
         return SURVEY_OK;
     const amble_leg *leg = &walker->corners[journey->leg + 1].leg;
-    bool works = false;
-    SURVEY_TRY(rehearse(navigator, walker, leg, seconds, &works));
-    if (!works)
+    rehearsal trial = {.leg = leg, .seconds = seconds};
+    if (!rehearse(navigator, walker, &trial))
         return journey->stalled < rehearsing_seconds ? SURVEY_OK : abandon_leg(navigator, walker, leg);
     journey->leg++;
     journey->pilot = (amble_pilot){.size = sizeof journey->pilot};

@@ -11,10 +11,6 @@ static const double worthwhile_growth = 0.125;
 static const double dive_radii = 0.5;
 /* Closed places that are within this many radii of each other are the same. */
 static const double same_place_radii = 0.1;
-/* Each corner is moved outward by up to this many radii, which a walker takes back in rounding it. */
-static const double berth_radii = 1;
-/* Corners within this many radii of each other make one bend. */
-static const double bend_radii = 4;
 /* The most searches for one route. */
 enum { most_searches = 48 };
 
@@ -113,28 +109,6 @@ static void add_corner(amb_walker *walker, amble_vec3 position, const amble_leg 
     if (leg) corner->leg = *leg;
 }
 
-/* The horizontal direction to the first corner that way, by a `step` of 1 or -1, that is not close by. */
-static amble_vec3 way_from_corner(const amb_walker *walker, size_t from, int step) {
-    const amb_corner *corners = walker->corners;
-    const amb_corner *last = step < 0 ? corners : corners + walker->corner_count - 1;
-    for (const amb_corner *to = corners + from + step;; to += step) {
-        const amble_vec3 way = amb_level_offset(walker, corners[from].position, to->position);
-        if (to == last || to->piloted || amble_length(way) > bend_radii * walker->senses.radius)
-            return amble_unit(way);
-    }
-}
-
-/* The shortest route grazes every wall and edge that it goes round. */
-static void give_corners_a_berth(const amble_navigator *navigator, amb_walker *walker) {
-    for (size_t i = 1; i + 1 < walker->corner_count; i++) {
-        amb_corner *corner = &walker->corners[i];
-        if (corner->piloted || corner[1].piloted) continue;
-        const amble_vec3 bend = amble_add(way_from_corner(walker, i, -1), way_from_corner(walker, i, 1));
-        const double berth = berth_radii * walker->senses.radius * amble_min(amble_length(bend), 1);
-        amb_shift_freely(navigator, walker, amble_scale(amble_unit(bend), -berth), &corner->position);
-    }
-}
-
 /* A walk comes before and after each piloted leg, if only one of no length. */
 static bool adopt_route(const amble_navigator *navigator, amb_walker *walker, const amble_route *route) {
     amb_journey *journey = &walker->journey;
@@ -146,6 +120,8 @@ static bool adopt_route(const amble_navigator *navigator, amb_walker *walker, co
         const amble_leg *leg = &navigator->legs[i];
         const bool piloted = needs_pilot(walker, leg);
         if (piloted && !walks) add_corner(walker, leg->start, NULL);
+        amble_vec3 bend;
+        if (amb_find_bend(navigator, walker, leg, &bend)) add_corner(walker, bend, NULL);
         add_corner(walker, leg->end, piloted ? leg : NULL);
         walks = !piloted;
     }
@@ -157,7 +133,7 @@ static bool adopt_route(const amble_navigator *navigator, amb_walker *walker, co
         add_corner(walker, end, NULL);
     else if (!walks)
         add_corner(walker, route->end, NULL);
-    give_corners_a_berth(navigator, walker);
+    amb_smooth_route(navigator, walker);
     journey->leg = 1;
     amb_measure_route(walker);
     return true;

@@ -92,8 +92,9 @@ static void code_journey(trip_codec *codec, amb_journey *journey) {
                                &journey->remaining, &journey->rejoining,        &journey->held_up,
                                &journey->insisting, &journey->claim.rank,       &journey->least_remaining,
                                &journey->stalled,   &journey->blocked_at,       &journey->waited};
-    uint64_t *const counts[] = {&journey->leg,   &journey->setbacks, &journey->claim.hops,
-                                &journey->tries, &journey->detours,  &journey->awaited_trials};
+    uint64_t *const counts[] = {&journey->leg,           &journey->setbacks,  &journey->claim.hops,
+                                &journey->tries,         &journey->strayings, &journey->detours,
+                                &journey->awaited_trials};
     bool *const truths[] = {&journey->avoids,      &journey->faces,    &journey->travelling,
                             &journey->keeps_place, &journey->swerving, &journey->giving_way,
                             &journey->surveyed,    &journey->blind,    &journey->lost};

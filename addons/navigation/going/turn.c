@@ -4,8 +4,9 @@
 
 /* Under this share of the speed that it wants, a walker is held up. */
 static const double held_up_share = 0.35;
-/* But not while it swerves at over this share, in whatever direction. */
-static const double round_share = 0.35;
+/* But not while it swerves at over this share, in whatever direction, until it has gained nothing for this
+ * long. */
+static const double round_share = 0.35, orbit_seconds = 1;
 /* It takes a place beside those who have filled its goal after being held up for the first time, or going
  * round them for the second. */
 static const double settling_seconds = 0.1, circling_seconds = 0.5;
@@ -83,7 +84,8 @@ void amb_end_trip(amb_journey *journey, amble_trip_status status, bool keeps_pla
     journey->keeps_place = keeps_place;
     journey->travelling = journey->swerving = journey->giving_way = journey->lost = false;
     journey->held_up = journey->insisting = journey->stalled = journey->waited = 0;
-    journey->claim.hops = journey->awaited_trials = journey->setbacks = journey->tries = 0;
+    journey->claim.hops = journey->awaited_trials = journey->setbacks = journey->tries = journey->strayings =
+        0;
 }
 
 static bool is_slowed(const amb_walker *walker, amble_vec3 wish) {
@@ -93,7 +95,7 @@ static bool is_slowed(const amb_walker *walker, amble_vec3 wish) {
 static void note_hold_up(amb_walker *walker, amble_vec3 wish, double seconds) {
     amb_journey *journey = &walker->journey;
     if (amb_is_at_takeoff(walker)) return;
-    const bool goes_round = journey->swerving && !journey->giving_way &&
+    const bool goes_round = journey->swerving && !journey->giving_way && journey->stalled < orbit_seconds &&
                             amble_length(walker->senses.velocity) > round_share * amble_length(wish);
     journey->held_up = is_slowed(walker, wish) && !goes_round ? journey->held_up + seconds : 0;
 }
@@ -132,8 +134,10 @@ static amble_result decide(amble_navigator *navigator, amb_walker *walker, amble
         return SURVEY_OK;
     }
 
-    amble_vec3 velocity = amb_settle_right_of_way(walker, &near, wish);
-    if (journey->travelling || journey->giving_way) velocity = amb_avoid(navigator, walker, &near, velocity);
+    const amb_walls walls = near.count > 0 ? amb_find_walls(navigator, walker) : (amb_walls){.count = 0};
+    amble_vec3 velocity = amb_settle_right_of_way(walker, &near, &walls, wish);
+    if (journey->travelling || journey->giving_way)
+        velocity = amb_avoid(navigator, walker, &near, &walls, velocity);
     journey->swerving = journey->giving_way || amble_length(amble_sub(velocity, wish)) > 0;
     if (senses->grounded) velocity = keep_off_edges(navigator, walker, velocity);
     journey->swerve = velocity;

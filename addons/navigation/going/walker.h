@@ -53,6 +53,7 @@ typedef struct amb_journey {
     double least_remaining, stalled; /* its best lately, and for how long that has stood */
     double blocked_at;               /* what remained when the present trouble began */
     double waited;                   /* since then, with no other way to try */
+    uint64_t strayings;              /* new routes since then, for having been pushed off the last */
     uint64_t tries, detours;         /* other ways taken since then, and on the whole trip */
 
     amble_pilot pilot;
@@ -70,6 +71,14 @@ typedef struct amb_senses {
     double metre;
     bool grounded, swimming;
 } amb_senses;
+
+enum { AMB_MAX_WALLS = 3 };
+
+/* The horizontal normals of what a walker touches and cannot move, other than characters. */
+typedef struct amb_walls {
+    amble_vec3 normals[AMB_MAX_WALLS];
+    int count;
+} amb_walls;
 
 typedef struct amb_walker {
     amble_character_id id;
@@ -147,12 +156,20 @@ bool amb_await_survey(amb_walker *walker);
 /* For one that is lost, and may still be afterwards. AMBLE_NOT_FOUND: it should give up. */
 amble_result amb_seek_route(amble_navigator *navigator, amb_walker *walker, double seconds);
 
+/* ---- smooth.c ---- */
+
+void amb_smooth_route(const amble_navigator *navigator, amb_walker *walker);
+
 /* ---- piloting.c ---- */
 
 bool amb_is_at_takeoff(const amb_walker *walker);
 
 /* For one that is at its takeoff. AMBLE_NOT_FOUND, here and below: it should give up. */
 amble_result amb_take_off_if_ready(const amble_navigator *navigator, amb_walker *walker, double seconds);
+
+/* A surveyed walk may slide round something. This finds where it is furthest from its straight line. */
+bool amb_find_bend(const amble_navigator *navigator, const amb_walker *walker, const amble_leg *leg,
+                   amble_vec3 *bend);
 
 /* One tick of a piloted leg. */
 amble_result amb_pilot_leg(const amble_navigator *navigator, amb_walker *walker, double seconds,
@@ -186,7 +203,10 @@ double amb_rank_of(const amb_walker *walker);
 bool amb_goes_before(const amb_disc *self, double rank, const amb_disc *other);
 
 /* Returns the wish, or what it does instead to clear another's lane, and sets its own claim. */
-amble_vec3 amb_settle_right_of_way(amb_walker *walker, const amb_neighbours *near, amble_vec3 wish);
+amble_vec3 amb_settle_right_of_way(amb_walker *walker, const amb_neighbours *near, const amb_walls *walls,
+                                   amble_vec3 wish);
+
+bool amb_is_passing(const amb_walker *walker, const amb_disc *other);
 
 /* Who is just ahead of a walker, and so to blame if it gets nowhere. */
 typedef enum amb_hindrance {
@@ -203,12 +223,14 @@ bool amb_is_goal_full(const amb_walker *walker, const amb_neighbours *near);
 /* ---- avoid.c ---- */
 
 amble_vec3 amb_avoid(const amble_navigator *navigator, amb_walker *walker, const amb_neighbours *near,
-                     amble_vec3 wish);
+                     const amb_walls *walls, amble_vec3 wish);
 
 /* ---- footing.c ---- */
 
 /* Whether going on at this velocity would take it off an edge before it could stop. */
 bool amb_leads_off_edge(const amble_navigator *navigator, const amb_walker *walker, amble_vec3 velocity);
+
+amb_walls amb_find_walls(const amble_navigator *navigator, const amb_walker *walker);
 
 /* Whether it touches something that is not a character, and that faces against the unit vector. */
 bool amb_is_walled(const amble_navigator *navigator, const amb_walker *walker, amble_vec3 heading);
@@ -245,6 +267,12 @@ static inline amble_vec3 amb_level_offset(const amb_walker *walker, amble_vec3 f
 
 static inline bool amb_is_level_with(const amb_walker *walker, amble_vec3 point) {
     return fabs(amble_dot(amble_sub(point, walker->senses.feet), walker->senses.up)) <= walker->senses.height;
+}
+
+/* A runner that dodged at full speed would be flung far off its way. */
+static inline double amb_dodging_speed(const amb_walker *walker) {
+    const double radii_a_second = 7, least_share = 0.3, speed = walker->senses.speed;
+    return amble_min(speed, amble_max(radii_a_second * walker->senses.radius, least_share * speed));
 }
 
 static inline bool amb_is_supported(const amb_walker *walker) {
