@@ -154,7 +154,7 @@ static bool rehearse(Shoot *shoot) {
 
 static void make_animation(Shoot *shoot) {
     if (animation_open(&shoot->animation, shoot->arguments->out, shoot->format.width, shoot->format.height,
-                       FRAME_RATE, shoot->problem) &&
+                       FRAME_RATE, shoot->arguments->follow != NULL, shoot->problem) &&
         (shoot->arguments->follow || rehearse(shoot))) {
         play_until(shoot->stage, shoot->paths.last_tick, follow, shoot, shoot->problem);
     }

@@ -6,7 +6,7 @@
 #include <webp/mux.h>
 
 enum { CHANNELS = 3 };
-static const float QUALITY = 55;
+static const float QUALITY = 48;
 
 static int milliseconds(const Animation *animation) {
     return (int)lround(1000 * animation->frames / animation->frame_rate);
@@ -18,11 +18,15 @@ static bool encoder_failed(const Animation *animation, Problem *problem) {
 }
 
 bool animation_open(Animation *animation, const char *path, int width, int height, double frame_rate,
-                    Problem *problem) {
+                    bool camera_moves, Problem *problem) {
     *animation = (Animation){.width = width, .height = height, .frame_rate = frame_rate};
     if (!output_open(&animation->output, path, problem)) return false;
     animation->pixels = arena_array(&animation->output.arena, (size_t)width * (size_t)height, CHANNELS);
-    animation->encoder = WebPAnimEncoderNew(width, height, NULL);
+    WebPAnimEncoderOptions options;
+    if (!WebPAnimEncoderOptionsInit(&options)) return encoder_failed(animation, problem);
+    /* The encoder keeps the blocks that have changed little, which smears a moving view. */
+    if (camera_moves) options.kmax = 1;
+    animation->encoder = WebPAnimEncoderNew(width, height, &options);
     return animation->encoder || encoder_failed(animation, problem);
 }
 

@@ -15,7 +15,7 @@ typedef struct Animation {
 
 /* Close it even on failure. */
 bool animation_open(Animation *animation, const char *path, int width, int height, double frame_rate,
-                    Problem *problem);
+                    bool camera_moves, Problem *problem);
 
 /* Adds the current framebuffer as the next frame. */
 bool animation_add(Animation *animation, Problem *problem);
