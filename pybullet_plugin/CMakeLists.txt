@@ -10,7 +10,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}" DIRECTORY)
-foreach(folder controller addons/moves)
+foreach(folder controller addons/moves addons/navigation)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${root}/${folder}/sources.txt")
     file(STRINGS "${root}/${folder}/sources.txt" sources REGEX "\\.c$") # what is in C++ needs Bullet itself
     list(TRANSFORM sources PREPEND "${root}/${folder}/")

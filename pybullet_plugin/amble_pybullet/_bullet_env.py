@@ -17,7 +17,7 @@ from ._arrays import Floats
 from ._checks import choice, whole
 from ._link import Link, link_to
 from .errors import AmbleError, InvalidArgument
-from .snapshot import SavedCharacters
+from .snapshot import SavedCharacters, Snapshot, restore_state, save_state
 
 Seen = TypeVar("Seen")
 Image = NDArray[np.uint8]
@@ -57,6 +57,7 @@ class BulletEnv(gymnasium.Env[Seen, Any]):
         self._link: Link
         self._episode: np.random.Generator | None = None
         self._progress: dict[str, Any] = {}
+        self._untouched: Snapshot | None = None
         self._shown_at = 0.0
 
     def _lay_out(self) -> None:
@@ -77,8 +78,23 @@ class BulletEnv(gymnasium.Env[Seen, Any]):
         pybullet.configureDebugVisualizer(pybullet.COV_ENABLE_GUI, False, **at)
         pybullet.setGravity(0, 0, -9.81, **at)
         pybullet.setPhysicsEngineParameter(
-            fixedTimeStep=1 / self.metadata["render_fps"], numSubSteps=substeps, **at
+            fixedTimeStep=1 / self.metadata["render_fps"],
+            numSubSteps=substeps,
+            deterministicOverlappingPairs=True,
+            **at,
         )
+
+    def _remember_world(self) -> None:
+        """For `_recall_world`, which is quicker than building it again."""
+        # Bullet resets its contact points only from a snapshot that has some.
+        pybullet.performCollisionDetection(self.client)
+        self._untouched = save_state(self.client)
+
+    def _recall_world(self) -> bool:
+        if self._untouched is None or not self._untouched._is_held():
+            return False
+        restore_state(self._untouched)
+        return True
 
     def _begin_episode(self) -> None:
         if self.client < 0:

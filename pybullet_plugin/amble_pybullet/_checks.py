@@ -23,7 +23,7 @@ def number(name: str, value: Any, largest: float = LARGEST) -> float:
 def whole(name: str, value: Any, least: int = 0, most: int = 2**31 - 1) -> int:
     if isinstance(value, numbers.Integral) and least <= int(value) <= most:
         return int(value)
-    raise InvalidArgument(f"{name} must be a whole number, at least {least}, not {value!r:.60}")
+    raise InvalidArgument(f"{name} must be a whole number from {least} to {most:,}, not {value!r:.60}")
 
 
 def several(name: str, value: Any, count: int) -> list[float]:

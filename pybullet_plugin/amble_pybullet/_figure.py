@@ -15,7 +15,7 @@ _LEG, _ARM, _CHEST = 0.045, 0.028, 0.068  # radii
 _ARM_LENGTH, _HIP_OUT, _SHOULDER_OUT, _CHEST_WIDENING = 0.38, 0.05, 0.13, 1.55
 
 
-def figure(link: Link, form: Form, colour: list[float]) -> dict[str, Any]:
+def figure_links(link: Link, form: Form, colour: list[float]) -> dict[str, Any]:
     """Keywords for `createMultiBody`. The plugin swings every revolute joint alike, so axes set the gait."""
     height = form.height
     girth = min(height, form.radius / (_SHOULDER_OUT + _ARM))  # keeps the arms within the radius
@@ -49,3 +49,11 @@ def figure(link: Link, form: Form, colour: list[float]) -> dict[str, Any]:
         "linkJointTypes": [pybullet.JOINT_REVOLUTE if swing else pybullet.JOINT_FIXED for *_, swing in links],
         "linkJointAxis": [(0, swing or 1, 0) for *_, swing in links],
     }
+
+
+def turn_motors_off(link: Link, body: int) -> None:
+    """PyBullet gives each joint a motor, which costs more than all the rest of a figure."""
+    for joint in range(pybullet.getNumJoints(body, link.client)):
+        pybullet.setJointMotorControl2(
+            body, joint, pybullet.VELOCITY_CONTROL, force=0, physicsClientId=link.client
+        )

@@ -130,11 +130,11 @@ class Link:
     def name_settings(self, values: list[float]) -> dict[str, Setting]:
         return {name: kind(value) for (name, kind), value in zip(self._settings.items(), values, strict=True)}
 
-    def save(self, character: int) -> bytes:
-        return self.send("save", struct.pack("d", character))
+    def save(self, character: int, command: str = "save") -> bytes:
+        return self.send(command, struct.pack("d", character))
 
-    def restore(self, character: int, saved: bytes) -> None:
-        self.send("restore", struct.pack("2d", character, len(saved)) + saved + bytes(-len(saved) % 8))
+    def restore(self, character: int, saved: bytes, command: str = "restore") -> None:
+        self.send(command, struct.pack("2d", character, len(saved)) + saved + bytes(-len(saved) % 8))
 
     def deliver_events(self) -> None:
         """Empties the world's queue into each character's own."""

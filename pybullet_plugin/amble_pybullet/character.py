@@ -3,13 +3,15 @@
 import math
 import struct
 from collections import deque
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
+import numpy as np
 import pybullet
 
-from . import _settings, records
+from . import _going, _settings, records
 from ._checks import Vector, VectorLike, choice, link_index, number, optional_vector, several, vector, whole
-from ._figure import figure as figure_links
+from ._figure import figure_links, turn_motors_off
 from ._link import Client, Setting, link_to
 from ._look import Form, collision_shape, default_look
 from ._moves import Moves
@@ -62,6 +64,8 @@ class Character(Queries, Moves):
         shape = collision_shape(link, form)
         self._body: int = pybullet.createMultiBody(0, shape, basePosition=start[:3], **looks, **where)
         try:
+            if figure:
+                turn_motors_off(link, self._body)
             if form.shape == "lying_capsule":  # the plugin dares not ask about a shape that has no margin
                 pybullet.changeDynamics(self._body, -1, collisionMargin=1e-6, **where)
             self._id = int(link.ask_with_settings("create", settings, self._body, *start, basis)[0])
@@ -99,6 +103,19 @@ class Character(Queries, Moves):
     def drive(self, forward: float = 0, turn: float = 0) -> None:
         """Walks along the heading and turns left, each -1..1 of `move_speed` and `turn_speed`."""
         self._ask("drive", number("forward", forward), number("turn", turn))
+
+    def go_to(
+        self,
+        goal: VectorLike,
+        *,
+        avoid: Iterable[int] | None = None,
+        speed: float = 0,
+        within: float = 0,
+        route: bool = True,
+    ) -> None:
+        """Finds its way to `goal`, as in `Crowd.go_to`."""
+        goals, speeds = np.array([vector("goal", goal)]), np.array([number("speed", speed)])
+        _going.go_to([self], goals, avoid, speeds, within, route)
 
     def set_velocity(self, velocity: VectorLike) -> None:
         """Replaces the whole velocity. Gravity and collisions act, and nothing steers until other input."""
@@ -274,6 +291,11 @@ class Character(Queries, Moves):
     def state(self) -> State:
         """All of the state in one call."""
         return records.read_state(self._ask("state"))
+
+    @property
+    def arrived(self) -> bool:
+        """Whether it has come to the goal of its last `go_to`."""
+        return bool(_going.statuses([self])[0] == _going.ARRIVED)
 
     @property
     def details(self) -> Details:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _going
 from ._arrays import Floats, Ints, as_floats
-from ._checks import whole
+from ._checks import VectorLike, vector, whole
 from ._link import Client
 from .character import Character
 from .errors import CharacterRemoved, InvalidArgument
@@ -140,6 +141,69 @@ class Crowd:
 
     def teleport(self, positions: ArrayLike) -> None:
         self._link.send("teleport", self._rows(self._spread("positions", positions, 3)).tobytes())
+
+    def go_to(
+        self,
+        goals: ArrayLike,
+        *,
+        avoid: Iterable[int] | None = None,
+        speeds: ArrayLike = 0,
+        within: float = 0,
+        route: bool = True,
+        where: ArrayLike = True,
+    ) -> None:
+        """Has each character find its way to its goal, round the others and facing the way that it walks.
+
+        avoid   bodies that move, such as a robot. All of the client's walkers steer round them until another
+                list is given
+        speeds  m/s; 0 is each one's `move_speed`
+        within  how near counts as arrived; 0 is a sixth of the radius
+        route   False heads straight for the goal, and needs no survey
+        where   which characters to send. The others carry on
+
+        The first call surveys the ground round the characters and their goals; see `survey`. `move`, `drive`
+        and `reset` end a trip.
+        """
+        ends, paces = self._spread("goals", goals, 3), self._spread("speeds", speeds)
+        sent = np.flatnonzero(self._spread("where", where))
+        if len(sent):
+            _going.go_to([self._members[i] for i in sent], ends[sent], avoid, paces[sent], within, route)
+
+    def survey(
+        self,
+        low: VectorLike,
+        high: VectorLike,
+        *,
+        avoid: Iterable[int] | None = None,
+        spacing: float = 0,
+        jump_height: float = 0,
+    ) -> None:
+        """Finds where the characters can get to between two corners, for `go_to` and `sample_points`.
+
+        Bodies count as they now stand, but for those to avoid, so call it again when scenery has moved.
+        `spacing` is that of the points tried, by default 1.5 radii. With `jump_height`, routes may jump.
+        """
+        corners = np.array([vector("low", low), vector("high", high)])
+        _going.avoid(self._members, avoid)
+        _going.survey(self._members, corners[0], corners[1], spacing, jump_height, is_explicit=True)
+
+    def sample_points(self, count: int | None = None, *, apart: float = 1, random: Any = None) -> Floats:
+        """Random places on open ground that the first character can reach, by default one for each character.
+
+        `random` is a seed or a NumPy generator. Without a `survey`, they lie within about 10 m of the crowd.
+        """
+        points = _going.reachable_points(self._members)
+        return _going.sample(points, len(self) if count is None else count, apart, random)
+
+    @property
+    def arrived(self) -> NDArray[np.bool_]:
+        """Which have come to the goal of their last `go_to`."""
+        return np.equal(self._read("trip", _going.TRIP_WIDTH)[:, 0], _going.ARRIVED)
+
+    @property
+    def lost(self) -> NDArray[np.bool_]:
+        """Which have stopped, as they know no way to their goal."""
+        return np.equal(self._read("trip", _going.TRIP_WIDTH)[:, 0], _going.NO_WAY)
 
     @property
     def state(self) -> CrowdState:

@@ -17,7 +17,6 @@ from ._checks import Vector, choice, several, whole
 from .character import Character
 from .errors import InvalidArgument
 from .records import CONTACT_WIDTH, MODES, WALKABLE, Mode
-from .snapshot import Snapshot, restore_state, save_state
 from .terraces import Terraces
 
 __all__ = ["RAY_LENGTH", "EnvState", "Level", "Observation", "ReachGoalEnv"]
@@ -80,7 +79,6 @@ class ReachGoalEnv(BulletEnv[Any]):
             raise InvalidArgument("there may be at most 1,000 rays")
         self._mode, self._continuous, self._rays = mode, continuous, _rays(rays)
         self._build, self._keeps_level = level, keep_level
-        self._untouched: Snapshot | None = None
         self.action_space = (
             spaces.Box(-1, 1, (3,), np.float32) if continuous else spaces.MultiDiscrete([3, 3, 2])
         )
@@ -105,15 +103,14 @@ class ReachGoalEnv(BulletEnv[Any]):
         return x, y, z
 
     def _lay_out(self) -> None:
-        if self._untouched and self._untouched._is_held():
-            restore_state(self._untouched)
-        else:
+        if not self._recall_world():
             self._clear_world(SUBSTEPS)
             self.level = self._build(
                 self.client, np.random.default_rng(0) if self._keeps_level else self.np_random
             )
             self.character = Character(self.client, mode=self._mode, event_mask=0)
-            self._untouched = save_state(self.client) if self._keeps_level else None
+            if self._keeps_level:
+                self._remember_world()
         start, self.goal = self._pick("start"), self._pick("goal")
         heading = self.np_random.uniform(-math.pi, math.pi)
         self.character.teleport(start)

@@ -12,7 +12,8 @@ from .errors import AmbleError, InvalidArgument
 class SavedCharacter(NamedTuple):
     settings: dict[str, Setting]
     state: bytes
-    stride: float
+    extras: list[float]
+    trip: bytes
 
 
 class SavedCharacters(NamedTuple):
@@ -25,7 +26,10 @@ class SavedCharacters(NamedTuple):
     def of(cls, link: Link) -> "SavedCharacters":
         characters = [
             SavedCharacter(
-                link.name_settings(link.ask("settings", id_)), link.save(id_), link.ask("stride", id_)[0]
+                link.name_settings(link.ask("settings", id_)),
+                link.save(id_),
+                link.ask("extras", id_),
+                link.save(id_, "save_trip"),
             )
             for id_ in _character_ids(link)
         ]
@@ -34,8 +38,9 @@ class SavedCharacters(NamedTuple):
     def restore(self, link: Link) -> None:
         for id_, saved in zip(_character_ids(link), self.characters, strict=True):
             link.ask_with_settings("configure", saved.settings, id_)
+            link.restore(id_, saved.trip, "restore_trip")  # first, as ending a trip changes the input
             link.restore(id_, saved.state)
-            link.ask("set_stride", id_, saved.stride)
+            link.ask("set_extras", id_, *saved.extras)
         link.send("set_pushes", self.pushes)
 
 
@@ -63,7 +68,7 @@ def _character_ids(link: Link) -> list[int]:
 
 
 def save_state(client: Client = 0) -> Snapshot:
-    """Calls `saveState`, and adds each character's state, input and settings."""
+    """Calls `saveState`, and adds each character's state, input, goal and settings."""
     link = link_to(client)
     characters = SavedCharacters.of(link)
     state_id = pybullet.saveState(physicsClientId=link.client)

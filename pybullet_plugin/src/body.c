@@ -67,7 +67,7 @@ static void look(session *s, amb_body *body, bool between_steps) {
     double size = body->state.height;
     bool moved = between_steps && differs(centre, body->centre, size) && differs(centre, body->left_at, size);
     if (moved) {
-        body->changes.moved_by_host = true;
+        body->changes.moved_by_host = body->teleported = true;
         body->changes.centre = body->centre = centre;
     }
     /* Setting a body's position also zeroes its velocity, which is not meant as a kick. */

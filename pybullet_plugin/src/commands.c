@@ -22,6 +22,11 @@ amble_result require_character(const session *s, const double *row) {
                            : amb_fail(AMBLE_STALE_ID, "the handle names no character in this world");
 }
 
+amble_result require_characters(const session *s, size_t first) {
+    for (size_t i = first; i < s->request.count; i++) AMB_TRY(require_character(s, s->request.items + i));
+    return amb_ok();
+}
+
 amble_result links_named(session *s, double body, double link, int *first, int *last) {
     rb_dynamics dynamics;
     if (!is_whole(body, 0, MAX_BODY_ID) || !robotics_read_dynamics(&s->api, (int)body, RB_BASE, &dynamics))
@@ -93,6 +98,7 @@ static amble_result create(session *s, const double *row) {
     AMB_TRY(amble_character_create(s->world, &def, &id));
     amb_body *body = s->bodies.items[s->adopting].character;
     body->character = id;
+    if (s->navigator) amble_navigator_add(s->navigator, id);
     body->handle = (double)(++s->made * handle_stride + (uint64_t)body->id);
     return REPLY(s, body->handle);
 }
@@ -129,9 +135,9 @@ static amble_result run(session *s, const command *c) {
 amble_result commands_run(session *s, const char *text) {
     size_t size = strcspn(text, " ");
     s->names = text + size;
-    static const command *const lists[] = {input_commands, reading_commands,   query_commands,
-                                           own_commands,   rollback_commands,  surface_commands,
-                                           move_commands,  attachment_commands};
+    static const command *const lists[] = {
+        input_commands,   reading_commands, query_commands,      own_commands,  rollback_commands,
+        surface_commands, move_commands,    attachment_commands, trip_commands, survey_commands};
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++)
         for (const command *c = lists[i]; c->name; c++)
             if (c->name[0] == text[0] && strncmp(c->name, text, size) == 0 && c->name[size] == 0)

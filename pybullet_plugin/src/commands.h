@@ -20,7 +20,7 @@ typedef struct command {
 
 /* Each ends with a null name. docs/pybullet-plugin.md lists them. */
 extern const command input_commands[], reading_commands[], query_commands[], rollback_commands[],
-    surface_commands[], move_commands[], attachment_commands[];
+    surface_commands[], move_commands[], attachment_commands[], trip_commands[], survey_commands[];
 
 amble_result commands_run(session *s, const char *text);
 
@@ -30,6 +30,9 @@ amble_character_id id_in(const session *s, const double *row);
 amble_result require_character(const session *s, const double *row);
 
 amble_result touching_reply(session *s, const double *row);
+
+/* Checks that the request's numbers from `first` on are all handles. */
+amble_result require_characters(const session *s, size_t first);
 
 enum { ALL_LINKS = -2 };
 /* Checks a body's id and a link's index or ALL_LINKS, and gives the range of links. */

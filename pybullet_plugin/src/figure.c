@@ -7,10 +7,13 @@
 /* Radians to either side. */
 #define FULL_SWING 0.45
 
+/* The share of a stride between one body and the next, so that a crowd does not march. */
+#define OUT_OF_STEP 0.382
+
 enum { MAX_LIMBS = 16, BASE_COORDINATES = 7 };
 
 amble_result figure_read(session *s, int body, figure *made) {
-    *made = (figure){0};
+    *made = (figure){.phase = fmod(body * OUT_OF_STEP, 1)};
     const int links = scenery_link_count(s, body);
     for (int link = 0; link < links; link++) {
         rb_dynamics dynamics;

@@ -55,7 +55,9 @@ bool query_gather(void *self, amb_body *body, amb_aabb region, amb_gather *gathe
     if (!find_nearby(s, region)) return false;
     for (size_t i = 0; i < s->nearby.count; i++) {
         part *p = scenery_part(s, s->nearby.items[i]);
-        if (p && !s->bodies.items[body_of(p->object.id)].wearer) gather_part(s, body, p, region, gather);
+        const scenery *whole = p ? &s->bodies.items[body_of(p->object.id)] : NULL;
+        if (whole && !whole->wearer && !(s->surveying && whole->avoided))
+            gather_part(s, body, p, region, gather);
     }
     return true;
 }

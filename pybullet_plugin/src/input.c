@@ -1,11 +1,17 @@
 /* The commands that drive a character, each a thin call into the public API. */
 #include "commands.h"
 
+/* The host's own input ends a trip. */
+static amble_character_id taken_over(session *s, const double *row) {
+    trips_stop(s, body_in(s, row));
+    return id_in(s, row);
+}
+
 static amble_result move(session *s, const double *row) {
-    return amble_character_move(s->world, id_in(s, row), from_array(row + 1));
+    return amble_character_move(s->world, taken_over(s, row), from_array(row + 1));
 }
 static amble_result drive(session *s, const double *row) {
-    return amble_character_drive(s->world, id_in(s, row), row[1], row[2]);
+    return amble_character_drive(s->world, taken_over(s, row), row[1], row[2]);
 }
 static amble_result face(session *s, const double *row) {
     return amble_character_set_facing(s->world, id_in(s, row), from_array(row + 1));
@@ -29,10 +35,12 @@ static amble_result crouch(session *s, const double *row) {
     return amble_character_crouch(s->world, id_in(s, row), row[1], AMBLE_ANCHOR_FEET);
 }
 static amble_result teleport(session *s, const double *row) {
+    AMB_TRY(require_character(s, row));
+    body_in(s, row)->teleported = true;
     return amble_character_teleport(s->world, id_in(s, row), from_array(row + 1));
 }
 static amble_result reset(session *s, const double *row) {
-    return amble_character_reset(s->world, id_in(s, row));
+    return amble_character_reset(s->world, taken_over(s, row));
 }
 
 static amble_result set_mode(session *s, const double *row) {
@@ -47,10 +55,11 @@ static amble_result set_locomotion(session *s, const double *row) {
 }
 
 static amble_result set_velocity(session *s, const double *row) {
-    return amble_character_set_velocity(s->world, id_in(s, row), from_array(row + 1));
+    return amble_character_set_velocity(s->world, taken_over(s, row), from_array(row + 1));
 }
 static amble_result displace(session *s, const double *row) {
-    return amble_character_displace(s->world, id_in(s, row), from_array(row + 1), row[4]);
+    AMB_REQUIRE(row[4] > 0, "seconds must be above 0");
+    return amble_character_displace(s->world, taken_over(s, row), from_array(row + 1), row[4]);
 }
 static amble_result set_parent_velocity(session *s, const double *row) {
     return amble_character_set_parent_velocity(s->world, id_in(s, row), from_array(row + 1));

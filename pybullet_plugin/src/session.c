@@ -67,6 +67,7 @@ void session_before_substep(session *s) {
     s->epoch++;
     if (new_step) s->host_epoch = s->epoch;
     pushes_apply(s, new_step);
+    trips_steer(s);
     for (size_t id = 0; id < s->bodies.count; id++)
         if (s->bodies.items[id].character) body_before_substep(s, s->bodies.items[id].character, new_step);
 }
@@ -87,10 +88,13 @@ static void drop_body(session *s, int id) {
     scenery *body = &s->bodies.items[id];
     if (body->character) {
         body->character->gone = true;
+        trips_forget(s, body->character);
         amble_character_destroy(s->world, body->character->character);
+        surveys_free_unused(s);
     }
     scenery_forget(body);
     body->serial++;
+    body->avoided = false;
     pushes_forget(s, id);
     surfaces_forget(s, id);
     attachments_forget(s, id);
@@ -125,6 +129,7 @@ void session_notify(session *s, const rb_notification *notification) {
         s->resets++;
         s->probes.count = 0;
         s->clock = -1;
+        s->unsteered = 0;
         s->joints_stale = true;
         break;
     case RB_BODY_ADDED: s->joints_stale = true; break;
@@ -145,7 +150,10 @@ void session_notify(session *s, const rb_notification *notification) {
 
 void session_free(session *s) {
     drop_everything(s);
+    amble_navigator_destroy(s->navigator);
     amble_world_destroy(s->world);
+    free((void *)s->surveys.items);
+    free(s->obstacles.items);
     free(s->bodies.items);
     free(s->nearby.items);
     free(s->probes.items);

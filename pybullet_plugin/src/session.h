@@ -2,6 +2,7 @@
 #ifndef AMBLE_PLUGIN_SESSION_H
 #define AMBLE_PLUGIN_SESSION_H
 
+#include "amble/navigation/navigator.h"
 #include "controller/memory.h"
 #include "controller/query/surfaces.h"
 #include "controller/result.h"
@@ -35,6 +36,7 @@ typedef struct part {
     bool bounded; /* `bounds` is that of the present pose */
     amb_aabb bounds;
     uint64_t moved_in;  /* the last epoch in which its pose had changed */
+    uint64_t solid_in;  /* and in which a trial found that a character meets it */
     double rays_see_it; /* until this time, Bullet's rays are trusted not to pass through it */
 } part;
 
@@ -45,8 +47,9 @@ typedef struct scenery {
     uint32_t serial;
     uint64_t read_in; /* the epoch in which the poses were read */
     bool multibody;
-    bool still;  /* nothing but the host can move it */
-    part *parts; /* the base, then the links; null until the body is met */
+    bool avoided; /* by walkers, and left out of surveys */
+    bool still;   /* nothing but the host can move it */
+    part *parts;  /* the base, then the links; null until the body is met */
     int part_count;
 } scenery;
 
@@ -99,6 +102,10 @@ struct amb_body {
     double handle;
     bool gone; /* Bullet has removed it, and may have reused the id */
     bool enabled, written;
+    amble_survey *survey; /* one of the session's, or null */
+    amble_trip trip;      /* the last that it was sent on; its size is 0 before the first */
+    bool teleported;      /* since it was last steered */
+
     body_shape shape;
     figure figure;
     AMB_ARRAY(attachment) attachments;
@@ -178,6 +185,12 @@ typedef struct session {
     AMB_ARRAY(push) pushes;
     AMB_ARRAY(push) pressing; /* those now applied as forces */
 
+    amble_navigator *navigator; /* null until it is needed */
+    AMB_ARRAY(void *) surveys;
+    AMB_ARRAY(amble_obstacle) obstacles;
+    double unsteered; /* seconds until walkers are next steered */
+    bool surveying;
+
     int adopting; /* the body for the character being made */
 
     const char *names; /* the settings that the running command names */
@@ -213,6 +226,19 @@ int scenery_link_count(session *s, int body); /* of a body that exists */
 void scenery_forget(scenery *body);
 /* Gives it the group and mask that Bullet would, or none, so that no body or ray meets it. */
 void scenery_set_solid(session *s, amble_object object, bool solid);
+
+/* trips.c */
+amble_result trips_open(session *s);
+void trips_steer(session *s);
+/* Hands the character back to the host's input. */
+void trips_stop(session *s, const amb_body *body);
+void trips_forget(session *s, const amb_body *body);
+
+/* surveys.c */
+void surveys_free_unused(session *s);
+
+/* obstacles.c */
+void obstacles_update(session *s);
 
 /* surfaces.c */
 void surfaces_forget(session *s, int body);

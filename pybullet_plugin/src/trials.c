@@ -8,16 +8,23 @@
 /* In the character's radii: how near is near, and how deep the trial goes. */
 #define NEAR_RADII 0.5
 #define TRIAL_RADII 0.1
+/* What faces up within this cosine is likely to be ground. */
+#define GROUND_COSINE 0.7
 /* Seconds for which a verdict is trusted, and for which one that is not in use is kept. */
 #define TRUSTED_SECONDS 0.5
 #define KEPT_SECONDS 10
+
+/* Half a tick keeps rounding from deciding it. */
+static bool is_older(const session *s, double time, double seconds) {
+    return s->time - time > seconds + s->seconds / 2;
+}
 
 /* Null for want of memory. */
 static verdict *verdict_on(session *s, amb_body *body, const part *p) {
     verdict *spare = NULL;
     for (verdict *v = body->verdicts.items; v < body->verdicts.items + body->verdicts.count; v++) {
         if (v->object == p->object.id && v->serial == p->object.serial) return v;
-        if (s->time > v->used_at + KEPT_SECONDS) spare = v;
+        if (is_older(s, v->used_at, KEPT_SECONDS)) spare = v;
     }
     if (!s->ticking || (!spare && !RESERVE(body->verdicts, body->verdicts.count + 1))) return NULL;
     if (!spare) spare = &body->verdicts.items[body->verdicts.count++];
@@ -76,7 +83,7 @@ static bool passes_trial(session *s, amb_body *body, amble_object object, const 
 static void review(session *s, amb_body *body, part *p, verdict *v) {
     const double near = NEAR_RADII * body->state.radius, skin = AMB_SKIN_METRES * s->units_per_metre,
                  stride = 2 * s->seconds * length(sub(body->velocity, p->object.velocity));
-    const bool due = v->known ? s->time > v->reached_at + TRUSTED_SECONDS &&
+    const bool due = v->known ? is_older(s, v->reached_at, TRUSTED_SECONDS) &&
                                     (v->passes || is_blocked_by(s, body, v->object))
                               : length(sub(body->centre, v->clear_at)) + stride > near / 2;
     if (!due && p->moved_in != s->epoch) return;
@@ -84,7 +91,11 @@ static void review(session *s, amb_body *body, part *p, verdict *v) {
     const bool is_near = find_nearest(s, body, p, due || !v->known ? near + stride : 0, &nearest),
                overlaps = is_near && nearest.distance < -2 * skin;
     if (is_near && (due || !v->known || (overlaps && !v->overlapped))) {
-        v->passes = passes_trial(s, body, v->object, &nearest);
+        /* A whole crowd meets its floor in one tick, and one trial does for them all. */
+        const bool is_common_ground = p->solid_in == s->epoch && !overlaps &&
+                                      dot(from_array(nearest.normal), body->state.up) > GROUND_COSINE;
+        v->passes = !is_common_ground && passes_trial(s, body, v->object, &nearest);
+        if (!v->passes) p->solid_in = s->epoch;
         v->known = true;
         v->reached_at = s->time;
     } else if (due && v->known) {

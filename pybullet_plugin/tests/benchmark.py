@@ -76,8 +76,8 @@ GROUNDS: dict[str, Callable[[float], object]] = {
 VELOCITY = SPEED * math.cos(0.3), SPEED * math.sin(0.3), 0
 
 
-def characters(spots: Floats, mode: Mode) -> tuple[list[int], Walk]:
-    crowd = amble.Crowd(0, spots, mode=mode)
+def characters(spots: Floats, mode: Mode, figure: bool) -> tuple[list[int], Walk]:
+    crowd = amble.Crowd(0, spots, mode=mode, figure=figure)
     return crowd.bodies.tolist(), lambda: crowd.move(VELOCITY)
 
 
@@ -94,13 +94,13 @@ def capsules(spots: Floats) -> tuple[list[int], Walk]:
     return bodies, walk
 
 
-def measure(ground: str, count: int, mode: Mode | None) -> tuple[float, float]:
+def measure(ground: str, count: int, mode: Mode | None, figure: bool) -> tuple[float, float]:
     """Microseconds for each walker and tick, and the mean distance covered."""
     pybullet.resetSimulation()
     pybullet.setGravity(0, 0, -9.81)
     GROUNDS[ground](count * SPACING / 2 + 10)
     spots = np.array([(0, (i - count / 2) * SPACING, 0.01) for i in range(count)])
-    bodies, walk = characters(spots, mode) if mode else capsules(spots)
+    bodies, walk = characters(spots, mode, figure) if mode else capsules(spots)
     for _ in range(60):
         pybullet.stepSimulation()
     before = [pybullet.getBasePositionAndOrientation(body)[0] for body in bodies]
@@ -119,6 +119,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--mode", choices=MODES, default="kinematic")
     parser.add_argument("--ground", choices=GROUNDS, action="append")
+    parser.add_argument("--figure", action="store_true")
     options = parser.parse_args()
     if options.walkers < 1 or options.runs < 1:
         parser.error("--walkers and --runs must be at least 1")
@@ -126,7 +127,7 @@ def main() -> None:
     print("| Ground | Amble, µs | Peer, µs | Amble ÷ peer | Amble, m | Peer, m |\n|---|---|---|---|---|---|")
     for ground in options.ground or GROUNDS:
         runs = [
-            [measure(ground, options.walkers, mode) for mode in (options.mode, None)]
+            [measure(ground, options.walkers, mode, options.figure) for mode in (options.mode, None)]
             for _ in range(options.runs)
         ]
         (ours, our_way), (theirs, their_way) = np.median(runs, axis=0)

@@ -103,9 +103,9 @@ def test_random_commands_never_break_the_plugin(client):
         "state move drive jump teleport contacts events face jump_to_height release_jump launch resize "
         "reset mode locomotion ignore fits session units create setting_names defaults settings configure "
         "characters save restore pushes set_pushes more unknown crouch velocity displace correct "
-        "enabled gravity up plane_normal base details eye movement touching stride set_stride scan free_spot "
+        "enabled gravity up plane_normal base details eye movement touching extras set_extras scan free_spot "
         "predict sweep ray slide simulate surface add_dash add_mantle remove_move active dash glide let_go "
-        "parent_velocity attach detach attachments"
+        "parent_velocity attach detach attachments go stop trip avoid avoided save_trip restore_trip spots"
     )
     values = [0, 1, 1, 1, 2, -1, -2, 0.5, 3, 8, 1e13, -1e300, math.nan, math.inf]
     accepted = 0
