@@ -121,6 +121,8 @@ class Link:
             is_named = name == "shape" and isinstance(value, str)
             given = _checks.choice(name, value, SHAPES) if is_named else value
             values.append(_checks.number(name, given, largest=1e30))
+            if name == "shape" and values[-1] >= len(SHAPES):
+                _checks.choice(name, value, SHAPES)
             if kind is bool and values[-1] not in (0, 1):
                 raise InvalidArgument(f"{name} must be True or False, not {value!r}")
             if kind is int and not (values[-1].is_integer() and 0 <= values[-1] < 2**32):

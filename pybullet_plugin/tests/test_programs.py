@@ -193,12 +193,24 @@ def test_the_c_example_climbs_its_stairs():
     assert (failed.returncode, failed.stderr.strip()) == (1, "create step_height: the plugin is not loaded")
 
 
+def run_examples(page):
+    names = {}
+    for example in re.findall(
+        r"```python\n(.*?)```", (Path(__file__).parents[2] / page).read_text(), re.DOTALL
+    ):
+        exec(example, names)
+    return names
+
+
 def test_the_examples_in_the_manual_run(client):
     p.disconnect(client)
-    manual = (Path(__file__).parents[2] / "docs/pybullet.md").read_text()
-    names = {}
-    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        exec(example, names)
-    assert names["hero"].position == approx((1.5, 0, 0), abs=0.02)
+    names = run_examples("docs/pybullet.md")
+    assert names["hero"].velocity == approx((1.5, 0, 0), abs=0.02)
     assert names["standing"].all()
-    assert names["observation"].shape == (41,)
+    assert names["crowd"].arrived.all()
+    assert run_examples("docs/pybullet-environments.md")["observation"].shape == (41,)
+
+
+def test_the_example_in_the_readme_runs(client):
+    p.disconnect(client)
+    assert run_examples("README.md")["crowd"].positions[:, 0] == approx([3] * 5, abs=0.1)

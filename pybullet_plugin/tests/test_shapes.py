@@ -171,6 +171,23 @@ def test_the_camera_sees_its_outline(client, shape):
     assert (seen.any(0).sum() / 20, seen.any(1).sum() / 20) == approx(SIZES[shape][::2], abs=0.11)
 
 
-def test_an_unknown_shape_is_answered_with_the_names(client):
+def test_a_lying_capsules_body_pitches_with_the_ground(client):
+    tilt = p.getQuaternionFromEuler((0, -0.3, 0))
+    p.createMultiBody(
+        0,
+        p.createCollisionShape(
+            p.GEOM_MESH, vertices=[(x, y, z) for x in (-5, 5) for y in (-5, 5) for z in (-1, 0)]
+        ),
+        -1,
+        (0, 0, 0),
+        tilt,
+    )
+    hero = amble.Character(client, (0, 0, 0.3), shape="lying_capsule", pitch_with_ground=True)
+    run(1.5)
+    assert p.getBasePositionAndOrientation(hero.body)[1] == approx(tilt, abs=0.01)
+
+
+@pytest.mark.parametrize("unknown", ["cone", 4])
+def test_an_unknown_shape_is_answered_with_the_names(client, unknown):
     with pytest.raises(amble.InvalidArgument, match="shape must be one of 'capsule', 'cylinder'"):
-        amble.Character(client, shape="cone")
+        amble.Character(client, shape=unknown)
