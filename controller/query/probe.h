@@ -37,8 +37,8 @@ typedef struct amb_probe {
     vec span;            /* of the axis */
     double radius;       /* with the skin */
     double rounding;     /* of the foot, with the skin: the radius, or for a flat base its margin */
-    bool has_form;       /* other than the upright capsule */
     double slope_cosine; /* the cosine of the character's slope limit */
+    bool has_form;       /* other than the upright capsule */
     bool dynamic;
     const amb_separation_plane *separations;
     int separation_count;
