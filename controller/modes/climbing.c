@@ -20,10 +20,7 @@ static vec aim_climber(const amble_tick *tick, vec asked) {
 static bool climbing_applies(const amble_tick *tick, vec asked) {
     const amb_motion *motion = amb_motion_of(tick);
     if (is_zero(motion->medium.ladder_normal) || motion->jumping) return false;
-    bool at_foot =
-        amb_is_grounded(motion) ||
-        (amb_is_at_ground(tick) && dot(motion->ground.normal, motion->up) >= motion->ground.slope_cosine);
-    return !at_foot || dot(aim_climber(tick, asked), motion->up) > 0;
+    return !amb_is_at_ground(tick) || dot(aim_climber(tick, asked), motion->up) > 0;
 }
 
 /* One that catches hold turns the speed that it had, rather than fly on past. */

@@ -98,5 +98,7 @@ vec amb_displacement(const amble_mover *handle) {
 
 bool amb_is_at_ground(const amble_tick *tick) {
     const amb_motion *motion = amb_motion_of(tick);
-    return motion->ground_found && motion->ground_distance <= AMB_AT_GROUND_RADII * tick->settings->radius;
+    return amb_is_grounded(motion) ||
+           (motion->ground_found && motion->ground_distance <= AMB_AT_GROUND_RADII * tick->settings->radius &&
+            dot(motion->ground.normal, motion->up) >= motion->ground.slope_cosine);
 }

@@ -32,7 +32,7 @@ vec amb_passive_move(const amble_tick *tick, const amb_plan *plan, const amb_tra
 /* The same with the steered part. */
 vec amb_displacement(const amble_mover *handle);
 
-/* Whether something lies just under the feet. */
+/* Whether walkable ground lies just under the feet. */
 bool amb_is_at_ground(const amble_tick *tick);
 
 #endif

@@ -137,6 +137,21 @@ static void a_swimmer_jumps_out_onto_a_bank(amble_mode mode) {
     }
 }
 
+static void a_swimmer_that_leans_on_a_steep_bank_goes_on_swimming(amble_mode mode) {
+    SWEEP(degrees, 55, 85) AT_EACH_RATE(r) {
+        add_sea(&r, 1.3, xyz(0, 0, 0));
+        add_slope(&r.f, degrees);
+        drop(&r, mode, xyz(-1.6, 0, 0), NULL);
+        CHECK_OK(amble_character_teleport(WHO(r), xyz(-1.6, 0, -state_of(r.who).height / 1.3)));
+        walk(r.who, state_of(r.who).height / 2, 0); /* any faster rides up the bank and out of the water */
+        run_tick(&r.f);
+        EACH_TICK(&r.f, 5)
+        if (!CHECK_EQUAL(state_of(r.who).locomotion, AMBLE_SWIMMING) || !CHECK(state_of(r.who).can_jump))
+            break;
+        CHECK(state_of(r.who).contact_count > 0);
+    }
+}
+
 /* A wall 4 m high at x = 1, with a ladder that reaches a little above it. */
 static void add_tower(const rig *r) {
     const amble_surface ladder = medium_surface(AMBLE_LADDER);
@@ -226,6 +241,7 @@ const test_case media_tests[] = {IN_BOTH_MODES(a_flyer_moves_freely_and_slides_a
                                  IN_BOTH_MODES(what_sinks_walks_on_the_bottom_and_can_swim_up),
                                  IN_BOTH_MODES(a_walker_wades_in_from_a_beach_and_out_again),
                                  IN_BOTH_MODES(a_swimmer_jumps_out_onto_a_bank),
+                                 IN_BOTH_MODES(a_swimmer_that_leans_on_a_steep_bank_goes_on_swimming),
                                  IN_BOTH_MODES(a_ladder_turns_toward_and_away_into_up_and_down),
                                  IN_BOTH_MODES(a_climber_gets_over_the_top),
                                  IN_BOTH_MODES(a_ladder_is_taken_from_the_top),
