@@ -107,28 +107,40 @@ void amb_turn_shape(amb_mover *mover, vec facing) {
     }
 }
 
-/* The level of walkable ground at `reach` ahead of the feet, as far up or down as slopes and a step go. */
-static bool find_level_ahead(amb_mover *mover, double reach, double *level) {
-    const double range =
-        fabs(reach) * lesser(mover->slope_tangent, steepest_pitch_tangent) + mover->settings->step_height;
+/* Walkable ground at `reach` ahead of the feet, as far up or down as slopes and a step go over `span`. */
+static bool find_ground_ahead(amb_mover *mover, double reach, double span, amb_contact *hit) {
+    const double step = mover->settings->step_height,
+                 range = span * lesser(mover->slope_tangent, steepest_pitch_tangent) + step;
     const vec up = mover->probe.up,
               feet = along(along(mover->centre, mover->figure.facing, reach), up, -mover->probe.radius);
-    /* From no higher than its own top, or a roof would be taken for the ground. */
+    /* From no higher than its own top, or a roof would be taken for the ground. And to further down by what
+     * pitching over a step lifts it, or it would lose that ground, sink, and find it again. */
     const double top = lesser(range, reach * mover->figure.pitch + mover->height);
-    amb_contact hit;
-    if (!amb_probe_ray(&mover->probe, along(feet, up, top), scale(up, -top - range), &hit) ||
-        !amb_in_zone(mover, &hit) || (hit.flags & (AMB_OBJECT_LIGHT | AMB_OBJECT_SMALL)))
-        return false;
-    *level = amb_along_up(mover, hit.point);
-    return true;
+    return amb_probe_ray(&mover->probe, along(feet, up, top), scale(up, -top - range - step / 2), hit) &&
+           amb_in_zone(mover, hit) && !(hit->flags & (AMB_OBJECT_LIGHT | AMB_OBJECT_SMALL));
+}
+
+/* Whether the ground under its middle stands further over the line between its ends than a step and the
+ * slopes explain. To lie along that line would lift it off a ledge that only one end is past. */
+static bool has_end_over_drop(amb_mover *mover, double reach, const amb_contact *front,
+                              const amb_contact *back) {
+    amb_contact middle;
+    if (!find_ground_ahead(mover, 0, reach, &middle)) return false;
+    const vec facing = mover->figure.facing;
+    const double slope =
+        greater(fabs(amb_rise(mover, front->normal, facing)), fabs(amb_rise(mover, back->normal, facing)));
+    return amb_along_up(mover, sub(middle.point, mix(front->point, back->point, 0.5))) >
+           mover->settings->step_height / 2 + slope * reach + mover->probe.tolerance.skin;
 }
 
 /* As a sine. With an end over a drop, it follows the face that it stands on. */
 static double pitch_of_ground(amb_mover *mover) {
     const double reach = mover->probe.form.half.x;
-    double front, back, gradient = amb_rise(mover, mover->ground.face, mover->figure.facing);
-    if (reach > 0 && find_level_ahead(mover, reach, &front) && find_level_ahead(mover, -reach, &back))
-        gradient = (front - back) / (2 * reach);
+    double gradient = amb_rise(mover, mover->ground.face, mover->figure.facing);
+    amb_contact front, back;
+    if (reach > 0 && find_ground_ahead(mover, reach, reach, &front) &&
+        find_ground_ahead(mover, -reach, reach, &back) && !has_end_over_drop(mover, reach, &front, &back))
+        gradient = amb_along_up(mover, sub(front.point, back.point)) / (2 * reach);
     gradient = clamp(gradient, -steepest_pitch_tangent, steepest_pitch_tangent);
     return gradient / sqrt(1 + square(gradient));
 }

@@ -102,6 +102,8 @@ static double steepness(const amb_mover *mover, vec normal) {
 static bool is_real_drop(const amb_mover *mover, const amb_ground *below) {
     vec way = sub(below->tread, mover->ground.tread);
     double slope = greater(steepness(mover, below->face), steepness(mover, mover->ground.face));
+    /* The two may be under either end of a shape that lies along stairs. */
+    if (mover->figure.pitch != 0) slope = greater(slope, steepness(mover, mover->probe.form.pose.z));
     return -amb_along_up(mover, way) > mover->settings->step_height + mover->probe.tolerance.skin +
                                            slope * length(flatten(way, mover->probe.up));
 }

@@ -68,6 +68,37 @@ static void pitching_does_not_raise_the_step_limit(amble_mode mode) {
     }
 }
 
+static void it_rests_beside_a_drop_of_any_depth(amble_mode mode) {
+    SWEEP(limit, 10, 45) SWEEP(depth, 0.3, 0.5, 0.65, 0.9) SWEEP(inset, -0.15, 0.05, 0.25) {
+        set_case("slopes to %g, %g m deep, %g m in", limit, depth, inset);
+        amble_settings settings = pitching();
+        settings.slope_limit = limit;
+        rig r = {.f = open_on_floor(60, false)};
+        add_block(&r.f, xyz(0, -5, 0), xyz(9, 5, depth));
+        enter(&r, mode, xyz(inset, 0, depth), &settings);
+        run_for(&r.f, 1.5);
+        const amble_state rested = state_of(r.who);
+        EACH_TICK(&r.f, 0.2) CHECK_VEC(feet_of(r.who), rested.position, 0);
+        if (depth > STEP_HEIGHT && inset > 0) CHECK_NEAR(rested.pitch, 0, 1e-3);
+        close_fixture(&r.f);
+    }
+}
+
+static void it_keeps_the_ground_in_a_run_down_steep_stairs(amble_mode mode) {
+    SWEEP(rate, 30, 60, 240) SWEEP(rise, 0.17, 0.28) {
+        set_case("%g Hz, steps of %g m", rate, rise);
+        amble_settings settings = pitching();
+        settings.length = 1.8;
+        rig r = {.f = open_on_floor(rate, false)};
+        for (int i = 0; i < 8; i++) add_block(&r.f, xyz(2 + 0.3 * i, -5, 0), xyz(9, 5, rise * (i + 1)));
+        enter(&r, mode, xyz(6, 0, 8 * rise), &settings);
+        walk(r.who, -6, 0);
+        EACH_TICK(&r.f, 1.2) if (!CHECK(is_grounded(r.who))) break;
+        CHECK_NEAR(feet_of(r.who).z, 0, TOUCH);
+        close_fixture(&r.f);
+    }
+}
+
 static void a_blob_holds_the_pitch(amble_mode mode) {
     fixture f = open_fixture(60, NULL);
     add_slope(&f, 35);
@@ -92,4 +123,7 @@ static void a_blob_holds_the_pitch(amble_mode mode) {
 const test_case pitching_tests[] = {IN_BOTH_MODES(it_lies_along_a_slope_whichever_way_it_faces),
                                     IN_BOTH_MODES(it_keeps_the_ground_over_a_hill_and_stairs),
                                     IN_BOTH_MODES(pitching_does_not_raise_the_step_limit),
-                                    IN_BOTH_MODES(a_blob_holds_the_pitch), END_OF_TESTS};
+                                    IN_BOTH_MODES(it_rests_beside_a_drop_of_any_depth),
+                                    IN_BOTH_MODES(it_keeps_the_ground_in_a_run_down_steep_stairs),
+                                    IN_BOTH_MODES(a_blob_holds_the_pitch),
+                                    END_OF_TESTS};

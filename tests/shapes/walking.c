@@ -112,6 +112,38 @@ static void add_grid(const fixture *f, double degrees, amble_vec3 centre) {
                turn_about(xyz(0, 1, 0), -degrees));
 }
 
+static void one_that_stays_on_ledges_slides_along_them(amble_mode mode) {
+    EACH_SHAPE(shape) SWEEP(mesh, 0, 1) SWEEP(heading, 0, 25) SWEEP(speed, 0.5, 4) {
+        set_case("shape %g, mesh %g, heading %g, %g m/s", shape, mesh, heading, speed);
+        amble_settings settings = shaped(shape);
+        settings.stay_on_ledges = true;
+        rig r = {.f = open_on_floor(60, mesh != 0)};
+        add_block(&r.f, xyz(-9, -9, 0), xyz(0, 9, 2));
+        enter(&r, mode, xyz(0, 0, 2), &settings);
+        face(r.who, heading);
+        walk(r.who, speed, speed / 2);
+        EACH_TICK(&r.f, 3) if (!CHECK(is_grounded(r.who))) break;
+        CHECK_NEAR(feet_of(r.who).y, 1.5 * speed, 0.02);
+        CHECK_NEAR(feet_of(r.who).z, 2, TOUCH);
+        close_fixture(&r.f);
+    }
+}
+
+static void another_character_does_not_turn_a_flat_base_off_a_ledge(amble_mode mode) {
+    EACH_FLAT_SHAPE(shape) {
+        set_case("shape %g", shape);
+        const amble_settings settings = shaped(shape);
+        rig r = {.f = open_on_floor(60, false)};
+        add_block(&r.f, xyz(-9, -9, 0), xyz(0, 9, 2));
+        spawn_settled(&r.f, mode, xyz(-0.2, 0, 2), NULL);
+        enter(&r, mode, xyz(0.2, -2, 2), &settings);
+        face(r.who, 90);
+        walk(r.who, 0, 1.5);
+        EACH_TICK(&r.f, 3) if (!CHECK(is_grounded(r.who))) break;
+        close_fixture(&r.f);
+    }
+}
+
 static void seams_are_not_felt(amble_mode mode) {
     EACH_SHAPE(shape) SWEEP(degrees, 0, 30) SWEEP(heading, 0, 20) SWEEP(rate, 30, 240) {
         set_case("shape %g, %g degrees, heading %g, %g Hz", shape, degrees, heading, rate);
@@ -166,6 +198,8 @@ const test_case walking_tests[] = {IN_BOTH_MODES(a_wall_stops_it_at_its_own_surf
                                    IN_BOTH_MODES(stairs_are_walked_up_and_down_at_full_pace),
                                    IN_BOTH_MODES(the_slope_limit_is_exact),
                                    IN_BOTH_MODES(a_flat_base_stands_level_while_any_of_it_is_on_a_ledge),
+                                   IN_BOTH_MODES(one_that_stays_on_ledges_slides_along_them),
+                                   IN_BOTH_MODES(another_character_does_not_turn_a_flat_base_off_a_ledge),
                                    IN_BOTH_MODES(seams_are_not_felt),
                                    IN_BOTH_MODES(a_steep_mesh_is_slid_down),
                                    IN_BOTH_MODES(a_jump_meets_a_ceiling_with_its_top),
