@@ -180,16 +180,23 @@ bool Body::has_shape_of(const amb_body_state &state) const {
     return state.radius == radius && state.height == height && state.length == length && state.shape == shape;
 }
 
+btConvexShape *Body::flat_shape_for(const amb_body_state &state) {
+    if (shape != AMBLE_LENT_SHAPE) return cold.own_flat_shape.make(state, axis);
+    if (height == 2 * state.lent->half.z) return static_cast<btConvexShape *>(cold.host_shape);
+    cold.own_squashed_shape.resize(*state.lent, height);
+    return &cold.own_squashed_shape;
+}
+
 btCollisionShape *Body::shape_for(const amb_body_state &state) {
-    if (shape == AMBLE_BOX || shape == AMBLE_CYLINDER) return cold.own_flat_shape.make(state, axis);
-    if (shape == AMBLE_LENT_SHAPE) {
-        cold.own_squashed_shape.resize(*state.lent, height);
-        return height == 2 * state.lent->half.z ? cold.host_shape : &cold.own_squashed_shape;
+    const btScalar reach =
+        keeps_contacts ? btScalar(AMB_TOUCH_METRES * amb_world_def(host.world)->units_per_metre) : 0;
+    if (shape != AMBLE_CAPSULE && shape != AMBLE_LYING_CAPSULE) {
+        btConvexShape *flat = flat_shape_for(state);
+        return keeps_contacts ? cold.own_reaching_shape.wrap(*flat, reach) : flat;
     }
     const bool lies = shape == AMBLE_LYING_CAPSULE;
     cold.own_capsule.resize(lies ? (axis + 1) % 3 : axis, radius, lies ? greater(length, height) : height);
-    cold.own_capsule.reach =
-        keeps_contacts ? btScalar(AMB_TOUCH_METRES * amb_world_def(host.world)->units_per_metre) : 0;
+    cold.own_capsule.reach = reach;
     const bool fits_hosts =
         !lies && !keeps_contacts && radius == cold.host_radius && height == cold.host_height;
     return fits_hosts ? cold.host_shape : &cold.own_capsule;

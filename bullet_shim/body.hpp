@@ -6,6 +6,7 @@
 #include "bullet_shim/host.hpp"
 #include "bullet_shim/lent_shape.hpp"
 #include "bullet_shim/neighbourhood.hpp"
+#include "bullet_shim/reaching_shape.hpp"
 
 class btRigidBody;
 
@@ -44,6 +45,7 @@ class Body {
         Capsule own_capsule;
         FlatShape own_flat_shape;
         SquashedShape own_squashed_shape;
+        ReachingShape own_reaching_shape;
         btCollisionShape *host_shape = nullptr;
         double host_radius = 0, host_height = 0; // where that is a capsule or a sphere
         int group = 0, mask = 0;
@@ -136,6 +138,7 @@ class Body {
     void leave_world();
     bool has_shape_of(const amb_body_state &state) const;
     void borrow_shape(amb_body_def &def);
+    btConvexShape *flat_shape_for(const amb_body_state &state);
     btCollisionShape *shape_for(const amb_body_state &state);
     void update_shape(const amb_body_state &state);
     void turn(const amb_body_state &state);

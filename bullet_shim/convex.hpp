@@ -7,6 +7,19 @@
 
 namespace amble {
 
+struct Rounded {
+    btVector3 core; // half extents
+    double margin;
+};
+
+// Bullet takes the margin out of the extents, which leaves a thin shape a negative core. That gets a thinner
+// margin here, so that its surface stays where it was asked for.
+template <class Shape> Rounded rounded(const Shape &shape) {
+    const btVector3 &core = shape.getHalfExtentsWithoutMargin();
+    const btScalar lack = btMin(btMax(-core[core.minAxis()], btScalar(0)), shape.getMargin());
+    return {(core + btVector3(lack, lack, lack)).absolute(), shape.getMargin() - lack};
+}
+
 // The shape must be convex.
 amb_convex convex_from(const btCollisionShape &shape, const amb_pose &pose);
 

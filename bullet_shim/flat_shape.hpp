@@ -24,10 +24,16 @@ class FlatShape {
             : axis == 1              ? &shape.emplace<btCylinderShape>(half)
                                      : &shape.emplace<btCylinderShapeZ>(half);
         made->setMargin(half[half.minAxis()] * margin_share);
+        made->setUserIndex(mark);
         return made;
     }
 
+    // Whether it is one of these, whose character moves with sharp edges.
+    static bool is(const btCollisionShape &other) { return other.getUserIndex() == mark; }
+
   private:
+    // Hosts take any negative index for none.
+    static constexpr int mark = -0x416d62;
     // Bullet rounds the edges by the margin, and needs one to keep its contacts exact.
     static constexpr btScalar margin_share = btScalar(0.05);
     std::variant<std::monostate, btBoxShape, btCylinderShapeX, btCylinderShape, btCylinderShapeZ> shape;

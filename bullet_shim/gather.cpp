@@ -1,6 +1,7 @@
 // Copies the true surfaces of Bullet's shapes out to the controller.
 #include "bullet_shim/body.hpp"
 #include "bullet_shim/compat/capsule_fit.hpp"
+#include "bullet_shim/convex.hpp"
 #include "bullet_shim/leaves.hpp"
 
 namespace amble {
@@ -10,19 +11,6 @@ void copy_round(const Leaf &leaf, vec half_axis, double radius, amb_gather *sink
     const amb_capsule capsule = {point_to_world(&leaf.pose, negate(half_axis)),
                                  point_to_world(&leaf.pose, half_axis), radius};
     amb_gather_capsule(sink, &capsule, leaf.child);
-}
-
-struct Rounded {
-    btVector3 core; // half extents
-    double margin;
-};
-
-// Bullet takes the margin out of the extents, which leaves a thin shape a negative core. That gets a thinner
-// margin here, so that its surface stays where it was asked for.
-template <class Shape> Rounded rounded(const Shape &shape) {
-    const btVector3 &core = shape.getHalfExtentsWithoutMargin();
-    const btScalar lack = btMin(btMax(-core[core.minAxis()], btScalar(0)), shape.getMargin());
-    return {(core + btVector3(lack, lack, lack)).absolute(), shape.getMargin() - lack};
 }
 
 // Bullet centres both cylinders and cones halfway up.
@@ -96,15 +84,35 @@ void copy_object(Host &host, const btCollisionObject &object, const amb_pose &po
     if (queried) amb_gather_queried(sink, bounds_of(*object.getCollisionShape(), transform_from(pose)));
 }
 
-// Guests meet capsule to capsule, or the corner of one's box would shove another without being stopped.
+void copy_sharp(const Leaf &leaf, amb_gather *sink) {
+    if (leaf.shape.getShapeType() == BOX_SHAPE_PROXYTYPE) {
+        const btVector3 half = static_cast<const btBoxShape &>(leaf.shape).getHalfExtentsWithMargin();
+        return amb_gather_box(sink, &leaf.pose, from_bullet(half), 0, leaf.child);
+    }
+    const auto &cylinder = static_cast<const btCylinderShape &>(leaf.shape);
+    const int up_axis = cylinder.getUpAxis();
+    copy_frustum(leaf, up_axis, 2.0 * cylinder.getHalfExtentsWithMargin()[up_axis], cylinder.getRadius(),
+                 cylinder.getRadius(), 0, sink);
+}
+
+// A guest meets a character as it meets the guest, or the corner of one's box would shove the other without
+// being stopped.
 bool copy_character(const Body &guest, const btCollisionObject &object, const amb_pose &pose,
-                    amb_gather *sink) {
+                    const amb_aabb &region, amb_gather *sink) {
     if (!is_character(object) || is_sensor(object) || !object.getCollisionShape()->isConvex()) return false;
-    if (guest.host.meets_true_ghosts && is_ghost(object)) return false;
     const vec up = guest.upward();
     // Only another guest tolerates an overlap; any other character would back away.
     const double clearance =
         is_ghost(object) ? 0 : detail::thinning_metres * amb_world_def(guest.host.world)->units_per_metre;
+    if (guest.host.meets_true_shapes) {
+        const btCollisionShape &shape = ReachingShape::unwrap(*object.getCollisionShape());
+        if (FlatShape::is(shape))
+            copy_sharp({shape, pose, -1}, sink);
+        else
+            copy_object(guest.host, object, pose, region, sink);
+        amb_gather_pad(sink, clearance);
+        return true;
+    }
     const detail::CapsuleFit fit =
         detail::fit_capsule(*static_cast<const btConvexShape *>(object.getCollisionShape()),
                             object.getWorldTransform().getBasis(), to_bullet(up));
@@ -172,7 +180,7 @@ bool Host::gather(Body &body, const amb_aabb &region, amb_gather *sink) {
         if (is_soft(*object) || !body.meets(*object)) continue;
         const amb_object description = describe(*object);
         bool wanted = amb_gather_object(sink, &description);
-        if (wanted && !(is_guest() && copy_character(body, *object, description.pose, sink)))
+        if (wanted && !(is_guest() && copy_character(body, *object, description.pose, region, sink)))
             copy_object(*this, *object, description.pose, region, sink);
         if (!is_query && !body.filter_contacts(*object, wanted && amb_gather_is_solid(sink))) return false;
     }

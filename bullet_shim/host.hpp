@@ -63,7 +63,7 @@ class Host {
     BodyTable bodies;
     Array<btCollisionObject *> candidates;
     ChangeTracker tracker;
-    bool meets_true_ghosts = false; // a guest meets other characters' ghosts as they are, and not as capsules
+    bool meets_true_shapes = false; // a guest meets other characters as they are, and not as capsules
     bool tracker_is_current = false;
     uint64_t ticks = 0;
     double last_clock_lead = 0, clock_drift = 0;

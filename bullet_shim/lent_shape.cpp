@@ -58,7 +58,9 @@ amble_result check_lendable(const btCollisionShape &shape) {
                 "shape has a size that is not finite, or a negative margin");
     // The margin that Bullet gives every shape is no thickness that the host meant.
     const bool is_padded = is_made_of_spheres(shape) || shape.getMargin() > btScalar(CONVEX_DISTANCE_MARGIN);
-    if (thickness <= flat_share * length(lent.half) && !is_padded)
+    // But it comes out of the size that a box or a cylinder is given.
+    const bool is_inset = type == BOX_SHAPE_PROXYTYPE || type == CYLINDER_SHAPE_PROXYTYPE;
+    if (thickness + (is_inset ? 2 * lent.convex.margin : 0) <= flat_share * length(lent.half) && !is_padded)
         return amb_fail(AMBLE_UNSUPPORTED, refusal_of_flat(shape));
     return amb_ok();
 }

@@ -111,8 +111,10 @@ amb_lent_shape amb_measure_lent_shape(amb_convex convex, double *core_thickness)
 amble_vec3 amb_lent_support(const amb_lent_shape *lent, double height, amble_vec3 direction);
 
 /* For a character that keeps its body's shape: moves it as this one from now on, whatever is in the way,
- * or with null as a capsule. The last one is not used again, and may have been deleted. */
-amble_result amb_lend_shape(amble_world *world, amble_character_id id, const amb_lent_shape *lent);
+ * or with null as a capsule. The last one is not used again, and may have been deleted. The feet go by
+ * `shift`, and keep their ground. */
+amble_result amb_lend_shape(amble_world *world, amble_character_id id, const amb_lent_shape *lent,
+                            amble_vec3 shift);
 
 /* A box, or a cylinder round z. */
 typedef struct amb_flat_shape {
@@ -135,6 +137,8 @@ void amb_gather_hull(amb_gather *gather, const amb_pose *pose, const amb_hull *h
                      int32_t child);
 /* Instead of pieces: the backend's own queries answer for this object, within `bounds`. */
 void amb_gather_queried(amb_gather *gather, amb_aabb bounds);
+/* Adds to the margin of the last object's pieces, which must be convex. */
+void amb_gather_pad(amb_gather *gather, double padding);
 
 /* Whether the last object that was wanted blocks, by its surface too. */
 bool amb_gather_is_solid(const amb_gather *gather);

@@ -69,13 +69,25 @@ class GhostWalker {
         return amb_ok();
     }
 
-    // The old shape may have been deleted.
-    void follow_ghost_shape() {
+    // The one that the next step moves, or null. The last step's may have been deleted.
+    btConvexShape *current_shape() const {
         btCollisionShape *shape = self.m_ghostObject ? self.m_ghostObject->getCollisionShape() : nullptr;
-        if (shape == self.ghost_shape) return;
-        if (self.m_convexShape == self.ghost_shape || !self.m_convexShape)
-            self.m_convexShape = shape && shape->isConvex() ? static_cast<btConvexShape *>(shape) : nullptr;
-        self.ghost_shape = shape;
+        if (shape == self.ghost_shape || (self.m_convexShape && self.m_convexShape != self.ghost_shape))
+            return self.m_convexShape;
+        return shape && shape->isConvex() ? static_cast<btConvexShape *>(shape) : nullptr;
+    }
+
+    void follow_ghost_shape() {
+        self.m_convexShape = current_shape();
+        self.ghost_shape = self.m_ghostObject ? self.m_ghostObject->getCollisionShape() : nullptr;
+    }
+
+    // Amble's world keeps what it is lent, and may be drawn between two steps. So it is lent this.
+    static vec support_of_current_shape(const void *walker, vec direction) {
+        const btConvexShape *shape = static_cast<const GhostWalker *>(walker)->current_shape();
+        if (!shape || !shape->isConvex()) return AMB_ZERO;
+        const amb_convex convex = convex_from(*shape, {});
+        return convex.support(convex.shape, direction);
     }
 
     amble_result fit_shape() {
@@ -94,24 +106,28 @@ class GhostWalker {
     // The host turns the ghost as it likes, so the shape is lent anew, and the character never turns.
     amble_result lend_shape() {
         const btMatrix3x3 &basis = ghost().getWorldTransform().getBasis();
-        const btVector3 last_aside = std::exchange(aside, btVector3(0, 0, 0));
-        if (moves_true_shape() && !detail::is_upright_capsule(*self.m_convexShape, basis, self.m_up)) {
-            const vec new_up = unit_or(from_bullet(self.m_up), AMB_ZERO), ahead = square_to(facing, new_up);
-            const amb_lent_shape now = detail::thinned(measure(*self.m_convexShape, basis, ahead, new_up),
-                                                       detail::thinning_metres * metre);
-            if (!detail::is_same(now, lent)) {
-                if (now.convex.shape != lent.convex.shape) AMB_TRY(check_lendable(*self.m_convexShape));
-                AMB_TRY(amb_lend_shape(world, id, &now));
-                lent = now;
-            }
-            const vec origin = lent.convex.pose.origin;
-            fit.middle = -origin.z;
-            aside = to_bullet(along(scale(ahead, -origin.x), cross(new_up, ahead), -origin.y));
-        } else if (lent.convex.support) {
-            AMB_TRY(amb_lend_shape(world, id, nullptr));
+        if (!moves_true_shape() || detail::is_upright_capsule(*self.m_convexShape, basis, self.m_up)) {
+            if (lent.convex.support) AMB_TRY(amb_lend_shape(world, id, nullptr, from_bullet(-aside)));
             lent = {};
+            aside.setZero();
+            return amb_ok();
         }
-        if (aside.distance(last_aside) > btScalar(AMB_SLOP_METRES * metre)) placed = false;
+        const vec new_up = unit_or(from_bullet(self.m_up), AMB_ZERO), ahead = square_to(facing, new_up);
+        const amb_lent_shape now = detail::thinned(measure(*self.m_convexShape, basis, ahead, new_up),
+                                                   detail::thinning_metres * metre);
+        const vec origin = now.convex.pose.origin;
+        fit.middle = -origin.z;
+        const btVector3 new_aside =
+            to_bullet(along(scale(ahead, -origin.x), cross(new_up, ahead), -origin.y));
+        if (detail::is_same(now, lent) && new_aside == aside) return amb_ok();
+        if (now.convex.shape != lent.convex.shape) AMB_TRY(check_lendable(*self.m_convexShape));
+        amb_lent_shape indirect = now;
+        indirect.convex.support = support_of_current_shape;
+        indirect.convex.shape = this;
+        // The ghost turns about its origin, which carries the middle of its shape round.
+        AMB_TRY(amb_lend_shape(world, id, &indirect, sub(from_bullet(new_aside), from_bullet(aside))));
+        lent = now;
+        aside = new_aside;
         return amb_ok();
     }
 
@@ -232,6 +248,7 @@ class GhostWalker {
         world_def.allocator = footprint.allocator();
         defaults = amble_default_settings(metre);
         lent = {};
+        aside.setZero();
         AMB_TRY(read_settings(applied));
         amble_character_def def = amble_default_character_def();
         def.settings = &applied;
@@ -243,7 +260,7 @@ class GhostWalker {
         def.group = proxy->m_collisionFilterGroup;
         def.mask = proxy->m_collisionFilterMask;
         AMB_TRY(adopt_as_guest(&bullet, &world, &world_def));
-        static_cast<Host *>(amb_world_engine(world))->meets_true_ghosts = moves_true_shape();
+        static_cast<Host *>(amb_world_engine(world))->meets_true_shapes = moves_true_shape();
         const auto filter = [](void *controller, amble_character_id, amble_object object) {
             auto &asked = *static_cast<Controller *>(controller);
             return asked.needsCollision(asked.m_ghostObject, object_of(object));

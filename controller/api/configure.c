@@ -60,7 +60,8 @@ amble_result amble_character_resize(amble_world *world, amble_character_id id, d
     return change_settings(world, character, &settings, anchor);
 }
 
-amble_result amb_lend_shape(amble_world *world, amble_character_id id, const amb_lent_shape *lent) {
+amble_result amb_lend_shape(amble_world *world, amble_character_id id, const amb_lent_shape *lent,
+                            vec shift) {
     amb_character *character;
     AMB_TRY(amb_find_idle(world, id, &character));
     amble_settings settings = character->config.settings;
@@ -71,6 +72,7 @@ amble_result amb_lend_shape(amble_world *world, amble_character_id id, const amb
     amb_begin_change(character);
     character->config.lent = lent ? *lent : (amb_lent_shape){0};
     amb_apply_settings(character, &settings);
+    character->saved.motion.centre = add(character->saved.motion.centre, shift);
     character->saved.motion.figure = amb_wanted_figure(character);
     character->saved.motion.height = amb_wanted_height(character);
     return amb_end_change(character);

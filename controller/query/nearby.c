@@ -212,6 +212,14 @@ void amb_gather_queried(amb_gather *gather, amb_aabb bounds) {
     if (add_solid(gather, AMB_QUERIED, bounds, 0, -1)) gather->nearby->has_queried = true;
 }
 
+void amb_gather_pad(amb_gather *gather, double padding) {
+    amb_solid *solids = gather->nearby->solids.items;
+    for (size_t i = gather->nearby->solids.count; i-- > 0 && solids[i].source == current_source(gather);) {
+        solids[i].margin += padding;
+        solids[i].bounds = box_around(solids[i].bounds.low, solids[i].bounds.high, padding);
+    }
+}
+
 static void gather_lent_form(amb_gather *gather, const amb_form *form, vec position, const amb_pose *pose) {
     amb_solid *solid = add_solid(gather, AMB_LENT, amb_form_bounds(form, position, 0), form->margin, -1);
     if (!solid) return;

@@ -14,7 +14,8 @@ struct amb_contact_sink {
     double range;
     int32_t source;
     bool axis_meets_triangle;
-    bool measured; /* the backend gave a support function, and not its own answer */
+    bool measured;  /* the backend gave a support function, and not its own answer */
+    double padding; /* of a queried object */
 };
 
 static bool is_queried(const amb_piece *piece) { return piece->solid && piece->solid->kind == AMB_QUERIED; }
@@ -249,12 +250,12 @@ static void take_local(amb_contact_sink *sink, const amb_piece *piece) {
 void amb_report_convex(amb_contact_sink *sink, const amb_convex *convex, int32_t child) {
     const amb_probe *probe = sink->probe;
     const amb_segment axis = axis_at(probe, sink->position);
-    const double reach = probe->rounding + sink->range + convex->margin;
+    const double margin = convex->margin + sink->padding, reach = probe->rounding + sink->range + margin;
     amb_nearest nearest;
     sink->measured = true;
     if (amb_is_flat(probe) ? amb_form_to_convex(&probe->form, sink->position, convex, reach, &nearest)
                            : amb_nearest_on_convex(&axis, convex, reach, &nearest))
-        take_nearest(sink, &nearest, convex->margin, 0, (amble_sub_shape){child, -1, -1});
+        take_nearest(sink, &nearest, margin, 0, (amble_sub_shape){child, -1, -1});
 }
 
 void amb_report_triangle(amb_contact_sink *sink, const vec corners[3], double margin, amble_sub_shape id) {
@@ -304,8 +305,10 @@ static void take_pierced(amb_contact_sink *sink, const amb_piece *piece) {
 
 bool amb_piece_contacts(const amb_probe *probe, const amb_piece *piece, vec position, double range,
                         amb_contacts *contacts) {
-    amb_contact_sink sink = {probe, contacts, position, range, piece->source, false, false};
+    amb_contact_sink sink = {probe, contacts, position, range, piece->source, false, false, 0};
     if (is_queried(piece)) {
+        sink.padding = piece->solid->margin;
+        range += sink.padding;
         amb_capsule capsule = capsule_at(probe, position);
         if (amb_is_flat(probe)) range += amb_form_girth(&probe->form);
         probe->environment->backend.contacts(probe->environment->engine, object_of(probe, piece), &capsule,

@@ -141,6 +141,24 @@ inline void a_cylinder_stands_on_its_own_axis() {
     CHECK_NEAR(reach_of(body_of(who), bt(0, 0, 1)), 1.8, TOUCH);
 }
 
+inline void a_shape_that_is_scaled_to_under_its_margin_keeps_its_size() {
+    SWEEP(is_box, 0, 1) SWEEP(height, 0.05, 1) {
+        set_case("box %g, %g m high", is_box, height);
+        Host host;
+        host.add_floor();
+        host.add(host.box(bt(1, 9, 3)), bt(1.5, 0, 1.5));
+        btConvexShape *shape = host.box(bt(1, 1, 1));
+        if (is_box == 0) shape = host.make<btCylinderShapeZ>(bt(0.5, 0.5, 0.5));
+        shape->setLocalScaling(bt(0.06, 0.06, height));
+        const actor who = wear(host, shape, AMBLE_KINEMATIC);
+        CHECK_NEAR(state_of(who).height, height, 1e-6);
+        CHECK_NEAR(state_of(who).width, 0.06, 1e-6);
+        walk(who, 2, 0);
+        host.run(1);
+        CHECK_VEC(feet_of(who), xyz(0.97, 0, 0), TOUCH);
+    }
+}
+
 inline void a_crouch_squashes_it_and_waits_for_room(amble_mode mode) {
     SWEEP(kind, box, cone, hull, lump) {
         Host host;
@@ -233,6 +251,26 @@ inline void it_replays_and_moves_to_another_world(amble_mode mode) {
     next.run(0.5);
     check_rests_on(who, 0);
     CHECK_OK(amble_character_destroy(who.world, who.id));
+}
+
+inline void static_contacts_are_kept_for_every_shape(amble_mode mode) {
+    SWEEP(shape, AMBLE_CYLINDER, AMBLE_BOX, AMBLE_LENT_SHAPE) SWEEP(mesh, 0, 1) SWEEP(crouch, 0, 1) {
+        set_case("shape %g, mesh %g, crouch %g", shape, mesh, crouch);
+        GhostHost host;
+        const btRigidBody *floor =
+            mesh != 0 ? host.add_mesh_floor() : host.add(host.box(bt(9, 9, 1)), bt(0, 0, -0.5));
+        const actor who = wear(host, make_shape(host, box), mode);
+        amble_settings settings = settings_of(who);
+        settings.shape = uint32_t(shape);
+        settings.keep_static_contacts = true;
+        apply_settings(who, &settings);
+        CHECK_OK(amble_character_crouch(who.world, who.id, crouch, AMBLE_ANCHOR_FEET));
+        walk(who, 1, 0);
+        host.run(0.5);
+        check_rests_on(who, 0);
+        CHECK_NEAR(feet_of(who).x, 0.5, 1e-3);
+        CHECK_NEAR(manifold_distance(host, floor, body_of(who)), 0, TOUCH);
+    }
 }
 
 inline void debug_drawing_shows_its_outline() {
@@ -371,20 +409,112 @@ inline void true_shapes_meet_each_other_as_they_are() {
     }
 }
 
+inline void a_true_shape_does_not_shove_a_character_of_the_other_kind() {
+    EACH_KIND(kind) SWEEP(is_capsule, 0, 1) {
+        GhostHost host;
+        host.add_floor();
+        const actor stander = wear(host, make_shape(host, kind), AMBLE_KINEMATIC);
+        CHECK_OK(amble_character_set_facing(stander.world, stander.id, xyz(1, 0.3, 0)));
+        DropIn *walker =
+            host.add_player(bt(-2, -0.1, 1), is_capsule != 0 ? host.capsule() : make_shape(host, box));
+        walker->setAmbleMoveTrueShape(true);
+        host.walk(walker, 2);
+        host.run(1.5);
+        CHECK(where(walker).x < 0.9);
+        CHECK_VEC(feet_of(stander), xyz(0, 0, 0), TOUCH);
+    }
+}
+
+inline void a_true_shape_does_not_shove_a_built_in_one() {
+    SWEEP(shape, AMBLE_CYLINDER, AMBLE_BOX, AMBLE_LYING_CAPSULE) SWEEP(keeps_contacts, 0, 1) {
+        set_case("shape %g, contacts %g", shape, keeps_contacts);
+        GhostHost host;
+        host.add_floor();
+        amble_settings settings = amble_default_settings(1);
+        settings.shape = uint32_t(shape);
+        settings.keep_static_contacts = keeps_contacts != 0;
+        const actor stander = spawn(host.world, AMBLE_KINEMATIC, xyz(0, 0, 0), &settings);
+        CHECK_OK(amble_character_set_facing(stander.world, stander.id, xyz(1, 0.3, 0)));
+        DropIn *walker = host.add_player(bt(-2, 0, 1), host.box(bt(0.6, 2, 1.6)));
+        walker->setAmbleMoveTrueShape(true);
+        host.walk(walker, 2);
+        host.run(1.5);
+        CHECK_NEAR(reach_of(walker->getGhostObject(), bt(1, 0, 0)), -reach_of(body_of(stander), bt(-1, 0, 0)),
+                   0.02);
+        CHECK_VEC(feet_of(stander), xyz(0, 0, 0), TOUCH);
+    }
+}
+
+inline void a_true_shape_that_turns_about_any_origin_rides_a_platform() {
+    EACH_KIND(kind) {
+        GhostHost host;
+        btRigidBody *platform = host.add_kinematic(host.box(bt(8, 8, 1)), bt(0, 0, -0.5));
+        DropIn *player = host.add_player(bt(0, 0, 1), make_shape(host, kind));
+        player->setAmbleMoveTrueShape(true);
+        host.run(1);
+        player->setAngularVelocity(bt(0, 0, 2));
+        for (int tick = 0; tick < 60; tick++) {
+            platform->getWorldTransform().getOrigin() += bt(2, 0, -1) * host.tick;
+            host.step();
+            if (!CHECK(player->onGround())) break;
+        }
+        CHECK_NEAR(where(player).x, 2, 0.001);
+        CHECK_NEAR(where(player).y, 0, 0.001);
+    }
+}
+
+struct CountedCylinder : btCylinderShapeZ {
+    using btCylinderShapeZ::btCylinderShapeZ;
+    btVector3 localGetSupportingVertexWithoutMargin(const btVector3 &direction) const override {
+        questions++;
+        return btCylinderShapeZ::localGetSupportingVertexWithoutMargin(direction);
+    }
+    mutable int questions = 0;
+};
+
+// The host may have deleted it.
+inline void a_true_shape_that_was_replaced_is_not_used_again() {
+    SWEEP(is_convex, 0, 1) {
+        GhostHost host;
+        host.add_floor();
+        auto *old = host.make<CountedCylinder>(bt(0.3, 0.3, 0.9));
+        DropIn *player = host.add_player(bt(0, 0, 1), old);
+        player->setAmbleMoveTrueShape(true);
+        host.run(0.5);
+        btCollisionShape *replacement = host.box(bt(0.6, 0.6, 1));
+        player->getGhostObject()->setCollisionShape(is_convex != 0 ? replacement : host.make<btEmptyShape>());
+        host.bullet->getPairCache()->cleanProxyFromPairs(player->getGhostObject()->getBroadphaseHandle(),
+                                                         host.bullet->getDispatcher());
+        old->questions = 0;
+        for (int frame = 0; frame < 2; frame++) {
+            const auto ignore_line = [](void *, amble_vec3, amble_vec3, amble_vec3) {};
+            CHECK_OK(amble_world_debug_draw(player->getAmbleWorld(), ignore_line, nullptr));
+            host.step();
+        }
+        CHECK_EQUAL(old->questions, 0);
+    }
+}
+
 const test_case tests[] = {IN_BOTH_MODES(it_stands_walks_and_stops_by_its_own_outline),
                            IN_BOTH_MODES(the_step_limit_is_exact),
                            IN_BOTH_MODES(the_slope_limit_is_exact),
                            IN_BOTH_MODES(a_lent_body_keeps_its_place_and_its_tilt),
                            ONCE(a_cylinder_stands_on_its_own_axis),
+                           ONCE(a_shape_that_is_scaled_to_under_its_margin_keeps_its_size),
                            IN_BOTH_MODES(a_crouch_squashes_it_and_waits_for_room),
                            IN_BOTH_MODES(it_changes_to_a_built_in_shape_and_back),
                            IN_BOTH_MODES(it_pushes_crates_and_meets_other_characters),
                            IN_BOTH_MODES(it_replays_and_moves_to_another_world),
+                           IN_BOTH_MODES(static_contacts_are_kept_for_every_shape),
                            ONCE(debug_drawing_shows_its_outline),
                            IN_BOTH_MODES(the_laws_hold_among_random_blocks),
                            ONCE(the_drop_in_can_move_the_true_shape),
                            ONCE(a_true_box_stays_on_a_ledge_that_its_capsule_falls_from),
                            ONCE(true_shapes_meet_each_other_as_they_are),
+                           ONCE(a_true_shape_does_not_shove_a_character_of_the_other_kind),
+                           ONCE(a_true_shape_does_not_shove_a_built_in_one),
+                           ONCE(a_true_shape_that_turns_about_any_origin_rides_a_platform),
+                           ONCE(a_true_shape_that_was_replaced_is_not_used_again),
                            END_OF_TESTS};
 
 } // namespace lent_shapes
