@@ -25,6 +25,10 @@ function(amble_set_options target)
             -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math
             $<$<COMPILE_LANGUAGE:CXX>:-Wno-shadow> $<$<BOOL:${AMBLE_WERROR}>:-Werror>)
     endif()
+    if(MINGW)
+        # Unoptimised code calls MinGW's sqrt, which rounds twice, in the x87 unit.
+        target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-Og>)
+    endif()
 endfunction()
 
 # What a library's users get from it, and what a shared one exports.

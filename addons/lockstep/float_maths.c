@@ -5,8 +5,10 @@
  * in its own way. These take their place in the whole program. Amble itself calls none of them. */
 #include "amble/maths.h"
 
+#include <float.h>
+
 /* math.h is left out, as it defines some of these inline on some platforms. */
-double sqrt(double x);
+double sqrt(double x), fabs(double x), copysign(double size, double sign);
 
 static double other_leg(double leg) { return sqrt((1 - leg) * (1 + leg)); }
 
@@ -24,11 +26,31 @@ void sincosf(float x, float *sine, float *cosine) {
     *cosine = (float)amble_cos(x);
 }
 
-/* A negative base has only whole powers. Every float from 2^24 up is whole and even. */
+#ifdef __MINGW32__
+/* MinGW keeps these in one object with its sincosf, which would clash. `volatile` stops the joining. */
+double sin(double x), cos(double x);
+long double sinl(long double x), cosl(long double x);
+
+void sincos(double x, double *sine, double *cosine) {
+    const volatile double again = x;
+    *sine = sin(x);
+    *cosine = cos(again);
+}
+
+void sincosl(long double x, long double *sine, long double *cosine) {
+    const volatile long double again = x;
+    *sine = sinl(x);
+    *cosine = cosl(again);
+}
+#endif
+
+/* As C's, in which a negative base has only whole powers, and 1 has every power. */
 float powf(float base, float exponent) {
-    const float all_even = 16777216;
+    const float all_even = 16777216; /* every float from here up is whole and even */
+    const bool huge = exponent >= all_even || exponent <= -all_even;
     const long whole = exponent > -all_even && exponent < all_even ? (long)exponent : 0;
-    const bool is_whole = exponent == (float)whole || exponent >= all_even || exponent <= -all_even;
-    if (base < 0 && is_whole) return (float)((whole % 2 ? -1 : 1) * amble_pow(-base, exponent));
-    return (float)amble_pow(base, exponent);
+    const double size = fabs((double)base),
+                 sign = whole % 2 && exponent == (float)whole ? copysign(1, base) : 1;
+    if (base < 0 && size <= FLT_MAX && !huge && exponent != (float)whole) return (float)sqrt((double)base);
+    return (float)(size == 1 ? sign : sign * amble_pow(size, exponent));
 }

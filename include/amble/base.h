@@ -15,7 +15,7 @@
 #include <string.h>
 
 #define AMBLE_VERSION_MAJOR 0
-#define AMBLE_VERSION_MINOR 1
+#define AMBLE_VERSION_MINOR 2
 #define AMBLE_VERSION_PATCH 0
 
 #if defined(_WIN32) && defined(AMBLE_EXPORTS)

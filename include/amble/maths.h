@@ -3,7 +3,7 @@
  *
  * Angles here are in radians. Each result is within 4 units in the last place unless its comment says
  * otherwise, and NaN gives NaN. The C library's sqrt, fabs, floor, ceil, round and fmod are the same
- * everywhere. */
+ * everywhere, but for MinGW's sqrt in code that is not optimised. */
 #ifndef AMBLE_MATHS_H
 #define AMBLE_MATHS_H
 

@@ -1,4 +1,6 @@
 amble_add_test(maths SOURCES maths.c LIBRARIES test_support)
+set(float_maths ${PROJECT_SOURCE_DIR}/addons/lockstep/float_maths.c)
+amble_add_test(float_maths SOURCES float_maths.c ${float_maths} LIBRARIES test_support)
 
 get_directory_property(libraries DIRECTORY ${PROJECT_SOURCE_DIR} amble_libraries)
 add_custom_target(every_library DEPENDS ${libraries})
@@ -19,11 +21,11 @@ if(Python3_FOUND AND TARGET record_abi)
 endif()
 
 # These write records, which .ci/targets compares between platforms.
-add_library(lockstep_scenes STATIC digest.c scenes.c)
+add_library(lockstep_scenes STATIC bullet_shape.cpp digest.c scenes.c)
 amble_set_options(lockstep_scenes)
 target_link_libraries(lockstep_scenes PUBLIC amble::moves amble::navigation game_support)
 add_executable(lockstep lockstep.c)
-add_executable(lockstep_loose lockstep.c ${PROJECT_SOURCE_DIR}/addons/lockstep/float_maths.c)
+add_executable(lockstep_loose lockstep.c ${float_maths})
 target_compile_definitions(lockstep_loose PRIVATE EXACT_BULLET)
 foreach(program lockstep lockstep_loose)
     amble_set_options(${program})

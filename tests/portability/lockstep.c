@@ -15,12 +15,13 @@ enum { LINE_SIZE = 2 * AMBLE_MAX_BLOB_SIZE + 100, MAX_MODES = 64, FEWEST_FRAMES_
 
 static const scene_plan plans[] = {
 #ifdef EXACT_BULLET
-    {"loose", 60, 1, 600, 8, .loose = true},
+    {"loose", 60, 1, 600, 10, .loose = true},
 #else
-    {"course", 60, 1, 900, 8, .surveyed = true},
-    {"substeps", 45, 3, 180, 8, .moves = false},
-    {"moves", 60, 1, 1800, 16, .moves = true},
+    {"course", 60, 1, 900, 10, .surveyed = true},
+    {"substeps", 45, 3, 180, 10, .moves = false},
+    {"moves", 60, 1, 1200, 20, .moves = true},
     {"crowd", 30, 1, 180, MAX_PLAYERS, .crowd = true},
+    {"navigated", 30, 1, 120, 20, .crowd = true, .navigated = true},
     {"bullet_queries", 30, 1, 120, 8, .bullet_queries = true},
 #endif
 };
@@ -115,7 +116,9 @@ static bool resume_scene(FILE *file, const scene_plan *plan) {
 
 static bool resume_scenes(FILE *file) {
     bool same = true;
-    for (size_t i = 0; i < COUNT_OF(plans); i++) same = resume_scene(file, &plans[i]) && same;
+    for (size_t i = 0; i < COUNT_OF(plans); i++)
+        if (!plans[i].navigated)
+            same = resume_scene(file, &plans[i]) && same; /* trips have blobs of their own */
     return same;
 }
 

@@ -11,10 +11,11 @@
 #include "amble/moves/wall_slide.h"
 #include "tests/game/last_pose.h"
 #include "tests/game/rig.h"
+#include "tests/portability/bullet_shape.h"
 
 #define YARD 7.0 /* from the middle to each wall */
 
-enum { SHAPE_COUNT = AMBLE_LYING_CAPSULE + 1, CHARACTER_GROUP = 32, HILL_SIDE = 6 };
+enum { SHAPE_COUNT = AMBLE_LENT_SHAPE + 1, CHARACTER_GROUP = 32, HILL_SIDE = 6 };
 
 static amble_quat heading(double radians) {
     return (amble_quat){0, 0, amble_sin(radians / 2), amble_cos(radians / 2)};
@@ -132,21 +133,39 @@ static void add_moves(actor who, size_t number) {
     ADD_MOVE(ledge_hang);
 }
 
-/* Each run of eight has every shape in both modes. Bullet's queries take only capsules. */
+/* A hull that narrows toward its top. A body out of everyone's way holds it. */
+static void *shape_to_lend(const fixture *f) {
+    const amble_vec3 points[] = {{0.4, 0.3, -0.8}, {0.4, -0.3, -0.8}, {-0.4, 0.3, -0.8}, {-0.4, -0.3, -0.8},
+                                 {0.2, 0, 0.8},    {-0.2, 0.15, 0.8}, {-0.2, -0.15, 0.8}};
+    amble_shape_def def = amble_default_shape_def(AMBLE_SHAPE_HULL);
+    def.points = points;
+    def.point_count = COUNT_OF(points);
+    return bullet_shape_of(add_static(f, make_shape(f, &def), xyz(0, 0, -50), heading(0)));
+}
+
+/* Each run of ten has every shape in both modes. Bullet's queries take only capsules. */
 static void add_player(scene *s, size_t number) {
     const size_t row_length = 7, row = number / row_length, column = number % row_length;
     AMBLE_SIZED(amble_settings, settings);
     CHECK_OK(amble_settings_init(&settings, (amble_preset)(number % (s->plan->crowd ? 4 : 3)), 1));
     if (!s->plan->bullet_queries) settings.shape = (uint32_t)(number / 2 % SHAPE_COUNT);
     settings.length = 0.9;
+    settings.pitch_with_ground = true;
+    settings.pushes_characters = number % 3 == 0;
+    settings.standable = settings.shape == AMBLE_LYING_CAPSULE;
     amble_character_def def = amble_default_character_def();
     def.settings = &settings;
+    if (settings.shape == AMBLE_LENT_SHAPE) def.shape = shape_to_lend(&s->f);
     def.mode = (amble_mode)(number % 2);
     def.position = xyz(1.4 * (double)column - 4.2, 1.4 * (double)row - 4.2, 1.5);
+    /* By chance alone, few would meet a ledge at the right height. */
+    const bool at_ledge = s->plan->moves && row == 0;
+    if (at_ledge) def.position = xyz(0.5 * (double)column - 2, -5.4, 1.4);
     def.group = CHARACTER_GROUP;
     def.mask = s->plan->crowd || s->plan->loose ? -1 : ~CHARACTER_GROUP;
     const actor who = s->players[number] = spawn_from(s->f.world, &def);
     if (s->plan->moves) add_moves(who, number);
+    if (at_ledge) walk(who, 0, -2);
     if (!s->plan->loose) return;
     AMBLE_SIZED(amble_grapple_def, grapple);
     CHECK_OK(amble_grapple_def_init(&grapple, 1));
@@ -167,11 +186,18 @@ scene open_scene(const scene_plan *plan, int frame) {
     for (int i = 0; i < MOVER_COUNT; i++) forget_last_pose(s.movers[i]);
     if (plan->loose) add_loose_bodies(&s);
     for (size_t number = 0; number < plan->players; number++) add_player(&s, number);
+    if (plan->navigated) CHECK_OK(amble_navigator_create(s.f.world, NULL, &s.navigator));
+    for (size_t i = 0; plan->navigated && i < plan->players; i++) {
+        const amble_trip trip = amble_default_trip(feet_of(s.players[plan->players - 1 - i]));
+        CHECK_OK(amble_navigator_add(s.navigator, s.players[i].id));
+        CHECK_OK(amble_navigator_go(s.navigator, s.players[i].id, &trip));
+    }
     return s;
 }
 
 void close_scene(scene *s) {
     for (size_t i = 0; i < s->plan->players; i++) CHECK_OK(amble_grapple_remove(s->grapples[i]));
+    CHECK_OK(amble_navigator_destroy(s->navigator));
     close_fixture(&s->f);
 }
 
@@ -226,7 +252,8 @@ static void use_grapple(const scene *s, amble_grapple *grapple, uint64_t *seed) 
 }
 
 void play_scene(const scene *s, int frame) {
-    for (size_t i = 0; i < s->plan->players; i++) {
+    if (s->navigator) CHECK_OK(amble_navigator_update(s->navigator, s->f.tick));
+    for (size_t i = 0; !s->navigator && i < s->plan->players; i++) {
         uint64_t seed = (uint64_t)i << 32 | (uint32_t)frame;
         steer(s, s->players[i], &seed);
         if (!s->plan->crowd) leap_about(s, s->players[i], &seed);

@@ -5,6 +5,7 @@
 #define TESTS_PORTABILITY_SCENES_H
 
 #include "amble/moves/grapple.h"
+#include "amble/navigation/navigator.h"
 #include "tests/support/fixture.h"
 
 enum { MAX_PLAYERS = 48, MOVER_COUNT = 3, LOOSE_COUNT = 14 };
@@ -18,6 +19,7 @@ typedef struct scene_plan {
     bool moves;          /* the players have the optional moves */
     bool crowd;          /* they meet each other, and stay on foot */
     bool bullet_queries; /* as in amble_world_def */
+    bool navigated;      /* a navigator has them change places */
     bool surveyed;       /* once it has been played */
     bool loose;          /* there are bodies and joints for Bullet's solver, and grapples */
 } scene_plan;
@@ -26,6 +28,7 @@ typedef struct scene {
     const scene_plan *plan;
     fixture f;
     actor players[MAX_PLAYERS];
+    amble_navigator *navigator;
     amble_grapple *grapples[MAX_PLAYERS];
     amble_object movers[MOVER_COUNT], loose[LOOSE_COUNT];
 } scene;
