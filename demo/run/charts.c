@@ -13,6 +13,9 @@ static const double RESTING_METRES_A_SECOND = 0.05, RESTING_DEGREES_A_SECOND = 5
 static const double UNMOVED_METRES = 0.05, UNTURNED_COSINE = 0.9997;
 /* A survey reaches this many of the character's radii, and its height, past all that matters. */
 static const double MARGIN_RADII = 8;
+/* A survey saves time with ticks of up to this many radii and this many seconds. A walker rehearses each jump
+ * at its own rate. */
+static const double STRIDE_RADII = 0.5, LONGEST_TICK = 0.05;
 enum { MOST_SPARE_CHARTS = 4 };
 
 bool is_moving(const Stage *stage, const amble_body_state *state) {
@@ -181,7 +184,9 @@ static amble_result start_survey(const Stage *stage, Chart *chart, size_t charac
     def.surveyor_count = 1;
     def.starts = starts;
     def.jump_height = PLAYER_JUMP_METRES * scene->units_per_metre;
-    def.tick_seconds = 1 / fmin(scene->rate * scene->substeps, SCENE_MAX_RATE);
+    const double stride_seconds =
+        fmin(STRIDE_RADII * surveyor->settings.radius / surveyor->settings.move_speed, LONGEST_TICK);
+    def.tick_seconds = fmax(1 / fmin(scene->rate * scene->substeps, SCENE_MAX_RATE), stride_seconds);
     def.bounded = true;
     def.low = chart->bounds.low;
     def.high = chart->bounds.high;

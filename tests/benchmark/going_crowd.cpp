@@ -7,7 +7,7 @@
 namespace {
 
 constexpr double walking_speed = 4.5; // the mean of a roaming crowd's orders
-constexpr double longest_trip = 40, margin = 8;
+constexpr double shortest_trip = 8, longest_trip = 40, margin = 8;
 constexpr size_t ticks_between_looks = 6;
 
 class GoingCrowd {
@@ -65,7 +65,8 @@ class GoingCrowd {
         const Point at = feet(walker);
         for (int tries = 0; tries < 1000; tries++) {
             const size_t index = size_t(random_between(&random, 0, float(places.size()))) % places.size();
-            if (amble_length(amble_sub(places[index], {at.x, at.y, at.z})) > longest_trip) continue;
+            const double distance = amble_length(amble_sub(places[index], {at.x, at.y, at.z}));
+            if (distance < shortest_trip || distance > longest_trip) continue;
             amble_trip trip = amble_default_trip(places[index]);
             trip.speed = walking_speed;
             must(amble_navigator_go(navigator, crowd.ids[walker], &trip));

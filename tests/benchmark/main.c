@@ -176,11 +176,11 @@ static void print_figures(const Entrant *entrant, const Figures *figures, const 
 
 /* Why an entrant's figures do not count, or null. */
 static const char *find_foul(const Entrant *entrant, const Figures *figures, const Figures *first,
-                             bool first_rests) {
+                             bool same_orders) {
     const double pace = pace_of(figures);
     if (entrant->resting) return pace <= most_resting_pace ? NULL : "did not stand still";
     if (!(pace >= least_walking_pace)) return "did not walk";
-    if (!first_rests && pace_of(first) < least_share_of_pace * pace) return "far outpaced the first entrant";
+    if (same_orders && pace_of(first) < least_share_of_pace * pace) return "far outpaced the first entrant";
     return NULL;
 }
 
@@ -204,7 +204,8 @@ static bool run_race(const Race *race, size_t level, const Options *options) {
         printf("| %-9s | %-7s | ", race->name, levels[level].name);
         print_figures(entrants[i], &figures[i], &figures[0]);
         fflush(stdout);
-        const char *foul = find_foul(entrants[i], &figures[i], &figures[0], entrants[0]->resting);
+        const char *foul = find_foul(entrants[i], &figures[i], &figures[0],
+                                     !entrants[0]->resting && entrants[0]->controller != &going_controller);
         if (foul) fprintf(stderr, "benchmark: %s %s, so this race shows nothing\n", entrants[i]->name, foul);
         fair = fair && !foul;
     }

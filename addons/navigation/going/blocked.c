@@ -81,6 +81,12 @@ static bool close_hindrances(const amble_navigator *navigator, amb_walker *walke
     return true;
 }
 
+static bool has_walker_near(const amb_neighbours *near) {
+    for (int i = 0; i < near->count; i++)
+        if (near->discs[i]->kind == AMB_DISC_WALKER) return true;
+    return false;
+}
+
 static amble_result reroute(amble_navigator *navigator, amb_walker *walker, const amb_neighbours *near,
                             amble_vec3 heading) {
     const amb_senses *senses = &walker->senses;
@@ -88,10 +94,11 @@ static amble_result reroute(amble_navigator *navigator, amb_walker *walker, cons
     if (!close_hindrances(navigator, walker, near, heading)) return SURVEY_NO_MEMORY;
     const amble_place ahead = {amble_along(senses->feet, heading, senses->radius),
                                unseen_radii * senses->radius};
-    if (walker->journey.tries > 0 && walker->closed_count == known &&
+    if (walker->journey.tries > 0 && walker->closed_count == known && !has_walker_near(near) &&
         !amb_close_place(navigator, walker, ahead))
         return SURVEY_NO_MEMORY;
-    const amble_result planned = amb_plan_route(navigator, walker, true);
+    amble_result planned = amb_plan_route(navigator, walker, true);
+    if (planned.code == AMBLE_NOT_FOUND) planned = amb_go_straight_if_clear(navigator, walker, planned);
     if (planned.code != AMBLE_NOT_FOUND) return planned;
     if (amb_await_survey(walker)) return SURVEY_OK;
     /* Any of the closed ways may have opened by the next try. */
@@ -136,12 +143,6 @@ static bool return_to_route(const amble_navigator *navigator, amb_walker *walker
     }
     journey->rejoining = rejoin_seconds;
     return true;
-}
-
-static bool has_walker_near(const amb_neighbours *near) {
-    for (int i = 0; i < near->count; i++)
-        if (near->discs[i]->kind == AMB_DISC_WALKER) return true;
-    return false;
 }
 
 /* Other walkers will move on, so they are no reason to take another way. */

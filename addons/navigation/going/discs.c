@@ -3,7 +3,7 @@
 #include "amble/vector.h"
 
 /* Past this depth a node is split by count rather than by place, which bounds the recursion. */
-enum { discs_in_leaf = 8, deepest_split_by_place = 40 };
+enum { discs_in_leaf = 16, deepest_split_by_place = 40 };
 
 static amb_disc_node bound_entries(const amb_disc_entry *entries, uint32_t begin, uint32_t end) {
     amb_disc_node node = {
@@ -106,7 +106,9 @@ static void search_disc_node(disc_search *search, const amb_disc_node *node) {
     if (node->second == 0) {
         for (uint32_t i = node->begin; i < node->end; i++) {
             const amb_disc_entry *entry = &tree->entries[i];
-            const double squared = squared_distance_to_box(search->centre, entry->centre, entry->centre);
+            const double x = entry->centre[0] - search->centre[0], y = entry->centre[1] - search->centre[1],
+                         z = entry->centre[2] - search->centre[2];
+            const double squared = x * x + y * y + z * z;
             if (is_in_search(search, squared, entry->reach))
                 offer_disc(search, &tree->discs[entry->disc], sqrt(squared) - entry->reach);
         }

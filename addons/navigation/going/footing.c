@@ -5,6 +5,8 @@
 static const double walled_cosine = 0.5;
 /* A capsule meets a wall over this many radii up. */
 static const double flank_radii = 0.9;
+/* Within this many radii of ground that it has found, a walker can at worst overhang an edge a little. */
+static const double sounded_radii = 0.75;
 /* A trial walk goes in strides of this many radii, each of which may end this share of itself astray. */
 static const double stride_radii = 1.5, astray_share = 0.1;
 /* One that makes this share of its stride is sliding round what it has met. */
@@ -30,7 +32,7 @@ bool amb_has_footing(const amble_navigator *navigator, const amb_walker *walker,
     return has_ground_near(navigator, walker, feet, walker->senses.step_height + walker->senses.radius / 2);
 }
 
-bool amb_leads_off_edge(const amble_navigator *navigator, const amb_walker *walker, amble_vec3 velocity) {
+bool amb_leads_off_edge(const amble_navigator *navigator, amb_walker *walker, amble_vec3 velocity) {
     const amb_senses *senses = &walker->senses;
     const amble_vec3 heading = amble_unit(velocity);
     const double speed = amble_length(velocity), present = amble_max(amble_dot(senses->velocity, heading), 0);
@@ -38,15 +40,24 @@ bool amb_leads_off_edge(const amble_navigator *navigator, const amb_walker *walk
     const double stopping = senses->braking > 0 ? present * present / (2 * senses->braking) : 0;
     const double distance = senses->radius / 2 + speed * AMB_DECISION_SECONDS + stopping;
     const amble_vec3 span = amble_scale(heading, distance);
-    /* The ground may slope by as much as it goes along. */
-    if (has_ground_near(navigator, walker, amble_add(senses->feet, span), senses->step_height + distance))
+    const amble_vec3 point = amble_add(senses->feet, span);
+    amb_journey *journey = &walker->journey;
+    if (journey->has_sounded &&
+        amble_length(amble_sub(point, journey->sounded)) < sounded_radii * senses->radius)
         return false;
+    /* The ground may slope by as much as it goes along. */
+    if (has_ground_near(navigator, walker, point, senses->step_height + distance)) {
+        journey->sounded = point;
+        journey->has_sounded = true;
+        return false;
+    }
     /* There is often no floor behind a wall. */
     return !ray_hits(navigator, walker, walker->disc->centre, span);
 }
 
 amb_walls amb_find_walls(const amble_navigator *navigator, const amb_walker *walker) {
     amb_walls walls = {.count = 0};
+    if (walker->senses.grounded && walker->senses.contact_count == 1) return walls;
     for (uint32_t i = 0; i < walker->senses.contact_count && walls.count < AMB_MAX_WALLS; i++) {
         AMBLE_SIZED(amble_contact, contact);
         if (amble_character_get_contact(navigator->world, walker->id, i, &contact).code != AMBLE_OK ||

@@ -155,6 +155,15 @@ amble_result amb_plan_route(amble_navigator *navigator, amb_walker *walker, bool
     return adopt_route(navigator, walker, &route) ? SURVEY_OK : SURVEY_NO_MEMORY;
 }
 
+amble_result amb_go_straight_if_clear(const amble_navigator *navigator, amb_walker *walker,
+                                      amble_result otherwise) {
+    amble_route straight = {0};
+    if (info_of(walker).done || walker->closed_count > 0 ||
+        !amb_has_clear_way(navigator, walker, &straight.end))
+        return otherwise;
+    return adopt_route(navigator, walker, &straight) ? SURVEY_OK : SURVEY_NO_MEMORY;
+}
+
 bool amb_await_survey(amb_walker *walker) {
     const amble_survey_info info = info_of(walker);
     if (info.done) return false;
@@ -171,13 +180,8 @@ amble_result amb_seek_route(amble_navigator *navigator, amb_walker *walker, doub
     const bool is_first_try = journey->awaited_trials == 0 && journey->detours == 0;
     journey->awaited_trials = 0;
     amble_result planned = amb_plan_route(navigator, walker, walker->closed_count > 0);
-    amble_vec3 end;
-    /* A way that is plainly clear need not wait for the survey. */
-    if (planned.code == AMBLE_NOT_FOUND && !info.done && is_first_try &&
-        amb_has_clear_way(navigator, walker, &end)) {
-        const amble_route straight = {.end = end};
-        planned = adopt_route(navigator, walker, &straight) ? SURVEY_OK : SURVEY_NO_MEMORY;
-    }
+    if (planned.code == AMBLE_NOT_FOUND && is_first_try)
+        planned = amb_go_straight_if_clear(navigator, walker, planned);
     if (planned.code == AMBLE_OK) {
         journey->lost = false;
         if (journey->detours == 0) journey->blocked_at = journey->remaining;

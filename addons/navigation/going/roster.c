@@ -125,13 +125,15 @@ static size_t place_of_walker(const amble_navigator *navigator, amble_character_
 
 amble_result amb_find_walker(const amble_navigator *navigator, amble_character_id id, amb_walker **walker) {
     SURVEY_REQUIRE(navigator, "navigator is null");
-    AMBLE_SIZED(amble_settings, settings);
-    SURVEY_TRY(amble_character_get_settings(navigator->world, id, &settings));
     const size_t place = place_of_walker(navigator, id);
-    if (place == navigator->walker_count || navigator->walkers[place].id != id)
-        return survey_result(AMBLE_NOT_FOUND, "the character has not been added to this navigator");
-    *walker = &navigator->walkers[place];
-    return SURVEY_OK;
+    if (place < navigator->walker_count && navigator->walkers[place].id == id) {
+        *walker = &navigator->walkers[place];
+        return SURVEY_OK;
+    }
+    AMBLE_SIZED(amble_settings, settings);
+    const amble_result known = amble_character_get_settings(navigator->world, id, &settings);
+    if (known.code != AMBLE_OK) return known;
+    return survey_result(AMBLE_NOT_FOUND, "the character has not been added to this navigator");
 }
 
 amble_result amb_enrol_walker(amble_navigator *navigator, amble_character_id id, size_t corners,

@@ -103,6 +103,8 @@ static void code_journey(trip_codec *codec, amb_journey *journey) {
     code_number(codec, &journey->until_decision, -AMBLE_MAX_MAGNITUDE, AMB_DECISION_SECONDS);
     code_vector(codec, &journey->goal);
     code_vector(codec, &journey->swerve);
+    code_vector(codec, &journey->sounded);
+    code_truth(codec, &journey->has_sounded);
     code_vector(codec, &journey->claim.direction);
     for (size_t i = 0; i < sizeof amounts / sizeof *amounts; i++) code_amount(codec, amounts[i]);
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) code_word(codec, counts[i]);

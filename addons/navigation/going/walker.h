@@ -44,6 +44,9 @@ typedef struct amb_journey {
     amble_vec3 swerve;
     double veer; /* how far to the left it aims, as the tangent of the angle */
 
+    bool has_sounded;
+    amble_vec3 sounded; /* the last point under which it found ground */
+
     double held_up;   /* for this long, it has been going far slower than it wants to */
     double insisting; /* for this long, it claims its lane */
     bool giving_way;
@@ -150,6 +153,10 @@ bool amb_close_place(const amble_navigator *navigator, amb_walker *walker, amble
 /* Replaces its route with one from where it stands. With AMBLE_NOT_FOUND it keeps the old one. */
 amble_result amb_plan_route(amble_navigator *navigator, amb_walker *walker, bool tries_it);
 
+/* A way that is plainly clear need not wait for an unfinished survey. */
+amble_result amb_go_straight_if_clear(const amble_navigator *navigator, amb_walker *walker,
+                                      amble_result otherwise);
+
 /* Has it stand until its survey has grown. False if that is done. */
 bool amb_await_survey(amb_walker *walker);
 
@@ -228,7 +235,7 @@ amble_vec3 amb_avoid(const amble_navigator *navigator, amb_walker *walker, const
 /* ---- footing.c ---- */
 
 /* Whether going on at this velocity would take it off an edge before it could stop. */
-bool amb_leads_off_edge(const amble_navigator *navigator, const amb_walker *walker, amble_vec3 velocity);
+bool amb_leads_off_edge(const amble_navigator *navigator, amb_walker *walker, amble_vec3 velocity);
 
 amb_walls amb_find_walls(const amble_navigator *navigator, const amb_walker *walker);
 
