@@ -352,7 +352,7 @@ inline void roam_among_blocks(amble_mode mode, uint64_t seed) {
 }
 
 inline void the_laws_hold_among_random_blocks(amble_mode mode) {
-    for (uint64_t seed = 1; seed <= 18; seed++) roam_among_blocks(mode, 1000 * mode + seed);
+    for (uint64_t seed = 1; seed <= 18; seed++) roam_among_blocks(mode, uint64_t(1000) * mode + seed);
 }
 
 // ---- Through the drop-in. ----
