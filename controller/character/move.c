@@ -25,7 +25,7 @@ static void turn_and_reshape(const amb_character *character, amb_outcome *outcom
     amb_mover *mover = &outcome->mover;
     if (amb_turns(&mover->figure)) amb_turn_shape(mover, character->saved.motion.facing);
     if (mover->figure.shape == AMBLE_LYING_CAPSULE)
-        amb_pitch_shape(mover, pitch_rate * character->tick.seconds);
+        amb_pitch_shape(mover, pitch_rate * character->tick.seconds, is_zero(character->tick.plan.steered));
     amb_figure wanted = amb_wanted_figure(character);
     if (amb_same_shape(&wanted, &mover->figure)) return;
     if (amb_turns(&wanted) && amb_turns(&mover->figure)) wanted.facing = mover->figure.facing;

@@ -221,7 +221,7 @@ bool amb_try_shape(amb_mover *mover, const amb_figure *figure, double height);
 void amb_turn_shape(amb_mover *mover, vec facing);
 
 /* Pitches a lying capsule along the ground under it, or else level, by at most this much of the sine. */
-void amb_pitch_shape(amb_mover *mover, double most);
+void amb_pitch_shape(amb_mover *mover, double most, bool is_idle);
 
 /* ---- ride.c ---- */
 

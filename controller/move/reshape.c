@@ -145,19 +145,34 @@ static double pitch_of_ground(amb_mover *mover) {
     return gradient / sqrt(1 + square(gradient));
 }
 
-void amb_pitch_shape(amb_mover *mover, double most) {
-    const double wanted = mover->grounded && mover->settings->pitch_with_ground ? pitch_of_ground(mover) : 0;
+static double level_of_middle(const amb_mover *mover) {
+    return amb_along_up(mover, add(mover->centre, mover->probe.form.pose.origin));
+}
+
+void amb_pitch_shape(amb_mover *mover, double most, bool is_idle) {
+    const bool follows = mover->grounded && mover->settings->pitch_with_ground;
+    const double wanted = follows ? pitch_of_ground(mover) : 0;
     const double reach = furthest_reach(mover, &mover->figure), level = amb_along_up(mover, mover->centre);
     most = lesser(most, amb_longest_stride(mover) / reach);
     const double change = clamp(wanted - mover->figure.pitch, -most, most);
     /* Rounding in the ground must not keep it from resting. */
     if (fabs(change) * reach <= mover->probe.tolerance.slop && wanted != 0) return;
     if (change == 0) return;
-    amb_figure pitched = mover->figure;
+    const amb_figure old = mover->figure;
+    const vec centre = mover->centre;
+    const double middle = level_of_middle(mover);
+    amb_figure pitched = old;
     pitched.pitch = fabs(change) < most ? wanted : pitched.pitch + change;
     /* An end goes up or down by this much, and the rest must follow the one that holds it. */
     const double swing = 2 * reach * fabs(change);
     if (!try_figure(mover, &pitched, mover->height, 0, swing)) return;
     if (mover->grounded && amb_along_up(mover, mover->centre) == level)
         mover->centre = along(mover->centre, mover->probe.up, amb_room_along_up(mover, -swing));
+    /* What it finds under its ends depends on how it lies. So one that is idle only ever settles lower, or it
+     * could rock for ever. */
+    if (!is_idle || !follows ||
+        level_of_middle(mover) < middle - AMB_SWEEP_AIM_SLOPS * mover->probe.tolerance.slop)
+        return;
+    amb_set_shape(mover, &old, mover->height);
+    mover->centre = centre;
 }

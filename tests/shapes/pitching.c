@@ -84,6 +84,34 @@ static void it_rests_beside_a_drop_of_any_depth(amble_mode mode) {
     }
 }
 
+static void it_comes_to_rest_wherever_it_stops_among_blocks(amble_mode mode) {
+    for (int trial = 0; trial < 12; trial++) {
+        set_case("trial %d", trial);
+        uint64_t seed = 100 * (uint64_t)mode + (uint64_t)trial;
+        amble_settings settings = pitching();
+        settings.length = 1.8;
+        rig r = {.f = open_on_floor(30, false)};
+        for (int i = 0; i < 30; i++) {
+            const amble_vec3 extents = plus(xyz(1, 1, 0.8), random_vec(&seed, 0.6)),
+                             at = random_vec(&seed, 4);
+            const amble_quat turn = i % 2 ? no_turn() : random_turn(&seed);
+            add_static(&r.f, box_shape(&r.f, extents), xyz(at.x, at.y, 0), turn);
+        }
+        enter(&r, mode, xyz(0, 0, 1.3), &settings);
+        for (int leg = 0; leg < 10; leg++) {
+            const double heading = random_in(&seed, 0, 360);
+            face(r.who, heading);
+            walk(r.who, 2 * cos_deg(heading), 2 * sin_deg(heading));
+            run_for(&r.f, 0.5);
+            walk(r.who, 0, 0);
+            run_for(&r.f, 1.5);
+            const double pitch = state_of(r.who).pitch;
+            EACH_TICK(&r.f, 0.2) if (!CHECK_NEAR(state_of(r.who).pitch, pitch, 0)) break;
+        }
+        close_fixture(&r.f);
+    }
+}
+
 static void it_keeps_the_ground_in_a_run_down_steep_stairs(amble_mode mode) {
     SWEEP(rate, 30, 60, 240) SWEEP(rise, 0.17, 0.28) {
         set_case("%g Hz, steps of %g m", rate, rise);
@@ -125,5 +153,6 @@ const test_case pitching_tests[] = {IN_BOTH_MODES(it_lies_along_a_slope_whicheve
                                     IN_BOTH_MODES(pitching_does_not_raise_the_step_limit),
                                     IN_BOTH_MODES(it_rests_beside_a_drop_of_any_depth),
                                     IN_BOTH_MODES(it_keeps_the_ground_in_a_run_down_steep_stairs),
+                                    IN_BOTH_MODES(it_comes_to_rest_wherever_it_stops_among_blocks),
                                     IN_BOTH_MODES(a_blob_holds_the_pitch),
                                     END_OF_TESTS};
