@@ -53,7 +53,7 @@ static void one_dropped_on_a_packed_crowd_gets_down(amble_mode mode) {
                 join(&all, &f, mode, spots[i], NULL);
             }
         actor above = spawn(f.world, mode, plus(xyz(0, 0, 3), random_vec(&seed, 0.5)), NULL);
-        run_for(&f, 3);
+        run_for(&f, 3 * nose() / RADIUS);
         CHECK_NEAR(feet_of(above).z, 0, TOUCH);
         for (int i = 0; i < all.count; i++) CHECK_VEC(feet_of(all.members[i]), spots[i], 2 * nose());
         close_fixture(&f);
