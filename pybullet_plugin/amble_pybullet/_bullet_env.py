@@ -80,12 +80,12 @@ class BulletEnv(gymnasium.Env[Seen, Any]):
         pybullet.setPhysicsEngineParameter(
             fixedTimeStep=1 / self.metadata["render_fps"],
             numSubSteps=substeps,
-            deterministicOverlappingPairs=True,
             **at,
         )
 
     def _remember_world(self) -> None:
         """For `_recall_world`, which is quicker than building it again."""
+        pybullet.setPhysicsEngineParameter(deterministicOverlappingPairs=True, physicsClientId=self.client)
         # Bullet resets its contact points only from a snapshot that has some.
         pybullet.performCollisionDetection(self.client)
         self._untouched = save_state(self.client)

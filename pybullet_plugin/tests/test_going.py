@@ -47,8 +47,13 @@ def test_a_crowd_of_mixed_sizes_swaps_sides(client, mode):
     goals = -crowd.positions
     crowd.go_to(goals, speeds=[1, 1, 1, 1.4, 1.4, 1.4])
     assert not crowd.arrived.any()
-    assert until_arrived(crowd, 15)
-    assert crowd.positions == approx(goals, abs=0.1)
+    misses = np.full(len(crowd), np.inf)  # as each reports that it has arrived
+    for _ in range(900):
+        before = crowd.positions
+        p.stepSimulation()
+        fresh = crowd.arrived & np.isinf(misses)
+        misses[fresh] = np.linalg.norm(before - goals, axis=1)[fresh]
+    assert (misses <= [member.settings["radius"] / 6 + 0.001 for member in crowd]).all()
 
 
 @pytest.mark.parametrize("avoids", [True, False])
