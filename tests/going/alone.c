@@ -72,6 +72,23 @@ static void it_passes_the_hosts_waypoints_in_order(amble_mode mode) {
     close_outing(&o);
 }
 
+static void it_learns_to_stop_on_ice(amble_mode mode) {
+    SWEEP(start, -9, 5) {
+        set_case("ice from %g", start);
+        open_outing(&o, 60, mode, AMBLE_PRESET_DEFAULT);
+        add_block(&o.f, xyz(-10, -5, -1), xyz(start, 5, 0));
+        amble_surface ice = amble_default_surface();
+        ice.slipperiness = 0.8;
+        CHECK_OK(amble_world_set_surface(o.f.world, add_block(&o.f, xyz(start, -5, -1), xyz(30, 5, 0)), NULL,
+                                         &ice));
+        add_walker(&o, xyz(0, 0, 0), xyz(10, 0, 0));
+        send_all(&o);
+        follow(12);
+        check_it_has_arrived();
+        close_outing(&o);
+    }
+}
+
 static void add_volume(amble_medium medium, amble_vec3 low, amble_vec3 high) {
     amble_body_def def =
         body_def(AMBLE_BODY_STATIC, box_shape(&o.f, minus(high, low)), times(plus(low, high), 0.5));
@@ -266,6 +283,7 @@ static void it_waits_for_an_unfinished_survey_unless_the_way_is_clear(void) {
 
 const test_case alone_tests[] = {IN_BOTH_MODES(it_goes_round_a_wall_smoothly_and_stops),
                                  IN_BOTH_MODES(it_passes_the_hosts_waypoints_in_order),
+                                 IN_BOTH_MODES(it_learns_to_stop_on_ice),
                                  IN_BOTH_MODES(it_jumps_climbs_drops_and_swims),
                                  IN_BOTH_MODES(it_takes_another_door_when_one_is_shut),
                                  ONCE(it_takes_another_door_when_a_player_stands_in_one),

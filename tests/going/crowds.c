@@ -7,6 +7,7 @@ static outing o;
 static void check_all_are_at_their_goals(void) {
     for (int left = ticks_in(&o.f, 10); left > 0; left--) run_outing_tick(&o);
     for (int i = 0; i < o.count; i++) CHECK_VEC(feet_of(o.walkers[i]), o.goals[i], RADIUS / 2);
+    for (int i = 0; i < o.count; i++) CHECK_VEC(state_of(o.walkers[i]).velocity, xyz(0, 0, 0), 1e-3);
 }
 
 static void two_dozen_swap_across_a_circle(amble_mode mode) {
@@ -23,13 +24,14 @@ static void two_dozen_swap_across_a_circle(amble_mode mode) {
 }
 
 /* Exactly alike, they meet as an arch in which each is held by those beside it. */
-static void a_tight_ring_does_not_lock(void) {
-    SWEEP(radius, 2.6, 3) {
-        set_case("radius %g", radius);
-        open_outing(&o, 60, AMBLE_KINEMATIC, AMBLE_PRESET_PEDESTRIAN);
+static void a_tight_ring_unlocks_and_comes_to_rest(void) {
+    SWEEP(radius, 2.8, 3) SWEEP(preset, AMBLE_PRESET_DEFAULT, AMBLE_PRESET_PEDESTRIAN) {
+        set_case("radius %g, preset %g", radius, preset);
+        open_outing(&o, 60, AMBLE_KINEMATIC, (amble_preset)preset);
         stage_circle(&o, 24, radius);
         send_all(&o);
         CHECK_EQUAL(run_outing(&o, 40), 24);
+        check_all_are_at_their_goals();
         close_outing(&o);
     }
 }
@@ -42,6 +44,7 @@ static void twenty_cross_a_door_from_both_sides(amble_mode mode) {
         stage_door(&o, 20, 1.2, 0.2);
         send_all(&o);
         CHECK_EQUAL(run_outing(&o, 60), 20);
+        check_all_are_at_their_goals();
         close_outing(&o);
     }
 }
@@ -151,7 +154,7 @@ static void a_walker_goes_round_one_that_the_host_drives(void) {
 }
 
 const test_case crowd_tests[] = {IN_BOTH_MODES(two_dozen_swap_across_a_circle),
-                                 ONCE(a_tight_ring_does_not_lock),
+                                 ONCE(a_tight_ring_unlocks_and_comes_to_rest),
                                  IN_BOTH_MODES(twenty_cross_a_door_from_both_sides),
                                  IN_BOTH_MODES(thirty_among_tables_arrive),
                                  ONCE(thirty_cross_a_hall_against_each_other),

@@ -8,6 +8,7 @@
 /* A demand that others clear a lane. See right_of_way.c. */
 typedef struct amb_claim {
     amble_vec3 direction;
+    double length; /* of the lane, past touching */
     double rank;   /* the lowest goes first */
     uint64_t hops; /* 0 for no claim, 1 for a walker's own, and one more each time that it is passed on */
 } amb_claim;

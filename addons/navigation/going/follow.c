@@ -13,6 +13,8 @@ static const double drift_radii = 1.25, lead_per_offset = 4;
 static const double close_lead_radii = 1;
 /* A corner whose legs meet at under this cosine is too sharp to round. */
 static const double hairpin_cosine = -0.2;
+/* On arrival it is too slow to cross the distance of arrival in this time. */
+static const double arrival_seconds = 0.1;
 /* A swimmer makes up its depth over this many seconds. */
 static const double depth_seconds = 0.1;
 /* It plans to brake at this share of what it can, which leaves some to correct with. */
@@ -180,5 +182,6 @@ bool amb_is_at_goal(const amb_walker *walker) {
     /* One that is too fast to stop would only be passing through. */
     return amble_length(amb_level_offset(walker, senses->feet, end)) <= near &&
            amb_is_level_with(walker, end) &&
-           amble_length(senses->velocity) <= speed_to_brake(senses, 2 * near, 0);
+           amble_length(senses->velocity) <=
+               amble_min(speed_to_brake(senses, 2 * near, 0), near / arrival_seconds);
 }

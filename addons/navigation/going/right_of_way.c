@@ -9,6 +9,8 @@
 /* A walker claims its lane after being held up for the first time, and until it has been clear for the
  * second. */
 static const double claim_after_seconds = 0.25, claim_for_seconds = 0.7;
+/* One that is only going back to its place waits longer. */
+static const double reclaim_after_seconds = 0.75;
 /* A lane reaches this many of the claimant's radii past touching, or the second for a claim passed on. */
 static const double lane_radii = 2.3, passed_lane_radii = 1.7;
 /* One that gives way goes this many times as far aside as back. */
@@ -40,12 +42,17 @@ bool amb_goes_before(const amb_disc *self, double rank, const amb_disc *other) {
     return rank < other->claim.rank || (rank == other->claim.rank && self->order < other->order);
 }
 
-static bool is_in_lane(const amb_walker *walker, const amb_disc *claimant, amble_vec3 direction, double radii,
-                       const amb_disc *other) {
+static bool is_in_lane(const amb_walker *walker, const amb_disc *claimant, amble_vec3 direction,
+                       double length, const amb_disc *other) {
     const amble_vec3 offset = amb_level_offset(walker, claimant->centre, other->centre);
     const double touching = claimant->radius + other->radius;
-    return amble_dot(offset, direction) > 0 && amble_length(offset) < touching + radii * claimant->radius &&
+    return amble_dot(offset, direction) > 0 && amble_length(offset) < touching + length &&
            amble_length(amble_flatten(offset, direction)) < lane_widening * touching;
+}
+
+/* It ends at the goal, or those who stand close together would move each other for ever. */
+static double own_lane_length(const amb_walker *walker) {
+    return amble_min(lane_radii * walker->senses.radius, walker->journey.remaining);
 }
 
 static bool share_goal(const amb_disc *a, const amb_disc *b) {
@@ -62,8 +69,7 @@ static const amb_disc *find_claimant(const amb_walker *walker, const amb_neighbo
         if (amb_goes_before(walker->disc, amb_rank_of(walker), other)) continue;
         if (walker->disc->arrived && share_goal(walker->disc, other)) continue;
         if (first && amb_goes_before(first, first->claim.rank, other)) continue;
-        const double radii = claim->hops == 1 ? lane_radii : passed_lane_radii;
-        if (is_in_lane(walker, other, claim->direction, radii, walker->disc)) first = other;
+        if (is_in_lane(walker, other, claim->direction, claim->length, walker->disc)) first = other;
     }
     return first;
 }
@@ -94,7 +100,7 @@ amb_hindrance amb_find_hindrance(const amb_walker *walker, const amb_neighbours 
     for (int i = 0; i < near->count; i++) {
         const amb_disc *other = near->discs[i];
         const bool makes_room = other->kind == AMB_DISC_WALKER || other->kind == AMB_DISC_PARKED;
-        if (!is_in_lane(walker, walker->disc, heading, lane_radii, other)) continue;
+        if (!is_in_lane(walker, walker->disc, heading, own_lane_length(walker), other)) continue;
         if (makes_room && amb_goes_before(walker->disc, amb_rank_of(walker), other))
             found = AMB_ONE_WHO_SHOULD_YIELD;
         else if (makes_room)
@@ -109,8 +115,10 @@ amble_vec3 amb_settle_right_of_way(amb_walker *walker, const amb_neighbours *nea
                                    amble_vec3 wish) {
     amb_journey *journey = &walker->journey;
     const amble_vec3 heading = amble_unit(wish);
-    const bool presses_on = journey->held_up >= claim_after_seconds ||
-                            (journey->insisting > 0 && amb_find_hindrance(walker, near, wish) != AMB_NOBODY);
+    const bool presses_on =
+        journey->held_up >=
+            (journey->status == AMBLE_TRIP_GOING ? claim_after_seconds : reclaim_after_seconds) ||
+        (journey->insisting > 0 && amb_find_hindrance(walker, near, wish) != AMB_NOBODY);
     journey->insisting =
         presses_on ? claim_for_seconds : amble_max(journey->insisting - AMB_DECISION_SECONDS, 0);
 
@@ -121,11 +129,12 @@ amble_vec3 amb_settle_right_of_way(amb_walker *walker, const amb_neighbours *nea
             journey->insisting > 0 && amb_find_hindrance(walker, near, wish) == AMB_ONE_TO_WAIT_FOR;
         const bool claims = journey->insisting > 0 && journey->avoids && journey->travelling && !queues;
         if (queues) wish = amble_scale(wish, queue_share);
-        journey->claim = (amb_claim){heading, amb_rank_of(walker), claims};
+        journey->claim = (amb_claim){heading, own_lane_length(walker), amb_rank_of(walker), claims};
         return wish;
     }
     const amble_vec3 direction = journey->giving_way ? way_out_of_lane(walker, walls, claimant) : heading;
-    journey->claim = (amb_claim){direction, claimant->claim.rank + hop_rank, claimant->claim.hops + 1};
+    journey->claim = (amb_claim){direction, passed_lane_radii * walker->senses.radius,
+                                 claimant->claim.rank + hop_rank, claimant->claim.hops + 1};
     return journey->giving_way ? amble_scale(direction, amb_dodging_speed(walker)) : wish;
 }
 

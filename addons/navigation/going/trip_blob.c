@@ -105,6 +105,10 @@ static void code_journey(trip_codec *codec, amb_journey *journey) {
     code_vector(codec, &journey->swerve);
     code_vector(codec, &journey->sounded);
     code_truth(codec, &journey->has_sounded);
+    code_amount(codec, &journey->grip);
+    code_amount(codec, &journey->claim.length);
+    code_vector(codec, &journey->last_velocity);
+    code_truth(codec, &journey->was_free);
     code_vector(codec, &journey->claim.direction);
     for (size_t i = 0; i < sizeof amounts / sizeof *amounts; i++) code_amount(codec, amounts[i]);
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) code_word(codec, counts[i]);

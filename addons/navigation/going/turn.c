@@ -18,6 +18,10 @@ static const double on_route_radii = 0.25;
 static const double edge_rejoin_seconds = 1;
 /* Within this cosine of a heading, it faces that way already. */
 static const double facing_cosine = 1 - 1e-12;
+/* On ground that is steeper than this, its horizontal speed says little of its grip. */
+static const double level_cosine = 0.98;
+/* Among others, it takes this long over what is left, down to this many radii a second. */
+static const double easing_seconds = 0.35, easing_radii = 1.25;
 /* Less time than this is none: the rest is the rounding of a single-precision tick's length. */
 static const double time_rounding = 1e-6;
 
@@ -49,6 +53,7 @@ amble_result amb_sense_walker(const amble_navigator *navigator, amb_walker *walk
         .up = state.up,
         .facing = state.facing,
         .velocity = amble_flatten(amble_sub(state.velocity, state.base_velocity), state.up),
+        .wanted_velocity = state.wanted_velocity,
         .base_velocity = state.base_velocity,
         .radius = enclosing_radius(&state, settings.radius),
         .height = state.height,
@@ -60,6 +65,8 @@ amble_result amb_sense_walker(const amble_navigator *navigator, amb_walker *walk
         .contact_count = state.contact_count,
         .metre = navigator->def.units_per_metre,
         .grounded = state.ground.state == AMBLE_WALKABLE,
+        .is_on_level =
+            state.ground.state == AMBLE_WALKABLE && amble_dot(state.ground.normal, state.up) > level_cosine,
         .swimming = state.locomotion == AMBLE_SWIMMING};
     *disc = (amb_disc){.centre = amble_along(state.position, state.up, state.height / 2),
                        .velocity = state.velocity,
@@ -118,6 +125,13 @@ static amble_vec3 keep_off_edges(const amble_navigator *navigator, amb_walker *w
     return on_route || amb_leads_off_edge(navigator, walker, back) ? amble_vec(0, 0, 0) : back;
 }
 
+/* One that can stop dead would otherwise seem about to run into those who stand just beyond its goal. */
+static amble_vec3 ease_into_goal(const amb_walker *walker, amble_vec3 wish) {
+    const double most =
+        amble_max(walker->journey.remaining / easing_seconds, easing_radii * walker->senses.radius);
+    return amble_dot(wish, wish) > most * most ? amble_scale(amble_unit(wish), most) : wish;
+}
+
 static amble_result decide(amble_navigator *navigator, amb_walker *walker, amble_vec3 wish, double seconds) {
     const amb_senses *senses = &walker->senses;
     amb_journey *journey = &walker->journey;
@@ -127,6 +141,8 @@ static amble_result decide(amble_navigator *navigator, amb_walker *walker, amble
             2 * senses->radius + 2 * AMB_RECIPROCAL_HORIZON * senses->speed * navigator->def.horizon;
         amb_find_neighbours(&navigator->tree, walker->disc, senses->up, senses->step_height, range, &near);
     }
+    const amble_vec3 unhindered = wish;
+    if (near.count > 0) wish = ease_into_goal(walker, wish);
     note_hold_up(walker, wish, seconds);
     if ((journey->held_up >= settling_seconds || journey->stalled >= circling_seconds) &&
         amb_is_goal_full(walker, &near)) {
@@ -138,7 +154,7 @@ static amble_result decide(amble_navigator *navigator, amb_walker *walker, amble
     amble_vec3 velocity = amb_settle_right_of_way(walker, &near, &walls, wish);
     if (journey->travelling || journey->giving_way)
         velocity = amb_avoid(navigator, walker, &near, &walls, velocity);
-    journey->swerving = journey->giving_way || amble_length(amble_sub(velocity, wish)) > 0;
+    journey->swerving = journey->giving_way || amble_length(amble_sub(velocity, unhindered)) > 0;
     if (senses->grounded) velocity = keep_off_edges(navigator, walker, velocity);
     journey->swerve = velocity;
     journey->travelling |= journey->giving_way && journey->keeps_place;
@@ -166,6 +182,7 @@ static amble_result face_toward(const amble_navigator *navigator, const amb_walk
 static amble_result steer(const amble_navigator *navigator, const amb_walker *walker, amble_vec3 velocity,
                           amble_vec3 wish, double seconds) {
     const amb_journey *journey = &walker->journey;
+    if (!amb_is_piloted(walker)) velocity = amb_overcome_friction(walker, velocity);
     if (walker->senses.swimming && journey->travelling && !journey->lost && !amb_is_piloted(walker))
         velocity = amble_add(amble_flatten(velocity, walker->senses.up), amb_keep_depth(walker));
     SURVEY_TRY(amble_character_move(navigator->world, walker->id, velocity));
@@ -198,6 +215,7 @@ amble_result amb_take_turn(amble_navigator *navigator, amb_walker *walker, doubl
     const bool was_afoot = journey->travelling || journey->swerving;
     if (!was_afoot && !(walker->disc->kind == AMB_DISC_PARKED && navigator->has_claims)) return SURVEY_OK;
 
+    amb_feel_grip(walker, seconds);
     amble_vec3 wish = {0, 0, 0};
     amble_result result = SURVEY_OK;
     if (journey->lost && !amb_is_piloted(walker)) result = amb_seek_route(navigator, walker, seconds);

@@ -44,6 +44,10 @@ typedef struct amb_journey {
     amble_vec3 swerve;
     double veer; /* how far to the left it aims, as the tangent of the angle */
 
+    double grip; /* the acceleration that it has found, where that is less than its settings give; or 0 */
+    amble_vec3 last_velocity;
+    bool was_free; /* on level ground, touching nothing else */
+
     bool has_sounded;
     amble_vec3 sounded; /* the last point under which it found ground */
 
@@ -66,13 +70,13 @@ typedef struct amb_journey {
 typedef struct amb_senses {
     amble_vec3 feet, up, facing;
     amble_vec3 velocity; /* horizontal, and relative to the base */
-    amble_vec3 base_velocity;
+    amble_vec3 wanted_velocity, base_velocity;
     double radius; /* of a circle that holds its shape */
     double height, step_height;
     double speed, turn_speed, acceleration, braking;
     uint32_t contact_count;
     double metre;
-    bool grounded, swimming;
+    bool grounded, is_on_level, swimming;
 } amb_senses;
 
 enum { AMB_MAX_WALLS = 3 };
@@ -188,6 +192,14 @@ amble_result amb_pilot_leg(const amble_navigator *navigator, amb_walker *walker,
 amble_result amb_sense_walker(const amble_navigator *navigator, amb_walker *walker, amb_disc *disc);
 void amb_end_trip(amb_journey *journey, amble_trip_status status, bool keeps_place);
 amble_result amb_take_turn(amble_navigator *navigator, amb_walker *walker, double seconds);
+
+/* ---- grip.c ---- */
+
+/* Lowers the acceleration and braking that it has sensed to what it really has. */
+void amb_feel_grip(amb_walker *walker, double seconds);
+
+/* The input for a velocity. It is larger when a small one has failed to start the walker moving. */
+amble_vec3 amb_overcome_friction(const amb_walker *walker, amble_vec3 velocity);
 
 /* ---- follow.c ---- */
 
