@@ -5,7 +5,7 @@ target_link_libraries(game_support PUBLIC test_support)
 amble_add_test(game
     SOURCES main.c blobs.c driving.c events.c feel.c hosting.c jumping.c ledges.c media.c queries.c
         old_blobs.c rollback.c transitions.c view.c
-    LIBRARIES game_support)
+    LIBRARIES amble::moves game_support)
 amble_add_test(game_transfer SOURCES transfer.cpp LIBRARIES test_host)
 
 add_executable(replay replay.c)

@@ -1,4 +1,13 @@
 /* Blobs of each version, which every later release must read. They are never to be written again. */
+#include "amble/moves/dash.h"
+#include "amble/moves/glide.h"
+#include "amble/moves/ledge_hang.h"
+#include "amble/moves/mantle.h"
+#include "amble/moves/quake.h"
+#include "amble/moves/slide.h"
+#include "amble/moves/wall_jump.h"
+#include "amble/moves/wall_run.h"
+#include "amble/moves/wall_slide.h"
 #include "tests/game/arena.h"
 #include "tests/game/rig.h"
 
@@ -34,15 +43,40 @@ static const char aboard[] =
     "000040000000220000203e000000bf0104100000000040000003cdccccccccccfc3f0000400000004000000101210000"
     "00bf010410031700c0e5fffffd3f000000028988883cbad80559";
 
-static void enter_from(rig *r, const char *hex, const amble_settings *settings) {
+static const char dashing[] =
+    "414d424c030000000001000000004040400000000000000000403b000000443333f33f00000040333333333333154010"
+    "010102000040410040404040020000404100000100000000000003000000b09999b93f0003ffe2f9048d56cd3f000000"
+    "404040404000010101000000004040000000404040400000004040000003cdccccccccccfc3f00004000000040000000"
+    "00400000000004010000020003333333333333f33f020003333333333333f33f0109beca5a4461000000000000000000"
+    "00000000000000000000000000000000000000000000000000000000000000000000000000000000e6e59157020000f2"
+    "bd3871030001a33ed4cf40000000000000000000000000000000000000000000000000000000000000000000d78ddcfb"
+    "500000000000000000000000000000000000000000000000000000000000000000000000000000000000e65f384e9000"
+    "000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+    "00000000000000000000000000000000000000000000000076d16e8b8000000000000000000000000000000000000000"
+    "000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000ff8"
+    "402690000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+    "00000000000000000000000000000000000000000000000000000000f5de79015100000000000000f03f000000000000"
+    "00000000000000000000000000283333c33f0000000001000001b4b6c0ea";
+static const char launched[] =
+    "414d424c03000000000000000000404040000000000000000040308616d9cef753d33f100f343333333333e33f9a9999"
+    "999999e93f03333333333333e33f00404040301f85eb51b89e2340004002000101000000000000000000000f49e17a14"
+    "ae47d13f0bd7a3703d0ad73f401040404003b647a04d9ca0e63f00000000010000004000039a9999999999b93f002000"
+    "0000bf0104100000000040000003cdccccccccccfc3f00004001400000000040000000004000301f85eb51b89e234000"
+    "0300020000c03f0300020000c03f000f343333333333e33f9a9999999999e93f00cd665f81";
+
+static void restore_from(rig *r, const char *hex) {
     saved blob = {strlen(hex) / 2, {0}};
     for (size_t i = 0; i < blob.size; i++) {
         const char digits[3] = {hex[2 * i], hex[2 * i + 1], 0};
         blob.bytes[i] = (unsigned char)strtoul(digits, NULL, 16);
     }
-    drop(r, AMBLE_KINEMATIC, xyz(30, 30, 30), settings);
     restore(r->who, &blob);
     r->start = feet_of(r->who);
+}
+
+static void enter_from(rig *r, const char *hex, const amble_settings *settings) {
+    drop(r, AMBLE_KINEMATIC, xyz(30, 30, 30), settings);
+    restore_from(r, hex);
 }
 
 /* Crouched, dynamic and in a gravity of 5, driving at 2 m/s along (3, 4). It jumped at 2 m/s, and 0.2 s later
@@ -117,6 +151,58 @@ static void a_held_jump_of_version_2_goes_on(void) {
     close_fixture(&r.f);
 }
 
-const test_case old_blob_tests[] = {ONCE(a_held_jump_of_version_2_goes_on), ONCE(a_leap_of_version_1_goes_on),
-                                    ONCE(a_ride_of_version_1_goes_on),      ONCE(a_swim_of_version_1_goes_on),
-                                    ONCE(a_climb_of_version_1_goes_on),     END_OF_TESTS};
+#define ADD_MOVE(r, move)                                                                                    \
+    do {                                                                                                     \
+        AMBLE_SIZED(amble_##move##_def, def);                                                                \
+        CHECK_OK(amble_##move##_def_init(&def, 1));                                                          \
+        CHECK_OK(amble_##move##_add(WHO(r), &def));                                                          \
+    } while (0)
+
+/* A dynamic box 1.2 m long, crouched to 1 m and kept to the plane y = 2, with the state of nine moves. Its
+ * glider is open, and it is 0.1 s into a dash along x from 5 m up. */
+static void a_dash_of_version_3_goes_on(void) {
+    rig r = {.f = open_fixture(60, NULL)};
+    drop(&r, AMBLE_KINEMATIC, xyz(30, 30, 30), NULL);
+    ADD_MOVE(r, quake);
+    ADD_MOVE(r, slide);
+    ADD_MOVE(r, glide);
+    ADD_MOVE(r, wall_slide);
+    ADD_MOVE(r, wall_run);
+    ADD_MOVE(r, wall_jump);
+    ADD_MOVE(r, mantle);
+    ADD_MOVE(r, ledge_hang);
+    ADD_MOVE(r, dash);
+    restore_from(&r, dashing);
+    const amble_state state = state_of(r.who);
+    CHECK_VEC(state.position, xyz(1.2, 2, 5), EXACT);
+    CHECK_VEC(state.plane_normal, xyz(0, 1, 0), 0);
+    CHECK(state.mode == AMBLE_DYNAMIC && state.shape == AMBLE_BOX && state.length == 1.2);
+    CHECK(state.height == 1 && state.crouch_height == 1 && settings_of(r.who).height == HEIGHT);
+    run_for(&r.f, 0.15);
+    CHECK_VEC(feet_of(r.who), xyz(3, 2, 5), EXACT);
+    walk(r.who, 1, 1);
+    run_for(&r.f, 1);
+    CHECK_NEAR(state_of(r.who).velocity.z, -2, EXACT);
+    CHECK_NEAR(feet_of(r.who).y, 2, EXACT);
+    close_fixture(&r.f);
+}
+
+/* A lying capsule 1.5 m long that faces (3, 4), on the floor. It was launched up at 9.81 m/s after its last
+ * tick. */
+static void a_launch_of_version_3_goes_on(void) {
+    rig r = {.f = open_on_floor(60, false)};
+    enter_from(&r, launched, NULL);
+    const amble_state state = state_of(r.who);
+    CHECK(state.shape == AMBLE_LYING_CAPSULE && state.length == 1.5 && settings_of(r.who).length == 1.5);
+    CHECK_VEC(state.facing, xyz(0.6, 0.8, 0), EXACT);
+    CHECK_OK(amble_character_set_velocity(WHO(r), state.velocity));
+    run_for(&r.f, 1);
+    CHECK_VEC(travel(&r), xyz(0, 0, GRAVITY / 2), EXACT);
+    close_fixture(&r.f);
+}
+
+const test_case old_blob_tests[] = {
+    ONCE(a_dash_of_version_3_goes_on),      ONCE(a_launch_of_version_3_goes_on),
+    ONCE(a_held_jump_of_version_2_goes_on), ONCE(a_leap_of_version_1_goes_on),
+    ONCE(a_ride_of_version_1_goes_on),      ONCE(a_swim_of_version_1_goes_on),
+    ONCE(a_climb_of_version_1_goes_on),     END_OF_TESTS};
