@@ -6,6 +6,12 @@
 
 enum { MAX_TESTS = 2048, MAX_PRINTED_FAILURES = 12 };
 
+#ifdef CAPSULE_ONLY
+enum { SHAPES_TESTED = 1 };
+#else
+enum { SHAPES_TESTED = AMBLE_LYING_CAPSULE + 1 };
+#endif
+
 typedef struct shaped_case {
     const test_case *test;
     amble_character_shape shape;
@@ -121,7 +127,7 @@ int run_shaped_suite(const char *name, const test_case *const *tables, const tes
                      int argc, char **argv) {
     static suite all;
     all.count = 0;
-    if (!add_tests(&all, tables, 1) || !add_tests(&all, shaped_tables, AMBLE_LYING_CAPSULE + 1)) {
+    if (!add_tests(&all, tables, 1) || !add_tests(&all, shaped_tables, SHAPES_TESTED)) {
         print_error("a suite holds %d tests at most\n", MAX_TESTS);
         return EXIT_FAILURE;
     }
