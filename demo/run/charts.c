@@ -13,8 +13,8 @@ static const double RESTING_METRES_A_SECOND = 0.05, RESTING_DEGREES_A_SECOND = 5
 static const double UNMOVED_METRES = 0.05, UNTURNED_COSINE = 0.9997;
 /* A survey reaches this many of the character's radii, and its height, past all that matters. */
 static const double MARGIN_RADII = 8;
-/* A survey saves time with ticks of up to this many radii and this many seconds. A walker rehearses each jump
- * at its own rate. */
+/* A survey saves time with ticks of up to this many radii and this many seconds. That can differ at the very
+ * limit of a step or a jump, so a walker that it has misled gets one at the scene's own rate. */
 static const double STRIDE_RADII = 0.5, LONGEST_TICK = 0.05;
 enum { MOST_SPARE_CHARTS = 4 };
 
@@ -186,7 +186,9 @@ static amble_result start_survey(const Stage *stage, Chart *chart, size_t charac
     def.jump_height = PLAYER_JUMP_METRES * scene->units_per_metre;
     const double stride_seconds =
         fmin(STRIDE_RADII * surveyor->settings.radius / surveyor->settings.move_speed, LONGEST_TICK);
-    def.tick_seconds = fmax(1 / fmin(scene->rate * scene->substeps, SCENE_MAX_RATE), stride_seconds);
+    const double tick_seconds = 1 / fmin(scene->rate * scene->substeps, SCENE_MAX_RATE);
+    chart->is_exact = stage->going->travellers[character].was_misled || stride_seconds <= tick_seconds;
+    def.tick_seconds = chart->is_exact ? tick_seconds : stride_seconds;
     def.bounded = true;
     def.low = chart->bounds.low;
     def.high = chart->bounds.high;
@@ -257,7 +259,9 @@ amble_result choose_chart(Stage *stage, size_t character, ChartChoice choice, Ch
         return CHARTED;
     const SceneCharacter surveyor = surveyor_for(stage, character);
     for (size_t i = going->charts.count; i-- > 0 && !*chart;) {
-        if (suits(stage, going->charts.items[i], &surveyor, going->travellers[character].trip.goal, choice))
+        const Traveller *traveller = &going->travellers[character];
+        if ((going->charts.items[i]->is_exact || !traveller->was_misled) &&
+            suits(stage, going->charts.items[i], &surveyor, traveller->trip.goal, choice))
             *chart = going->charts.items[i];
     }
     return *chart ? CHARTED : make_chart(stage, character, &surveyor, choice, chart);

@@ -101,7 +101,7 @@ static amble_result start_trip(Stage *stage, size_t index) {
     Traveller *traveller = &stage->going->travellers[index];
     Chart *chart = NULL;
     traveller->choice = CHART_ANY;
-    traveller->must_restart = false;
+    traveller->must_restart = traveller->was_misled = false;
     if (!traveller->trip.waypoints) TRY(choose_chart(stage, index, CHART_ANY, &chart));
     return set_out(stage, index, chart);
 }
@@ -112,6 +112,7 @@ static amble_result try_other_charts(Stage *stage, size_t index) {
     while (traveller->chart && traveller->choice + 1 < CHART_CHOICE_COUNT &&
            stage_trip(stage, index).status == AMBLE_TRIP_NO_WAY) {
         Chart *chart = NULL;
+        traveller->was_misled |= stage_trip(stage, index).detours > 0;
         TRY(choose_chart(stage, index, ++traveller->choice, &chart));
         if (chart && chart != traveller->chart) TRY(set_out(stage, index, chart));
     }

@@ -19,6 +19,7 @@ typedef struct Chart {
     amble_survey *survey;
     Fixture *fixtures; /* one for each of the real scene's bodies */
     Extent bounds;
+    bool is_exact;    /* it was surveyed at the scene's own rate */
     bool is_outdated; /* one of its bodies has been teleported or removed */
     int64_t grown_at; /* the tick after the one on which it last grew */
 } Chart;
@@ -35,8 +36,9 @@ typedef struct Traveller {
     amble_trip trip;
     Chart *chart; /* or null */
     ChartChoice choice;
-    bool is_sent;  /* by some event of the scene */
-    bool is_going; /* until its trip ends */
+    bool is_sent;    /* by some event of the scene */
+    bool is_going;   /* until its trip ends */
+    bool was_misled; /* on this trip, by a route that it could not follow */
     bool must_restart;
 } Traveller;
 

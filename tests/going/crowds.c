@@ -51,7 +51,7 @@ static void twenty_cross_a_door_from_both_sides(amble_mode mode) {
 
 static void thirty_among_tables_arrive(amble_mode mode) {
     open_outing(&o, 60, mode, AMBLE_PRESET_PEDESTRIAN);
-    o.seed = 1 + mode;
+    o.seed = mode;
     stage_tables(&o, 30);
     send_all(&o);
     CHECK_EQUAL(run_outing(&o, 45), 30);

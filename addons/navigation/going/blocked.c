@@ -135,8 +135,9 @@ static bool return_to_route(const amble_navigator *navigator, amb_walker *walker
     if (amble_length(to_route) <= astray_radii * walker->senses.radius ||
         !amb_is_walled(navigator, walker, amble_unit(wish)))
         return false;
-    if (!has_survey(walker) && journey->rejoining > 0 && journey->held_up > rejoin_seconds &&
-        journey->leg > 1 && !walker->corners[journey->leg - 1].piloted &&
+    if (has_survey(walker)) return true; /* it takes a new route instead */
+    if (journey->rejoining > 0 && journey->held_up > rejoin_seconds && journey->leg > 1 &&
+        !walker->corners[journey->leg - 1].piloted &&
         amb_is_walled(navigator, walker, amble_unit(to_route))) {
         journey->leg--;
         journey->held_up = 0;
@@ -166,9 +167,10 @@ amble_result amb_watch_progress(amble_navigator *navigator, amb_walker *walker, 
         journey->tries < AMB_MAX_TRIES) {
         journey->held_up = 0;
         if (!close_hindrances(navigator, walker, near, amble_unit(wish))) return SURVEY_NO_MEMORY;
-        const amble_result planned = amb_plan_route(navigator, walker, walker->closed_count > 0);
         /* With no crowd to have pushed it astray, the same may happen again. */
         journey->tries += !has_walker_near(near) || ++journey->strayings > most_strayings;
+        const amble_result planned =
+            amb_plan_route(navigator, walker, walker->closed_count > 0 || journey->tries > 1);
         if (planned.code != AMBLE_NOT_FOUND) return planned;
     }
     if (journey->held_up > 0 && journey->remaining <= walled_goal_radii * senses->radius &&

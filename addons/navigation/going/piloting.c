@@ -9,8 +9,8 @@ static const double ready_radii = 0.05, ready_share = 0.02, held_ready_radii = 0
 static const double rehearsal_factor = 3, rehearsal_spare_seconds = 5;
 /* It goes on rehearsing for this long, as it may still be settling. */
 static const double rehearsing_seconds = 0.4;
-/* A walk is straight within this many radii. */
-static const double bend_least_radii = 0.25;
+/* A walk is straight within the first of these many radii, and so is any longer than the second. */
+static const double bend_least_radii = 0.25, bent_leg_radii = 6;
 /* Another walker within its height and this many radii is blamed for a leg that fails. */
 static const double jostling_radii = 1;
 /* A leg that fails closes a place of this many radii at its middle. */
@@ -86,12 +86,18 @@ static bool rehearse(const amble_navigator *navigator, const amb_walker *walker,
 bool amb_find_bend(const amble_navigator *navigator, const amb_walker *walker, const amble_leg *leg,
                    amble_vec3 *bend) {
     const double least = bend_least_radii * walker->senses.radius;
-    if (leg->kind != AMBLE_LEG_WALK || amble_length(amb_level_offset(walker, leg->aim, leg->end)) <= least)
+    const amble_vec3 way = amb_level_offset(walker, leg->start, leg->end);
+    /* Most slight bends are got round by sliding, so they are looked for only after trouble. */
+    const bool is_suspect = walker->journey.strayings + walker->journey.tries > 0 ||
+                            amble_length(amb_level_offset(walker, leg->aim, leg->end)) > least;
+    if (leg->kind != AMBLE_LEG_WALK || !is_suspect ||
+        amble_length(way) > bent_leg_radii * walker->senses.radius ||
+        amb_can_walk(navigator, walker, leg->start, way, bend))
         return false;
     rehearsal trial = {.leg = leg,
                        .seconds = amble_min(walker->senses.radius / leg->speed / 3, AMB_DECISION_SECONDS),
                        .from_start = true};
-    rehearse(navigator, walker, &trial);
+    if (!rehearse(navigator, walker, &trial)) return false;
     *bend = trial.bend;
     return trial.deviation > least;
 }
