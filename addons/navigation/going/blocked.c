@@ -14,7 +14,7 @@ static const double astray_radii = 0.5, rejoin_seconds = 0.5;
 /* The widths of the steps aside that it tries, in radii. */
 static const double sidestep_radii[] = {1.5, 3, 5, 8};
 /* One with a survey that is astray takes a new route when it has been held up for this long. */
-static const double reroute_seconds = 0.2;
+static const double reroute_seconds = 0.35;
 /* What stops a walker on its route, unseen, closes this many radii around the point at its front. */
 static const double unseen_radii = 0.75;
 /* But not while it slides along the wall at over this share of its speed. */
@@ -135,9 +135,10 @@ static bool return_to_route(const amble_navigator *navigator, amb_walker *walker
     if (amble_length(to_route) <= astray_radii * walker->senses.radius ||
         !amb_is_walled(navigator, walker, amble_unit(wish)))
         return false;
-    if (has_survey(walker)) return true; /* it takes a new route instead */
-    if (journey->rejoining > 0 && journey->held_up > rejoin_seconds && journey->leg > 1 &&
-        !walker->corners[journey->leg - 1].piloted &&
+    /* Going back to the line costs less than a new route, but cannot help twice. */
+    if (has_survey(walker) && journey->strayings + journey->tries > 0) return true;
+    if (!has_survey(walker) && journey->rejoining > 0 && journey->held_up > rejoin_seconds &&
+        journey->leg > 1 && !walker->corners[journey->leg - 1].piloted &&
         amb_is_walled(navigator, walker, amble_unit(to_route))) {
         journey->leg--;
         journey->held_up = 0;
