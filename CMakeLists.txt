@@ -32,6 +32,10 @@ amble_add_library(amble ALIAS amble SOURCES ${controller_sources} ${shim_sources
 set_source_files_properties(bullet_shim/dynamics.cpp bullet_shim/multibody_joints.cpp bullet_shim/rigid_body.cpp
     bullet_shim/compat/drop_in.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# A tick is hundreds of small functions, and GCC's default limits stop it inlining them part of the way through.
+target_compile_options(amble PRIVATE $<$<AND:$<COMPILE_LANG_AND_ID:C,GNU>,$<CONFIG:Release>>:
+    -finline-limit=2000 --param=inline-unit-growth=200 --param=large-function-growth=1000>)
+
 amble_read_sources(sim_sources bullet_shim/sim)
 amble_add_library(amble_sim ALIAS sim SOURCES ${sim_sources} BASE amble)
 

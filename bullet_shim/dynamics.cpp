@@ -110,12 +110,12 @@ class PushingHost : public Host {
         const double range = body.getCollisionShape()->getContactBreakingThreshold(gContactBreakingThreshold);
         amb_load load = {
             object_id(&body), from_bullet(body.getCenterOfMassPosition()), point, direction, range, 0, {}};
+        // A point of contact is known no better than this.
+        if (amb_load_lever(&load) <= AMB_SKIN_METRES * amb_world_def(world)->units_per_metre) return true;
         visit_contacts(body, false, [&](const btCollisionObject &, vec at, vec normal) {
             amb_load_add_contact(&load, at, normal);
         });
-        AMBLE_SIZED(amble_world_stats, stats);
-        amble_world_get_stats(world, &stats);
-        return amb_load_acts_at_centre(&loads, amb_world_memory(world), &load, stats.ticks);
+        return amb_load_acts_at_centre(&loads, amb_world_memory(world), &load, ticks);
     }
 
     LinkResponse response;

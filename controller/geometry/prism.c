@@ -84,8 +84,8 @@ static double gap_along(const face_query *query, vec normal) {
 
 /* The widest gap along one of the prism's own axes. */
 static face_parting part_along_axes(const face_query *query) {
-    vec low = query->corners[0], high = low;
-    for (int i = 1; i < query->hull->vertex_count; i++) {
+    vec low = splat(INFINITY), high = splat(-INFINITY);
+    for (int i = 0; i < query->hull->vertex_count; i++) {
         low = lowest(low, query->corners[i]);
         high = highest(high, query->corners[i]);
     }

@@ -52,8 +52,7 @@ static size_t place_in_history(const amb_load_history *history, amble_object bod
 
 bool amb_load_acts_at_centre(amb_load_history *history, amb_memory *memory, const amb_load *load,
                              uint64_t tick) {
-    double margin =
-        length(flatten(sub(load->point, load->centre), load->direction)) * AMB_SUPPORT_POLYGON_SLACK;
+    double margin = amb_load_lever(load) * AMB_SUPPORT_POLYGON_SLACK;
     if (history->tick != tick) drop_old_loads(history, tick);
     const size_t place = place_in_history(history, load->body);
     const bool known = place < history->loads.count && history->loads.items[place].body == load->body;

@@ -26,6 +26,11 @@ typedef struct amb_load_history {
     uint64_t tick;                              /* at which old ones were last dropped */
 } amb_load_history;
 
+/* How far the load's line passes from the centre. */
+static inline double amb_load_lever(const amb_load *load) {
+    return length(flatten(sub(load->point, load->centre), load->direction));
+}
+
 /* Takes one of the body's contacts. `normal` points out of the body. */
 void amb_load_add_contact(amb_load *load, vec point, vec normal);
 /* Whether the contacts that oppose the load surround both its point and the body's centre. */
