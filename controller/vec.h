@@ -158,6 +158,12 @@ static inline amb_aabb box_swept(amb_aabb box, vec move) {
 
 static inline bool at_most(vec a, vec b) { return a.x <= b.x && a.y <= b.y && a.z <= b.z; }
 
+/* Of the two, along any axis; 0 or less where they meet. Unlike six comparisons, it leaves no branch to
+ * guess. */
+static inline double widest_gap(const amb_aabb *a, const amb_aabb *b) {
+    return largest_part(highest(sub(a->low, b->high), sub(b->low, a->high)));
+}
+
 static inline bool boxes_meet(const amb_aabb *a, const amb_aabb *b) {
     return at_most(a->low, b->high) && at_most(b->low, a->high);
 }

@@ -10,7 +10,7 @@ static const double lead_ticks = 16, longest_lead = 4;
 static const double upright_lead = 2;
 /* Still solids are few and small to copy, so among those alone a region has this many more radii all round.
  */
-static const double room_among_solids = 1.5;
+static const double room_among_solids = 1;
 /* A region this many times the size that is needed, as a dash leaves behind, is given up. */
 static const double oversize = 4;
 /* To carry a character, a loose body needs this share of its mass, and to be this many of its radii wide. */

@@ -132,6 +132,7 @@ static void move_some(void *job, size_t begin, size_t end) {
         amb_prefetch_to_move(turn, &turns[end]);
         conclude_turn(crowd, turn, &outcome);
         turn->progress = AMB_MOVED;
+        amb_prefetch_motion(turn, &turns[end]);
         finish_early(turn);
     }
 }

@@ -77,6 +77,11 @@ void amb_prefetch_to_move(const amb_turn *turn, const amb_turn *end) {
     FETCH(later->tick.triggers.count);
 }
 
+void amb_prefetch_motion(const amb_turn *turn, const amb_turn *end) {
+    const amb_character *later = ahead(turn, end, 2);
+    if (later) fetch_motion(later);
+}
+
 void amb_prefetch_to_commit(const amb_turn *turn, const amb_turn *end) {
     if (end - turn > 1 && turn[1].progress == AMB_MOVED) {
         fetch(turn[1].character->body_memory, turn[1].character->body_memory_size);
@@ -97,7 +102,6 @@ void amb_prefetch_to_commit(const amb_turn *turn, const amb_turn *end) {
 void amb_prefetch_geometry(const amb_turn *turn, const amb_turn *end) {
     const amb_character *next = ahead(turn, end, 1);
     if (!next) return;
-    fetch_motion(next);
     FETCH_ARRAY(next->cache.nearby.solids);
     /* Of most objects, a move reads only what kind they are. */
     for (size_t i = 0; i < next->cache.nearby.sources.count && i < most_sources; i++)

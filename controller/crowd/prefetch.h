@@ -8,6 +8,7 @@
 void amb_prefetch_to_plan(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_to_gather(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_to_move(const amb_turn *turn, const amb_turn *end);
+void amb_prefetch_motion(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_to_commit(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_geometry(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_to_separate(const amb_character *character);

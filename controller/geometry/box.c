@@ -1,5 +1,6 @@
 #include "controller/geometry/shapes.h"
 
+static int count_nonzero(vec a) { return (a.x != 0) + (a.y != 0) + (a.z != 0); }
 static double sign_of(double value) { return value == 0 ? 0 : copysign(1, value); }
 
 static vec excess(vec point, vec half) { return sub(point, lowest(highest(point, negate(half)), half)); }
@@ -14,6 +15,12 @@ static inline double rate_at(const amb_segment *local, vec half, double t) {
 static double nearest_share(const amb_segment *local, vec half) {
     double low = 0, low_rate = rate_at(local, half, 0);
     if (low_rate >= 0) return 0;
+    /* Along one of the box's axes, as beside an upright wall, the far end of the box decides. */
+    if (count_nonzero(local->span) == 1)
+        return lesser((dot(absolute(local->span), half) - dot(local->from, local->span)) /
+                              dot(local->span, local->span) +
+                          AMB_TIE,
+                      1);
     double high = 1, high_rate = rate_at(local, half, 1);
     if (high_rate <= 0) return 1;
     const double from[3] = {local->from.x, local->from.y, local->from.z};
@@ -71,10 +78,10 @@ bool amb_nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, do
     /* Working back from the segment keeps the rounding in a large box's rotation out of the answer. */
     const vec offset = direction_to_world(&box->pose, outside);
     nearest->point = sub(along(axis->from, axis->span, t), offset);
-    nearest->flat = (outside.x != 0) + (outside.y != 0) + (outside.z != 0) == 1;
+    nearest->flat = count_nonzero(outside) == 1;
     nearest->pierced = false;
     /* Most contacts are with a face that lies along the world's axes, and then no root is needed. */
-    if ((offset.x != 0) + (offset.y != 0) + (offset.z != 0) == 1) {
+    if (count_nonzero(offset) == 1) {
         nearest->distance = fabs(offset.x + offset.y + offset.z);
         nearest->normal = make_vec(sign_of(offset.x), sign_of(offset.y), sign_of(offset.z));
     } else {
@@ -85,7 +92,21 @@ bool amb_nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, do
 }
 
 bool amb_ray_to_box(const amb_segment *ray, const amb_oriented_box *box, double margin, amb_ray_hit *hit) {
-    amb_plane faces[6];
-    box_faces(box, faces);
-    return amb_ray_to_faces(ray, faces, 6, margin, hit);
+    const vec offset = sub(ray->from, box->pose.origin), axes[3] = {box->pose.x, box->pose.y, box->pose.z};
+    const double halves[3] = {box->half.x, box->half.y, box->half.z};
+    double enter = -INFINITY, leave = hit->share;
+    vec normal = AMB_ZERO;
+    for (int i = 0; i < 3; i++) {
+        const double from = dot(axes[i], offset), rate = dot(axes[i], ray->span), reach = halves[i] + margin;
+        if (rate == 0 && fabs(from) > reach) return false;
+        if (rate == 0) continue;
+        const double far_side = copysign(reach, rate), entry = (-far_side - from) / rate;
+        leave = lesser(leave, (far_side - from) / rate);
+        if (entry <= enter) continue;
+        enter = entry;
+        normal = scale(axes[i], -copysign(1, rate));
+    }
+    if (enter < 0 || enter > leave || enter >= hit->share) return false;
+    *hit = (amb_ray_hit){enter, normal};
+    return true;
 }

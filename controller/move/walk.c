@@ -14,9 +14,10 @@ static const double along_edge_sine = 0.1;
 static const double least_stair_metres = 0.02;
 
 /* Short enough that the foot meets the edge of a step just over the limit before it is over the top. */
-static double stride_length(const amb_mover *mover) {
+static double squared_stride_length(const amb_mover *mover) {
     double radius = mover->probe.radius, step = lesser(mover->settings->step_height, radius);
-    return clamp(0.7 * sqrt(step * (2 * radius - step)), radius / 10, amb_longest_stride(mover));
+    return clamp(square(0.7) * step * (2 * radius - step), square(0.1 * radius),
+                 square(amb_longest_stride(mover)));
 }
 
 /* Without clamping, the foot rolls up onto a step, but not over the top of a ramp. */
@@ -233,9 +234,9 @@ static vec take_stride(amb_mover *mover, vec wanted) {
 double amb_walk(amb_mover *mover, vec move) {
     AMB_ASSERT(mover->grounded);
     move = amb_on_plane(mover, move);
-    const double longest = stride_length(mover);
-    const bool is_short = dot(move, move) <= square(longest);
-    const double strides = is_short ? 1 : ceil(length(move) / longest);
+    const double longest_squared = squared_stride_length(mover);
+    const bool is_short = dot(move, move) <= longest_squared;
+    const double strides = is_short ? 1 : ceil(sqrt(dot(move, move) / longest_squared));
     const vec wanted = is_short ? move : scale(move, 1 / strides);
     int count = (int)lesser(strides, AMB_MAX_STRIDES);
     for (int taken = 1; taken <= count && !mover->probe.out_of_region; taken++) {

@@ -79,7 +79,7 @@ static inline bool amb_search_next(amb_search *search, double share, amb_piece *
     const amb_probe *probe = search->probe;
     while (search->next_solid < probe->nearby->solids.count) {
         const amb_solid *solid = &probe->nearby->solids.items[search->next_solid++];
-        if (!boxes_meet(&solid->bounds, &search->bounds) || !amb_is_wanted(probe, solid->source)) continue;
+        if (widest_gap(&solid->bounds, &search->bounds) > 0 || !amb_is_wanted(probe, solid->source)) continue;
         *piece = solid->kind == AMB_TRIANGLE ? (amb_piece){NULL, &solid->shape.triangle, solid->source}
                                              : (amb_piece){solid, NULL, solid->source};
         return true;
