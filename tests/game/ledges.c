@@ -23,6 +23,18 @@ static void a_careful_walker_stops_with_its_axis_at_the_edge(amble_mode mode) {
     }
 }
 
+static void a_careful_walker_crosses_a_crack_but_not_a_gap(amble_mode mode) {
+    SWEEP(gap, 0.01, 0.08, 0.3, 0.5) AT_EACH_RATE(r) {
+        amble_settings settings = careful();
+        add_plateau(&r);
+        add_block(&r.f, xyz(1 + gap, -20, -1), xyz(20, 1, 0));
+        enter(&r, mode, xyz(0, 0, 0), &settings);
+        walk(r.who, 2, 0);
+        EACH_TICK(&r.f, 1) CHECK(is_grounded(r.who));
+        CHECK_VEC(feet_of(r.who), xyz(gap < STEP_HEIGHT ? 2 : 1, 0, SKIN), 0.02);
+    }
+}
+
 static void a_careful_walker_slides_along_the_edge_into_a_corner(amble_mode mode) {
     AT_EACH_RATE(r) {
         amble_settings settings = careful();
@@ -175,6 +187,7 @@ static void a_flat_foot_climbs_and_descends_stairs(amble_mode mode) {
 
 const test_case ledge_tests[] = {
     IN_BOTH_MODES(a_careful_walker_stops_with_its_axis_at_the_edge),
+    IN_BOTH_MODES(a_careful_walker_crosses_a_crack_but_not_a_gap),
     IN_BOTH_MODES(a_careful_walker_slides_along_the_edge_into_a_corner),
     IN_BOTH_MODES(a_careful_walker_turns_back_from_the_edge_at_once),
     IN_BOTH_MODES(a_careful_walker_takes_a_step_down_but_no_more),
