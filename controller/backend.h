@@ -54,6 +54,8 @@ typedef struct amb_object {
     amble_vec3 velocity, spin; /* spin is in radians a second */
 } amb_object;
 
+#define AMB_WHOLE_OBJECT ((amble_sub_shape){-1, -1, -1})
+
 /* A contact or the end of a ray. */
 typedef struct amb_hit {
     amble_vec3 point;  /* on the object */
@@ -316,6 +318,10 @@ void amb_prefetch(const void *memory, size_t size);
 
 /* Whether a query is being answered, which must leave nothing behind that a tick could tell. */
 bool amb_world_is_answering(const amble_world *world);
+
+/* The box round a body of a built-in shape: its axes, which are forward, left and up, and its overall size.
+ */
+amble_vec3 amb_body_box(const amb_body_state *state, amb_pose *axes);
 
 /* For an engine that cannot give its solver the supports: what they would have left of a change of velocity.
  */

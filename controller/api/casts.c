@@ -65,6 +65,53 @@ amble_result amble_character_ray(amble_world *world, amble_character_id id, ambl
     return amb_end_questions(world, cast_in_legs(world, character, question, hit));
 }
 
+/* The caller's structs may be shorter than the library's. The first one has the size of all. */
+static void write_hit(amble_contact *hits, size_t index, amble_contact hit) {
+    hit.size = hits->size;
+    memcpy((char *)hits + index * hit.size, &hit, hit.size);
+}
+
+typedef struct rays_question {
+    const vec *from, *spans;
+    size_t count;
+    amb_aabb bounds;
+    amble_contact *hits;
+} rays_question;
+
+static void answer_rays(amb_mover *mover, const amb_character *character, void *asked) {
+    const rays_question *question = asked;
+    (void)character;
+    if (!box_holds(&mover->probe.nearby->region, &question->bounds)) {
+        mover->probe.needed = question->bounds;
+        mover->probe.out_of_region = true;
+        return;
+    }
+    for (size_t i = 0; i < question->count; i++) {
+        const vec from = question->from[i], span = question->spans[i];
+        amble_contact hit;
+        if (!amb_cast_ray(mover, from, span, &hit))
+            hit = (amble_contact){.point = add(from, span), .distance = length(span)};
+        write_hit(question->hits, i, hit);
+    }
+}
+
+amble_result amble_character_rays(amble_world *world, amble_character_id id, const amble_vec3 *from,
+                                  const amble_vec3 *spans, size_t count, amble_contact *hits) {
+    amb_character *character;
+    AMB_TRY(amb_find_idle(world, id, &character));
+    if (count == 0) return amb_ok();
+    AMB_REQUIRE_SET(from);
+    AMB_REQUIRE_SET(spans);
+    AMB_REQUIRE_SIZED(amble_contact, hits);
+    rays_question question = {from, spans, count, {from[0], from[0]}, hits};
+    for (size_t i = 0; i < count; i++) {
+        AMB_REQUIRE(is_sane_vec(from[i]), "each of from" AMB_SANE_RULE);
+        AMB_REQUIRE(is_sane_vec(spans[i]), "each of spans" AMB_SANE_RULE);
+        question.bounds = box_union(question.bounds, box_around(from[i], add(from[i], spans[i]), 0));
+    }
+    return amb_end_questions(world, amb_ask(world, character, answer_rays, &question));
+}
+
 typedef struct slide_question {
     vec position, displacement, end;
     bool walk;
@@ -123,11 +170,7 @@ amble_result amble_character_slide(amble_world *world, amble_character_id id, am
     if (result.code != AMBLE_OK) return amb_end_questions(world, result);
     *end = question.end;
     const size_t written = (size_t)question.count < capacity ? (size_t)question.count : capacity;
-    for (size_t i = 0; i < written; i++) {
-        /* The caller's structs may be shorter than the library's. */
-        question.hits[i].size = hits->size;
-        memcpy((char *)hits + i * hits->size, &question.hits[i], hits->size);
-    }
+    for (size_t i = 0; i < written; i++) write_hit(hits, i, question.hits[i]);
     if (count) *count = written;
     return amb_end_questions(world, result);
 }

@@ -144,6 +144,15 @@ bool amb_try_write_body(const amb_character *character) {
     return environment->backend.write_body_alone(environment->engine, character->body, &state);
 }
 
+amble_vec3 amb_body_box(const amb_body_state *state, amb_pose *axes) {
+    AMB_ASSERT(state->shape != AMBLE_LENT_SHAPE);
+    const amb_figure figure = {state->shape, false, state->length, state->pitch, state->facing};
+    const amb_form form = amb_make_form(&figure, NULL, state->radius, state->height, state->up);
+    *axes = form.pose;
+    axes->origin = state->centre;
+    return scale(add(form.half, splat(form.margin)), 2);
+}
+
 amble_vec3 amb_apply_supports(const amb_body_state *state, amble_vec3 velocity_change) {
     amb_planes limits;
     limits.count = 0;

@@ -4,8 +4,6 @@
 
 #include "controller/vec.h"
 
-#define AMB_WHOLE_OBJECT ((amble_sub_shape){-1, -1, -1})
-
 typedef struct amb_surface_entry {
     amble_object object;
     amble_sub_shape sub_shape; /* -1 matches any */

@@ -290,10 +290,15 @@ AMBLE_API amble_result amble_character_sweep(amble_world *world, amble_character
                                              amble_vec3 displacement, amble_contact *hit);
 
 /* The first face between `from` and `from` + `span` that would block the character. A solid that `from` is
- * inside is not met. AMBLE_NOT_FOUND if none.
- */
+ * inside is not met. AMBLE_NOT_FOUND if none. */
 AMBLE_API amble_result amble_character_ray(amble_world *world, amble_character_id id, amble_vec3 from,
                                            amble_vec3 span, amble_contact *hit);
+
+/* `count` rays at once, as for a lidar. All that lies in the box round them is gathered once, so this is
+ * faster than one call each where they are many and close together. Set the `size` of the first hit. A ray
+ * that meets nothing gets a hit at its far end, whose `object` and `normal` are 0. */
+AMBLE_API amble_result amble_character_rays(amble_world *world, amble_character_id id, const amble_vec3 *from,
+                                            const amble_vec3 *spans, size_t count, amble_contact *hits);
 
 /* No slide reports more hits. */
 #define AMBLE_MAX_SLIDE_HITS 16

@@ -1,5 +1,4 @@
 /* Fits the shape that a body was made with to the shape that its character has now. */
-#include "controller/geometry/form.h"
 #include "session.h"
 
 /* Bullet divides by a shape's scale, so a capsule's cylinder keeps this share of the radius. */
@@ -30,25 +29,16 @@ amble_result body_shape_read(session *s, int body, const rb_dynamics *dynamics, 
     return amb_ok();
 }
 
-static amb_form form_of(const amb_body_state *state) {
-    const amb_figure figure = {state->shape, false, state->length, state->pitch, state->facing};
-    return amb_make_form(&figure, NULL, state->radius, state->height, state->up);
-}
-
-/* Forward, left and up, overall. */
-static amble_vec3 size_of(const amb_body_state *state) {
-    const amb_form form = form_of(state);
-    return scale(add(form.half, splat(form.margin)), 2);
-}
-
 static amble_vec3 largest_within(int type, const amb_body_state *state) {
-    amble_vec3 size = size_of(state);
+    amb_pose axes;
+    amble_vec3 size = amb_body_box(state, &axes);
     if (type == RB_CAPSULE) {
         const double across = lesser(size.x, lesser(size.y, size.z));
         return (amble_vec3){across, across, greater(greater(size.x, size.z) - across, LEAST_LENGTH * across)};
     }
     /* As a cube fits in a sphere, and a square in a circle. */
-    if (!amb_has_flat_base(state->shape)) size = sub(size, splat(2 * state->radius * (1 - 1 / sqrt(3))));
+    if (state->shape == AMBLE_CAPSULE || state->shape == AMBLE_LYING_CAPSULE)
+        size = sub(size, splat(2 * state->radius * (1 - 1 / sqrt(3))));
     if (type == RB_BOX && state->shape == AMBLE_CYLINDER) size.x = size.y = size.y / sqrt(2);
     if (type == RB_CYLINDER) size.x = size.y = lesser(size.x, size.y);
     return size;
@@ -60,8 +50,9 @@ amble_vec3 body_shape_scaling(const body_shape *shape, const amb_body_state *sta
 }
 
 amble_quat body_shape_rotation(const body_shape *shape, const amb_body_state *state) {
-    const amble_vec3 size = size_of(state), ahead = state->pitch == 0 ? state->facing : form_of(state).pose.x,
-                     up = form_of(state).pose.z;
+    amb_pose axes;
+    const amble_vec3 size = amb_body_box(state, &axes), ahead = state->pitch == 0 ? state->facing : axes.x,
+                     up = axes.z;
     if (shape->type != RB_CAPSULE || size.x == size.z || shape->lies == (size.x > size.z))
         return rotation_from_axes(ahead, up);
     /* An upright body lies down head first, and a lying one rears up. */

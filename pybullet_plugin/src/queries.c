@@ -1,6 +1,5 @@
 /* The commands that ask about a character's surroundings, and change nothing. */
 #include "commands.h"
-#include "controller/api/ask.h"
 
 enum { RAY_WIDTH = 6 };
 
@@ -70,61 +69,37 @@ static amble_result simulate(session *s, const double *row) {
                                    .position = row[5] != 0 ? &position : NULL,
                                    .velocity = row[9] != 0 ? &velocity : NULL,
                                    .move = row[13] != 0 ? &move : NULL};
-    if (!RESERVE(s->path, AMBLE_MAX_SIMULATED_TICKS)) return amb_no_memory();
+    if (!RESERVE(s->points, AMBLE_MAX_SIMULATED_TICKS)) return amb_no_memory();
     AMBLE_SIZED(amble_forecast, end);
-    AMB_TRY(amble_character_simulate(s->world, id_in(s, row), &plan, s->path.items, s->path.capacity, &end));
+    AMB_TRY(
+        amble_character_simulate(s->world, id_in(s, row), &plan, s->points.items, s->points.capacity, &end));
     AMB_TRY(REPLY(s, XYZ(end.position), XYZ(end.velocity), end.landed, end.landing_seconds, end.landing_speed,
                   XYZ(end.landing_position), XYZ(end.landing_normal), BODY_AND_LINK(end.landing_object)));
-    return reply_with(s, s->path.items, (size_t)end.ticks * sizeof(amble_vec3));
+    return reply_with(s, s->points.items, (size_t)end.ticks * sizeof(amble_vec3));
 }
 
-typedef struct scan_question {
-    session *s;
-    amb_pose frame;
-    const double *rays;
-    size_t count;
-    amb_aabb bounds;
-} scan_question;
-
-static void answer_scan(amb_mover *mover, const amb_character *character, void *asked) {
-    (void)character;
-    const scan_question *q = asked;
-    /* Asking for the whole region at once has it copied once. */
-    if (!box_holds(&mover->probe.nearby->region, &q->bounds)) {
-        mover->probe.needed = q->bounds;
-        mover->probe.out_of_region = true;
-        return;
-    }
-    for (const double *r = q->rays; r < q->rays + q->count * RAY_WIDTH; r += RAY_WIDTH) {
-        const amble_vec3 span = direction_to_world(&q->frame, from_array(r + 3));
-        amb_contact hit;
-        const bool found = amb_probe_ray(&mover->probe, point_to_world(&q->frame, from_array(r)), span, &hit);
-        REPLY(q->s, found ? hit.gap / length(span) : 1,
-              found ? body_of(amb_object_of(&mover->probe, &hit)->id) : -1);
-    }
-}
-
-/* Many rays in the character's own frame, as one question to the mover. */
+/* Many rays in the character's own frame. */
 static amble_result scan(session *s, const double *row) {
     AMB_REQUIRE((s->request.count - 1) % RAY_WIDTH == 0, "a ray is 6 numbers");
+    const size_t count = (s->request.count - 1) / RAY_WIDTH;
     AMBLE_SIZED(amble_state, state);
     AMB_TRY(amble_character_get_state(s->world, id_in(s, row), &state));
-    scan_question q = {s,
-                       {state.position, state.facing, cross(state.up, state.facing), state.up},
-                       row + 1,
-                       (s->request.count - 1) / RAY_WIDTH,
-                       {state.position, state.position}};
-    for (const double *r = q.rays; r < q.rays + q.count * RAY_WIDTH; r += RAY_WIDTH) {
-        AMB_REQUIRE(is_sane_vec(from_array(r)) && is_sane_vec(from_array(r + 3)),
+    if (!RESERVE(s->points, 2 * count + 1) || !RESERVE(s->ray_hits, count + 1)) return amb_no_memory();
+    const amb_pose frame = {state.position, state.facing, cross(state.up, state.facing), state.up};
+    amble_vec3 *from = s->points.items, *spans = from + count;
+    for (size_t i = 0; i < count; i++) {
+        const double *numbers = row + 1 + i * RAY_WIDTH;
+        AMB_REQUIRE(is_sane_vec(from_array(numbers)) && is_sane_vec(from_array(numbers + 3)),
                     "every number" AMB_SANE_RULE);
-        const amble_vec3 from = point_to_world(&q.frame, from_array(r));
-        q.bounds = box_union(q.bounds,
-                             box_around(from, add(from, direction_to_world(&q.frame, from_array(r + 3))), 0));
+        from[i] = point_to_world(&frame, from_array(numbers));
+        spans[i] = direction_to_world(&frame, from_array(numbers + 3));
     }
-    if (!RESERVE(s->reply, s->reply.count + 2 * q.count * sizeof(double) + 1)) return amb_no_memory();
-    amb_character *character = NULL;
-    AMB_TRY(amb_find_idle(s->world, id_in(s, row), &character));
-    return amb_end_questions(s->world, amb_ask(s->world, character, answer_scan, &q));
+    amble_contact *hits = s->ray_hits.items;
+    hits->size = sizeof *hits;
+    AMB_TRY(amble_character_rays(s->world, id_in(s, row), from, spans, count, hits));
+    for (size_t i = 0; i < count; i++)
+        AMB_TRY(REPLY(s, hits[i].object ? hits[i].distance / length(spans[i]) : 1, body_of(hits[i].object)));
+    return amb_ok();
 }
 
 const command query_commands[] = {{"scan", scan, 1, OPEN_END, NULL},

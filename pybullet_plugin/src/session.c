@@ -159,7 +159,8 @@ void session_free(session *s) {
     free(s->probes.items);
     free(s->hits.items);
     free(s->answers.items);
-    free(s->path.items);
+    free(s->points.items);
+    free(s->ray_hits.items);
     free(s->surfaces.items);
     free(s->pushes.items);
     free(s->pressing.items);

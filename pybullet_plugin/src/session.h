@@ -4,7 +4,6 @@
 
 #include "amble/navigation/navigator.h"
 #include "controller/memory.h"
-#include "controller/query/surfaces.h"
 #include "controller/result.h"
 #include "frames.h"
 #include "robotics.h"
@@ -176,11 +175,12 @@ typedef struct session {
 
     AMB_ARRAY(scenery) bodies; /* by id */
     AMB_ARRAY(amble_object) nearby;
-    AMB_ARRAY(probe) probes;       /* by key */
-    known_face faces[KNOWN_FACES]; /* by a hash */
-    AMB_ARRAY(answer) answers;     /* by a hash */
-    AMB_ARRAY(amb_hit) hits;       /* of one question */
-    AMB_ARRAY(amble_vec3) path;    /* of one simulation */
+    AMB_ARRAY(probe) probes;           /* by key */
+    known_face faces[KNOWN_FACES];     /* by a hash */
+    AMB_ARRAY(answer) answers;         /* by a hash */
+    AMB_ARRAY(amb_hit) hits;           /* of one question */
+    AMB_ARRAY(amble_vec3) points;      /* of one simulation or scan */
+    AMB_ARRAY(amble_contact) ray_hits; /* of one scan */
     AMB_ARRAY(surface_entry) surfaces;
     AMB_ARRAY(push) pushes;
     AMB_ARRAY(push) pressing; /* those now applied as forces */

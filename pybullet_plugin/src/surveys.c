@@ -28,17 +28,17 @@ static amble_result survey(session *s, const double *row) {
     const double *handles = row + SURVEY_WIDTH;
     const size_t count = s->request.count - SURVEY_WIDTH;
     AMB_REQUIRE(count > 0, "a survey needs a character");
-    if (!RESERVE(s->path, count) || !RESERVE(s->surveys, s->surveys.count + 1)) return amb_no_memory();
+    if (!RESERVE(s->points, count) || !RESERVE(s->surveys, s->surveys.count + 1)) return amb_no_memory();
     for (size_t i = 0; i < count; i++) {
         AMBLE_SIZED(amble_state, state);
         AMB_TRY(amble_character_get_state(s->world, id_in(s, handles + i), &state));
-        s->path.items[i] = state.position;
+        s->points.items[i] = state.position;
     }
     amble_survey_def def = amble_default_survey_def(s->units_per_metre);
     const amble_surveyor surveyor = {s->world, id_in(s, handles)};
     def.surveyors = &surveyor;
     def.surveyor_count = 1;
-    def.starts = s->path.items;
+    def.starts = s->points.items;
     def.start_count = count;
     def.bounded = true;
     def.low = from_array(row);

@@ -44,6 +44,36 @@ static void a_sweep_along_the_ground_from_its_very_surface_is_free(void) {
     close_fixture(&r.f);
 }
 
+static void many_rays_meet_what_each_would_alone(void) {
+    enum { count = 24 };
+    rig r = {.f = open_fixture(60, NULL)};
+    stand(&r, AMBLE_KINEMATIC, NULL);
+    add_block(&r.f, xyz(7, -9, 0), xyz(8, 9, 3));
+    const actor other = spawn_settled(&r.f, AMBLE_KINEMATIC, xyz(0, 4, 0), NULL);
+    amble_vec3 from[count], spans[count];
+    for (int i = 0; i < count; i++) {
+        from[i] = xyz(0, 0, 1);
+        spans[i] = xyz(10 * cos_deg(360.0 * i / count), 10 * sin_deg(360.0 * i / count), 0);
+    }
+    amble_contact hits[count] = {{.size = sizeof *hits}};
+    CHECK_OK(amble_character_rays(WHO(r), from, spans, count, hits));
+    CHECK_NEAR(hits[0].distance, 7, EXACT);
+    CHECK_EQUAL(hits[count / 4].character, other.id);
+    CHECK_VEC(hits[count / 2].point, xyz(-10, 0, 1), EXACT);
+    for (int i = 0; i < count; i++) {
+        set_case("ray %d", i);
+        AMBLE_SIZED(amble_contact, hit);
+        const bool found = amble_character_ray(WHO(r), from[i], spans[i], &hit).code == AMBLE_OK;
+        CHECK(hits[i].size == sizeof hit && hits[i].object == (found ? hit.object : 0));
+        CHECK_NEAR(hits[i].distance, found ? hit.distance : 10, EXACT);
+    }
+    spans[count - 1].z = NAN;
+    CHECK_REFUSED(amble_character_rays(WHO(r), from, spans, count, hits), AMBLE_INVALID_ARGUMENT, "spans");
+    CHECK_REFUSED(amble_character_rays(WHO(r), from, spans, 1, NULL), AMBLE_INVALID_ARGUMENT, "hits");
+    CHECK_OK(amble_character_rays(WHO(r), NULL, NULL, 0, NULL));
+    close_fixture(&r.f);
+}
+
 static void a_slide_returns_its_hits_in_order(void) {
     rig r = {.f = open_fixture(60, NULL)};
     stand(&r, AMBLE_KINEMATIC, NULL);
@@ -84,5 +114,7 @@ static void bad_casts_are_refused_by_name(void) {
 
 const test_case cast_tests[] = {ONCE(a_sweep_and_a_ray_meet_what_the_character_would),
                                 ONCE(a_sweep_along_the_ground_from_its_very_surface_is_free),
-                                ONCE(a_slide_returns_its_hits_in_order), ONCE(bad_casts_are_refused_by_name),
+                                ONCE(many_rays_meet_what_each_would_alone),
+                                ONCE(a_slide_returns_its_hits_in_order),
+                                ONCE(bad_casts_are_refused_by_name),
                                 END_OF_TESTS};
