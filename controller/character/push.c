@@ -220,7 +220,9 @@ void amb_push(amb_character *character) {
         if ((ground->flags & AMB_OBJECT_SMALL) && !(ground->flags & AMB_OBJECT_HEAVY)) pin(character, ground);
     }
     const bool solver_strikes = character->saved.input.mode == AMBLE_DYNAMIC;
-    vec pushed = AMB_ZERO;
+    /* What a dynamic body pushes through the solver, it also pushes from its base. */
+    vec pushed =
+        limit_length(scale(character->tick.plan.regained, character->config.settings.mass), impulse_left);
     for (int i = 0; i < character->cache.near_count; i++) {
         const amb_touch *touch = &character->cache.touches[i];
         if (!(touch->flags & AMB_OBJECT_LOOSE) || touch->object == loose_ground) continue;

@@ -130,7 +130,9 @@ static void decide_velocity(amb_character *character) {
 
     motion->wanted_velocity = amb_aim(&context, asked);
     plan->steered = amb_steer(&context, motion->wanted_velocity, &motion->own_velocity);
-    motion->resisted_velocity = recovered(character, plan->steered, seconds);
+    const vec resisted = recovered(character, plan->steered, seconds);
+    plan->regained = sub(resisted, motion->resisted_velocity);
+    motion->resisted_velocity = resisted;
     if (!is_zero(motion->external_change)) share_out_external_change(motion, mode, plan->steered);
     plan->steered = add(plan->steered, motion->resisted_velocity);
     if (!is_zero(motion->resisted_velocity))

@@ -111,6 +111,7 @@ typedef struct amb_plan {
     vec carry;         /* a displacement, by the base and the parent */
     vec steered;       /* from the input */
     vec passive;       /* the rest */
+    vec regained;      /* by pushing back against what other bodies had stopped */
     double jump_speed; /* of a jump straight up from the ground in this tick, or 0 */
 } amb_plan;
 

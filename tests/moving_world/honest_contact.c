@@ -191,11 +191,14 @@ static void a_rider_cannot_drive_its_own_raft(amble_mode mode) {
         if (!hops) add_crate(&f, xyz(2.5, 0, 1), xyz(1, 1, 1), 20);
         actor who = spawn_settled(&f, mode, xyz(1, 0, 0.5), NULL);
         walk(who, 2, 0);
+        double at_first = 0;
         for (int second = 0; second < 6; second++) {
             run_for(&f, 1);
+            if (second == 0) at_first = body_state(&f, raft).velocity.x;
             if (hops) queue_jump(who, 4);
         }
-        CHECK_NEAR(body_state(&f, raft).velocity.x, 0, subject_shape() >= AMBLE_BOX ? 0.3 : 0.2);
+        CHECK_NEAR(at_first, 0, 0.1);
+        CHECK_NEAR(body_state(&f, raft).velocity.x, at_first, 0.004);
         close_fixture(&f);
     }
 }
