@@ -168,7 +168,7 @@ const test_case door_tests[] = {
     IN_BOTH_MODES(walkers_on_fixed_headings_do_not_jam),
     IN_BOTH_MODES(walkers_with_one_heading_leave_nobody_in_the_door),
     IN_BOTH_MODES(a_funnel_drains),
-    IN_BOTH_MODES_FOR(THE_CAPSULE, a_door_drains_around_a_player_who_is_never_sent_back),
+    IN_BOTH_MODES(a_door_drains_around_a_player_who_is_never_sent_back),
     IN_BOTH_MODES(three_that_lock_a_door_get_through),
     IN_BOTH_MODES(a_crowd_at_a_dead_end_settles),
     END_OF_TESTS,
