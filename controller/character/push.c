@@ -11,6 +11,9 @@ static const double least_strike_speed = 0.2;
 /* A base that tips more slowly than this, in radians a second, lies flat. */
 static const double least_roll = 0.1;
 
+/* From this share of a character's mass, a body resists enough for a light one to be pressed into it. */
+static const double least_anvil_mass = 0.5;
+
 enum { longest_row = 8 };
 
 static double inverse_mass_at(const amb_character *character, amble_object object, vec point, vec direction) {
@@ -130,6 +133,7 @@ typedef struct pushed_body {
     amble_object id;
     vec point;
     double speed; /* along the push, relative to the character's base */
+    double mass;  /* of one behind the first */
 } pushed_body;
 
 /* Adds the bodies behind the first, and returns how many there are in all. */
@@ -147,12 +151,30 @@ static int find_row(const amb_character *character, vec direction, pushed_body r
                 !is_sane_vec(object->velocity) || !is_sane_vec(object->pose.origin);
             for (int k = 0; k < count; k++) known = known || row[k].id == object->id;
             if (!known)
-                row[count++] =
-                    (pushed_body){object->id, object->pose.origin,
-                                  dot(direction, sub(object->velocity, amb_frame_velocity_of(character)))};
+                row[count++] = (pushed_body){
+                    object->id, object->pose.origin,
+                    dot(direction, sub(object->velocity, amb_frame_velocity_of(character))), object->mass};
         }
     }
     return count;
+}
+
+/* The solver passes little momentum through a light body, and would press it into those behind. So a dynamic
+ * character collides with each of them here. */
+static void strike_through(amb_character *character, vec direction, pushed_body *behind, int count) {
+    amb_motion *motion = &character->saved.motion;
+    const double mass = character->config.settings.mass;
+    for (pushed_body *body = behind; body < behind + count; body++) {
+        const vec velocity =
+            add(add(character->tick.plan.steered, character->tick.plan.passive), motion->external_change);
+        const double closing = dot(direction, velocity) - greater(body->speed, 0);
+        if (closing <= 0 || body->mass < least_anvil_mass * mass) continue;
+        const double inverse_mass = inverse_mass_at(character, body->id, body->point, direction),
+                     impulse = closing / (1 / mass + inverse_mass);
+        apply_impulse(character, body->id, body->point, scale(direction, impulse), true);
+        body->speed += impulse * inverse_mass;
+        motion->external_change = along(motion->external_change, direction, -impulse / mass);
+    }
 }
 
 /* Brings a body, and the row behind it, toward the walker's speed and no further. A solver passes little
@@ -167,8 +189,11 @@ static vec push_row(amb_character *character, const amb_touch *touch, double *im
     const double wanted = dot(direction, dynamic ? plan->steered : add(plan->steered, plan->passive));
     if (wanted <= 0) return AMB_ZERO;
     pushed_body row[longest_row] = {{touch->object, push_point(character, touch),
-                                     dot(direction, sub(touch->velocity, amb_frame_velocity_of(character)))}};
+                                     dot(direction, sub(touch->velocity, amb_frame_velocity_of(character))),
+                                     0}};
     const int count = find_row(character, direction, row);
+    if (dynamic && (touch->flags & AMB_OBJECT_LIGHT))
+        strike_through(character, direction, row + 1, count - 1);
     double impulses[longest_row], total = 0;
     for (int i = 0; i < count; i++)
         total += impulses[i] = greater(wanted - greater(row[i].speed, 0), 0) /

@@ -79,7 +79,12 @@ static void a_push_passes_through_a_light_crate_to_a_heavy_one(amble_mode mode) 
         const amble_object light = add_crate(&f, xyz(1, 0, 0.35), xyz(0.8, 2, 0.7), 0.1);
         const amble_object heavy = add_crate(&f, xyz(1.9, 0, 0.35), xyz(0.9, 2, 0.7), mass);
         walk(spawn_settled(&f, mode, xyz(0, 0, 0), NULL), 1.5, 0);
-        EACH_TICK(&f, 3) CHECK_RANGE(norm(body_state(&f, light).velocity), 0, 2);
+        EACH_TICK(&f, 3) {
+            CHECK_RANGE(norm(body_state(&f, light).velocity), 0, 2);
+            /* Bullet sees two boxes meet only after a tick's travel. */
+            const double gap = body_state(&f, heavy).position.x - body_state(&f, light).position.x - 0.85;
+            CHECK_RANGE(gap, -2.5 * 1.5 * f.tick, INFINITY);
+        }
         CHECK_RANGE(body_state(&f, heavy).position.x, 1.9 + 3, 1.9 + 4.5);
         close_fixture(&f);
     }
