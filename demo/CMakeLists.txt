@@ -88,8 +88,8 @@ add_library(demo_viewer STATIC
     draw/animation.c draw/characters.c draw/framing.c draw/labels.c draw/offscreen.c draw/paths.c draw/props.c
     draw/renderer.c draw/shaders.c draw/view.c figure/figure.c figure/gait.c figure/posture.c
     overlay/backend.cpp overlay/hud.cpp overlay/panel.cpp
-    play/bullet_walker.cpp play/camera.c play/game.c play/input.c play/player.c play/rival.c play/show.c
-    play/window.c)
+    play/autosave.c play/bullet_walker.cpp play/camera.c play/game.c play/input.c play/player.c play/rival.c
+    play/show.c play/window.c)
 demo_set_options(demo_viewer)
 # cglm's types then need no more alignment than malloc gives.
 target_compile_definitions(demo_viewer PUBLIC CGLM_ALL_UNALIGNED CGLM_USE_ANONYMOUS_STRUCT=1)

@@ -31,10 +31,6 @@ static void play(Game *game, const Arguments *arguments, Problem *problem) {
     props_close(&game->props);
 }
 
-static bool open_if_wanted(Output *output, const char *path, const Scene *scene, Problem *problem) {
-    return !path || (check_output(scene, path, problem) && output_open(output, path, problem));
-}
-
 static void leave(int number) {
     (void)number;
     raise(SIGTERM);
@@ -53,19 +49,28 @@ static void leave_on_signals(void) {
 
 typedef struct Session {
     Game game;
-    Output trace, record;
+    Output trace;
 } Session;
 
+/* Before the window, so that a run is not played only to be lost. */
+static bool open_outputs(Session *session, const Arguments *arguments, Problem *problem) {
+    const Scene *scene = &session->game.recording.scene;
+    const char *trace = arguments->trace, *record = arguments->record;
+    if (trace && !(check_output(scene, trace, problem) && output_open(&session->trace, trace, problem)))
+        return false;
+    return !record ||
+           (check_output(scene, record, problem) && autosave_open(&session->game.autosave, record, problem));
+}
+
 static void save(Session *session, Problem *problem) {
-    if (session->record.file)
-        recording_write(&session->game.recording, session->record.file, session->record.path);
-    if (session->record.file && session->game.recording.fall.has_fallen) {
+    Game *game = &session->game;
+    const char *path = game->autosave.path;
+    if (autosave_close(&game->autosave, &game->recording, problem) && path &&
+        game->recording.fall.has_fallen) {
         char fall[160];
-        describe_fall(&session->game.recording.fall, fall, sizeof fall);
-        fprintf(stderr, "amble: %s: the player %s, so this recording fails its test\n", session->record.path,
-                fall);
+        describe_fall(&game->recording.fall, fall, sizeof fall);
+        fprintf(stderr, "amble: %s: the player %s, so this recording fails its test\n", path, fall);
     }
-    output_close(&session->record, problem);
     output_close(&session->trace, problem);
 }
 
@@ -84,10 +89,8 @@ int command_play(const Arguments *arguments) {
     Game *game = &session.game;
     leave_on_signals();
     atexit(save_at_exit);
-    /* Outputs are opened first, so that a run is not played only to be lost. */
     if (level_open(&game->level, &game->recording, arguments, &problem) &&
-        open_if_wanted(&session.trace, arguments->trace, &game->recording.scene, &problem) &&
-        open_if_wanted(&session.record, arguments->record, &game->recording.scene, &problem)) {
+        open_outputs(&session, arguments, &problem)) {
         if (game->level.advice) fprintf(stderr, "amble: %s: %s\n", game->level.path, game->level.advice);
         game->trace = session.trace.file;
         if (game->trace) trace_header(game->trace);

@@ -178,6 +178,9 @@ void game_run(Game *game, Problem *problem) {
         run_ticks(game, seconds, problem);
         if (game->player.refusal.found) game_notify(game, "%s", game->player.refusal.text);
         game->player.refusal.found = false;
+        Problem saving = {0};
+        if (!autosave_update(&game->autosave, &game->recording, &saving))
+            game_notify(game, "%s", saving.text);
         game_show(game, seconds);
         SDL_GL_SwapWindow(game->window);
     }

@@ -3,6 +3,7 @@
 #define DEMO_GAME_H
 
 #include "demo/draw/renderer.h"
+#include "demo/play/autosave.h"
 #include "demo/play/level.h"
 #include "demo/play/player.h"
 #include "demo/play/rival.h"
@@ -12,6 +13,7 @@ typedef enum DebugLevel { DEBUG_NONE, DEBUG_CHARACTERS, DEBUG_ALL, DEBUG_LEVEL_C
 typedef struct Game {
     Level level;
     Recording recording;
+    Autosave autosave;
     Player player;
     Camera camera;
     Rival rival;

@@ -69,3 +69,14 @@ for ending in hangup display; do
     wait "$game" || [ "$ending" = display ]
     "$amble" run ended.json
 done
+
+# The system kills a program that uses up its memory, so the run must be on the disk already.
+rm -f killed.json*
+SDL_VIDEODRIVER=x11 "$amble" play slab.json --size 64x64 --record killed.json &
+game=$!
+xdotool windowfocus --sync "$(timeout 60 xdotool search --sync --onlyvisible --name '^Amble$')"
+xdotool key q p n n && screenshot
+timeout 60 sh -c 'until grep -qs dynamic killed.json; do sleep 0.05; done' || fail "the run was not saved during play"
+kill -KILL "$game"
+wait "$game" || true
+"$amble" test killed.json
