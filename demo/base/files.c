@@ -59,6 +59,22 @@ bool is_same_file(const char *a, const char *b) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+static const char *full_path(Arena *arena, const char *path) {
+    char folder[PATH_MAX];
+    if (strcmp(path, "-") == 0 || !realpath(path_beside(arena, path, "."), folder)) return path;
+    const char *slash = strrchr(path, '/');
+    return arena_format(arena, "%s/%s", folder, slash ? slash + 1 : path);
+}
+
+bool is_same_output(const char *a, const char *b) {
+    struct stat existing;
+    if (stat(a, &existing) == 0) return is_same_file(a, b);
+    Arena arena = {0};
+    const bool is_same = strcmp(full_path(&arena, a), full_path(&arena, b)) == 0;
+    arena_free(&arena);
+    return is_same;
+}
+
 bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;

@@ -17,6 +17,9 @@ const char *path_of_uri(Arena *arena, const char *uri);
 
 bool is_same_file(const char *a, const char *b);
 
+/* Whether writing one would replace the other. Neither need exist yet. */
+bool is_same_output(const char *a, const char *b);
+
 /* In any case. `extension` starts with its dot. */
 bool has_extension(const char *path, const char *extension);
 

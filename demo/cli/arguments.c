@@ -323,6 +323,7 @@ Arguments parse_arguments(int argc, char **argv) {
     }
     if (arguments.spawn && arguments.station) refuse("give --spawn or --station, not both");
     if (arguments.follow && arguments.station) refuse("give --follow or --station, not both");
+    if (arguments.from > arguments.until) refuse("--from must not be later than --until");
     if (arguments.command == COMMAND_RENDER && !arguments.out) refuse("render needs --out FILE.png");
     if (arguments.command == COMMAND_RENDER)
         check_picture_name(arguments.out, "render writes .png and .webp");

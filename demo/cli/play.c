@@ -56,6 +56,8 @@ typedef struct Session {
 static bool open_outputs(Session *session, const Arguments *arguments, Problem *problem) {
     const Scene *scene = &session->game.recording.scene;
     const char *trace = arguments->trace, *record = arguments->record;
+    if (trace && record && is_same_output(trace, record))
+        return fail(problem, "%s: cannot hold both the trace and the recording", record);
     if (trace && !(check_output(scene, trace, problem) && output_open(&session->trace, trace, problem)))
         return false;
     return !record ||

@@ -7,6 +7,7 @@
 #include "demo/draw/offscreen.h"
 #include "demo/play/camera.h"
 #include "demo/play/rival.h"
+#include "demo/play/spawn.h"
 #include "demo/run/playback.h"
 
 #include <stdlib.h>
@@ -69,7 +70,7 @@ static void draw_words(const Shoot *shoot, const View *view, double blend, bool 
                                   : scene->characters.count <= MOST_NAMED_CHARACTERS;
         if (is_named) label_character(stage, i, view, blend);
     }
-    rival_label(&shoot->rival, view, blend);
+    rival_label(&shoot->rival, stage, view, blend);
     labels_draw(stage, view, label_range(shoot, view));
     if (has_paths) overlay_legend(GROUND_NAMES);
     overlay_end();
@@ -130,13 +131,26 @@ static void follow(void *user, const Stage *stage) {
     }
 }
 
+/* Where nobody has stood, the floor is the station's, or else the level's main one. */
+static bool cut_over_floor(Shoot *shoot) {
+    const Scene *scene = shoot->stage->scene;
+    const amble_settings person = amble_default_settings(scene->units_per_metre);
+    Station main_floor;
+    if (!shoot->station && !find_spawn(shoot->stage, &person, &main_floor))
+        return fail(shoot->problem, "%s: no floor has room for a person, so --cut needs a height",
+                    scene->path);
+    const amble_vec3 feet = shoot->station ? shoot->station->position : main_floor.position;
+    shoot->fixed_view.cut_height = cut_height_over(scene, feet, person.height);
+    return true;
+}
+
 static bool fix_view(Shoot *shoot) {
     const Scene *scene = shoot->stage->scene;
     shoot->fixed_view =
         frame_run(scene, &shoot->paths, shoot->station, shoot->format.width, shoot->format.height);
     return shoot->arguments->cut != CUT_AUTO ||
-           find_cut_height(scene, &shoot->paths, &shoot->fixed_view.cut_height) ||
-           fail(shoot->problem, "%s: nobody stands on a floor, so --cut needs a height", scene->path);
+           find_cut_height(scene, &shoot->paths, shoot->station, &shoot->fixed_view.cut_height) ||
+           cut_over_floor(shoot);
 }
 
 static void sample_paths(void *paths, const Stage *stage) { paths_follow(paths, stage); }
@@ -163,7 +177,6 @@ static void make_animation(Shoot *shoot) {
 
 static void make_picture(Shoot *shoot) {
     paths_follow(&shoot->paths, shoot->stage);
-    if (shoot->paths.last_tick == 0) props_follow(&shoot->props, shoot->stage);
     if (!play_until(shoot->stage, shoot->paths.last_tick, follow, shoot, shoot->problem)) return;
     if (!shoot->arguments->follow && !fix_view(shoot)) return;
     draw(shoot, 1, INFINITY); /* with all the time that the camera needs to settle */
@@ -174,6 +187,9 @@ static bool choose_times(Shoot *shoot) {
     const Scene *scene = shoot->stage->scene;
     const double first = round(shoot->arguments->from * scene->rate);
     const double last = fmin(round(shoot->arguments->until * scene->rate), (double)scene->ticks);
+    if (shoot->is_animated && scene->ticks == 0)
+        return fail(shoot->problem, "%s: has no run to animate; draw it to a .png, or animate a recording",
+                    scene->path);
     if (first > last || (shoot->is_animated && first == last)) {
         return fail(shoot->problem, "%s: there is nothing to draw from %g s, as the run ends at %g s",
                     scene->path, shoot->arguments->from, last / scene->rate);

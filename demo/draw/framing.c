@@ -86,11 +86,12 @@ double cut_height_over(const Scene *scene, amble_vec3 feet, double character_hei
     return vec_dot(feet, scene->up) + CUT_HEIGHT_SHARE * character_height;
 }
 
-bool find_cut_height(const Scene *scene, const Paths *paths, double *height) {
+bool find_cut_height(const Scene *scene, const Paths *paths, const Station *station, double *height) {
     *height = -INFINITY;
     for (size_t i = 0; i < paths->samples.count; i++) {
         const Sample *sample = &paths->samples.items[i];
-        if (sample->ground == AMBLE_WALKABLE)
+        const bool is_in_view = !station || region_distance(&station->region, sample->position) <= 0;
+        if (sample->ground == AMBLE_WALKABLE && is_in_view)
             *height = fmax(*height, cut_height_over(scene, sample->position, sample->height));
     }
     return isfinite(*height);

@@ -87,6 +87,13 @@ void labels_draw(const Stage *stage, const View *view, LabelRange range) {
     free(labels.items);
 }
 
+bool is_behind_character(const Stage *stage, amble_vec3 eye, amble_vec3 point) {
+    amble_query_filter filter = amble_default_query_filter();
+    filter.mask = BULLET_CHARACTER_GROUP;
+    AMBLE_SIZED(amble_hit, hit);
+    return amble_sim_ray(stage->sim, eye, point, &filter, &hit).code == AMBLE_OK;
+}
+
 void label_point(const View *view, const char *text, amble_vec3 point) {
     float x = 0;
     float y = 0;

@@ -21,6 +21,9 @@ LabelRange labels_near(amble_vec3 position);
 /* Stations' names, and then bodies' labels. */
 void labels_draw(const Stage *stage, const View *view, LabelRange range);
 
+/* A label there would seem to name that character. */
+bool is_behind_character(const Stage *stage, amble_vec3 eye, amble_vec3 point);
+
 void label_point(const View *view, const char *text, amble_vec3 point);
 
 /* Its name, over its head. */

@@ -68,6 +68,7 @@ void props_open(Props *props, const Stage *stage, size_t subject) {
     props->tube = add_span(props, &tube, AT_ORIGIN, WHITE, metre);
     props->knob = add_coarse_span(props, 2);
     props->limb = add_coarse_span(props, LIMB_RADII);
+    props_follow(props, stage); /* or the first frame would show capsules */
 }
 
 void props_close(Props *props) {

@@ -10,6 +10,8 @@ const float GROUND_COLOURS[3][3] = {{0.95F, 0.25F, 0.75F}, {1, 0.62F, 0}, {0.05F
 
 namespace {
 
+constexpr double SLOWEST_SHOWN = 0.05; // m/s, which rounds to 0.1
+
 ImFont *heading_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
 
 ImVec4 ground_colour(int state) {
@@ -29,15 +31,25 @@ bool claim(const ImVec2 &low, const ImVec2 &high) {
     return true;
 }
 
-// `corner` is the share of the screen's width and height at which it sits.
-void begin_box(const char *id, const ImVec2 &corner) {
+float box_gap() { return ImGui::GetFontSize() * 0.7F; }
+
+// `corner` is the share of the height, and of the width that is right of `left`, at which it sits.
+void begin_box(const char *id, const ImVec2 &corner, float left = 0) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    const float gap = ImGui::GetFontSize() * 0.7F;
-    ImGui::SetNextWindowPos({gap + corner.x * (screen.x - 2 * gap), gap + corner.y * (screen.y - 2 * gap)},
-                            ImGuiCond_Always, corner);
+    const float gap = box_gap();
+    ImGui::SetNextWindowPos(
+        {left + gap + corner.x * (screen.x - left - 2 * gap), gap + corner.y * (screen.y - 2 * gap)},
+        ImGuiCond_Always, corner);
     ImGui::Begin(id, nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs |
                      ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
+// Returns its right edge.
+float end_box() {
+    const float right = ImGui::GetWindowPos().x + ImGui::GetWindowWidth();
+    ImGui::End();
+    return right;
 }
 
 void begin_row(const char *name, float name_ems) {
@@ -51,7 +63,7 @@ void heading(const char *text) {
     ImGui::PopFont();
 }
 
-void show_state(const Hud &hud) {
+float show_state(const Hud &hud) {
     constexpr float ems = 5;
     begin_box("state", {0, 0});
     heading(hud.mode);
@@ -63,28 +75,35 @@ void show_state(const Hud &hud) {
     }
     begin_row("moving", ems);
     ImGui::Text("%s, %.1f m/s", hud.locomotion, hud.speed);
+    if (hud.base_speed > SLOWEST_SHOWN) {
+        begin_row("carried", ems);
+        ImGui::Text("%.1f m/s", hud.base_speed);
+    }
     begin_row("event", ems);
     ImGui::TextUnformatted(hud.event);
     begin_row("step", ems);
     ImGui::Text("%.2f ms", hud.step_seconds * 1e3);
     begin_row("clock", ems);
     ImGui::Text("%s, %.0f fps", hud.clock, 1 / hud.frame_seconds);
-    ImGui::End();
+    return end_box();
 }
 
-void show_keys(const KeyHelp *keys) {
+float show_keys(const KeyHelp *keys) {
     begin_box("keys", {0, 1});
     for (; keys->keys; keys++) {
         begin_row(keys->keys, 7);
         ImGui::TextUnformatted(keys->action);
     }
-    ImGui::End();
+    return end_box();
 }
 
-void show_message(const char *id, const ImVec2 &corner, const char *title, const char *text) {
-    begin_box(id, corner);
+// In the middle, or in a narrow window beside the box that ends at `taken`.
+void show_message(const char *id, float top_to_bottom, float taken, const char *title, const char *text) {
+    const float width = ImGui::GetIO().DisplaySize.x, wrap = width * 0.42F;
+    const bool fits = (width - wrap) / 2 > taken + box_gap();
+    begin_box(id, {fits ? 0.5F : 0, top_to_bottom}, fits ? 0 : taken);
     if (title) heading(title);
-    ImGui::PushTextWrapPos(ImGui::GetIO().DisplaySize.x * 0.42F);
+    ImGui::PushTextWrapPos(wrap);
     if (text[0]) ImGui::TextUnformatted(text);
     ImGui::PopTextWrapPos();
     ImGui::End();
@@ -137,8 +156,7 @@ void overlay_legend(const char *const *ground_names) {
 }
 
 void overlay_hud(const Hud *hud) {
-    show_state(*hud);
-    show_keys(hud->keys);
-    if (hud->title) show_message("station", {0.5F, 1}, hud->title, hud->note);
-    if (hud->notice) show_message("notice", {0.5F, 0}, nullptr, hud->notice);
+    const float state_edge = show_state(*hud), keys_edge = show_keys(hud->keys);
+    if (hud->title) show_message("station", 1, keys_edge, hud->title, hud->note);
+    if (hud->notice) show_message("notice", 0, state_edge, nullptr, hud->notice);
 }

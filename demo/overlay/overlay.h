@@ -39,7 +39,8 @@ typedef struct KeyHelp {
 typedef struct Hud {
     const char *mode, *ground, *locomotion, *clock, *event;
     amble_ground_state ground_state;
-    double speed, slope, step_seconds, frame_seconds;
+    double speed, base_speed; /* the first is relative to the second */
+    double slope, step_seconds, frame_seconds;
     const char *title, *note, *notice; /* each may be null */
     const KeyHelp *keys;
 } Hud;

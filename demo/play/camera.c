@@ -32,6 +32,13 @@ void camera_open(Camera *camera, Stage *stage, size_t character) {
     amble_sim_create_shape(stage->sim, &ball, &camera->ball);
 }
 
+void camera_aim(Camera *camera, amble_vec3 up, amble_vec3 facing) {
+    camera->up = up;
+    camera->heading = vec_level(facing, up);
+    camera->pitch = FIRST_PITCH;
+    camera->swing = (Swing){0};
+}
+
 void camera_look(Camera *camera, const Input *input) {
     camera->heading = vec_turn(camera->heading, camera->up, input->yaw);
     camera->chase_angle += input->yaw;

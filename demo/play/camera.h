@@ -26,6 +26,9 @@ typedef struct Camera {
 } Camera;
 
 void camera_open(Camera *camera, Stage *stage, size_t character);
+
+/* Aims it as it starts, for a character that has been put somewhere new. */
+void camera_aim(Camera *camera, amble_vec3 up, amble_vec3 facing);
 void camera_look(Camera *camera, const Input *input);
 
 /* Turns it as a platform has turned the character. */

@@ -35,8 +35,7 @@ void game_go_to_station(Game *game, size_t station) {
     player_place(&game->player, level->spawn, level->facing);
     amble_vec3 gravity;
     stage_gravity_at(&game->recording.stage, level->spawn, &gravity);
-    game->camera.up = vec_unit_or(vec_scale(gravity, -1), scene->up);
-    game->camera.heading = vec_level(level->facing, game->camera.up);
+    camera_aim(&game->camera, vec_unit_or(vec_scale(gravity, -1), scene->up), level->facing);
 }
 
 static void set_rival(Game *game, bool is_present) {

@@ -73,9 +73,10 @@ void rival_arrange(const Rival *rival, const Stage *stage, Props *props, double 
     arrange_shape(props, &capsule, &rival->settings, &pose, COLOUR);
 }
 
-void rival_label(const Rival *rival, const View *view, double blend) {
+void rival_label(const Rival *rival, const Stage *stage, const View *view, double blend) {
     if (!rival->walker) return;
     /* On its body, as one over its head would often meet the character's. */
-    label_point(view, "Bullet's",
-                vec_along(vec_mix(rival->before, rival->now, blend), rival->up, rival->settings.height / 2));
+    const amble_vec3 middle =
+        vec_along(vec_mix(rival->before, rival->now, blend), rival->up, rival->settings.height / 2);
+    if (!is_behind_character(stage, view->eye, middle)) label_point(view, "Bullet's", middle);
 }

@@ -23,6 +23,6 @@ void rival_follow(Rival *rival, const Stage *stage);
 
 /* Call the first after props_arrange, and the second within the overlay. */
 void rival_arrange(const Rival *rival, const Stage *stage, Props *props, double blend);
-void rival_label(const Rival *rival, const View *view, double blend);
+void rival_label(const Rival *rival, const Stage *stage, const View *view, double blend);
 
 #endif

@@ -76,7 +76,8 @@ static void show_hud(const Game *game) {
                      .clock = clock,
                      .event = game->event,
                      .ground_state = state.ground.state,
-                     .speed = vec_length(state.velocity) / scene->units_per_metre,
+                     .speed = vec_distance(state.velocity, state.base_velocity) / scene->units_per_metre,
+                     .base_speed = vec_length(state.base_velocity) / scene->units_per_metre,
                      .slope = acos(fmin(1, vec_dot(state.ground.far_normal, state.up))) * 180 / M_PI,
                      .step_seconds = game->step_seconds,
                      .frame_seconds = game->frame_seconds,
@@ -129,7 +130,7 @@ void game_show(Game *game, double seconds) {
     Arena arena = {0};
     const Pointer pointer = pointer_in_pixels(game, &view);
     overlay_begin(view.width, view.height, game->shows_panel ? &pointer : NULL);
-    rival_label(&game->rival, &view, blend);
+    rival_label(&game->rival, stage, &view, blend);
     labels_draw(stage, &view, labels_near(stage_character(stage, player).position));
     show_hud(game);
     if (game->shows_panel) show_panel(game, &arena);

@@ -50,6 +50,35 @@ static void a_cut_takes_off_the_roof(void) {
     }
 }
 
+static void an_automatic_cut_finds_the_floor_that_is_looked_at(void) {
+    static const char scene[] =
+        "{'duration': 0.5, 'bodies': [" RED_FLOOR ", {'box': [8, 8, 0.2], 'position': [0, 0, 2.1]}, %s], "
+        "'stations': [{'name': 'room', 'position': [0, 0, 0]}], 'characters': [%s]}";
+    static const char walls[] = "{'compound': [{'box': [8, 0.1, 2], 'position': [0, -4, 1]}, "
+                                "{'box': [0.1, 8, 2], 'position': [-4, 0, 1]}]}";
+    static const char *const characters[] = {"{'position': [20, 0, 9]}", "{'position': [20, 0, 9]}, {}"};
+    for (size_t i = 0; i < COUNT_OF(characters); i++) {
+        set_case("a station, and %s", characters[i]);
+        char bodies[256];
+        snprintf(bodies, sizeof bodies, "%s, {'box': [2, 2, 1], 'position': [20, 0, 8.5]}", walls);
+        write_file("scene.json", scene, bodies, characters[i]);
+        CHECK_EQUAL(AMBLE("render", "scene.json", "--out", "run.png", "--size", "160x120", "--cut", "auto",
+                          "--station", "room")
+                        .status,
+                    0);
+        CHECK(red_share("run.png") > 0.02);
+    }
+    set_case("nobody");
+    write_file("scene.json", scene, walls, "");
+    CHECK_EQUAL(
+        AMBLE("render", "scene.json", "--out", "run.png", "--size", "160x120", "--cut", "auto").status, 0);
+    CHECK(red_share("run.png") > 0.02);
+    write_file("scene.json", "{'duration': 0, 'bodies': [{'cone': [1, 9]}]}");
+    CHECK_HOLDS(AMBLE("render", "scene.json", "--out", "run.png", "--cut", "auto").err,
+                "--cut needs a height");
+    CHECK_HOLDS(AMBLE("render", "scene.json", "--out", "run.webp").err, "has no run to animate");
+}
+
 static void an_animation_has_a_frame_for_each_moment(void) {
     /* The floor goes half way through the part that is drawn. */
     write_file("scene.json", "{'duration': 2, 'rate': 50, 'bodies': [{'box': [8, 8, 1], 'position': [0, 0, "
@@ -80,8 +109,11 @@ static void an_animation_has_a_frame_for_each_moment(void) {
     CHECK_HOLDS(AMBLE("render", "scene.json", "--out", "run.webp", "--follow", "adam").err,
                 "did you mean \"ada\"");
     CHECK_HOLDS(AMBLE("render", "scene.json", "--out", "run.webp", "--cut", "roof").err, "a height or auto");
+    CHECK_HOLDS(AMBLE("render", "scene.json", "--out", "run.webp", "--from", "1", "--until", "0.5").err,
+                "later than --until");
 }
 
 const test_case picture_tests[] = {ONCE(a_fall_out_of_the_level_leaves_the_level_in_the_picture),
                                    ONCE(a_cut_takes_off_the_roof),
+                                   ONCE(an_automatic_cut_finds_the_floor_that_is_looked_at),
                                    ONCE(an_animation_has_a_frame_for_each_moment), END_OF_TESTS};

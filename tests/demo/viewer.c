@@ -2,9 +2,8 @@
 #include "tests/demo/support.h"
 
 #include "amble/movement.h"
-#include "demo/play/level.h"
-#include "demo/play/player.h"
-#include "demo/play/rival.h"
+#include "demo/draw/labels.h"
+#include "demo/play/game.h"
 #include "demo/run/trace.h"
 
 #include <stb_image.h>
@@ -192,6 +191,47 @@ static void the_camera_keeps_out_of_walls(void) {
     close_play(&play);
 }
 
+static void the_player_is_a_figure_from_the_first_frame_and_hides_a_label(void) {
+    write_file("scene.json",
+               "{'duration': 0, 'stations': [{'name': 'a', 'position': [0, 0, 0]}], 'bodies': [" FLOOR "]}");
+    Play play;
+    open_play(&play, "scene.json", (Arguments){0});
+    const Stage *stage = &play.recording.stage;
+    Props props;
+    props_open(&props, stage, 0);
+    CHECK(props.figures[0].is_posed);
+    CHECK(is_behind_character(stage, xyz(-4, 0, 2), xyz(1, 0, 0.9)));
+    CHECK(!is_behind_character(stage, xyz(-4, 0, 2), xyz(0, 0.9, 0.9)));
+    CHECK(!is_behind_character(stage, xyz(0, 0, 1.6), xyz(2, 0, 0.9))); /* in first person */
+    props_close(&props);
+    close_play(&play);
+}
+
+static void going_to_a_station_aims_the_camera_afresh(void) {
+    Game game = {0};
+    CHECK(level_open(&game.level, &game.recording, &(Arguments){.preset = -1}, &(Problem){0}));
+    player_open(&game.player, &game.recording);
+    game_follow(&game, game.recording.player, false);
+    const amble_vec3 first = camera_forward(&game.camera);
+    game.camera.heading = xyz(-1, 0, 0);
+    game.camera.pitch = 1;
+    game_go_to_station(&game, 0);
+    CHECK_VEC(camera_forward(&game.camera), first, 1e-6);
+    recording_close(&game.recording);
+    level_close(&game.level);
+}
+
+static void a_trace_and_a_recording_cannot_share_a_file(void) {
+    write_file("old.json", "{}");
+    static const char *const names[][2] = {
+        {"new.json", "./new.json"}, {"old.json", "./old.json"}, {"-", "-"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        CHECK_HOLDS(AMBLE("play", "--trace", names[i][0], "--record", names[i][1]).err, "cannot hold both");
+    /* A run that never starts leaves an earlier recording alone. */
+    CHECK_HOLDS(AMBLE("play", "--trace", "new.csv", "--record", "old.json").err, "no display");
+    CHECK(strcmp(read_file("old.json"), "{}") == 0);
+}
+
 static bool has_move(const Play *play, const char *name) {
     const Stage *stage = &play->recording.stage;
     return amble_character_get_movement(stage->world, stage->characters[play->recording.player].id, name,
@@ -273,6 +313,9 @@ int main(int argc, char **argv) {
                                       ONCE(a_model_is_drawn_in_its_colours),
                                       ONCE(the_spawn_point_is_on_the_floor_and_not_in_a_block),
                                       ONCE(the_camera_keeps_out_of_walls),
+                                      ONCE(the_player_is_a_figure_from_the_first_frame_and_hides_a_label),
+                                      ONCE(going_to_a_station_aims_the_camera_afresh),
+                                      ONCE(a_trace_and_a_recording_cannot_share_a_file),
                                       ONCE(a_station_lends_its_moves_and_leaves_the_players_own),
                                       ONCE(a_gamepad_moves_looks_and_jumps),
                                       ONCE(a_picture_colours_paths_by_ground_state),
