@@ -7,8 +7,12 @@
 #define STIFF_INERTIA 1e9
 /* An overlap that Bullet just notices; m. */
 #define BARELY 1e-5
+/* A body that closes in more slowly than this knocks nobody back; m/s. */
+#define STRIKING_SPEED 0.2
 /* The host may keep floats. A difference within this share of a value is rounding. */
 #define ROUNDING (4 * FLT_EPSILON)
+
+enum { MOST_LEANT_ON = 16 };
 
 static bool differs(amble_vec3 a, amble_vec3 b, double size) {
     return length(sub(a, b)) > ROUNDING * (length(a) + size);
@@ -195,17 +199,38 @@ static amble_vec3 leaning(const session *s, const amb_body *body) {
     return add(body->centre, shift);
 }
 
+/* Whether a body is running at the character, and will not reach its skin in this substep. If it were met so
+ * early, the solver would stop it dead before the controller had shared their momentum. */
+static bool is_about_to_strike(const session *s, const amb_body *body, const amble_contact *contact) {
+    AMBLE_SIZED(amble_state, state);
+    amble_character_get_state(s->world, body->character, &state);
+    const double speed = dot(contact->normal, sub(contact->velocity, state.base_velocity)),
+                 closing = lesser(speed, dot(contact->normal, sub(contact->velocity, state.velocity)));
+    return closing > STRIKING_SPEED * s->units_per_metre &&
+           contact->distance - AMB_SKIN_METRES * s->units_per_metre > speed * s->seconds;
+}
+
 /* The same for a kinematic body and the loose ones that it touches, which getContactPoints would miss. It
- * goes no deeper than it must, as the solver would push the other out with no limit. */
+ * goes no deeper into any than it must, as the solver would push that one out with no limit. */
 static amble_vec3 leaning_on_loose_bodies(const session *s, const amb_body *body) {
+    amb_plane limits[MOST_LEANT_ON];
+    int count = 0;
     amble_vec3 shift = AMB_ZERO;
     AMBLE_SIZED(amble_contact, contact);
-    for (uint32_t i = 0; amble_character_get_contact(s->world, body->character, i, &contact).code == AMBLE_OK;
-         i++)
-        if (contact.loose && contact.object != body->state.loose_ground)
-            shift = along(
-                shift, contact.normal,
-                -greater(contact.distance + BARELY * s->units_per_metre + dot(shift, contact.normal), 0));
+    for (uint32_t i = 0; count < MOST_LEANT_ON &&
+                         amble_character_get_contact(s->world, body->character, i, &contact).code == AMBLE_OK;
+         i++) {
+        if (!contact.loose || contact.object == body->state.loose_ground) continue;
+        const double room = is_about_to_strike(s, body, &contact)
+                                ? 0
+                                : greater(contact.distance + BARELY * s->units_per_metre, 0);
+        limits[count++] = (amb_plane){contact.normal, room};
+        shift = along(shift, contact.normal, -greater(room + dot(shift, contact.normal), 0));
+    }
+    for (const amb_plane *limit = limits; limit < limits + count; limit++) {
+        const double depth = -dot(shift, limit->normal);
+        if (depth > limit->offset + BARELY * s->units_per_metre) shift = scale(shift, limit->offset / depth);
+    }
     return add(body->centre, shift);
 }
 

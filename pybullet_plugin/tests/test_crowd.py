@@ -2,7 +2,7 @@ import numpy as np
 import pybullet as p
 import pytest
 from pytest import approx
-from worlds import block, connect, floor, jointed, run
+from worlds import block, connect, drive, floor, jointed, run
 
 import amble_pybullet as amble
 
@@ -129,3 +129,27 @@ def test_touching_gives_the_force_of_a_body_that_presses(client, mode, substeps)
     assert (touches.links.tolist(), touches.forces) == ([0], approx([200], rel=0.1))
     with pytest.raises(amble.InvalidArgument, match="no body"):
         crowd.touching(99)
+
+
+@pytest.mark.parametrize("speed", [0.4, 0.7, 1])
+@pytest.mark.parametrize("start", [0.4, 0.4007, 0.4014, 0.402])
+def test_a_body_shares_its_momentum_whenever_in_a_tick_it_arrives(client, speed, start):
+    floor()
+    sledge = block(-1, 0, -0.4, 0.4, 0, 1, mass=50)
+    p.changeDynamics(sledge, -1, lateralFriction=0, linearDamping=0, localInertiaDiagonal=(1e6, 1e6, 1e6))
+    hero = amble.Character(client, (start, 0, 0), mass=70)
+    p.resetBaseVelocity(sledge, (speed, 0, 0))
+    fastest = max(run(1 / 240) or hero.velocity[0] for _ in range(120))
+    assert fastest == approx(speed * 50 / 120, abs=0.05)
+
+
+def test_touching_two_bodies_at_once_strains_neither(client):
+    floor()
+    jaws = [jointed(p.JOINT_PRISMATIC, (1, 0, 0), (0.2, 0.2, 0.3), (1, y, 1)) for y in (-0.3, 0.3)]
+    for jaw in jaws:
+        drive(jaw, 0)
+    crowd = amble.Crowd(client, [(0, 0, 0)], push_force=150)
+    crowd.move((1, 0, 0))
+    run(1)
+    forces = [run(1 / 240) or sum(crowd.touching(jaw).forces.sum() for jaw in jaws) for _ in range(60)]
+    assert forces == approx([150] * 60, rel=0.2)
