@@ -74,7 +74,6 @@ class Character(Queries, Moves):
             raise
         self._inbox: deque[Event] = deque(maxlen=_MAX_EVENTS)
         link.inboxes[self._id] = self._inbox
-        self._hidden: list[tuple[int, Any]] = []
 
     def __repr__(self) -> str:
         return f"<Character: body {self._body} of client {self._link.client}>"
@@ -224,21 +223,13 @@ class Character(Queries, Moves):
         """
         pose = *vector("position", position), *several("orientation", orientation, 4)
         self._ask("attach", whole("body", body), *pose)
-        if hide and not self._hidden:
-            where = {"physicsClientId": self._link.client}
-            self._hidden = [(look[1], look[7]) for look in pybullet.getVisualShapeData(self._body, **where)]
-            for link, _ in self._hidden:
-                pybullet.changeVisualShape(self._body, link, rgbaColor=(0, 0, 0, 0), **where)
+        if hide:
+            looks = pybullet.getVisualShapeData(self._body, physicsClientId=self._link.client)
+            self._ask("hide", *(value for look in looks for value in (look[1], *look[7])))
 
     def detach(self, body: int) -> None:
         """Leaves a body where it is, with Bullet's default filters. The last to go shows the character."""
         self._ask("detach", whole("body", body))
-        if self._body not in self._link.ask("attachments")[1::2]:
-            for link, rgba in self._hidden:
-                pybullet.changeVisualShape(
-                    self._body, link, rgbaColor=rgba, physicsClientId=self._link.client
-                )
-            self._hidden = []
 
     def eye_pose(self, pitch: float = 0, yaw: float = 0) -> tuple[Vector, tuple[float, ...]]:
         """The eye, and a quaternion that takes x to the gaze: `yaw` degrees left and `pitch` degrees up."""

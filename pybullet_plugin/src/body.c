@@ -56,6 +56,7 @@ void body_destroy(void *self, amb_body *body) {
     s->bodies.items[body->id].character = NULL;
     attachments_release(s, body, false);
     free(body->attachments.items);
+    free(body->hidden.items);
     free(body->rules.items);
     free(body->verdicts.items);
     free(body);

@@ -54,7 +54,10 @@ void filters_update(session *s, amb_body *body) {
     if (body->state.loose_ground) rule_for(body, body->state.loose_ground);
     for (size_t i = 0; i < body->rules.count; i++) {
         rule *r = &body->rules.items[i];
-        set_rule(s, body, r, !is_ghost(body) && !r->ignored && r->object != body->state.loose_ground);
+        /* A rule outranks both bodies' masks. */
+        set_rule(s, body, r,
+                 !is_ghost(body) && !r->ignored && r->object != body->state.loose_ground &&
+                     scenery_is_solid(s, r->object));
     }
 }
 

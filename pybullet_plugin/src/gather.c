@@ -63,7 +63,10 @@ bool query_gather(void *self, amb_body *body, amb_aabb region, amb_gather *gathe
 }
 
 bool query_object(void *self, amble_object id, uint32_t rank, amb_object *object) {
-    const part *p = scenery_part(self, id ? id : (amble_object)rank + 1);
-    if (p) *object = p->object;
-    return p != NULL;
+    session *s = self;
+    const part *p = scenery_part(s, id ? id : (amble_object)rank + 1);
+    /* As a base, an attached body would carry the character that carries it, ever faster. */
+    if (!p || s->bodies.items[body_of(p->object.id)].wearer) return false;
+    *object = p->object;
+    return true;
 }

@@ -206,6 +206,8 @@ typedef struct rb_ray_hits {
     X(void, SetContactFilterBodyB, (rb_command, int))                                                        \
     X(void, SetContactFilterLinkB, (rb_command, int))                                                        \
     X(int, CreatePoseCommandSetQ, (rb_command, int, const double *, const int *))                            \
+    X(rb_command, InitUpdateVisualShape2, (rb_client, int, int, int))                                        \
+    X(void, UpdateVisualShapeRGBAColor, (rb_command, const double *))                                        \
     X(rb_command, CollisionFilterCommandInit, (rb_client))                                                   \
     X(void, SetCollisionFilterPair, (rb_command, int, int, int, int, int))                                   \
     X(void, SetCollisionFilterGroupMask, (rb_command, int, int, int, int))

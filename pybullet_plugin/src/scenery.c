@@ -192,3 +192,20 @@ void scenery_set_solid(session *s, amble_object object, bool solid) {
     const int group = loose ? RB_DEFAULT_GROUP : RB_STATIC_GROUP, mask = loose ? ~0 : ~RB_STATIC_GROUP;
     robotics_set_groups(&s->api, body_of(object), link_of(object), solid ? group : 0, solid ? mask : 0);
 }
+
+bool scenery_is_solid(const session *s, amble_object object) {
+    const size_t id = (size_t)body_of(object);
+    if (id < s->bodies.count && s->bodies.items[id].wearer) return false;
+    for (size_t i = 0; i < s->surfaces.count; i++)
+        if (s->surfaces.items[i].object == object) return !s->surfaces.items[i].is_volume;
+    return true;
+}
+
+void scenery_keep_unsolid(session *s, int body) {
+    const bool is_worn = s->bodies.items[body].wearer && scenery_part(s, object_of(body, RB_BASE));
+    for (int link = RB_BASE; is_worn && link + 1 < s->bodies.items[body].part_count; link++)
+        scenery_set_solid(s, object_of(body, link), false);
+    for (size_t i = 0; i < s->surfaces.count; i++)
+        if (s->surfaces.items[i].is_volume && body_of(s->surfaces.items[i].object) == body)
+            scenery_set_solid(s, s->surfaces.items[i].object, false);
+}

@@ -97,7 +97,7 @@ static void drop_body(session *s, int id) {
     body->avoided = false;
     pushes_forget(s, id);
     surfaces_forget(s, id);
-    attachments_forget(s, id);
+    attachments_forget(s, id, false);
 }
 
 static void follow_removal(session *s, int id) {
@@ -107,6 +107,7 @@ static void follow_removal(session *s, int id) {
     }
     if ((size_t)id >= s->bodies.count) return;
     if (s->bodies.items[id].character) attachments_release(s, s->bodies.items[id].character, true);
+    attachments_forget(s, id, true);
     drop_body(s, id);
 }
 
@@ -138,6 +139,7 @@ void session_notify(session *s, const rb_notification *notification) {
         body = subject_of(s, notification);
         if (body) scenery_forget(body);
         if (body && body->character) body->character->dynamics_changed = true;
+        if (body && !body->character) scenery_keep_unsolid(s, notification->detail.about.body);
         break;
     case RB_MOVED:
         body = subject_of(s, notification);

@@ -89,6 +89,12 @@ typedef struct attachment {
     amb_pose offset; /* from the feet, with x along the heading */
 } attachment;
 
+/* The colour of one of a character's links, kept while that is hidden. */
+typedef struct hidden_look {
+    int link;
+    double rgba[4];
+} hidden_look;
+
 typedef struct surface_entry {
     amble_object object;
     bool is_volume;
@@ -108,6 +114,7 @@ struct amb_body {
     body_shape shape;
     figure figure;
     AMB_ARRAY(attachment) attachments;
+    AMB_ARRAY(hidden_look) hidden;
     amb_body_state state; /* as last written */
 
     /* What Bullet's body has, as far as we know. */
@@ -226,6 +233,10 @@ int scenery_link_count(session *s, int body); /* of a body that exists */
 void scenery_forget(scenery *body);
 /* Gives it the group and mask that Bullet would, or none, so that no body or ray meets it. */
 void scenery_set_solid(session *s, amble_object object, bool solid);
+/* False for a trigger, water, a ladder or an attached body. */
+bool scenery_is_solid(const session *s, amble_object object);
+/* Takes the filters from such parts again, as changeDynamics may have given them Bullet's defaults. */
+void scenery_keep_unsolid(session *s, int body);
 
 /* trips.c */
 amble_result trips_open(session *s);
@@ -245,7 +256,8 @@ void surfaces_forget(session *s, int body);
 
 /* attachments.c */
 void attachments_follow(session *s, const amb_body *body);
-void attachments_forget(session *s, int id);
+/* With `show`, a wearer that is left with none gets its own look back. */
+void attachments_forget(session *s, int id, bool show);
 /* With `restore`, they become solid again. */
 void attachments_release(session *s, amb_body *body, bool restore);
 

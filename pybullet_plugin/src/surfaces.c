@@ -35,8 +35,9 @@ static amble_result set_surface(session *s, const double *row) {
         AMB_TRY(amble_world_set_surface(s->world, object, NULL, &surface));
         surface_entry *entry = entry_for(s, object);
         const bool is_volume = surface.medium != AMBLE_SOLID;
-        if (is_volume != entry->is_volume) scenery_set_solid(s, object, !is_volume);
+        if (is_volume == entry->is_volume) continue;
         entry->is_volume = is_volume;
+        scenery_set_solid(s, object, scenery_is_solid(s, object));
     }
     return amb_ok();
 }

@@ -111,3 +111,43 @@ def test_the_eye_looks_along_the_heading_and_past_its_own_head(client, figure):
     assert hero.body not in bodies_seen(hero.view_matrix())
     views = hero.view_matrix(), hero.view_matrix(yaw=90), hero.view_matrix(pitch=-45)
     assert [bodies_seen(view)[24, 24] for view in views] == [ahead, left, ground]
+
+
+@pytest.mark.parametrize("figure", [False, True])
+@pytest.mark.parametrize("how", ["removed", "handed over"])
+def test_a_character_shows_again_however_its_last_attachment_goes(client, figure, how):
+    parcel = block(0, 0.1, 0, 0.1, 0, 0.1)
+    hero, other = amble.Character(client, figure=figure), amble.Character(client, (9, 0, 0))
+    colours = [look[7] for look in p.getVisualShapeData(hero.body)]
+    hero.attach(parcel)
+    hero.attach(parcel, (0, 0, 1))
+    assert hero.body not in side_on(hero)
+    if how == "removed":
+        p.removeBody(parcel)
+    else:
+        other.attach(parcel)
+    assert hero.body in side_on(hero)
+    assert [look[7] for look in p.getVisualShapeData(hero.body)] == colours
+
+
+def test_picking_up_what_it_stands_on_does_not_lift_it(client, mode):
+    floor()
+    crate = block(-0.5, 0.5, -0.5, 0.5, 0, 0.3, mass=20)
+    hero = amble.Character(client, (0, 0, 0.3), mode=mode)
+    run(0.5)
+    hero.attach(crate, (0, 0, 0.5))
+    assert max(run(1 / 240) or hero.position[2] for _ in range(240)) < 0.31
+    assert hero.position == approx((0, 0, 0), abs=0.01)
+    assert not p.getContactPoints(crate)
+
+
+@pytest.mark.parametrize("role", ["attached", "trigger"])
+def test_a_new_mass_leaves_a_body_unsolid(client, role):
+    hero, parcel = amble.Character(client), block(1.5, 2.5, -0.5, 0.5, 0, 1, mass=1)
+    if role == "attached":
+        hero.attach(parcel, (2, 0, 0.5))
+    else:
+        amble.set_surface(client, parcel, medium="trigger")
+    for mass in (0, 3):
+        p.changeDynamics(parcel, -1, mass=mass)
+        assert p.rayTest((2, 3, 0.5), (2, -3, 0.5))[0][0] == -1
