@@ -153,3 +153,14 @@ def test_touching_two_bodies_at_once_strains_neither(client):
     run(1)
     forces = [run(1 / 240) or sum(crowd.touching(jaw).forces.sum() for jaw in jaws) for _ in range(60)]
     assert forces == approx([150] * 60, rel=0.2)
+
+
+def test_a_fixed_body_takes_the_forces_that_a_heavy_one_would(client, mode):
+    ground, pillar = floor(), block(0.5, 3, -3, 1, 0, 1)
+    crowd = amble.Crowd(client, [(0, 0, 0), (0, -2, 0)], mode=mode, push_force=150, mass=60)
+    crowd.move((1, 0, 0))
+    run(0.5)
+    crowd[1].move((0, 0, 0))
+    run(0.1)
+    assert crowd.touching(pillar).forces == approx([150, 0])
+    assert crowd.touching(ground).forces == approx([60 * 9.81] * 2)
