@@ -1,7 +1,10 @@
 """What the environments share: a client of their own, pictures, and saved state."""
 
 import copy
+import logging
 import math
+import os
+import sys
 import tempfile
 import time
 import weakref
@@ -22,6 +25,7 @@ from .snapshot import SavedCharacters, Snapshot, restore_state, save_state
 Seen = TypeVar("Seen")
 Image = NDArray[np.uint8]
 _MOST_PIXELS = 8192
+_log = logging.getLogger(__name__)
 
 
 class EnvState(NamedTuple):
@@ -39,6 +43,14 @@ def image_size(name: str, width: Any, height: Any) -> tuple[int, int]:
     if max(whole(f"{name}width", width, 1), whole(f"{name}height", height, 1)) > _MOST_PIXELS:
         raise InvalidArgument(f"there may be at most {_MOST_PIXELS:,} pixels along a side")
     return int(width), int(height)
+
+
+def _connect(with_window: bool) -> int:
+    # PyBullet ends the whole process if it cannot open its window, and Gymnasium's checker tries every mode.
+    if with_window and sys.platform != "darwin" and not os.environ.get("DISPLAY"):
+        _log.warning("there is no DISPLAY, so the environment runs without a window")
+        with_window = False
+    return int(pybullet.connect(pybullet.GUI if with_window else pybullet.DIRECT))
 
 
 def _disconnect(link: Link) -> None:
@@ -98,7 +110,7 @@ class BulletEnv(gymnasium.Env[Seen, Any]):
 
     def _begin_episode(self) -> None:
         if self.client < 0:
-            self.client = pybullet.connect(pybullet.GUI if self.render_mode == "human" else pybullet.DIRECT)
+            self.client = _connect(with_window=self.render_mode == "human")
             self._link = link_to(self.client)
             self._finalizer = weakref.finalize(self, _disconnect, self._link)
         self._episode, episode = None, copy.deepcopy(self.np_random)

@@ -73,8 +73,8 @@ class ReachGoalEnv(BulletEnv[Any]):
     ) -> None:
         if not callable(level):
             raise InvalidArgument("level must be a function of a client and a random generator")
-        super().__init__(render_mode, width, height, (getattr(level, "__qualname__", ""), bool(keep_level)))
-        choice("mode", mode, MODES)
+        kind = getattr(level, "__qualname__", ""), bool(keep_level), choice("mode", mode, MODES)
+        super().__init__(render_mode, width, height, kind)
         if whole("rays", rays, least=1) > 1000:
             raise InvalidArgument("there may be at most 1,000 rays")
         self._mode, self._continuous, self._rays = mode, continuous, _rays(rays)

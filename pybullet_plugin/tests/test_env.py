@@ -27,10 +27,17 @@ def yard(client, random):
 @pytest.mark.parametrize(
     "keywords", [{}, {"continuous": True}, {"pixels": (16, 12)}, {"level": yard, "keep_level": True}]
 )
-def test_passes_the_checker(keywords):
+def test_passes_the_checker(keywords, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
     with gymnasium.make(ID, **keywords, render_mode="rgb_array", width=32, height=24) as env:
-        # Its render check would open a window.
-        check_env(env.unwrapped, skip_render_check=True)
+        check_env(env.unwrapped)
+
+
+def test_a_state_from_the_other_mode_is_refused():
+    with gymnasium.make(ID) as env, gymnasium.make(ID, mode="dynamic") as other:
+        env.reset()
+        with pytest.raises(amble.InvalidArgument, match="same keywords"):
+            other.unwrapped.restore_state(env.unwrapped.save_state())
 
 
 def test_the_scripted_policy_arrives(mode):

@@ -35,8 +35,9 @@ def play(env, policy, most=400):
 
 
 @pytest.mark.filterwarnings("error")
-def test_passes_the_checker(env):
-    check_env(env, skip_render_check=True, skip_close_check=True)
+def test_passes_the_checker(env, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    check_env(env)
     assert env.render().shape == (24, 32, 3)
 
 
