@@ -1,6 +1,7 @@
 """A character's collision shape and default look."""
 
 import math
+import threading
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from .records import SHAPES, Shape
 _AROUND, _RINGS_PER_CAP = 16, 5
 _NOSE = 1.4  # as a share of the radius
 _ALONG_X = 0, math.sqrt(0.5), 0, math.sqrt(0.5)
+_lent: dict[str, list[Any]] = {"vertices": [], "normals": [], "uvs": [], "indices": []}
+_lending = threading.Lock()
 
 
 class Form(NamedTuple):
@@ -92,13 +95,29 @@ def _look_of(form: Form) -> dict[str, Any]:
     return capsule_mesh(form.radius, form.cylinder, _NOSE)
 
 
+def _create_visual_shape(client: int, keywords: dict[str, Any]) -> int:
+    """PyBullet never lets go of a mesh's lists, or of their rows, so it is always given the same ones."""
+    with _lending:
+        for name, lent in _lent.items():
+            if name not in keywords:
+                continue
+            if name == "indices":
+                lent[:] = keywords[name]
+            else:
+                lent[:] = lent or [[] for _ in keywords[name]]
+                for row, values in zip(lent, keywords[name], strict=True):
+                    row[:] = values
+            keywords[name] = lent
+        return int(pybullet.createVisualShape(**keywords, physicsClientId=client))
+
+
 def shared_look(link: Link, key: tuple[float | str, ...], keywords: Callable[[], dict[str, Any]]) -> int:
     """A visual shape's id. Characters share them, as PyBullet frees none before a reset."""
     resets = link.resets()
     if link.looks_after != resets:
         link.looks, link.looks_after = {}, resets
     if key not in link.looks:
-        link.looks[key] = pybullet.createVisualShape(**keywords(), physicsClientId=link.client)
+        link.looks[key] = _create_visual_shape(link.client, keywords())
     return link.looks[key]
 
 

@@ -1,3 +1,6 @@
+import gc
+import sys
+
 import numpy as np
 import pybullet as p
 import pytest
@@ -151,3 +154,16 @@ def test_a_new_mass_leaves_a_body_unsolid(client, role):
     for mass in (0, 3):
         p.changeDynamics(parcel, -1, mass=mass)
         assert p.rayTest((2, 3, 0.5), (2, -3, 0.5))[0][0] == -1
+
+
+@pytest.mark.parametrize("figure", [False, True])
+def test_looks_leave_nothing_behind_after_a_reset(client, figure):
+    def objects_after(episodes):
+        for episode in episodes:
+            p.resetSimulation()
+            amble.Character(client, figure=figure, height=1.5 + episode / 100)
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    before = objects_after(range(5))
+    assert objects_after(range(5, 25)) - before < 500  # one mesh is over a thousand
