@@ -8,7 +8,6 @@ HELP = """
     height                1.8 m, overall. Growing waits for room
     length                0 m, of a box or lying capsule. 0 gives two radii, or the height
     square_to_world       False. A box does not turn with the heading
-    pitch_with_ground     False. A lying capsule lies along the ground under its ends
     pitch_with_ground     False. A lying capsule lies along the ground under its two ends
     mass                  70 kg
 

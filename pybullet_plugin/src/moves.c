@@ -66,23 +66,36 @@ ADD_MOVE(ledge_hang, FIELD(reach), FIELD(shimmy_speed), FIELD(climb_speed), FIEL
 
 static const char *name_given(const session *s) { return s->names + strspn(s->names, " "); }
 
+static amble_result require_move(session *s, const double *row, const char *name) {
+    AMB_TRY(require_character(s, row));
+    bool active = false;
+    if (amble_character_get_movement(s->world, id_in(s, row), name, &active, NULL, 0).code == AMBLE_OK)
+        return amb_ok();
+    return amb_fail(AMBLE_NOT_FOUND, "the character does not have that move: add it first");
+}
+
 static amble_result remove_move(session *s, const double *row) {
+    AMB_TRY(require_move(s, row, name_given(s)));
     return amble_character_remove_movement(s->world, id_in(s, row), name_given(s));
 }
 
 static amble_result is_active(session *s, const double *row) {
+    AMB_TRY(require_move(s, row, name_given(s)));
     bool active = false;
     AMB_TRY(amble_character_get_movement(s->world, id_in(s, row), name_given(s), &active, NULL, 0));
     return REPLY(s, active);
 }
 
 static amble_result dash(session *s, const double *row) {
+    AMB_TRY(require_move(s, row, "dash"));
     return amble_dash_start(s->world, id_in(s, row), from_array(row + 1));
 }
 static amble_result glide(session *s, const double *row) {
+    AMB_TRY(require_move(s, row, "glide"));
     return amble_glide_set(s->world, id_in(s, row), row[1] != 0);
 }
 static amble_result let_go(session *s, const double *row) {
+    AMB_TRY(require_move(s, row, "ledge_hang"));
     return amble_ledge_hang_release(s->world, id_in(s, row));
 }
 

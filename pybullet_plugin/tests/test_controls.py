@@ -91,8 +91,9 @@ def test_each_parameter_of_a_move_reaches_it(client, move):
             hero.add_move(move, **{name: -1e20})
     hero.add_move(move)
     hero.remove_move(move)
-    with pytest.raises(amble.InvalidArgument):
-        hero.is_doing(move)
+    for use in (lambda: hero.is_doing(move), hero.dash, hero.glide, hero.let_go):
+        with pytest.raises(amble.InvalidArgument, match="does not have that move"):
+            use()
     with pytest.raises(amble.InvalidArgument, match=f"no {move} parameter 'sped'"):
         hero.add_move(move, sped=1)
 
