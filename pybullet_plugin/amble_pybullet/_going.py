@@ -1,13 +1,16 @@
 """Sending characters to goals, for `Character` and `Crowd` alike."""
 
-from collections.abc import Iterable, Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ._arrays import Floats
 from ._checks import number, whole
 from ._handle import Handle
+from ._link import Link
 from .errors import InvalidArgument
 from .records import STATE_WIDTH
 
@@ -41,12 +44,21 @@ def _build_of(member: Handle) -> tuple[Any, ...]:
     )
 
 
-def avoid(members: Sequence[Handle], bodies: Iterable[int] | None) -> None:
+@contextlib.contextmanager
+def avoiding(link: Link, bodies: Iterable[int] | None) -> Iterator[None]:
+    """Replaces the bodies to avoid, if given any list, unless the block fails."""
     if bodies is None:
+        yield
         return
     if not isinstance(bodies, Iterable):
         raise InvalidArgument(f"avoid must be a list of bodies, not {bodies!r:.60}")
-    members[0]._link.ask("avoid", *(whole("a body to avoid", body) for body in bodies))
+    before = link.send("obstacles", b"")
+    link.ask("avoid", *(whole("a body to avoid", body) for body in bodies))
+    try:
+        yield
+    except BaseException:
+        link.send("set_obstacles", before)
+        raise
 
 
 def survey(
@@ -102,9 +114,9 @@ def go_to(
     if number("within", within) < 0 or (speeds < 0).any():
         raise InvalidArgument("neither a speed nor within may be negative")
     _read(members, "trip", TRIP_WIDTH)  # so that nothing changes if one is gone
-    avoid(members, bodies)
-    if route:
-        _cover(members, goals)
+    with avoiding(members[0]._link, bodies):
+        if route:
+            _cover(members, goals)
     options = np.broadcast_to((within, bool(route)), (len(members), 2))
     rows = np.column_stack(([member._id for member in members], goals, speeds, options))
     members[0]._link.send("go", rows.astype(np.float64).tobytes())
@@ -114,20 +126,48 @@ def statuses(members: Sequence[Handle]) -> Floats:
     return _read(members, "trip", TRIP_WIDTH)[:, 0]
 
 
+def _spots(member: Handle) -> bytes:
+    return member._link.save(member._id, "spots")
+
+
 def reachable_points(members: Sequence[Handle]) -> Floats:
+    """By the first of them."""
     _cover(members, None)
-    return np.frombuffer(bytearray(members[0]._link.save(members[0]._id, "spots"))).reshape(-1, 3)
+    return np.frombuffer(bytearray(_spots(members[0]))).reshape(-1, 3)
 
 
-def sample(points: Floats, count: int, apart: float, random: Any) -> Floats:
-    picked = np.empty((min(whole("count", count), len(points)), 3))
-    found, least = 0, number("apart", apart)
-    for point in np.random.default_rng(random).permutation(points):
-        if found < count and (not found or np.linalg.norm(picked[:found] - point, axis=1).min() >= least):
-            picked[found] = point
-            found += 1
-        if found == count:
+def generator(random: Any) -> np.random.Generator:
+    try:
+        return np.random.default_rng(random)
+    except (TypeError, ValueError):
+        raise InvalidArgument(f"random must be a seed or a NumPy generator, not {random!r:.60}") from None
+
+
+def sample(
+    points: Floats, count: int, apart: float, random: np.random.Generator, taken: ArrayLike = ()
+) -> Floats:
+    """`count` of the points, that far apart from each other and from those `taken`."""
+    picked = np.reshape(np.asarray(taken, np.float64), (-1, 3))
+    first = len(picked)
+    for point in random.permutation(points):
+        if len(picked) - first == count:
             break
-    if found < count:
+        if np.linalg.norm(picked - point, axis=1).min(initial=np.inf) >= apart:
+            picked = np.vstack((picked, point))
+    if (found := len(picked) - first) < count:
         raise InvalidArgument(f"there is room for only {found} points {apart:g} apart, and not {count}")
+    return picked[first:]
+
+
+def sample_for_each(members: Sequence[Handle], apart: float, random: np.random.Generator) -> Floats:
+    """A point for each, that it can reach itself."""
+    _cover(members, None)
+    sharing = dict[bytes, list[int]]()
+    for i, member in enumerate(members):
+        sharing.setdefault(_spots(member), []).append(i)
+    picked, done = np.empty((len(members), 3)), list[int]()
+    for spots in sorted(sharing, key=len):  # those with the least choice go first
+        group = sharing[spots]
+        picked[group] = sample(np.frombuffer(spots).reshape(-1, 3), len(group), apart, random, picked[done])
+        done += group
     return picked

@@ -289,6 +289,11 @@ class Character(Queries, Moves):
         return bool(_going.statuses([self])[0] == _going.ARRIVED)
 
     @property
+    def lost(self) -> bool:
+        """Whether it has stopped, as it knows no way to that goal."""
+        return bool(_going.statuses([self])[0] == _going.NO_WAY)
+
+    @property
     def details(self) -> Details:
         movement = self._link.send("movement", struct.pack("d", self._id)).decode()
         return records.read_details(self._ask("details"), movement)

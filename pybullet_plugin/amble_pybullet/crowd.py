@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _going
 from ._arrays import Floats, Ints, as_floats
-from ._checks import VectorLike, vector, whole
+from ._checks import VectorLike, number, vector, whole
 from ._link import Client
 from .character import Character
 from .errors import CharacterRemoved, InvalidArgument
@@ -159,13 +159,15 @@ class Crowd:
         speeds  m/s; 0 is each one's `move_speed`
         within  how near counts as arrived; 0 is a sixth of the radius
         route   False heads straight for the goal, and needs no survey
-        where   which characters to send. The others carry on
+        where   True for each character to send. The others carry on
 
         The first call surveys the ground round the characters and their goals; see `survey`. `move`, `drive`
         and `reset` end a trip.
         """
         ends, paces = self._spread("goals", goals, 3), self._spread("speeds", speeds)
         sent = np.flatnonzero(self._spread("where", where))
+        if np.asarray(where).dtype != np.bool_:  # indices would pass for a mask
+            raise InvalidArgument("where must be True or False for each character")
         if len(sent):
             _going.go_to([self._members[i] for i in sent], ends[sent], avoid, paces[sent], within, route)
 
@@ -184,16 +186,19 @@ class Crowd:
         `spacing` is that of the points tried, by default 1.5 radii. With `jump_height`, routes may jump.
         """
         corners = np.array([vector("low", low), vector("high", high)])
-        _going.avoid(self._members, avoid)
-        _going.survey(self._members, corners[0], corners[1], spacing, jump_height, is_explicit=True)
+        with _going.avoiding(self._link, avoid):
+            _going.survey(self._members, corners[0], corners[1], spacing, jump_height, is_explicit=True)
 
     def sample_points(self, count: int | None = None, *, apart: float = 1, random: Any = None) -> Floats:
-        """Random places on open ground that the first character can reach, by default one for each character.
+        """Random places on open ground: one that each character can reach, or `count` that the first can.
 
         `random` is a seed or a NumPy generator. Without a `survey`, they lie within about 10 m of the crowd.
         """
-        points = _going.reachable_points(self._members)
-        return _going.sample(points, len(self) if count is None else count, apart, random)
+        least, generator = number("apart", apart), _going.generator(random)
+        if count is None:
+            return _going.sample_for_each(self._members, least, generator)
+        wanted = whole("count", count)
+        return _going.sample(_going.reachable_points(self._members), wanted, least, generator)
 
     @property
     def arrived(self) -> NDArray[np.bool_]:

@@ -7,6 +7,7 @@ import pybullet
 
 from ._link import Client, Link, Setting, link_to
 from .errors import AmbleError, InvalidArgument
+from .records import read_details
 
 
 class SavedCharacter(NamedTuple):
@@ -14,6 +15,7 @@ class SavedCharacter(NamedTuple):
     state: bytes
     extras: list[float]
     trip: bytes
+    enabled: bool
 
 
 class SavedCharacters(NamedTuple):
@@ -21,6 +23,7 @@ class SavedCharacters(NamedTuple):
 
     characters: list[SavedCharacter]
     pushes: bytes
+    obstacles: bytes
 
     @classmethod
     def of(cls, link: Link) -> "SavedCharacters":
@@ -30,18 +33,22 @@ class SavedCharacters(NamedTuple):
                 link.save(id_),
                 link.ask("extras", id_),
                 link.save(id_, "save_trip"),
+                _is_enabled(link, id_),
             )
             for id_ in _character_ids(link)
         ]
-        return cls(characters, link.send("pushes", b""))
+        return cls(characters, link.send("pushes", b""), link.send("obstacles", b""))
 
     def restore(self, link: Link) -> None:
         for id_, saved in zip(_character_ids(link), self.characters, strict=True):
+            if _is_enabled(link, id_) != saved.enabled:
+                link.ask("enabled", id_, saved.enabled)
             link.ask_with_settings("configure", saved.settings, id_)
             link.restore(id_, saved.trip, "restore_trip")  # first, as ending a trip changes the input
             link.restore(id_, saved.state)
             link.ask("set_extras", id_, *saved.extras)
         link.send("set_pushes", self.pushes)
+        link.send("set_obstacles", self.obstacles)
 
 
 @dataclass(eq=False)
@@ -61,6 +68,10 @@ class Snapshot:
         if self._is_held():
             pybullet.removeState(self._state_id, physicsClientId=self._link.client)
         self._state_id = None
+
+
+def _is_enabled(link: Link, character: int) -> bool:
+    return read_details(link.ask("details", character), "").enabled
 
 
 def _character_ids(link: Link) -> list[int]:

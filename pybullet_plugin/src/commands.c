@@ -135,9 +135,10 @@ static amble_result run(session *s, const command *c) {
 amble_result commands_run(session *s, const char *text) {
     size_t size = strcspn(text, " ");
     s->names = text + size;
-    static const command *const lists[] = {
-        input_commands,   reading_commands, query_commands,      own_commands,  rollback_commands,
-        surface_commands, move_commands,    attachment_commands, trip_commands, survey_commands};
+    static const command *const lists[] = {input_commands,  reading_commands,    query_commands,
+                                           own_commands,    rollback_commands,   surface_commands,
+                                           move_commands,   attachment_commands, trip_commands,
+                                           survey_commands, obstacle_commands};
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++)
         for (const command *c = lists[i]; c->name; c++)
             if (c->name[0] == text[0] && strncmp(c->name, text, size) == 0 && c->name[size] == 0)

@@ -20,7 +20,8 @@ typedef struct command {
 
 /* Each ends with a null name. docs/pybullet-plugin.md lists them. */
 extern const command input_commands[], reading_commands[], query_commands[], rollback_commands[],
-    surface_commands[], move_commands[], attachment_commands[], trip_commands[], survey_commands[];
+    surface_commands[], move_commands[], attachment_commands[], trip_commands[], survey_commands[],
+    obstacle_commands[];
 
 amble_result commands_run(session *s, const char *text);
 

@@ -1,9 +1,6 @@
 /* Tells the controller what is near a character. */
 #include "session.h"
 
-/* The broadphase knows where bodies were before the substep, so look as far as this would take one; m/s. */
-#define FASTEST_BODY 15.0
-
 static int compare_objects(const void *a, const void *b) {
     amble_object first = *(const amble_object *)a, second = *(const amble_object *)b;
     return (first > second) - (first < second);
@@ -11,6 +8,7 @@ static int compare_objects(const void *a, const void *b) {
 
 static bool find_nearby(session *s, amb_aabb region) {
     const robotics *api = &s->api;
+    /* The broadphase knows where bodies were before the substep, so look as far as one could have gone. */
     double slack = FASTEST_BODY * s->units_per_metre * s->seconds;
     triple low = to_array(sub(region.low, splat(slack)));
     triple high = to_array(add(region.high, splat(slack)));

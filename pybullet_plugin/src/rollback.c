@@ -1,7 +1,7 @@
 /* The commands that save and restore what saveState does not. */
 #include "commands.h"
 
-enum { PUSH_WIDTH = 8, VERDICT_WIDTH = 9 };
+enum { PUSH_WIDTH = 8, VERDICT_WIDTH = 9, EXTRAS_HEAD = 3 };
 
 static amble_result list_characters(session *s, const double *row) {
     (void)row;
@@ -49,12 +49,12 @@ static amble_result set_pushes(session *s, const double *row) {
     return amb_ok();
 }
 
-/* What the plugin itself keeps for a character: its stride, then its verdicts. A trial disturbs the solver
- * slightly, so a replay must make the same ones. */
+/* What the plugin itself keeps for a character: its stride, whether it needs a new route, then its verdicts.
+ * A trial disturbs the solver slightly, so a replay must make the same ones. */
 static amble_result get_extras(session *s, const double *row) {
     AMB_TRY(require_character(s, row));
     const amb_body *body = body_in(s, row);
-    AMB_TRY(REPLY(s, body->figure.phase));
+    AMB_TRY(REPLY(s, body->figure.phase, body->teleported));
     for (const verdict *v = body->verdicts.items; v < body->verdicts.items + body->verdicts.count; v++)
         if (v->serial == s->bodies.items[body_of(v->object)].serial)
             AMB_TRY(REPLY(s, (double)v->object, v->known, v->passes, v->overlapped, XYZ(v->clear_at),
@@ -66,14 +66,14 @@ static amble_result set_extras(session *s, const double *row) {
     AMB_TRY(require_character(s, row));
     amb_body *body = body_in(s, row);
     const double *end = row + s->request.count;
-    AMB_REQUIRE((s->request.count - 2) % VERDICT_WIDTH == 0, "these are not saved extras");
-    for (const double *v = row + 2; v < end; v += VERDICT_WIDTH) {
+    AMB_REQUIRE((s->request.count - EXTRAS_HEAD) % VERDICT_WIDTH == 0, "these are not saved extras");
+    for (const double *v = row + EXTRAS_HEAD; v < end; v += VERDICT_WIDTH) {
         AMB_REQUIRE(is_whole(v[0], 1, UINT32_MAX), "these are not saved extras");
         if (!scenery_slot(s, body_of((amble_object)v[0]))) return amb_no_memory();
     }
     if (!RESERVE(body->verdicts, s->request.count / VERDICT_WIDTH)) return amb_no_memory();
     body->verdicts.count = 0;
-    for (const double *v = row + 2; v < end; v += VERDICT_WIDTH) {
+    for (const double *v = row + EXTRAS_HEAD; v < end; v += VERDICT_WIDTH) {
         const amble_object object = (amble_object)v[0];
         body->verdicts.items[body->verdicts.count++] =
             (verdict){object,         s->bodies.items[body_of(object)].serial,
@@ -82,12 +82,16 @@ static amble_result set_extras(session *s, const double *row) {
                       s->time - v[7], s->time - v[8]};
     }
     body->figure.phase = row[1];
+    body->teleported = row[2] != 0;
     if (body->figure.limbs) body_place(s, body, body->centre, body->velocity);
     return amb_ok();
 }
 
-const command rollback_commands[] = {
-    {"characters", list_characters, 0, ONE_ROW, NULL}, {"save", save, 1, ONE_ROW, NULL},
-    {"restore", restore, 2, OPEN_END, NULL},           {"pushes", get_pushes, 0, ONE_ROW, NULL},
-    {"set_pushes", set_pushes, 0, OPEN_END, NULL},     {"extras", get_extras, 1, ONE_ROW, NULL},
-    {"set_extras", set_extras, 2, OPEN_END, NULL},     {0}};
+const command rollback_commands[] = {{"characters", list_characters, 0, ONE_ROW, NULL},
+                                     {"save", save, 1, ONE_ROW, NULL},
+                                     {"restore", restore, 2, OPEN_END, NULL},
+                                     {"pushes", get_pushes, 0, ONE_ROW, NULL},
+                                     {"set_pushes", set_pushes, 0, OPEN_END, NULL},
+                                     {"extras", get_extras, 1, ONE_ROW, NULL},
+                                     {"set_extras", set_extras, EXTRAS_HEAD, OPEN_END, NULL},
+                                     {0}};

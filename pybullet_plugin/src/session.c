@@ -95,6 +95,7 @@ static void drop_body(session *s, int id) {
     scenery_forget(body);
     body->serial++;
     body->avoided = false;
+    body->track = (track){0};
     pushes_forget(s, id);
     surfaces_forget(s, id);
     attachments_forget(s, id, false);

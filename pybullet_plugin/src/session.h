@@ -39,6 +39,13 @@ typedef struct part {
     double rays_see_it; /* until this time, Bullet's rays are trusted not to pass through it */
 } part;
 
+/* The motion of a body that the host drives by placing it, for which Bullet reports no velocity. */
+typedef struct track {
+    amble_vec3 position, velocity;
+    double fresh_for; /* seconds within which the next placing counts as the same motion */
+    double period;    /* seconds between the last two */
+} track;
+
 /* What stands behind one body id. */
 typedef struct scenery {
     amb_body *character; /* if so, there are no parts */
@@ -48,6 +55,7 @@ typedef struct scenery {
     bool multibody;
     bool avoided; /* by walkers, and left out of surveys */
     bool still;   /* nothing but the host can move it */
+    track track;  /* while it is avoided */
     part *parts;  /* the base, then the links; null until the body is met */
     int part_count;
 } scenery;
@@ -108,7 +116,8 @@ struct amb_body {
     bool gone; /* Bullet has removed it, and may have reused the id */
     bool enabled, written;
     amble_survey *survey; /* one of the session's, or null */
-    amble_trip trip;      /* the last that it was sent on; its size is 0 before the first */
+    amble_trip trip;      /* the last that it was sent on */
+    bool routed;          /* the navigator has its survey */
     bool teleported;      /* since it was last steered */
 
     body_shape shape;
@@ -206,6 +215,9 @@ typedef struct session {
     rb_data reply_data;
 } session;
 
+/* No body is taken to move faster; m/s. */
+#define FASTEST_BODY 15.0
+
 /* An object's id is its rank plus one, and its rank counts PARTS_PER_BODY for each body id. */
 enum { PARTS_PER_BODY = 4096, MAX_BODY_ID = 1000000 };
 
@@ -249,6 +261,7 @@ void trips_forget(session *s, const amb_body *body);
 void surveys_free_unused(session *s);
 
 /* obstacles.c */
+void obstacles_track(session *s); /* once for each step */
 void obstacles_update(session *s);
 
 /* surfaces.c */

@@ -125,6 +125,7 @@ def test_a_snapshot_replays_trips(client):
         ({"avoid": [99]}, "no body"),
         ({"avoid": 0}, "list of bodies"),
         ({"speeds": [1, -1]}, "negative"),
+        ({"where": [0, 1]}, "True or False"),
     ],
 )
 def test_a_bad_trip_sends_nobody(client, keywords, cause):
@@ -146,3 +147,91 @@ def test_thirty_pedestrians_cross_the_samurai_court(tmp_path):
     )
     assert "30 of 30 arrived" in done.stdout
     assert (tmp_path / "crowd.png").stat().st_size > 50000
+
+
+def test_a_trip_that_fails_leaves_the_bodies_to_avoid(client):
+    ground, robot = floor(), block(2, 3, -0.5, 0.5, 0, 1)
+    crowd = amble.Crowd(client, [(0, 0.1, 0)])
+    crowd.go_to((5, 0, 0), avoid=[robot], route=False)
+    with pytest.raises(amble.InvalidArgument, match="no ground under it"):
+        crowd.go_to((5, 0, 0), avoid=[ground])
+    with pytest.raises(amble.InvalidArgument, match="no ground under it"):
+        crowd.survey((-2, -2, -1), (2, 2, 2), avoid=[ground])
+    assert not any(run(1 / 60, rate=60) or len(crowd.touching(robot).members) for _ in range(180))
+    assert crowd.arrived.all()
+
+
+def test_each_is_given_a_point_in_its_own_room(client):
+    floor()
+    block(0, 0.1, -9, 9, 0, 3)
+    crowd = amble.Crowd(client, [(x, y, 0) for y in (-1, 0, 1) for x in (-1, 1)])
+    crowd.survey((-3, -3, -1), (3, 3, 3))
+    assert crowd.sample_points(8, random=0)[:, 0].max() < 0
+    points = crowd.sample_points(apart=1.5, random=0)
+    assert np.sign(points[:, 0]).tolist() == [-1, 1] * 3
+    assert np.sort(np.linalg.norm(points[:, None] - points, axis=2))[:, 1].min() >= 1.5
+    crowd.go_to(points)
+    assert until_arrived(crowd, 5)
+    crowd[0].go_to((2.5, 0, 0))
+    run(0.5, rate=60)
+    assert crowd[0].lost and not crowd[1].lost
+    with pytest.raises(amble.InvalidArgument, match="random must be"):
+        crowd.sample_points(random="x")
+
+
+def test_one_that_is_teleported_from_its_goal_has_not_arrived(client):
+    floor()
+    hero = amble.Character(client)
+    hero.go_to((1, 0, 0), route=False)
+    assert until_arrived(hero, 2)
+    hero.teleport((0, 3, 0))
+    assert not hero.arrived
+    assert until_arrived(hero, 2)
+
+
+@pytest.mark.parametrize("steps_between", [1, 6])
+def test_steers_round_a_robot_that_is_driven_by_placing_it(client, steps_between):
+    floor()
+    robot = block(-0.4, 0.4, -0.4, 0.4, 0, 1)
+    spots = [(x, y, 0) for x in (7, 7.8) for y in (-0.65, 0.05, 0.75)]
+    crowd = amble.Crowd(client, spots, preset="pedestrian")
+    crowd.go_to(crowd.positions - (12, 0, 0), avoid=[robot], route=False)
+
+    def drive(steps):
+        for step in steps:
+            if step % steps_between == 0:
+                p.resetBasePositionAndOrientation(robot, (1.5 * step / 60, 0, 0.5), (0, 0, 0, 1))
+            p.stepSimulation()
+            assert not len(crowd.touching(robot).members)
+        return crowd.positions
+
+    drive(range(130))
+    snapshot, first = amble.save_state(client), drive(range(130, 360))
+    amble.restore_state(snapshot)
+    assert np.array_equal(drive(range(130, 360)), first)
+
+
+@pytest.mark.parametrize("teleported", ["never", "before", "after"])
+def test_a_snapshot_undoes_later_orders(client, teleported):
+    floor()
+    block(2, 2.2, -2, 2, 0, 2)
+    robot = block(3, 4, 2, 3, 0, 1, mass=20)
+    crowd = amble.Crowd(client, [(0, 0, 0), (0, 1, 0)], preset="pedestrian")
+    crowd.go_to([(5, 0, 0), (5, 1, 0)], avoid=[robot], speeds=1)
+    run(0.5, rate=60)
+    elsewhere = [(0, -1, 0), (0, -2, 0)]
+    if teleported == "before":
+        crowd.teleport(elsewhere)
+    snapshot = amble.save_state(client)
+
+    def play():
+        if teleported == "after":
+            crowd.teleport(elsewhere)
+        run(6, rate=60)
+        return crowd.positions
+
+    first = play()
+    crowd.go_to((0, 0, 0), avoid=[], speeds=2, route=False)
+    crowd[0].set_enabled(False)
+    amble.restore_state(snapshot)
+    assert np.array_equal(play(), first)
