@@ -103,7 +103,7 @@ void show_message(const char *id, float top_to_bottom, float taken, const char *
     const bool fits = (width - wrap) / 2 > taken + box_gap();
     begin_box(id, {fits ? 0.5F : 0, top_to_bottom}, fits ? 0 : taken);
     if (title) heading(title);
-    ImGui::PushTextWrapPos(wrap);
+    ImGui::PushTextWrapPos(fits ? wrap : std::fmin(wrap, width - taken - 3 * box_gap()));
     if (text[0]) ImGui::TextUnformatted(text);
     ImGui::PopTextWrapPos();
     ImGui::End();

@@ -121,7 +121,7 @@ static void note_events(Game *game) {
         if (event.character != stage->characters[game->recording.player].id || is_contact) continue;
         const bool has_value = event.value != 0 && event.type != AMBLE_EVENT_MODE_CHANGED;
         snprintf(game->event, sizeof game->event, has_value ? "%s %.2f" : "%s", EVENT_NAMES[event.type],
-                 event.value);
+                 event.value / stage->scene->units_per_metre);
     }
 }
 
