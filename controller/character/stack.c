@@ -31,11 +31,11 @@ void amb_remove_added(amb_stack *stack, int index) {
                  size = amb_padded_size(stack->modes[index].table.state_size), used = amb_used_state(stack);
     memmove(stack->states.bytes + start, stack->states.bytes + start + size, used - start - size);
     memset(stack->states.bytes + used - size, 0, size);
+    const uint64_t earlier = (1ULL << index) - 1;
+    stack->states.active = (stack->states.active & earlier) | (stack->states.active >> 1 & ~earlier);
     stack->count--;
     for (int i = index; i < stack->count; i++) {
         stack->modes[i] = stack->modes[i + 1];
         stack->modes[i].state_offset -= size;
-        amb_set_active(&stack->states, i, amb_is_active(&stack->states, i + 1));
     }
-    amb_set_active(&stack->states, stack->count, false);
 }

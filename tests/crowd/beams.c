@@ -7,10 +7,10 @@ static void three_meeting_three_on_a_beam_stay_on_it(amble_mode mode) {
         fixture f = open_fixture(rate, NULL);
         add_block(&f, xyz(-30, -0.25, -1), xyz(30, 0.25, 0));
         throng all = {0};
-        SWEEP(side, -1, 1)
-        SWEEP(place, 1, 2, 3)
-            walk(join(&all, &f, mode, xyz(side * place, side * stagger * (place == 2 ? -1 : 1), 0), NULL),
-                 -side * speed, 0);
+        SWEEP(side, -1, 1) SWEEP(place, 1, 2, 3) {
+            const amble_vec3 start = xyz(side * place, side * stagger * (place == 2 ? -1 : 1), 0);
+            walk(join(&all, &f, mode, start, NULL), -side * speed, 0);
+        }
         run_for(&f, 5);
         for (int i = 0; i < all.count; i++) {
             CHECK(is_grounded(all.members[i]));
