@@ -27,6 +27,7 @@ typedef struct MoveDefs {
     EACH_MOVE(MOVE_DEF)
 } MoveDefs;
 
+/* NOLINTNEXTLINE(*.Padding): a short table, whose rows read best in this order */
 typedef struct MoveKey {
     const char *key; /* null ends the list */
     Move move;

@@ -334,9 +334,9 @@ typedef struct amble_simulation {
     const amble_vec3 *velocity; /* amble_character_set_velocity */
     const amble_vec3 *move;     /* amble_character_move */
     double jump_speed;          /* amble_character_jump, if above 0 */
-    bool stop_on_landing;
-    amble_steering *steer; /* replaces the input on every tick */
+    amble_steering *steer;      /* replaces the input on every tick */
     void *steer_user;
+    bool stop_on_landing;
     bool scenery_only; /* objects stay where they are, and other characters are not met. It is faster */
 } amble_simulation;
 

@@ -55,7 +55,7 @@ static inline double gap_at(amble_vec3 offset, double size) {
     const double x = fabs(offset.x), y = fabs(offset.y), level = size * toe();
     amble_vec3 beyond = xyz(x - level, subject_shape() == AMBLE_BOX ? y - level : y,
                             fabs(offset.z) - (tallness() - 2 * roundness()));
-    if (subject_shape() == AMBLE_CYLINDER) beyond = xyz(hypot(x, y) - level, -INFINITY, beyond.z);
+    if (subject_shape() == AMBLE_CYLINDER) beyond = xyz(hypot(x, y) - level, -HUGE_VAL, beyond.z);
     const double outside = norm(xyz(fmax(beyond.x, 0), fmax(beyond.y, 0), fmax(beyond.z, 0)));
     return (outside > 0 ? outside : fmax(fmax(beyond.x, beyond.y), beyond.z)) - size * roundness();
 }
