@@ -76,7 +76,20 @@ static double relax(const amb_island *island, amb_constraint *constraint, double
     return fabs(change) * inverse_mass;
 }
 
-bool amb_solve_island(const amb_island *island) {
+/* Squeezed in a narrow wedge, a light one would shoot out at many times the speed of whoever pushes. */
+static void limit_moves(const amb_island *island) {
+    double fastest = 0;
+    for (size_t i = 0; i < island->particle_count; i++)
+        fastest = greater(fastest, length(island->particles[i].wanted));
+    for (amb_particle *particle = island->particles; particle < island->particles + island->particle_count;
+         particle++) {
+        const double most = length(particle->wanted) + fastest, travel = length(particle->move);
+        if (travel > most + island->tolerance) particle->move = scale(particle->move, most / travel);
+    }
+}
+
+/* Returns whether any move changed. */
+static bool relax_all(const amb_island *island) {
     const size_t count = island->constraint_count;
     /* The best for a queue of equal masses. */
     const double relaxation = lesser(2 / (1 + amble_sin(AMB_PI / (double)(count + 1))), most_relaxation);
@@ -89,5 +102,11 @@ bool amb_solve_island(const amb_island *island) {
                 most, relax(island, &island->constraints[i], pass < over_relaxed_passes ? relaxation : 1));
         if (most <= island->tolerance) return pass > 0;
     }
+    return true;
+}
+
+bool amb_solve_island(const amb_island *island) {
+    if (!relax_all(island)) return false;
+    limit_moves(island);
     return true;
 }

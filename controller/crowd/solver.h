@@ -30,7 +30,8 @@ typedef struct amb_island {
 /* Takes from the wanted moves of those that do not push whatever would. */
 void amb_restrain_island(const amb_island *island);
 
-/* Finds the moves that are nearest to those wanted, by mass. Returns whether any differs. */
+/* Finds the moves that are nearest to those wanted, by mass. None gains more than the longest of those, so
+ * some may have to be held back afterwards. Returns whether any differs. */
 bool amb_solve_island(const amb_island *island);
 
 /* Shortens moves until none goes into another. Nobody is pushed by this, so it needs few passes whatever the

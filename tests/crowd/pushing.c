@@ -114,6 +114,27 @@ static void the_pushed_slide_along_a_wall(amble_mode mode) {
     }
 }
 
+static void one_who_is_squeezed_at_a_wall_is_not_shot_out(amble_mode mode) {
+    SWEEP(rate, 30, 240) SWEEP(aside, 0.02, 0.06, 0.15) {
+        set_case("%g Hz, %g m aside", rate, aside);
+        fixture f = open_on_floor(rate, false);
+        add_block(&f, xyz(1.5 + RADIUS + 0.005, -9, 0), xyz(3, 9, 3));
+        throng all = {0};
+        actor pusher = join_as(&all, &f, mode, xyz(0, 0, 0), 1e5, true),
+              other = join_as(&all, &f, mode, xyz(1.5, aside, 0), MASS, false);
+        run_for(&f, 0.2);
+        walk(pusher, 3, 0);
+        for (int tick = 0; tick < ticks_in(&f, 1.5); tick++) {
+            const double before = feet_of(other).y;
+            run_tick(&f);
+            CHECK_RANGE((feet_of(other).y - before) / f.tick, -0.1, 3.1);
+            CHECK_RANGE(least_gap(&all), -0.005, INFINITY);
+        }
+        CHECK_RANGE(feet_of(pusher).x, 1.45, 1.51);
+        close_fixture(&f);
+    }
+}
+
 static void a_push_goes_up_ramps_and_steps(amble_mode mode) {
     SWEEP(rate, 30, 240) SWEEP(stairs, 0, 1) SWEEP(acceleration, 5, AMBLE_UNLIMITED) {
         set_case("%g Hz, stairs %g, acceleration %g", rate, stairs, acceleration);
@@ -211,6 +232,7 @@ const test_case pushing_tests[] = {
     IN_BOTH_MODES(one_without_the_setting_pushes_nobody),
     IN_BOTH_MODES(a_push_passes_down_a_queue_and_stops_at_a_wall),
     IN_BOTH_MODES(the_pushed_slide_along_a_wall),
+    IN_BOTH_MODES(one_who_is_squeezed_at_a_wall_is_not_shot_out),
     IN_BOTH_MODES(a_push_goes_up_ramps_and_steps),
     IN_BOTH_MODES(only_one_that_stays_on_ledges_is_safe_at_a_drop),
     IN_BOTH_MODES(a_push_on_a_moving_deck_is_as_at_rest),
