@@ -48,6 +48,17 @@ static void add_verdict(Session *session, TestSuite *suite, const char *name, co
     add_case(session, suite, name, verdict->held ? CASE_PASSED : CASE_FAILED, verdict->reason);
 }
 
+/* CI servers merge cases of one name, so those that are alike are numbered. An actor's come together. */
+static const char *case_name(Session *session, const Scene *scene, size_t index) {
+    const Expectation *all = scene->expectations.items, *own = &all[index];
+    size_t number = 1;
+    for (size_t i = index;
+         i-- > 0 && all[i].actor.kind == own->actor.kind && all[i].actor.index == own->actor.index;)
+        number += strcmp(all[i].label, own->label) == 0;
+    const char *name = arena_format(&session->arena, "%s: %s", actor_name(scene, own->actor), own->label);
+    return number == 1 ? name : arena_format(&session->arena, "%s (%zu)", name, number);
+}
+
 static void judge_scene(Session *session, TestSuite *suite, const Scene *scene, const char *trace,
                         Problem *problem) {
     const TestOptions *options = &session->arguments->test;
@@ -63,12 +74,8 @@ static void judge_scene(Session *session, TestSuite *suite, const Scene *scene, 
     }
     if (observers.verdicts && !problem->found) {
         judge_finish(scene, observers.verdicts);
-        for (size_t i = 0; i < scene->expectations.count; i++) {
-            const Expectation *expectation = &scene->expectations.items[i];
-            const char *name = arena_format(&session->arena, "%s: %s", actor_name(scene, expectation->actor),
-                                            expectation->label);
-            add_verdict(session, suite, name, &observers.verdicts[i]);
-        }
+        for (size_t i = 0; i < scene->expectations.count; i++)
+            add_verdict(session, suite, case_name(session, scene, i), &observers.verdicts[i]);
         if (trace) add_verdict(session, suite, "matches its saved trace", &observers.comparison.verdict);
         printf("%s: %zu of %zu expectations hold\n", suite->path, count_cases(suite, CASE_PASSED),
                suite->cases.count);

@@ -135,9 +135,10 @@ static void write_expectations(const Recording *recording, FILE *file, Arena *ar
     const double metre = recording->scene.units_per_metre;
     const amble_vec3 end = tidy_vector(stage_character(&recording->stage, recording->player).position, metre);
     const double floor_height = tidy_vector(vec(0, 0, recording->lowest - TOLERANCE_METRES * metre), metre).z;
-    json_t *list = json_pack("[{ss sf s{so sf}} {ss sf}]", "label", "ends where it was recorded", "from",
-                             seconds_played(recording), "reaches", "centre", vector_json(end), "radius",
-                             TOLERANCE_METRES * metre, "label", "goes no lower", "never_below", floor_height);
+    json_t *list =
+        json_pack("[{ss sf s{so sf}} {ss sf}]", "label", "ends where it was recorded", "from",
+                  seconds_played(recording), "reaches", "centre", vector_json(end), "radius",
+                  TOLERANCE_METRES * metre, "label", RECORDED_FLOOR_LABEL, "never_below", floor_height);
     /* To go no lower than the void would be no test at all. */
     if (recording->fall.has_fallen) {
         char fall[160];
@@ -146,6 +147,8 @@ static void write_expectations(const Recording *recording, FILE *file, Arena *ar
                            json_pack("{ss sb ss}", "label", "stays in the world", "stays_in_world", true,
                                      "comment",
                                      arena_format(arena, "When this was recorded, the player %s", fall)));
+        /* An end in the void could not be reached once the level is mended. */
+        if (player_height(recording) < recording->fall.bottom) json_array_remove(list, 0);
     }
     const json_t *chosen = recording->expect ? recording->expect : list;
     const char **items = ARENA_ARRAY(arena, const char *, json_array_size(chosen));

@@ -6,6 +6,8 @@
 
 /* A character has got somewhere when it has moved this many radii, or this share of what it wanted to. */
 static const double PROGRESS_RADII = 0.5, PROGRESS_SHARE = 0.1;
+/* In the air, it has got somewhere by rising or falling this many times its height. */
+static const double HOP_HEIGHTS = 2;
 
 static bool is_open(const Stage *stage, const Expectation *expectation, const Verdict *verdict) {
     return !verdict->decided && stage->tick >= expectation->first_tick &&
@@ -70,6 +72,27 @@ static void judge_trigger(const Stage *stage, const Expectation *expectation, Ve
         convict(stage, verdict, "was outside the trigger", at);
 }
 
+/* What it is getting nowhere on: its base, unless the world holds it back, as a wall does over a conveyor. */
+static amble_vec3 frame_velocity(const Stage *stage, uint32_t index, const amble_state *state) {
+    for (uint32_t i = 0; i < state->contact_count; i++) {
+        AMBLE_SIZED(amble_contact, contact);
+        amble_character_get_contact(stage->world, stage->characters[index].id, i, &contact);
+        if (!contact.walkable && !contact.character && vec_length(contact.velocity) == 0 &&
+            vec_dot(contact.normal, state->wanted_velocity) < 0)
+            return contact.velocity;
+    }
+    return state->base_velocity;
+}
+
+/* A hop on the spot is no progress. */
+static double distance_gained(const amble_state *state, amble_vec3 anchor) {
+    const amble_vec3 way = vec_sub(state->position, anchor);
+    const double rise = vec_dot(way, state->up);
+    const bool is_hop = state->locomotion == AMBLE_WALKING && state->ground.state != AMBLE_WALKABLE &&
+                        fabs(rise) < HOP_HEIGHTS * state->height;
+    return vec_length(is_hop ? vec_along(way, state->up, -rise) : way);
+}
+
 static void judge_progress(const Stage *stage, const Expectation *expectation, Verdict *verdict) {
     const uint32_t index = expectation->actor.index;
     const amble_state state = stage_character(stage, index);
@@ -79,8 +102,8 @@ static void judge_progress(const Stage *stage, const Expectation *expectation, V
     const double tick = 1 / stage->scene->rate;
     const double wanted = trip == AMBLE_TRIP_GOING ? settings.move_speed : vec_length(state.wanted_velocity);
     Stall *stall = &verdict->stall;
-    stall->anchor = vec_along(stall->anchor, state.base_velocity, tick);
-    const double moved = vec_distance(state.position, stall->anchor);
+    stall->anchor = vec_along(stall->anchor, frame_velocity(stage, index, &state), tick);
+    const double moved = distance_gained(&state, stall->anchor);
     if (stall->seconds == 0 || wanted == 0 || !state.enabled || moved >= PROGRESS_RADII * settings.radius)
         *stall = (Stall){.anchor = state.position};
     if (wanted > 0) stall->seconds += tick;
@@ -144,13 +167,12 @@ static void judge_expectation(const Stage *stage, const Expectation *expectation
     const bool has_trigger = expectation->trigger.kind != ACTOR_NONE;
     if (has_trigger || expectation->type == EXPECT_NEVER_REPORTS)
         check_event_mask(stage, expectation, verdict);
+    if (!verdict->decided && expectation->forbids_falls) judge_fall(stage, expectation, verdict);
     if (verdict->decided) return;
     if (has_trigger)
         judge_trigger(stage, expectation, verdict);
     else if (expectation->type == EXPECT_NEVER_STUCK)
         judge_progress(stage, expectation, verdict);
-    else if (expectation->type == EXPECT_STAYS_IN_WORLD)
-        judge_fall(stage, expectation, verdict);
     else
         judge_position(stage, expectation, verdict);
 }

@@ -66,6 +66,10 @@ static void read_expectation(const Node *node, Actor actor) {
     case EXPECT_NEVER_REPORTS: read_report(value, &expectation.report); break;
     case EXPECT_NEVER_STUCK: read_stuck_seconds(value, &expectation.seconds); break;
     }
+    /* Version 0.1 recorded a fall by putting that floor down in the void, where it tests nothing. */
+    const bool is_recorded_floor = expectation.type == EXPECT_NEVER_BELOW && actor.kind == ACTOR_CHARACTER &&
+                                   strcmp(expectation.label, RECORDED_FLOOR_LABEL) == 0;
+    expectation.forbids_falls = expectation.type == EXPECT_STAYS_IN_WORLD || is_recorded_floor;
     if (!node->reader->is_included) LIST_ADD(scene->expectations, expectation);
 }
 

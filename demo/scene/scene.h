@@ -183,6 +183,9 @@ typedef enum ExpectationType {
     EXPECT_STAYS_IN_WORLD
 } ExpectationType;
 
+/* Of the `never_below` that a recording starts with. */
+#define RECORDED_FLOOR_LABEL "goes no lower"
+
 typedef struct Expectation {
     ExpectationType type;
     Actor actor;
@@ -191,6 +194,7 @@ typedef struct Expectation {
     Region region;
     Actor trigger; /* in place of the region */
     double height, seconds;
+    bool forbids_falls; /* out of the world */
     const char *report; /* the name of an event, or of the end of a trip */
 } Expectation;
 

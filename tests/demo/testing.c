@@ -7,6 +7,8 @@
 #define GATE ", {'name': 'gate', 'box': [0.5, 2, 2], 'position': [2, 0, 1], 'medium': 'trigger'}"
 #define WALL ", {'name': 'wall', 'box': [1, 9, 4], 'position': [2, 0, 2]}"
 #define PRESS ", {'box': [9, 9, 1], 'position': [0, 0, 3], 'velocity': [0, 0, -0.4]}"
+#define LEDGE "{'box': [2, 2, 1], 'position': [0, 0, -0.5]}"
+#define BELT(speed) "{'box': [9, 9, 1], 'position': [0, 0, -0.5], 'surface_velocity': [" speed ", 0, 0]}"
 #define WALKS "'script': [{'move': [2, 0, 0]}]"
 
 static void write_scene(const char *path, const char *bodies, const char *keys, const char *expect) {
@@ -36,13 +38,22 @@ static void events_triggers_progress_and_falls_are_judged(void) {
         {FLOOR, "'script': [{'move': [0.02, 0, 0]}]", "{'never_stuck': 0.5}", NULL},
         {"{'compound': [" FLOOR ", {'box': [1, 9, 4], 'position': [2, 0, 2]}], 'velocity': [3, 0, 0]}", WALKS,
          "{'never_stuck': true}", "stuck"},
+        {FLOOR WALL, "'repeat': 1, 'script': [{'move': [2, 0, 0], 'jump': 4}]", "{'never_stuck': true}",
+         "stuck"},
+        {FLOOR ", {'box': [1, 9, 200], 'position': [2, 0, 100]}", "'position': [1, 0, 150], " WALKS,
+         "{'never_stuck': true}", NULL},
+        {BELT("1") WALL, WALKS, "{'never_stuck': true}", "stuck"},
+        {BELT("-1") WALL, WALKS, "{'never_stuck': true}", "stuck"},
+        {BELT("-2"), WALKS, "{'never_stuck': true}", NULL},
+        {FLOOR WALL, WALKS, "{'never_below': -1}, {'never_below': 1}", "hero: never_below (2): was too low"},
+        {LEDGE, WALKS, "{'label': 'goes no lower', 'never_below': -100}", "fell out of the world from [1."},
+        {LEDGE, WALKS, "{'label': 'falls', 'never_below': -100}", NULL},
         {FLOOR WALL, "'script': [{'go_to': [2, 0, 0]}]",
          "{'reports': 'no_way'}, {'never_reports': 'arrived'}", NULL},
         {FLOOR WALL, "'script': [{'go_to': [2, 0, 0]}]", "{'never_stuck': true}", "had found no way"},
         {FLOOR, "'script': [{'go_to': [2, 0, 0]}]",
          "{'reports': 'arrived', 'until': 0.6}, {'never_stuck': true}", NULL},
-        {"{'box': [2, 2, 1], 'position': [0, 0, -0.5]}", WALKS, "{'stays_in_world': true}",
-         "fell out of the world from [1."},
+        {LEDGE, WALKS, "{'stays_in_world': true}", "fell out of the world from [1."},
         {"{'plane': [0, 0, 1]}", "'position': [0, 0, 30]", "{'stays_in_world': true}", NULL},
         {FLOOR, "'script': [{'locomotion': 'no_clip', 'move': [0, 0, -9]}]", "{'stays_in_world': true}",
          NULL},

@@ -92,22 +92,24 @@ static void any_play_replays_to_the_same_trace(void) {
 static void a_recording_of_a_fall_fails_until_the_hole_is_mended(void) {
     static const char level[] = "{'duration': 0, 'bodies': [{'box': [%d, 4, 1], 'position': [0, 0, -0.5]}], "
                                 "'stations': [{'name': 'Start', 'position': [0, 0, 0]}]}";
-    write_file("level.json", level, 4);
-    Play play;
-    open_play(&play, "level.json", (Arguments){0});
-    for (int tick = 0; tick < 180; tick++) play_tick(&play, &(Input){.forward = 1});
-    player_place(&play.player, xyz(0, 0, 0), xyz(1, 0, 0));
-    for (int tick = 0; tick < 30; tick++) play_tick(&play, &(Input){0});
-    FILE *file = fopen("fall.json", "wb");
-    recording_write(&play.recording, file, "fall.json");
-    fclose(file);
-    close_play(&play);
-    CHECK_HOLDS(read_file("fall.json"), "the player fell out of the world from [2.");
-    const Outcome outcome = AMBLE("test", "fall.json");
-    CHECK_EQUAL(outcome.status, 1);
-    CHECK_HOLDS(outcome.out, "stays in the world: fell out of the world from [2.");
-    write_file("level.json", level, 100);
-    CHECK_EQUAL(AMBLE("test", "fall.json").status, 0);
+    SWEEP(returns, 0, 1) {
+        write_file("level.json", level, 4);
+        Play play;
+        open_play(&play, "level.json", (Arguments){0});
+        for (int tick = 0; tick < 180; tick++) play_tick(&play, &(Input){.forward = 1});
+        if (returns > 0) player_place(&play.player, xyz(0, 0, 0), xyz(1, 0, 0));
+        for (int tick = 0; returns > 0 && tick < 30; tick++) play_tick(&play, &(Input){0});
+        FILE *file = fopen("fall.json", "wb");
+        recording_write(&play.recording, file, "fall.json");
+        fclose(file);
+        close_play(&play);
+        CHECK_HOLDS(read_file("fall.json"), "the player fell out of the world from [2.");
+        const Outcome outcome = AMBLE("test", "fall.json");
+        CHECK_EQUAL(outcome.status, 1);
+        CHECK_HOLDS(outcome.out, "stays in the world: fell out of the world from [2.");
+        write_file("level.json", level, 100);
+        CHECK_EQUAL(AMBLE("test", "fall.json").status, 0);
+    }
 }
 
 /* One triangle in the plane y = 0, which two nodes make 10 times as large and lift by 300. */
