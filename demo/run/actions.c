@@ -65,7 +65,8 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
                        action->type == ACTION_GO_TO;
     if (moves) character->forward = character->turn = 0;
     if (moves || drives) stage_stop_going(stage, action->target);
-    if (action->type == ACTION_TELEPORT) stage_note_jolt(stage, (Actor){ACTOR_CHARACTER, action->target});
+    if (action->type == ACTION_TELEPORT || action->type == ACTION_LOCOMOTION)
+        stage_note_jolt(stage, (Actor){ACTOR_CHARACTER, action->target});
     if (action->type == ACTION_JUMP || action->type == ACTION_JUMP_HEIGHT)
         character->last_jump =
             (StageJump){stage->tick + 1, action->number, action->type == ACTION_JUMP_HEIGHT};
@@ -79,6 +80,7 @@ static amble_result apply_to_character(Stage *stage, const Action *action) {
     case ACTION_SETTINGS: return change_settings(stage, character, action);
     case ACTION_MODE: return amble_character_set_mode(world, id, (amble_mode)action->choice);
     case ACTION_LOCOMOTION:
+        character->flies = action->choice != AMBLE_WALKING;
         return amble_character_set_locomotion(world, id, (amble_locomotion)action->choice);
     case ACTION_GRAVITY:
         character->has_own_gravity = action->has_vector;

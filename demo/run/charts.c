@@ -254,7 +254,7 @@ amble_result choose_chart(Stage *stage, size_t character, ChartChoice choice, Ch
     amble_vec3 gravity;
     *chart = NULL;
     /* A survey is for walking, with the same up everywhere. */
-    if (state.locomotion == AMBLE_FLYING || state.locomotion == AMBLE_NO_CLIP ||
+    if (stage->characters[character].flies ||
         (!stage->characters[character].has_own_gravity && stage_gravity_at(stage, state.position, &gravity)))
         return CHARTED;
     const SceneCharacter surveyor = surveyor_for(stage, character);

@@ -145,7 +145,7 @@ void stage_note_jolt(Stage *stage, Actor actor) {
         going->charts.items[i]->is_outdated |=
             !is_loose && going->charts.items[i]->fixtures[actor.index].is_present;
     }
-    if (actor.kind == ACTOR_CHARACTER && going->travellers[actor.index].chart)
+    if (actor.kind == ACTOR_CHARACTER && !going->travellers[actor.index].trip.waypoints)
         going->travellers[actor.index].must_restart = true;
 }
 

@@ -38,6 +38,7 @@ typedef struct StageCharacter {
     StageJump last_jump;
     uint32_t teleports; /* so far */
     bool is_forced, is_disabled, has_own_gravity;
+    bool flies; /* as its script last asked. Its state says so only after a tick */
 } StageCharacter;
 
 typedef struct Stage {

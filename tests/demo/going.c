@@ -53,6 +53,47 @@ static void routes_follow_changes_to_the_scenery(void) {
                "{'settings': {'jumping_enabled': false}, 'go_to': [2, 0, 0]}", ARRIVES(2, 0, 0));
 }
 
+static void a_goal_on_moving_ground_is_reached(void) {
+    static const char *const grounds[] = {"'surface_velocity': [-1, 0, 0]", "'surface_velocity': [0, 1, 0]",
+                                          "'velocity': [0.5, -0.8, 0]", "'spin': [0, 0, 15]"};
+    for (size_t i = 0; i < COUNT_OF(grounds); i++) {
+        char floor[128];
+        snprintf(floor, sizeof floor, "{'box': [30, 30, 1], 'position': [0, 0, -0.5], %s}", grounds[i]);
+        check_trip(
+            floor,
+            "{'settings': {'move_speed': 2, 'acceleration': 4, 'braking': 4}, 'go_to': [3, 0, 0], 'via': []}",
+            "{'reports': 'arrived'}, {'reaches': {'centre': [3, 0, 0], 'radius': 0.06}}");
+    }
+}
+
+static void a_flyer_goes_to_a_goal_in_the_air(void) {
+    check_trip(FLOOR, "{'locomotion': 'flying', 'go_to': [6, 0, 4]}",
+               ARRIVES(6, 0, 4) ", {'reaches': {'centre': [2, 0, 2], 'radius': 0.1}, 'from': 1.05}");
+    check_trip(ROOM, "{'locomotion': 'flying', 'go_to': [2, 0, 1], 'via': [[-2, 0, 5], [2, 0, 5]]}",
+               ARRIVES(2, 0, 1));
+}
+
+static void a_walk_that_grazes_a_hole_is_not_taken_for_clear(void) {
+    SWEEP(x, -1.9, -1.8, -1.7, -1.6) {
+        char bodies[256];
+        snprintf(
+            bodies, sizeof bodies,
+            "{'box': [40, 9, 1], 'position': [0, 4.5, -0.5]}, {'box': [9, 9, 1], 'position': [-5, 0, -0.5]}, "
+            "{'box': [20, 9, 1], 'position': [%g, 0, -0.5]}",
+            14.9 + x);
+        check_trip(bodies, "{'teleport': [-2, 0.96, 0], 'go_to': [11.4, -2.24, 0]}", ARRIVES(11.4, -2.24, 0));
+    }
+}
+
+static void a_walker_goes_through_one_whom_it_does_not_meet(void) {
+    write_file(
+        "scene.json",
+        "{'duration': 10, 'bodies': [" ROOM "], 'characters': [{'name': 'ghost', 'position': [0, 2.5, 0]}, "
+        "{'position': [-2, 0, 0], 'script': [{'ignore': 'ghost', 'go_to': [2, 0, 0]}], 'expect': [" ARRIVES(
+            2, 0, 0) "]}]}");
+    CHECK_HOLDS(AMBLE("test", "scene.json").out, "1 of 1");
+}
+
 static void a_walker_is_not_hit_by_a_moving_body(void) {
     check_trip(FLOOR ", {'box': [1, 3, 2], 'position': [4, -4, 1.1], 'velocity': [0, 2.5, 0]}",
                "{'go_to': [12, 0, 0]}",
@@ -75,6 +116,10 @@ static void a_wrong_trip_is_explained(void) {
 const test_case going_tests[] = {ONCE(a_character_goes_where_it_is_sent),
                                  ONCE(other_input_ends_a_trip),
                                  ONCE(routes_follow_changes_to_the_scenery),
+                                 ONCE(a_goal_on_moving_ground_is_reached),
+                                 ONCE(a_flyer_goes_to_a_goal_in_the_air),
+                                 ONCE(a_walk_that_grazes_a_hole_is_not_taken_for_clear),
+                                 ONCE(a_walker_goes_through_one_whom_it_does_not_meet),
                                  ONCE(a_walker_is_not_hit_by_a_moving_body),
                                  ONCE(no_way_is_said),
                                  ONCE(a_wrong_trip_is_explained),

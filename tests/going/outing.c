@@ -32,6 +32,7 @@ void survey_outing(outing *o, double reach, double jump_height) {
     def.surveyors = &surveyor;
     def.surveyor_count = 1;
     def.jump_height = jump_height;
+    def.tick_seconds = o->f.tick;
     def.bounded = true;
     def.low = xyz(-reach, -reach, -reach);
     def.high = xyz(reach, reach, reach);

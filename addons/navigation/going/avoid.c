@@ -32,9 +32,10 @@ static amb_vec2 in_axes(const level_axes *axes, amble_vec3 v) {
 }
 
 /* One with a claim walks on at those who must clear its lane, or they would never have room to. */
-static bool is_overruled(const amb_walker *walker, const amb_disc *other) {
+static bool is_overruled(const amble_navigator *navigator, const amb_walker *walker, const amb_disc *other) {
     const amb_claim *claim = &walker->journey.claim;
-    if (claim->hops == 0 || other->kind == AMB_DISC_FIRM) return false;
+    if (claim->hops == 0) return false;
+    if (other->kind == AMB_DISC_FIRM) return amb_passes_through(navigator, walker, other);
     return other->kind == AMB_DISC_PUSHABLE || amb_goes_before(walker->disc, claim->rank, other);
 }
 
@@ -103,7 +104,7 @@ amble_vec3 amb_avoid(const amble_navigator *navigator, amb_walker *walker, const
     for (int firm = 1; firm >= 0; firm--)
         for (int i = 0; i < near->count; i++) {
             const amb_disc *other = near->discs[i];
-            if ((other->kind == AMB_DISC_FIRM) == firm && !is_overruled(walker, other))
+            if ((other->kind == AMB_DISC_FIRM) == firm && !is_overruled(navigator, walker, other))
                 planes[count++] = plane_against(navigator, walker, &axes, other);
         }
     amb_vec2 velocity = amb_nearest_velocity(planes + walls->count, count - walls->count,

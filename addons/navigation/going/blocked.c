@@ -74,6 +74,7 @@ static bool close_hindrances(const amble_navigator *navigator, amb_walker *walke
         const double touching = walker->senses.radius + other->radius;
         if (other->kind == AMB_DISC_FIRM && !other->travelling && !amb_is_passing(walker, other) &&
             amble_dot(offset, heading) > 0 && amble_length(offset) < touching + 2 * walker->senses.radius &&
+            !amb_passes_through(navigator, walker, other) &&
             !amb_close_place(navigator, walker,
                              (amble_place){amble_add(walker->senses.feet, offset), touching}))
             return false;
@@ -132,9 +133,12 @@ static bool return_to_route(const amble_navigator *navigator, amb_walker *walker
     amb_journey *journey = &walker->journey;
     amble_vec3 direction;
     const amble_vec3 to_route = amb_offset_to_route(walker, &direction);
-    if (amble_length(to_route) <= astray_radii * walker->senses.radius ||
-        !amb_is_walled(navigator, walker, amble_unit(wish)))
+    if (!amb_is_walled(navigator, walker, amble_unit(wish))) return false;
+    if (amble_length(to_route) <= astray_radii * walker->senses.radius) {
+        /* It may only have turned too soon for its next corner. */
+        if (journey->held_up > 0) journey->rejoining = rejoin_seconds;
         return false;
+    }
     /* Going back to the line costs less than a new route, but cannot help twice. */
     if (has_survey(walker) && journey->strayings + journey->tries > 0) return true;
     if (!has_survey(walker) && journey->rejoining > 0 && journey->held_up > rejoin_seconds &&

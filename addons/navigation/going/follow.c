@@ -142,11 +142,27 @@ static double speed_at_corner(const amb_walker *walker, const leg_view *view) {
     return unhindered < senses->speed * change ? unhindered / change : senses->speed;
 }
 
-amble_vec3 amb_keep_depth(const amb_walker *walker) {
+amble_vec3 amb_keep_height(const amb_walker *walker, double seconds) {
     const amb_senses *senses = &walker->senses;
-    const double rise =
-        amble_dot(amble_sub(walker->corners[walker->journey.leg].position, senses->feet), senses->up);
-    return amble_scale(senses->up, amble_max(amble_min(rise / depth_seconds, senses->speed), -senses->speed));
+    const amble_vec3 way = amble_sub(walker->corners[walker->journey.leg].position, senses->feet);
+    const double rise = amble_dot(way, senses->up);
+    double speed = amble_min(fabs(rise) / amble_max(depth_seconds, seconds), senses->speed);
+    if (senses->flying)
+        speed = amble_min(amble_min(speed, speed_to_brake(senses, fabs(rise), 0)),
+                          senses->speed * fabs(amble_dot(amble_unit(way), senses->up)));
+    return amble_scale(senses->up, copysign(speed, rise));
+}
+
+/* In the world, along a horizontal heading. A flyer keeps some of its speed for the climb to its corner. */
+static double top_speed_along(const amb_walker *walker, amble_vec3 heading) {
+    const amb_senses *senses = &walker->senses;
+    if (senses->flying) {
+        const amble_vec3 way = amble_sub(walker->corners[walker->journey.leg].position, senses->feet);
+        return senses->speed * amble_length(amble_flatten(amble_unit(way), senses->up));
+    }
+    const double along = amble_dot(senses->drift, heading), squared = amble_dot(senses->drift, senses->drift);
+    return squared == 0 ? senses->speed
+                        : along + sqrt(senses->speed * senses->speed - squared + along * along);
 }
 
 amble_vec3 amb_follow_route(amb_walker *walker, double seconds) {
@@ -161,15 +177,16 @@ amble_vec3 amb_follow_route(amb_walker *walker, double seconds) {
     const amble_vec3 heading = amble_unit(aim_along_route(walker, view, lead_of(walker, seconds)));
 
     /* This tick's stride is made before it can brake. */
-    const double to_stop = distance + corner->to_stop, stride = amble_length(senses->velocity) * seconds;
-    double speed =
-        amble_min(senses->speed, speed_to_brake(senses, amble_max(to_stop - stride, to_stop / 4), 0));
+    const double to_stop = distance + corner->to_stop,
+                 stride = amble_length(amble_add(senses->velocity, senses->drift)) * seconds;
+    double speed = amble_min(top_speed_along(walker, heading),
+                             speed_to_brake(senses, amble_max(to_stop - stride, to_stop / 4), 0));
     if (corner->to_stop > 0)
         speed = amble_min(speed, speed_to_brake(senses, distance, speed_at_corner(walker, &view)));
     /* No stride goes past the goal, nor past a corner that it is kept from passing. */
     if (corner->to_stop == 0 || !amb_is_level_with(walker, corner->position))
         speed = amble_min(speed, distance / seconds);
-    return amble_scale(heading, speed);
+    return amble_sub(amble_scale(heading, speed), senses->drift);
 }
 
 bool amb_is_at_goal(const amb_walker *walker) {
@@ -179,9 +196,10 @@ bool amb_is_at_goal(const amb_walker *walker) {
     const double near =
         journey->arrival_distance > 0 ? journey->arrival_distance : AMB_ARRIVAL_RADII * senses->radius;
     if (walker->corners[journey->leg].beyond > near) return false;
+    if (senses->flying && amble_length(amble_sub(end, senses->feet)) > near) return false;
     /* One that is too fast to stop would only be passing through. */
     return amble_length(amb_level_offset(walker, senses->feet, end)) <= near &&
            amb_is_level_with(walker, end) &&
-           amble_length(senses->velocity) <=
+           amble_length(amble_add(senses->velocity, senses->drift)) <=
                amble_min(speed_to_brake(senses, 2 * near, 0), near / arrival_seconds);
 }

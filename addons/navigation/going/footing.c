@@ -32,6 +32,26 @@ bool amb_has_footing(const amble_navigator *navigator, const amb_walker *walker,
     return has_ground_near(navigator, walker, feet, walker->senses.step_height + walker->senses.radius / 2);
 }
 
+bool amb_has_floor_between(const amble_navigator *navigator, const amb_walker *walker, amble_vec3 from,
+                           amble_vec3 to, double interval) {
+    const double most_soundings = 10000;
+    const amb_senses *senses = &walker->senses;
+    const amble_vec3 way = amb_level_offset(walker, from, to);
+    const double range = senses->step_height + interval;
+    const int count = (int)amble_min(amble_length(way) / interval, most_soundings);
+    const amble_vec3 stride = amble_scale(amble_unit(way), interval);
+    AMBLE_SIZED(amble_contact, hit);
+    hit.point = from;
+    for (int i = 0; i < count; i++) {
+        const amble_vec3 above = amble_along(amble_add(hit.point, stride), senses->up, range);
+        if (amble_character_ray(navigator->world, walker->id, above, amble_scale(senses->up, -2 * range),
+                                &hit)
+                .code != AMBLE_OK)
+            return false;
+    }
+    return true;
+}
+
 bool amb_leads_off_edge(const amble_navigator *navigator, amb_walker *walker, amble_vec3 velocity) {
     const amb_senses *senses = &walker->senses;
     const amble_vec3 heading = amble_unit(velocity);
@@ -81,6 +101,12 @@ bool amb_is_walled(const amble_navigator *navigator, const amb_walker *walker, a
             return true;
     }
     return false;
+}
+
+bool amb_passes_through(const amble_navigator *navigator, const amb_walker *walker, const amb_disc *other) {
+    const amble_vec3 centre = walker->disc->centre;
+    return other->order < AMB_FIRST_OBSTACLE_ORDER &&
+           !ray_hits(navigator, walker, centre, amble_sub(other->centre, centre));
 }
 
 typedef struct trial_walk {
@@ -202,5 +228,7 @@ bool amb_has_clear_way(const amble_navigator *navigator, const amb_walker *walke
         return false;
     const amble_vec3 miss = amble_sub(walker->journey.goal, forecast.position);
     *end = amble_add(forecast.position, amble_flatten(miss, senses->up));
-    return line.has_arrived && fabs(amble_dot(miss, senses->up)) <= senses->step_height;
+    /* Those long strides may have hung over a hole that short ones would slip into. */
+    return line.has_arrived && fabs(amble_dot(miss, senses->up)) <= senses->step_height &&
+           amb_has_floor_between(navigator, walker, senses->feet, *end, senses->radius);
 }

@@ -85,8 +85,12 @@ static bool is_afloat(const amb_walker *walker, uint32_t index) {
     return amble_survey_get_spot(walker->chart->survey, index, &spot).code == AMBLE_OK && spot.swimming;
 }
 
-static bool needs_pilot(const amb_walker *walker, const amble_leg *leg) {
-    if (leg->kind != AMBLE_LEG_SWIM) return leg->kind != AMBLE_LEG_WALK;
+static bool needs_pilot(const amble_navigator *navigator, const amb_walker *walker, const amble_leg *leg) {
+    /* A step that hangs over an edge is sound only just as it was surveyed. */
+    if (leg->kind == AMBLE_LEG_WALK)
+        return leg->link != AMBLE_NO_LINK && !(amb_has_footing(navigator, walker, leg->start) &&
+                                               amb_has_footing(navigator, walker, leg->end));
+    if (leg->kind != AMBLE_LEG_SWIM) return true;
     const amble_vec3 span = amble_sub(leg->end, leg->start);
     const bool is_dive = fabs(amble_dot(span, walker->senses.up)) > dive_radii * walker->senses.radius;
     return is_dive || !is_afloat(walker, leg->from) || !is_afloat(walker, leg->to);
@@ -118,7 +122,7 @@ static bool adopt_route(const amble_navigator *navigator, amb_walker *walker, co
     bool walks = false;
     for (size_t i = 0; i < route->leg_count; i++) {
         const amble_leg *leg = &navigator->legs[i];
-        const bool piloted = needs_pilot(walker, leg);
+        const bool piloted = needs_pilot(navigator, walker, leg);
         if (piloted && !walks) add_corner(walker, leg->start, NULL);
         amble_vec3 bend;
         if (amb_find_bend(navigator, walker, leg, &bend)) add_corner(walker, bend, NULL);

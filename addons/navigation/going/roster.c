@@ -202,7 +202,7 @@ amble_result amble_navigator_set_obstacles(amble_navigator *navigator, const amb
                        .radius = obstacle->radius,
                        .half_height = obstacle->height > 0 ? obstacle->height / 2 : endless_half_height,
                        .reach = obstacle->radius + amble_length(obstacle->velocity) * navigator->def.horizon,
-                       .order = UINT64_MAX - AMBLE_MAX_OBSTACLES + i,
+                       .order = AMB_FIRST_OBSTACLE_ORDER + i,
                        .kind = obstacle->pushable ? AMB_DISC_PUSHABLE : AMB_DISC_FIRM};
     }
     return SURVEY_OK;

@@ -22,6 +22,8 @@ static const double facing_cosine = 1 - 1e-12;
 static const double level_cosine = 0.98;
 /* Among others, it takes this long over what is left, down to this many radii a second. */
 static const double easing_seconds = 0.35, easing_radii = 1.25;
+/* A base that moves at over this share of its speed is ridden, and not walked against. */
+static const double ridden_share = 0.9;
 /* Less time than this is none: the rest is the rounding of a single-precision tick's length. */
 static const double time_rounding = 1e-6;
 
@@ -67,7 +69,11 @@ amble_result amb_sense_walker(const amble_navigator *navigator, amb_walker *walk
         .grounded = state.ground.state == AMBLE_WALKABLE,
         .is_on_level =
             state.ground.state == AMBLE_WALKABLE && amble_dot(state.ground.normal, state.up) > level_cosine,
-        .swimming = state.locomotion == AMBLE_SWIMMING};
+        .swimming = state.locomotion == AMBLE_SWIMMING,
+        .flying = state.locomotion == AMBLE_FLYING || state.locomotion == AMBLE_NO_CLIP};
+    const amble_vec3 drift = amble_flatten(state.base_velocity, state.up);
+    const double ridden = ridden_share * senses->speed;
+    if (amble_dot(drift, drift) < ridden * ridden) senses->drift = drift;
     *disc = (amb_disc){.centre = amble_along(state.position, state.up, state.height / 2),
                        .velocity = state.velocity,
                        .radius = senses->radius,
@@ -129,7 +135,8 @@ static amble_vec3 keep_off_edges(const amble_navigator *navigator, amb_walker *w
 static amble_vec3 ease_into_goal(const amb_walker *walker, amble_vec3 wish) {
     const double most =
         amble_max(walker->journey.remaining / easing_seconds, easing_radii * walker->senses.radius);
-    return amble_dot(wish, wish) > most * most ? amble_scale(amble_unit(wish), most) : wish;
+    const amble_vec3 drift = walker->senses.drift, pace = amble_add(wish, drift);
+    return amble_dot(pace, pace) > most * most ? amble_sub(amble_scale(amble_unit(pace), most), drift) : wish;
 }
 
 static amble_result decide(amble_navigator *navigator, amb_walker *walker, amble_vec3 wish, double seconds) {
@@ -142,7 +149,7 @@ static amble_result decide(amble_navigator *navigator, amb_walker *walker, amble
         amb_find_neighbours(&navigator->tree, walker->disc, senses->up, senses->step_height, range, &near);
     }
     const amble_vec3 unhindered = wish;
-    if (near.count > 0) wish = ease_into_goal(walker, wish);
+    if (near.count > 0 && journey->travelling && !journey->lost) wish = ease_into_goal(walker, wish);
     note_hold_up(walker, wish, seconds);
     if ((journey->held_up >= settling_seconds || journey->stalled >= circling_seconds) &&
         amb_is_goal_full(walker, &near)) {
@@ -183,8 +190,9 @@ static amble_result steer(const amble_navigator *navigator, const amb_walker *wa
                           amble_vec3 wish, double seconds) {
     const amb_journey *journey = &walker->journey;
     if (!amb_is_piloted(walker)) velocity = amb_overcome_friction(walker, velocity);
-    if (walker->senses.swimming && journey->travelling && !journey->lost && !amb_is_piloted(walker))
-        velocity = amble_add(amble_flatten(velocity, walker->senses.up), amb_keep_depth(walker));
+    if ((walker->senses.swimming || walker->senses.flying) && journey->travelling && !journey->lost &&
+        !amb_is_piloted(walker))
+        velocity = amble_add(amble_flatten(velocity, walker->senses.up), amb_keep_height(walker, seconds));
     SURVEY_TRY(amble_character_move(navigator->world, walker->id, velocity));
     if (!journey->faces || journey->status != AMBLE_TRIP_GOING) return SURVEY_OK;
     const bool shuffles =

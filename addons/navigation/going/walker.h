@@ -71,12 +71,13 @@ typedef struct amb_senses {
     amble_vec3 feet, up, facing;
     amble_vec3 velocity; /* horizontal, and relative to the base */
     amble_vec3 wanted_velocity, base_velocity;
-    double radius; /* of a circle that holds its shape */
+    amble_vec3 drift; /* what it must make up for to keep to a route: the horizontal velocity of its base */
+    double radius;    /* of a circle that holds its shape */
     double height, step_height;
     double speed, turn_speed, acceleration, braking;
     uint32_t contact_count;
     double metre;
-    bool grounded, is_on_level, swimming;
+    bool grounded, is_on_level, swimming, flying;
 } amb_senses;
 
 enum { AMB_MAX_WALLS = 3 };
@@ -119,6 +120,8 @@ struct amble_navigator {
 
 /* Two who both make room can leave it later: to this share of the horizon. */
 #define AMB_RECIPROCAL_HORIZON 0.55
+
+#define AMB_FIRST_OBSTACLE_ORDER (UINT64_MAX - AMBLE_MAX_OBSTACLES)
 
 /* The default distance of arrival. */
 #define AMB_ARRIVAL_RADII (1.0 / 6)
@@ -206,11 +209,11 @@ amble_vec3 amb_overcome_friction(const amb_walker *walker, amble_vec3 velocity);
 /* Call it after changing the corners. */
 void amb_measure_route(amb_walker *walker);
 
-/* Moves on to the leg that the walker is on, and returns the velocity that its route asks for. */
+/* Moves on to the leg that the walker is on, and returns the velocity on its base that its route asks for. */
 amble_vec3 amb_follow_route(amb_walker *walker, double seconds);
 
-/* The velocity along up that takes a swimmer to the depth of its next corner. */
-amble_vec3 amb_keep_depth(const amb_walker *walker);
+/* The velocity along up that takes a swimmer or a flyer to the height of its next corner. */
+amble_vec3 amb_keep_height(const amb_walker *walker, double seconds);
 bool amb_is_at_goal(const amb_walker *walker);
 
 /* From the feet to the nearest point of the present leg, and that leg's direction. Both are horizontal. */
@@ -254,6 +257,9 @@ amb_walls amb_find_walls(const amble_navigator *navigator, const amb_walker *wal
 /* Whether it touches something that is not a character, and that faces against the unit vector. */
 bool amb_is_walled(const amble_navigator *navigator, const amb_walker *walker, amble_vec3 heading);
 
+/* Whether the other is a character that its filters let it through. */
+bool amb_passes_through(const amble_navigator *navigator, const amb_walker *walker, const amb_disc *other);
+
 /* Whether it could walk straight by this horizontal displacement, and if so where it would end. */
 bool amb_can_walk(const amble_navigator *navigator, const amb_walker *walker, amble_vec3 from,
                   amble_vec3 displacement, amble_vec3 *end);
@@ -267,6 +273,10 @@ void amb_shift_freely(const amble_navigator *navigator, const amb_walker *walker
                       amble_vec3 *feet);
 
 bool amb_has_footing(const amble_navigator *navigator, const amb_walker *walker, amble_vec3 feet);
+
+/* Whether there is floor at each interval along a line. It is cheap, and sees no walls. */
+bool amb_has_floor_between(const amble_navigator *navigator, const amb_walker *walker, amble_vec3 from,
+                           amble_vec3 to, double interval);
 
 /* Whether a straight walk is stopped by something that will stay there, and if so the place to keep out of.
  */

@@ -46,7 +46,8 @@ typedef struct survey_spot {
     uint32_t returns_since; /* the round that found it a way to a start, or 0 */
     uint32_t tried_in;      /* the last round that sought it one */
     bool centred, open, swimming, submerged;
-    bool fanned; /* every heading has been tried for a way to a start */
+    bool overhangs; /* it stands on an edge, with nothing under its middle */
+    bool fanned;    /* every heading has been tried for a way to a start */
 } survey_spot;
 
 /* The input that makes a link. */

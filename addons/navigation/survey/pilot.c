@@ -157,10 +157,13 @@ static amble_controls settle(const flight *now) {
     const amble_vec3 end = now->leg->end,
                      way = amble_flatten(amble_sub(end, character->position), character->up);
     const double radius = now->settings->radius, left = amble_length(way);
+    /* It was given no input on the tick that began this stage, and one long tick is enough to seem blocked.
+     */
+    const bool is_blocked = is_held_up(now) && now->pilot->stage_seconds > 1.5 * now->seconds;
     amble_controls controls = {0};
     if (left <= PILOT_ARRIVAL * radius && fabs(rise_to(now, end)) <= PILOT_HEIGHT_ARRIVAL * radius) {
         begin_stage(now->pilot, AMBLE_PILOT_ARRIVED);
-    } else if (!is_supported(character) || is_held_up(now) || is_overdue(now, radius)) {
+    } else if (!is_supported(character) || is_blocked || is_overdue(now, radius)) {
         begin_stage(now->pilot, AMBLE_PILOT_FAILED);
     } else {
         controls.move = amble_scale(amble_unit(way), approach_speed(now, left));

@@ -8,6 +8,9 @@
 static const float eagerness = 1.2F;
 /* Going to a spot by a wall or an edge costs this many times as much. */
 static const float tight_cost = 1.5F;
+/* Going to one that overhangs an edge costs this many spacings more, as a slight error there is a fall. */
+static const float overhang_cost = 40;
+static const double step_back_spacings = 1.5;
 static const float diagonal_extra = 0.41421356F;
 
 typedef struct visit {
@@ -117,6 +120,12 @@ static float estimate(const amble_survey *survey, survey_cell from, survey_cell 
     return eagerness * (float)survey->def.spacing * (x > y ? x + diagonal_extra * y : y + diagonal_extra * x);
 }
 
+static float cost_of(const amble_survey *survey, const survey_link *link) {
+    const survey_spot *to = &survey->spots.items[link->to];
+    return link->cost * (to->open ? 1 : tight_cost) +
+           (to->overhangs ? overhang_cost * (float)survey->def.spacing : 0);
+}
+
 static bool search(amble_router *router, const amble_route_query *query, uint32_t start, uint32_t goal) {
     const amble_survey *survey = router->survey;
     const survey_spot *spots = survey->spots.items;
@@ -138,7 +147,7 @@ static bool search(amble_router *router, const amble_route_query *query, uint32_
             visit *next = &visits[link->to];
             const bool is_known = next->search == router->search;
             if (is_known && next->settled) continue;
-            const float cost = visits[here].cost + link->cost * (spots[link->to].open ? 1 : tight_cost);
+            const float cost = visits[here].cost + cost_of(survey, link);
             if ((is_known && next->cost <= cost) || is_closed(survey, query, i)) continue;
             *next = (visit){router->search, i, cost, false};
             push(router,
@@ -193,6 +202,10 @@ static bool goes_straight(const amble_survey *survey, const amble_route_query *q
         error += diagonals;
         const uint32_t next = spot->beside[error >= steps ? diagonal : square];
         if ((is_oblique && !has_room) || next == AMBLE_NO_SPOT || is_step_closed(survey, query, here, next))
+            return false;
+        if (spot->overhangs || spots[next].overhangs ||
+            (is_oblique &&
+             (spots[spot->beside[square]].overhangs || spots[spot->beside[diagonal]].overhangs)))
             return false;
         if (error >= steps) error -= steps;
         here = next;
@@ -282,6 +295,23 @@ static void write_legs(const amble_router *router, const amble_route_query *quer
         write_straight(writer, survey, goal, goal, here, end);
 }
 
+/* The nearest spot, or one that is a step back from that if it overhangs an edge. */
+static uint32_t spot_for(const amble_survey *survey, amble_vec3 point, double range) {
+    const uint32_t nearest = amb_survey_nearest(survey, point, range);
+    const survey_spot *spots = survey->spots.items;
+    if (nearest == AMBLE_NO_SPOT || !spots[nearest].overhangs) return nearest;
+    uint32_t best = nearest;
+    double least = step_back_spacings * survey->def.spacing;
+    for (uint32_t i = spots[nearest].first_link; i != AMBLE_NO_LINK; i = survey->links.items[i].next) {
+        const survey_link *link = &survey->links.items[i];
+        const double distance = level_distance(survey, spots[link->to].position, point);
+        if (link->kind != AMBLE_LEG_WALK || spots[link->to].overhangs || distance >= least) continue;
+        best = link->to;
+        least = distance;
+    }
+    return best;
+}
+
 static amble_result check_query(const amble_survey *survey, const amble_route_query *query) {
     SURVEY_REQUIRE_SIZED(query);
     SURVEY_REQUIRE_POINT(query->from, "from");
@@ -308,8 +338,7 @@ amble_result amble_router_find(amble_router *router, const amble_route_query *qu
     if (capacity > 0) SURVEY_REQUIRE_SIZED(legs);
     if (!fit_survey(router)) return SURVEY_NO_MEMORY;
     const double range = query->range > 0 ? query->range : survey->settings.height;
-    const uint32_t start = amb_survey_nearest(survey, query->from, range),
-                   goal = amb_survey_nearest(survey, query->to, range);
+    const uint32_t start = spot_for(survey, query->from, range), goal = spot_for(survey, query->to, range);
     if (start == AMBLE_NO_SPOT)
         return survey_result(AMBLE_NOT_FOUND, "the route's start is not near a surveyed spot");
     if (goal == AMBLE_NO_SPOT) return survey_result(AMBLE_NOT_FOUND, "the goal is not near a surveyed spot");

@@ -9,6 +9,8 @@ enum { trail_length = 64, rim_halvings = 4 };
 
 /* A move that sinks this share of the radius below both its ends has crossed a gap. */
 static const double dip_share = 0.1;
+/* A gap of under this share of the radius is only a crack. */
+static const double crack_share = 0.1;
 
 /* A simulation of a leg, and what is seen on the way. */
 typedef struct attempt {
@@ -125,6 +127,24 @@ static bool holds(const attempt *run, trial_outcome *outcome) {
                                     is_at(run->context->survey, still.place.position, run->place.position));
 }
 
+/* A crack is no brink, so it looks at three points. */
+static bool overhangs(const trial_context *context, amble_vec3 feet, trial_outcome *outcome) {
+    static const double offsets[][2] = {{0, 0}, {1, 0.3}, {-0.3, 1}};
+    const amble_survey *survey = context->survey;
+    const amble_settings *settings = &survey->settings;
+    const double depth = settings->step_height + amble_max(settings->radius, settings->length / 2),
+                 aside = crack_share * settings->radius;
+    for (size_t i = 0; i < sizeof offsets / sizeof *offsets; i++) {
+        const amble_vec3 point = amble_along(amble_along(feet, survey->axes[0], aside * offsets[i][0]),
+                                             survey->axes[1], aside * offsets[i][1]);
+        amble_contact hit;
+        if (amb_survey_cast_ray(context, amble_along(point, survey->up, settings->radius),
+                                amble_along(point, survey->up, -depth), &hit, outcome))
+            return false;
+    }
+    return true;
+}
+
 /* Takes the middle of the cell if the character can stand there, and otherwise where it is. */
 static void find_new_place(const attempt *run, survey_cell cell, trial_outcome *outcome) {
     const amble_survey *survey = run->context->survey;
@@ -147,6 +167,8 @@ static void find_new_place(const attempt *run, survey_cell cell, trial_outcome *
     outcome->end = TRIAL_AT_NEW_PLACE;
     outcome->place = centred ? nearer.place : run->place;
     outcome->place.centred = centred;
+    outcome->place.overhangs =
+        !outcome->place.swimming && overhangs(run->context, outcome->place.position, outcome);
 }
 
 static void find_end(const attempt *run, trial_outcome *outcome) {

@@ -177,12 +177,12 @@ typedef struct amble_route {
     size_t size;
     size_t leg_count; /* of the whole route, which may be more than were written */
     double length;
-    amble_vec3 end; /* `to` if that is on open ground, and otherwise the spot nearest to it */
+    amble_vec3 end; /* `to` if that is on open ground, and otherwise a spot beside it */
 } amble_route;
 
-/* Finds a short route that prefers walking and keeps off walls. `legs` receives its start, as far as
- * `capacity`; set the first one's `size`. AMBLE_NOT_FOUND if there is no route, and the message says why. It
- * allocates only if the survey has grown. */
+/* Finds a short route that prefers walking and keeps off walls and edges. `legs` receives its start, as far
+ * as `capacity`; set the first one's `size`. AMBLE_NOT_FOUND if there is no route, and the message says why.
+ * It allocates only if the survey has grown. */
 AMBLE_API amble_result amble_router_find(amble_router *router, const amble_route_query *query,
                                          amble_leg *legs, size_t capacity, amble_route *route);
 
