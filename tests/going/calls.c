@@ -2,6 +2,7 @@
 #include "tests/going/outing.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static outing o;
 
@@ -59,6 +60,31 @@ static void a_crowd_that_is_rolled_back_does_the_same_again(void) {
         for (int i = 0; i < count; i++) CHECK_VEC(feet_of(o.walkers[i]), ends[i], 0);
     }
     CHECK_EQUAL(run_outing(&o, 0), count);
+    close_outing(&o);
+}
+
+static void walkers_that_touch_are_rolled_back_exactly(void) {
+    enum { count = 12 };
+    static snapshot before[count], after[count], again;
+    stage_busy_door(count);
+    for (int tick = 0; tick < 300; tick++) {
+        for (int i = 0; i < count; i++) save_walker(i, &before[i]);
+        run_ticks(1);
+        for (int i = 0; i < count; i++) save_walker(i, &after[i]);
+        for (int i = 0; i < count; i++) {
+            const amble_character_id id = o.walkers[i].id;
+            CHECK_OK(amble_character_restore(o.f.world, id, before[i].character, before[i].character_size));
+            CHECK_OK(amble_navigator_restore(o.navigator, id, before[i].trip, before[i].trip_size));
+        }
+        run_ticks(1);
+        for (int i = 0; i < count; i++) {
+            set_case("tick %d, walker %d", tick, i);
+            save_walker(i, &again);
+            CHECK(again.trip_size == after[i].trip_size &&
+                  memcmp(again.trip, after[i].trip, again.trip_size) == 0);
+        }
+    }
+    CHECK(o.touching_ticks > 0);
     close_outing(&o);
 }
 
@@ -178,6 +204,7 @@ static void any_allocation_may_fail_and_none_is_lost(void) {
 }
 
 const test_case call_tests[] = {ONCE(a_crowd_that_is_rolled_back_does_the_same_again),
+                                ONCE(walkers_that_touch_are_rolled_back_exactly),
                                 ONCE(a_damaged_blob_is_refused_or_harmless),
                                 ONCE(bad_input_is_named_and_leaves_the_trip_alone),
                                 ONCE(walkers_may_be_stopped_disabled_and_destroyed_on_the_way),

@@ -15,7 +15,7 @@ void amb_feel_grip(amb_walker *walker, double seconds) {
     amb_senses *senses = &walker->senses;
     amb_journey *journey = &walker->journey;
     const amble_vec3 before = journey->last_velocity, now = senses->velocity;
-    const bool is_free = senses->is_on_level && senses->contact_count <= 1;
+    const bool is_free = senses->is_on_level && !amb_is_touching(walker, senses->contact_count);
     if (is_free && journey->was_free) {
         const amble_vec3 asked = amble_unit(amble_sub(senses->wanted_velocity, before));
         const double rate = amble_dot(amble_sub(now, before), asked) / seconds;

@@ -129,11 +129,12 @@ static void code_place(trip_codec *codec, amble_place *place) {
     code_number(codec, &place->radius, 0, AMBLE_MAX_MAGNITUDE);
 }
 
-static void write_trip(trip_codec *codec, const amb_walker *walker) {
+static void write_trip(trip_codec *codec, const amb_walker *walker, bool is_touching) {
     uint64_t header[] = {trip_blob_mark, trip_blob_version, walker->corner_count, walker->closed_count};
     amb_journey journey = walker->journey;
     for (size_t i = 0; i < sizeof header / sizeof *header; i++) code_word(codec, &header[i]);
     code_journey(codec, &journey);
+    code_truth(codec, &is_touching);
     for (size_t i = 0; i < walker->corner_count; i++) {
         amb_corner corner = walker->corners[i];
         code_corner(codec, &corner);
@@ -150,10 +151,13 @@ amble_result amble_navigator_save(const amble_navigator *navigator, amble_charac
     SURVEY_TRY(amb_find_walker(navigator, id, &walker));
     SURVEY_REQUIRE(size, "size is null");
     trip_codec measure = {0}, writer = {.out = blob};
-    write_trip(&measure, walker);
+    AMBLE_SIZED(amble_state, state);
+    amble_character_get_state(navigator->world, id, &state); /* one that is gone touches nothing */
+    const bool is_touching = amb_is_touching(walker, state.contact_count);
+    write_trip(&measure, walker, is_touching);
     SURVEY_REQUIRE(!blob || capacity >= measure.at,
                    "capacity is too small: a null blob gives the size needed");
-    if (blob) write_trip(&writer, walker);
+    if (blob) write_trip(&writer, walker, is_touching);
     *size = measure.at;
     return SURVEY_OK;
 }
@@ -177,6 +181,8 @@ amble_result amble_navigator_restore(amble_navigator *navigator, amble_character
     code_word(&reader, &corner_count);
     code_count(&reader, &closed_count, AMB_MAX_CLOSED_PLACES);
     code_journey(&reader, &journey);
+    bool is_touching = false;
+    code_truth(&reader, &is_touching);
 
     /* The lists are read once to check them, so that a damaged blob changes nothing. */
     trip_codec checker = reader;
@@ -195,6 +201,8 @@ amble_result amble_navigator_restore(amble_navigator *navigator, amble_character
     SURVEY_TRY(amb_enrol_walker(navigator, id, (size_t)corner_count, &walker));
     if (!amb_reserve_closed(navigator, walker, (size_t)closed_count)) return SURVEY_NO_MEMORY;
     walker->journey = journey;
+    walker->is_restored = true;
+    walker->restored_touching = is_touching;
     walker->corner_count = (size_t)corner_count;
     walker->closed_count = (size_t)closed_count;
     for (size_t i = 0; i < walker->corner_count; i++) {

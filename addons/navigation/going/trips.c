@@ -122,10 +122,7 @@ static void sense_walkers(amble_navigator *navigator) {
     amb_build_disc_tree(tree);
 }
 
-amble_result amble_navigator_update(amble_navigator *navigator, double seconds) {
-    SURVEY_REQUIRE(navigator, "navigator is null");
-    SURVEY_REQUIRE(seconds >= 1e-6 && seconds <= 1e6, "seconds must be a number from 1e-6 to 1e6");
-    if (!is_anyone_afoot(navigator)) return SURVEY_OK;
+static amble_result take_turns(amble_navigator *navigator, double seconds) {
     sense_walkers(navigator);
     /* One walker's failure does not leave the others with stale input. */
     amble_result first_failure = SURVEY_OK;
@@ -134,4 +131,12 @@ amble_result amble_navigator_update(amble_navigator *navigator, double seconds) 
         if (first_failure.code == AMBLE_OK) first_failure = result;
     }
     return first_failure;
+}
+
+amble_result amble_navigator_update(amble_navigator *navigator, double seconds) {
+    SURVEY_REQUIRE(navigator, "navigator is null");
+    SURVEY_REQUIRE(seconds >= 1e-6 && seconds <= 1e6, "seconds must be a number from 1e-6 to 1e6");
+    const amble_result result = is_anyone_afoot(navigator) ? take_turns(navigator, seconds) : SURVEY_OK;
+    for (size_t i = 0; i < navigator->walker_count; i++) navigator->walkers[i].is_restored = false;
+    return result;
 }

@@ -98,6 +98,9 @@ typedef struct amb_walker {
     amb_chart *chart;    /* or null */
     amble_place *closed; /* where it has found the survey to be out of date, on this trip */
     size_t closed_count, closed_capacity;
+    /* A restored character lists no others among its contacts until it has been stepped. So until the next
+     * update, what it touched comes from the blob. */
+    bool is_restored, restored_touching;
 } amb_walker;
 
 struct amble_navigator {
@@ -200,6 +203,11 @@ amble_result amb_take_turn(amble_navigator *navigator, amb_walker *walker, doubl
 
 /* Lowers the acceleration and braking that it has sensed to what it really has. */
 void amb_feel_grip(amb_walker *walker, double seconds);
+
+/* Whether a walker with that many contacts touches anything but its ground. */
+static inline bool amb_is_touching(const amb_walker *walker, uint32_t contact_count) {
+    return walker->is_restored ? walker->restored_touching : contact_count > 1;
+}
 
 /* The input for a velocity. It is larger when a small one has failed to start the walker moving. */
 amble_vec3 amb_overcome_friction(const amb_walker *walker, amble_vec3 velocity);
