@@ -40,6 +40,7 @@ typedef struct amb_journey {
     uint64_t awaited_trials; /* of an unfinished survey, before it looks again; or 0 */
 
     double until_decision;
+    bool giving_way;
     bool swerving; /* it walks at `swerve` until the next decision, rather than as its route says */
     amble_vec3 swerve;
     double veer; /* how far to the left it aims, as the tangent of the angle */
@@ -51,9 +52,8 @@ typedef struct amb_journey {
     bool has_sounded;
     amble_vec3 sounded; /* the last point under which it found ground */
 
-    double held_up;   /* for this long, it has been going far slower than it wants to */
-    double insisting; /* for this long, it claims its lane */
-    bool giving_way;
+    double held_up;    /* for this long, it has been going far slower than it wants to */
+    double insisting;  /* for this long, it claims its lane */
     uint64_t setbacks; /* claims that got it nowhere. Each puts it behind all who have had fewer */
     amb_claim claim;
 
