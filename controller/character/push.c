@@ -206,8 +206,25 @@ static vec push_row(amb_character *character, const amb_touch *touch, double *im
     return scale(direction, share * total);
 }
 
-/* The character takes its share of the body's momentum. The solver then slows the body to match. */
-static void take_strike(amb_character *character, const amb_touch *touch) {
+/* A body that is too slow to knock a character back is braked by its feet, or it would plough on for ever.
+ * Returns the impulse. */
+static vec hold_off(const amb_character *character, const amb_touch *touch) {
+    const amble_settings *settings = &character->config.settings;
+    const double speed = dot(touch->normal, sub(touch->velocity, amb_frame_velocity_of(character)));
+    if (!amb_is_grounded(&character->saved.motion) ||
+        speed <= greater(touch->gap, 0) / character->tick.seconds ||
+        speed > least_strike_speed * character->environment->tolerance.metre)
+        return AMB_ZERO;
+    const double inverse_mass = inverse_mass_at(character, touch->object, touch->point, touch->normal),
+                 grip = settings->mass * settings->knockback_fade * character->tick.seconds;
+    const vec impulse = scale(touch->normal, -lesser(speed / (inverse_mass + AMB_TINY), grip));
+    apply_impulse(character, touch->object, touch->point, impulse, false);
+    return impulse;
+}
+
+/* The character takes its share of the body's momentum. It keeps ahead of the body, so the solver may never
+ * see them meet, and a body that `reacts` loses that share here. */
+static void take_strike(amb_character *character, const amb_touch *touch, bool reacts) {
     amb_motion *motion = &character->saved.motion;
     const vec velocity = sub(touch->velocity, amb_frame_velocity_of(character));
     double closing = dot(touch->normal, sub(velocity, add(motion->fall_velocity, motion->knockback)));
@@ -225,6 +242,9 @@ static void take_strike(amb_character *character, const amb_touch *touch) {
     change = amb_slide(&walls, change, 0);
     motion->external_change = add(motion->external_change, change);
     motion->velocity = add(motion->velocity, change);
+    if (reacts)
+        apply_impulse(character, touch->object, touch->point, scale(change, -character->config.settings.mass),
+                      true);
     amb_mark_changed(character);
 }
 
@@ -252,8 +272,12 @@ void amb_push(amb_character *character) {
         const amb_touch *touch = &character->cache.touches[i];
         if (!(touch->flags & AMB_OBJECT_LOOSE) || touch->object == loose_ground) continue;
         const amble_surface *surface = amb_surface_touched(character, touch);
-        if (character->config.settings.moved_by_bodies && amb_knocks_back(surface) && !solver_strikes)
-            take_strike(character, touch);
+        if (character->config.settings.moved_by_bodies && amb_knocks_back(surface) && !solver_strikes) {
+            /* A light body is left to bounce in the solver. */
+            const bool reacts = amb_is_pushable(surface) && !(touch->flags & AMB_OBJECT_LIGHT);
+            take_strike(character, touch, reacts);
+            if (reacts) pushed = add(pushed, hold_off(character, touch));
+        }
         if (i < character->cache.touch_count && amb_is_pushable(surface))
             pushed = add(pushed, push_row(character, touch, &impulse_left));
     }

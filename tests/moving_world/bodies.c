@@ -100,6 +100,24 @@ static void a_heavy_body_knocks_a_character_back_and_a_light_one_hardly(amble_mo
     }
 }
 
+/* They go on together as after a plastic collision, until the character's feet have braked both. */
+static void a_body_loses_the_momentum_that_it_knocks_into_a_character(amble_mode mode) {
+    SWEEP(mass, 20, 50, 200) SWEEP(rate, 30, 60, 240) SWEEP(speed, 2, 5) SWEEP(phase, 0, 0.3, 0.6) {
+        set_case("%g kg at %g m/s, %g Hz, phase %g", mass, speed, rate, phase);
+        fixture f = open_on_floor(rate, false);
+        actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
+        const amble_vec3 start = xyz(-1.2 - nose() - phase * speed * f.tick, 0, 0.6);
+        const amble_object crate = add_crate_with_friction(&f, start, mass, 0);
+        CHECK_OK(amble_sim_set_velocity(f.sim, crate, &(amble_vec3){speed, 0, 0}, NULL));
+        run_for(&f, 3);
+        const double momentum = mass * speed, braking = amble_default_settings(1).knockback_fade * MASS,
+                     distance = momentum * momentum / (mass + MASS) / (2 * braking);
+        /* Bullet sees a meeting late, and pushes the overlap out with some speed. */
+        CHECK_RANGE(feet_of(who).x, 0.4 * distance - 0.01, 1.3 * distance + 3 * speed * f.tick + 0.05);
+        close_fixture(&f);
+    }
+}
+
 static void weight_bears_on_what_is_underfoot(amble_mode mode) {
     SWEEP(mass, 70, 630) SWEEP(rate, 60, 240) {
         set_case("%g kg, %g Hz", mass, rate);
@@ -237,6 +255,7 @@ const test_case body_tests[] = {
     IN_BOTH_MODES(a_slow_walk_pushes_at_any_tick_rate),
     IN_BOTH_MODES(a_crate_is_not_pushed_through_a_wall),
     IN_BOTH_MODES(a_heavy_body_knocks_a_character_back_and_a_light_one_hardly),
+    IN_BOTH_MODES(a_body_loses_the_momentum_that_it_knocks_into_a_character),
     IN_BOTH_MODES(weight_bears_on_what_is_underfoot),
     IN_BOTH_MODES(a_seesaw_tips_toward_the_character),
     IN_BOTH_MODES(loose_crates_are_stood_on_calmly),
