@@ -1,37 +1,45 @@
 #include "bullet_shim/multibody_joints.hpp"
 
+#include <BulletDynamics/ConstraintSolver/btConstraintSolver.h>
 #include <BulletDynamics/Featherstone/btMultiBodyConstraint.h>
 #include <BulletDynamics/Featherstone/btMultiBodyDynamicsWorld.h>
 
-#include <array>
 #include <climits>
-#include <cstring>
+#include <utility>
 
 namespace amble {
 namespace {
 
-// btDynamicsWorld declares more virtual functions than this. btMultiBodyDynamicsWorld overrides several.
-using VirtualFunctions = std::array<const void *, 32>;
-
-VirtualFunctions virtual_functions_of(const btDynamicsWorld &world) {
-    const void *table = nullptr;
-    VirtualFunctions functions;
-    memcpy(static_cast<void *>(&table), static_cast<const void *>(&world), sizeof table);
-    memcpy(static_cast<void *>(functions.data()), table, sizeof functions);
-    return functions;
-}
+// Notes whether it was asked its type. It never solves.
+struct ProbeSolver final : btConstraintSolver {
+    btScalar solveGroup(btCollisionObject **, int, btPersistentManifold **, int, btTypedConstraint **, int,
+                        const btContactSolverInfo &, btIDebugDraw *, btDispatcher *) override {
+        return 0;
+    }
+    void reset() override {}
+    btConstraintSolverType getSolverType() const override {
+        was_asked = true;
+        return BT_SEQUENTIAL_IMPULSE_SOLVER;
+    }
+    mutable bool was_asked = false;
+};
 
 // A multibody world and its solver report the types of their base classes, and Bullet is often built without
-// run-time types. So it is told by having one of that class's own virtual functions, as a subclass does too.
-bool is_multibody_world(const btDynamicsWorld &world) {
-    const VirtualFunctions own = virtual_functions_of(world),
-                           base = virtual_functions_of(
-                               btDiscreteDynamicsWorld(nullptr, nullptr, nullptr, nullptr)),
-                           multibody = virtual_functions_of(
-                               btMultiBodyDynamicsWorld(nullptr, nullptr, nullptr, nullptr));
-    for (size_t i = 0; i < own.size(); i++)
-        if (own[i] == multibody[i] && own[i] != base[i]) return true;
-    return false;
+// run-time types. Nor do addresses tell, since a DLL has its own copy of a static Bullet. But it is the only
+// world that asks a new solver for its type, so the world is handed one for a moment.
+bool is_multibody_world(btDynamicsWorld &dynamics) {
+    struct Heir : btDiscreteDynamicsWorld {
+        static auto owns_solver() { return &Heir::m_ownsConstraintSolver; }
+    };
+    if (dynamics.getWorldType() == BT_SIMPLE_DYNAMICS_WORLD) return false;
+    auto &world = static_cast<btDiscreteDynamicsWorld &>(dynamics);
+    btConstraintSolver *solver = world.getConstraintSolver();
+    const bool owns_solver = std::exchange(world.*Heir::owns_solver(), false); // or it would free that
+    ProbeSolver probe;
+    world.setConstraintSolver(&probe);
+    world.setConstraintSolver(solver);
+    world.*Heir::owns_solver() = owns_solver;
+    return probe.was_asked;
 }
 
 } // namespace

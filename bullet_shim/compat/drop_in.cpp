@@ -23,13 +23,14 @@ class GhostWalker {
     explicit GhostWalker(Controller &controller) : self(controller) {}
     ~GhostWalker() { amble_world_destroy(world); }
 
-    static amble_result run(Controller &controller, size_t layout, btCollisionWorld *bullet, btScalar dt) {
+    static amble_result run(Controller &controller, size_t layout, btCollisionWorld *bullet, btScalar dt,
+                            const detail::ContactHooks &hooks) {
         if (layout != controller.layout_of_fields())
             return {AMBLE_MISMATCH, "layout: the host's header or packing differs from Amble's"};
         void *&walker = controller.ghost_walker.walker;
         if (!walker && (walker = btAlignedAlloc(sizeof(GhostWalker), 16)))
             ::new (walker) GhostWalker(controller);
-        return walker ? static_cast<GhostWalker *>(walker)->step(bullet, dt) : amb_no_memory();
+        return walker ? static_cast<GhostWalker *>(walker)->step(bullet, dt, hooks) : amb_no_memory();
     }
 
   private:
@@ -50,7 +51,7 @@ class GhostWalker {
     bool moves_true_shape() const { return self.chosen_options & Controller::option_true_shape; }
     btVector3 &origin() const { return ghost().getWorldTransform().getOrigin(); }
 
-    amble_result step(btCollisionWorld *bullet, btScalar dt) {
+    amble_result step(btCollisionWorld *bullet, btScalar dt, const detail::ContactHooks &hooks) {
         amb_prefetch(this, sizeof *this);
         footprint.prefetch();
         follow_ghost_shape();
@@ -65,7 +66,7 @@ class GhostWalker {
         if (!spin.fuzzyZero()) self.turn_ghost(turn_by(spin, dt));
         report(dt);
         const bool keeps_contacts = !(self.chosen_options & Controller::option_no_static_contacts);
-        pairs.update({*bullet, ghost(), fit, displacement, ground, metre, keeps_contacts});
+        pairs.update({*bullet, hooks, ghost(), fit, displacement, ground, metre, keeps_contacts});
         return amb_ok();
     }
 
@@ -439,12 +440,20 @@ class GhostWalker {
 
 } // namespace amble
 
-amble_result amble_drop_in_step(void *controller, size_t layout, size_t scalar_size, int version,
-                                void *collision_world, double seconds) {
+amble_result amble_drop_in_update(void *controller, size_t layout, size_t scalar_size, int version,
+                                  void *collision_world, double seconds, const void *hooks) {
     AMB_REQUIRE_SET(controller);
+    AMB_REQUIRE_SET(hooks);
     AMB_TRY(amble::check_host_bullet(scalar_size, version));
     return amble::GhostWalker::run(*static_cast<amble::KinematicCharacterController *>(controller), layout,
-                                   static_cast<btCollisionWorld *>(collision_world), btScalar(seconds));
+                                   static_cast<btCollisionWorld *>(collision_world), btScalar(seconds),
+                                   *static_cast<const amble::detail::ContactHooks *>(hooks));
+}
+
+amble_result amble_drop_in_step(void *controller, size_t layout, size_t scalar_size, int version,
+                                void *collision_world, double seconds) {
+    const amble::detail::ContactHooks hooks;
+    return amble_drop_in_update(controller, layout, scalar_size, version, collision_world, seconds, &hooks);
 }
 
 void amble_drop_in_release(void *walker) {

@@ -44,7 +44,7 @@ void GhostPairs::update(const Step &step) {
         const auto &other = *static_cast<const btCollisionObject *>(theirs->m_clientObject);
         if (!own.m_algorithm || is_ghost(other)) continue;
         if (other.isStaticOrKinematicObject())
-            share_narrowphase(step.bullet, own);
+            share_narrowphase(step.bullet, step.hooks, own);
         else
             yield_in_solver(step, own, other);
     }

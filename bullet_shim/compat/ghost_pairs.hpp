@@ -3,7 +3,7 @@
 #ifndef AMBLE_COMPAT_GHOST_PAIRS_HPP
 #define AMBLE_COMPAT_GHOST_PAIRS_HPP
 
-#include "amble/amble.h"
+#include "amble/kinematic_character_controller.hpp"
 #include "bullet_shim/compat/capsule_fit.hpp"
 
 #include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
@@ -16,6 +16,7 @@ class GhostPairs {
     // What the controller has just done.
     struct Step {
         btCollisionWorld &bullet;
+        const detail::ContactHooks &hooks;
         btPairCachingGhostObject &ghost;
         detail::CapsuleFit fit;
         btVector3 displacement; // that was asked for

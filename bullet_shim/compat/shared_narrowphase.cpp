@@ -43,13 +43,12 @@ uint64_t narrowphase_hash(const btCollisionObject &object) {
 }
 
 // Whether the solver or one of the host's callbacks has a part in the pair's points.
-bool is_watched(btDispatcher &dispatcher, const btCollisionObject &a, const btCollisionObject &b) {
+bool is_watched(btDispatcher &dispatcher, const detail::ContactHooks &hooks, const btCollisionObject &a,
+                const btCollisionObject &b) {
     const int flags = a.getCollisionFlags() | b.getCollisionFlags();
-    return is_loose(a) || is_loose(b) || gContactStartedCallback || gContactEndedCallback ||
-           gContactProcessedCallback || gContactDestroyedCallback ||
-           (gContactAddedCallback && (flags & btCollisionObject::CF_CUSTOM_MATERIAL_CALLBACK)) ||
-           static_cast<btCollisionDispatcher &>(dispatcher).getNearCallback() !=
-               btCollisionDispatcher::defaultNearCallback;
+    return is_loose(a) || is_loose(b) || *hooks.started || *hooks.ended || *hooks.processed ||
+           *hooks.destroyed || (*hooks.added && (flags & btCollisionObject::CF_CUSTOM_MATERIAL_CALLBACK)) ||
+           static_cast<btCollisionDispatcher &>(dispatcher).getNearCallback() != hooks.default_near_callback;
 }
 
 // Stands in a pair for Bullet's own algorithm, and owns that.
@@ -57,8 +56,9 @@ class SharedAlgorithm final : public btCollisionAlgorithm {
   public:
     enum Role { source, copy };
 
-    SharedAlgorithm(btDispatcher *dispatcher, btCollisionAlgorithm *inner, Role role)
-        : inner(inner), role(role) {
+    SharedAlgorithm(btDispatcher *dispatcher, const detail::ContactHooks &hooks, btCollisionAlgorithm *inner,
+                    Role role)
+        : inner(inner), hooks(hooks), role(role) {
         m_dispatcher = dispatcher;
     }
     SharedAlgorithm(const SharedAlgorithm &) = delete;
@@ -73,18 +73,19 @@ class SharedAlgorithm final : public btCollisionAlgorithm {
 
     // Compares the tables of virtual functions, since Bullet is often built without run-time types.
     static SharedAlgorithm *in(const btBroadphasePair &pair) {
-        const SharedAlgorithm model(nullptr, nullptr, source);
+        const SharedAlgorithm model(nullptr, {}, nullptr, source);
         const void *own = pair.m_algorithm;
         const bool is_one = memcmp(own, static_cast<const void *>(&model), sizeof(void *)) == 0;
         return is_one ? static_cast<SharedAlgorithm *>(pair.m_algorithm) : nullptr;
     }
 
     // Null for want of memory.
-    static SharedAlgorithm *put_in(btBroadphasePair &pair, btDispatcher *dispatcher, Role role) {
+    static SharedAlgorithm *put_in(btBroadphasePair &pair, btDispatcher *dispatcher,
+                                   const detail::ContactHooks &hooks, Role role) {
         if (SharedAlgorithm *present = in(pair)) return present;
         void *memory = dispatcher->allocateCollisionAlgorithm(sizeof(SharedAlgorithm));
         if (!memory) return nullptr;
-        auto *made = ::new (memory) SharedAlgorithm(dispatcher, pair.m_algorithm, role);
+        auto *made = ::new (memory) SharedAlgorithm(dispatcher, hooks, pair.m_algorithm, role);
         pair.m_algorithm = made;
         return made;
     }
@@ -100,7 +101,7 @@ class SharedAlgorithm final : public btCollisionAlgorithm {
                           const btDispatcherInfo &info, btManifoldResult *result) override {
         const btCollisionObject &first = *a->getCollisionObject(), &second = *b->getCollisionObject();
         inputs = {narrowphase_hash(first), narrowphase_hash(second)};
-        if (!is_watched(*m_dispatcher, first, second) && take_short_cut(*result)) return;
+        if (!is_watched(*m_dispatcher, hooks, first, second) && take_short_cut(*result)) return;
         inner->processCollision(a, b, info, result);
     }
 
@@ -127,6 +128,7 @@ class SharedAlgorithm final : public btCollisionAlgorithm {
     btCollisionAlgorithm *const inner;
     SharedAlgorithm *twin = nullptr;
     std::pair<uint64_t, uint64_t> inputs; // of the last pass
+    const detail::ContactHooks hooks;
     const Role role;
 };
 
@@ -135,23 +137,22 @@ static_assert(sizeof(SharedAlgorithm) <= sizeof(btConvexConvexAlgorithm),
 
 } // namespace
 
-void share_narrowphase(btCollisionWorld &bullet, btBroadphasePair &ghost_pair) {
+void share_narrowphase(btCollisionWorld &bullet, const detail::ContactHooks &hooks,
+                       btBroadphasePair &ghost_pair) {
     if (!ghost_pair.m_algorithm) return;
     const SharedAlgorithm *present = SharedAlgorithm::in(ghost_pair);
     if (present && present->is_linked()) return;
     btBroadphasePair *world_pair =
         bullet.getPairCache()->findPair(ghost_pair.m_pProxy0, ghost_pair.m_pProxy1);
     if (!world_pair || !world_pair->m_algorithm) return;
-    SharedAlgorithm *source =
-                        SharedAlgorithm::put_in(ghost_pair, bullet.getDispatcher(), SharedAlgorithm::source),
-                    *copy =
-                        SharedAlgorithm::put_in(*world_pair, bullet.getDispatcher(), SharedAlgorithm::copy);
+    btDispatcher *dispatcher = bullet.getDispatcher();
+    SharedAlgorithm *source = SharedAlgorithm::put_in(ghost_pair, dispatcher, hooks, SharedAlgorithm::source);
+    SharedAlgorithm *copy = SharedAlgorithm::put_in(*world_pair, dispatcher, hooks, SharedAlgorithm::copy);
     if (!source || !copy) return;
     source->link(*copy);
     // A crowd's ghosts get theirs in order, after the world's: the worst case of Bullet's sort by island.
     const Manifolds manifolds(*source);
-    for (int i = 0; i < manifolds.size(); i++)
-        Accel::scatter_manifold(*bullet.getDispatcher(), *manifolds[i]);
+    for (int i = 0; i < manifolds.size(); i++) Accel::scatter_manifold(*dispatcher, *manifolds[i]);
 }
 
 } // namespace amble

@@ -3,14 +3,14 @@
 #ifndef AMBLE_COMPAT_SHARED_NARROWPHASE_HPP
 #define AMBLE_COMPAT_SHARED_NARROWPHASE_HPP
 
-class btCollisionWorld;
-struct btBroadphasePair;
+#include "amble/kinematic_character_controller.hpp"
 
 namespace amble {
 
 // From now on, the world's pair copies the points of the ghost's pair wherever it would find the same ones.
 // Bullet frees what this leaves in the two pairs, so nothing has to be undone.
-void share_narrowphase(btCollisionWorld &bullet, btBroadphasePair &ghost_pair);
+void share_narrowphase(btCollisionWorld &bullet, const detail::ContactHooks &hooks,
+                       btBroadphasePair &ghost_pair);
 
 } // namespace amble
 

@@ -7,6 +7,7 @@
 #include "amble/kinematic_character_controller_fwd.hpp"
 
 #include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
+#include <BulletCollision/CollisionDispatch/btCollisionDispatcher.h>
 #include <BulletCollision/CollisionDispatch/btGhostObject.h>
 #include <BulletCollision/CollisionShapes/btConvexShape.h>
 #include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
@@ -14,11 +15,28 @@
 #include <LinearMath/btIDebugDraw.h>
 
 // What the class calls. `controller` is read only if the next three match the library. 0 seconds only checks.
+// `hooks` is an amble::detail::ContactHooks.
+AMBLE_API amble_result amble_drop_in_update(void *controller, size_t layout, size_t scalar_size, int version,
+                                            void *collision_world, double seconds, const void *hooks);
+// The same with the library's own hooks, for programs that were built with an earlier header.
 AMBLE_API amble_result amble_drop_in_step(void *controller, size_t layout, size_t scalar_size, int version,
                                           void *collision_world, double seconds);
 AMBLE_API void amble_drop_in_release(void *walker);
 
 namespace amble {
+namespace detail {
+
+// Where the host's Bullet keeps its contact callbacks. A DLL cannot tell, as it may have a Bullet of its own.
+struct ContactHooks {
+    const ContactAddedCallback *added = &gContactAddedCallback;
+    const ContactStartedCallback *started = &gContactStartedCallback;
+    const ContactEndedCallback *ended = &gContactEndedCallback;
+    const ContactProcessedCallback *processed = &gContactProcessedCallback;
+    const ContactDestroyedCallback *destroyed = &gContactDestroyedCallback;
+    btNearCallback default_near_callback = btCollisionDispatcher::defaultNearCallback;
+};
+
+} // namespace detail
 
 // The ghost and the shape stay the host's. The destructor touches neither them nor the world.
 class KinematicCharacterController : public btCharacterControllerInterface {
@@ -250,7 +268,9 @@ class KinematicCharacterController : public btCharacterControllerInterface {
 
     size_t layout_of_fields() const { return uintptr_t(&own_settings) - uintptr_t(this); }
     amble_result step_in_library(btCollisionWorld *world, btScalar dt) {
-        return amble_drop_in_step(this, layout_of_fields(), sizeof(btScalar), BT_BULLET_VERSION, world, dt);
+        const detail::ContactHooks hooks;
+        return amble_drop_in_update(this, layout_of_fields(), sizeof(btScalar), BT_BULLET_VERSION, world, dt,
+                                    &hooks);
     }
 
     void set_walk(const btVector3 &walk) {

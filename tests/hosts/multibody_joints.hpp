@@ -96,6 +96,24 @@ inline void a_subclass_of_the_world_is_known_too() {
     CHECK_OK(amble_world_destroy(world));
 }
 
+inline void a_world_that_made_its_solver_keeps_it() {
+    btDefaultCollisionConfiguration configuration;
+    btCollisionDispatcher dispatcher(&configuration);
+    btDbvtBroadphase broadphase;
+    btDiscreteDynamicsWorld bullet(&dispatcher, &broadphase, nullptr, &configuration);
+    const btConstraintSolver *solver = bullet.getConstraintSolver();
+    amble_world *world = nullptr;
+    CHECK_OK(amble::adopt(&bullet, &world));
+    CHECK(bullet.getConstraintSolver() == solver);
+    const actor who = spawn(world, AMBLE_DYNAMIC, xyz(0, 0, 0), nullptr);
+    btPoint2PointConstraint nail(*body_of(who), bt(0, 0, 0));
+    bullet.addConstraint(&nail);
+    for (int tick = 0; tick < 30; tick++) bullet.stepSimulation(btScalar(1) / 60, 0);
+    CHECK_NEAR(state_of(who).position.z, 0, 0.02);
+    bullet.removeConstraint(&nail);
+    CHECK_OK(amble_world_destroy(world));
+}
+
 inline void a_joint_drags_a_multibody_that_had_gone_to_sleep() {
     Host host(WorldClass::MultiBody);
     host.add_floor();
@@ -127,6 +145,7 @@ inline void the_floor_bears_a_load_that_is_jointed_to_the_body() {
 const test_case tests[] = {ONCE(each_kind_of_joint_holds_the_body),
                            ONCE(a_jointed_character_cannot_become_kinematic),
                            ONCE(a_subclass_of_the_world_is_known_too),
+                           ONCE(a_world_that_made_its_solver_keeps_it),
                            ONCE(a_joint_drags_a_multibody_that_had_gone_to_sleep),
                            ONCE(the_floor_bears_a_load_that_is_jointed_to_the_body),
                            END_OF_TESTS};
