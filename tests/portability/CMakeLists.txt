@@ -21,7 +21,7 @@ if(Python3_FOUND AND TARGET record_abi)
 endif()
 
 # These write records, which .ci/targets compares between platforms.
-add_library(lockstep_scenes STATIC bullet_shape.cpp digest.c scenes.c)
+add_library(lockstep_scenes STATIC bullet_shape.cpp digest.c drop_ins.cpp scenes.c)
 amble_set_options(lockstep_scenes)
 target_link_libraries(lockstep_scenes PUBLIC amble::moves amble::navigation game_support)
 add_executable(lockstep lockstep.c)

@@ -7,7 +7,7 @@
 #define EMPTY_HASH 0xcbf29ce484222325U
 #define HASH_PRIME 0x100000001b3U
 
-enum { FRAMES_BETWEEN_QUERIES = 30, MAX_LEGS = 32 };
+enum { FRAMES_BETWEEN_QUERIES = 30, MAX_LEGS = 32, RAY_COUNT = 6 };
 
 static void mix_bytes(uint64_t *hash, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
@@ -58,6 +58,17 @@ static void mix_state(uint64_t *hash, const scene *s, actor who) {
     }
 }
 
+static void mix_fan_of_rays(uint64_t *hash, const scene *s, actor who, amble_vec3 origin) {
+    amble_vec3 from[RAY_COUNT], spans[RAY_COUNT];
+    amble_contact hits[RAY_COUNT] = {{.size = sizeof hits[0]}};
+    for (int i = 0; i < RAY_COUNT; i++) {
+        from[i] = origin;
+        spans[i] = xyz(3 * amble_cos(i), 3 * amble_sin(i), -0.6);
+    }
+    CHECK_OK(amble_character_rays(who.world, who.id, from, spans, RAY_COUNT, hits));
+    for (int i = 0; i < RAY_COUNT; i++) mix_contact(hash, s, &hits[i]);
+}
+
 static void mix_queries(uint64_t *hash, const scene *s, actor who) {
     const amble_state state = state_of(who);
     const amble_vec3 ahead = times(state.facing, 3), chest = plus(state.position, xyz(0, 0, 0.5));
@@ -66,6 +77,7 @@ static void mix_queries(uint64_t *hash, const scene *s, actor who) {
         mix_contact(hash, s, &hit);
     if (amble_character_ray(who.world, who.id, chest, ahead, &hit).code == AMBLE_OK)
         mix_contact(hash, s, &hit);
+    mix_fan_of_rays(hash, s, who, chest);
     amble_vec3 end;
     CHECK_OK(amble_character_predict_move(who.world, who.id, ahead, &end));
     MIX(hash, end);
@@ -81,6 +93,9 @@ uint64_t digest_of_blobs(const scene *s) {
     for (size_t i = 0; i < s->plan->players; i++) {
         const saved blob = save(s->players[i]);
         mix_bytes(&hash, blob.bytes, blob.size);
+        if (!s->navigator) continue;
+        const saved trip = save_trip(s, i);
+        mix_bytes(&hash, trip.bytes, trip.size);
     }
     return hash;
 }
@@ -92,6 +107,11 @@ uint64_t digest_of_reports(const scene *s, int frame) {
         if (((size_t)frame + i) % FRAMES_BETWEEN_QUERIES == 0) mix_queries(&hash, s, s->players[i]);
     }
     for (int i = 0; i < LOOSE_COUNT; i++) mix_object(&hash, s, s->loose[i]);
+    for (int i = 0; s->drop_ins && i < DROP_IN_COUNT; i++) {
+        amble_vec3 pose[4];
+        get_drop_in_pose(s->drop_ins, i, pose);
+        MIX(&hash, pose);
+    }
     AMBLE_SIZED(amble_event, event);
     while (amble_world_next_event(s->f.world, &event).code == AMBLE_OK) {
         const double numbers[] = {event.type, (double)event.character, event.value};

@@ -4,10 +4,11 @@
 
 #include "tests/portability/scenes.h"
 
-/* Of every player's saved state. */
+/* Of every player's saved state and trip. */
 uint64_t digest_of_blobs(const scene *s);
 
-/* Of what a game reads: states, contacts, views, queries, loose bodies and events, which this drains. */
+/* Of what a game reads: states, contacts, views, queries, loose bodies, drop-ins and events, which this
+ * drains. */
 uint64_t digest_of_reports(const scene *s, int frame);
 
 /* Of a survey of a corner of the scene by its first player, and a route across that. */

@@ -18,7 +18,7 @@ static const scene_plan plans[] = {
     {"loose", 60, 1, 600, 10, .loose = true},
 #else
     {"course", 60, 1, 900, 10, .surveyed = true},
-    {"substeps", 45, 3, 180, 10, .moves = false},
+    {"substeps", 45, 3, 180, 10, .drop_ins = true},
     {"moves", 60, 1, 1200, 20, .moves = true},
     {"crowd", 30, 1, 180, MAX_PLAYERS, .crowd = true},
     {"navigated", 30, 1, 120, 20, .crowd = true, .navigated = true},
@@ -45,11 +45,17 @@ static void count_modes(const scene *s, tally *modes) {
     }
 }
 
-static void write_blob(FILE *file, const scene *s, size_t player) {
-    const saved blob = save(s->players[player]);
-    fprintf(file, "%s blob ", s->plan->name);
+static void write_blob(FILE *file, const scene_plan *plan, const char *word, saved blob) {
+    fprintf(file, "%s %s ", plan->name, word);
     for (size_t i = 0; i < blob.size; i++) fprintf(file, "%02x", blob.bytes[i]);
     fputc('\n', file);
+}
+
+static void write_blobs(FILE *file, const scene *s) {
+    for (size_t i = 0; i < s->plan->players; i++) {
+        write_blob(file, s->plan, "blob", save(s->players[i]));
+        if (s->navigator) write_blob(file, s->plan, "trip", save_trip(s, i));
+    }
 }
 
 static bool record_scenes(FILE *file, char **names, int name_count) {
@@ -60,7 +66,7 @@ static bool record_scenes(FILE *file, char **names, int name_count) {
         scene s = open_scene(plan, 0);
         for (int frame = 0; frame < plan->frames; frame++) {
             set_case("%s, frame %d", plan->name, frame);
-            for (size_t i = 0; frame == plan->frames / 2 && i < plan->players; i++) write_blob(file, &s, i);
+            if (frame == plan->frames / 2) write_blobs(file, &s);
             play_scene(&s, frame);
             count_modes(&s, modes);
             const uint64_t blobs = digest_of_blobs(&s), reports = digest_of_reports(&s, frame);
@@ -101,6 +107,9 @@ static bool resume_scene(FILE *file, const scene_plan *plan) {
     for (size_t i = 0; i < plan->players; i++) {
         const saved blob = blob_from(read_line(file, plan, "blob"));
         restore(s.players[i], &blob);
+        if (!s.navigator) continue;
+        const saved trip = blob_from(read_line(file, plan, "trip"));
+        CHECK_OK(amble_navigator_restore(s.navigator, s.players[i].id, trip.bytes, trip.size));
     }
     bool same = true;
     for (int frame = plan->frames / 2; same && frame < plan->frames; frame++) {
@@ -116,9 +125,7 @@ static bool resume_scene(FILE *file, const scene_plan *plan) {
 
 static bool resume_scenes(FILE *file) {
     bool same = true;
-    for (size_t i = 0; i < COUNT_OF(plans); i++)
-        if (!plans[i].navigated)
-            same = resume_scene(file, &plans[i]) && same; /* trips have blobs of their own */
+    for (size_t i = 0; i < COUNT_OF(plans); i++) same = resume_scene(file, &plans[i]) && same;
     return same;
 }
 

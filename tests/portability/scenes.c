@@ -186,6 +186,7 @@ scene open_scene(const scene_plan *plan, int frame) {
     for (int i = 0; i < MOVER_COUNT; i++) forget_last_pose(s.movers[i]);
     if (plan->loose) add_loose_bodies(&s);
     for (size_t number = 0; number < plan->players; number++) add_player(&s, number);
+    if (plan->drop_ins) s.drop_ins = add_drop_ins(s.f.sim, CHARACTER_GROUP);
     if (plan->navigated) CHECK_OK(amble_navigator_create(s.f.world, NULL, &s.navigator));
     for (size_t i = 0; plan->navigated && i < plan->players; i++) {
         const amble_trip trip = amble_default_trip(feet_of(s.players[plan->players - 1 - i]));
@@ -198,6 +199,7 @@ scene open_scene(const scene_plan *plan, int frame) {
 void close_scene(scene *s) {
     for (size_t i = 0; i < s->plan->players; i++) CHECK_OK(amble_grapple_remove(s->grapples[i]));
     CHECK_OK(amble_navigator_destroy(s->navigator));
+    remove_drop_ins(s->drop_ins);
     close_fixture(&s->f);
 }
 
@@ -260,6 +262,16 @@ void play_scene(const scene *s, int frame) {
         if (s->plan->moves) use_moves(s, s->players[i], &seed);
         if (s->plan->loose) use_grapple(s, s->grapples[i], &seed);
     }
+    uint64_t seed = (uint64_t)frame;
+    for (int i = 0; s->drop_ins && i < DROP_IN_COUNT; i++)
+        if (happens(s, &seed, 3)) steer_drop_in(s->drop_ins, i, random_vec(&seed, 1));
     place_movers(s, frame + 1);
     CHECK_OK(amble_sim_step(s->f.sim, s->f.tick, s->plan->substeps));
+}
+
+saved save_trip(const scene *s, size_t player) {
+    saved blob = {0};
+    CHECK_OK(
+        amble_navigator_save(s->navigator, s->players[player].id, blob.bytes, sizeof blob.bytes, &blob.size));
+    return blob;
 }

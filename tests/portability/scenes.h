@@ -6,6 +6,8 @@
 
 #include "amble/moves/grapple.h"
 #include "amble/navigation/navigator.h"
+#include "tests/game/arena.h"
+#include "tests/portability/drop_ins.h"
 #include "tests/support/fixture.h"
 
 enum { MAX_PLAYERS = 48, MOVER_COUNT = 3, LOOSE_COUNT = 14 };
@@ -20,6 +22,7 @@ typedef struct scene_plan {
     bool crowd;          /* they meet each other, and stay on foot */
     bool bullet_queries; /* as in amble_world_def */
     bool navigated;      /* a navigator has them change places */
+    bool drop_ins;       /* a few walk about too, and meet nobody */
     bool surveyed;       /* once it has been played */
     bool loose;          /* there are bodies and joints for Bullet's solver, and grapples */
 } scene_plan;
@@ -29,6 +32,7 @@ typedef struct scene {
     fixture f;
     actor players[MAX_PLAYERS];
     amble_navigator *navigator;
+    drop_ins *drop_ins;
     amble_grapple *grapples[MAX_PLAYERS];
     amble_object movers[MOVER_COUNT], loose[LOOSE_COUNT];
 } scene;
@@ -37,5 +41,8 @@ typedef struct scene {
 scene open_scene(const scene_plan *plan, int frame);
 void close_scene(scene *s);
 void play_scene(const scene *s, int frame);
+
+/* In a navigated scene. */
+saved save_trip(const scene *s, size_t player);
 
 #endif
