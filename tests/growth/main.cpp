@@ -143,7 +143,7 @@ void hits_and_forecasts() {
     FENCED(amble_simulation, simulation);
     FENCED(amble_forecast, forecast);
     *static_cast<amble_simulation *>(simulation) = {
-        sizeof(amble_simulation), 2, 0, nullptr, nullptr, nullptr, 3, true, nullptr, nullptr, false};
+        sizeof(amble_simulation), 2, 0, nullptr, nullptr, nullptr, 3, nullptr, nullptr, true, false};
     PASS(simulation, amble_character_simulate(yard.world, id, simulation, nullptr, 0, forecast));
     PASS(forecast, amble_character_simulate(yard.world, id, simulation, nullptr, 0, forecast));
     CHECK_EQUAL(forecast->landing_object, yard.floor);
