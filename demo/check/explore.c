@@ -36,8 +36,8 @@ static double horizon_of(const Scene *scene) {
         if (is_moving_solid(&scene->bodies.items[i])) seconds = SHORTEST_HORIZON;
     for (size_t i = 0; seconds > 0 && i < scene->timelines.count; i++) {
         const Timeline *timeline = &scene->timelines.items[i];
-        for (const Action *action = timeline->actions.items;
-             action < timeline->actions.items + timeline->actions.count; action++) {
+        for (size_t k = 0; k < timeline->actions.count; k++) {
+            const Action *action = &timeline->actions.items[k];
             if (action->type < ACTION_BODY_TELEPORT) continue;
             seconds = fmax(seconds, timeline->period ? (double)timeline->period / scene->rate
                                                      : (double)action->tick / scene->rate + SHORTEST_HORIZON);

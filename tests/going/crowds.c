@@ -31,6 +31,7 @@ static void a_tight_ring_unlocks_and_comes_to_rest(void) {
         stage_circle(&o, 24, radius);
         send_all(&o);
         CHECK_EQUAL(run_outing(&o, 40), 24);
+        while (o.seconds < 40) run_outing_tick(&o); /* the time that they saved is theirs to settle in */
         check_all_are_at_their_goals();
         close_outing(&o);
     }

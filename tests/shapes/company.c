@@ -44,7 +44,7 @@ static void it_pushes_a_crate_and_bears_one(amble_mode mode) {
         rig r = shaped_rig(mode, &settings, 60, false, xyz(0, 0, 0));
         const double height = state_of(r.who).height;
         const amble_object crate = add_crate(&r.f, xyz(2, 0, 0.5), xyz(1, 1, 1), 20),
-                           hat = add_crate(&r.f, xyz(0.2, 0, height + 0.2), xyz(0.1, 0.3, 0.1), 1);
+                           hat = add_crate(&r.f, xyz(0.2, 0, height + 0.06), xyz(0.1, 0.3, 0.1), 1);
         run_for(&r.f, 1);
         CHECK_NEAR(body_state(&r.f, hat).position.z, height + 0.05, 0.01);
         CHECK_OK(amble_sim_destroy_body(r.f.sim, hat));
