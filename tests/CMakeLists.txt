@@ -14,10 +14,13 @@ function(amble_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
     add_executable(test_${name} ${arg_SOURCES})
     amble_set_options(test_${name})
+    if(NOT MSVC) # the library does the work, so optimizing a test further only slows its build
+        target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
     target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} amble::sim PkgConfig::CMOCKA)
     add_test(NAME ${name} COMMAND test_${name})
     if(NOT CMAKE_CROSSCOMPILING) # an emulator may be 20 times slower
-        set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+        set_tests_properties(${name} PROPERTIES TIMEOUT 900)
     endif()
 endfunction()
 

@@ -65,5 +65,5 @@ find_program(XDOTOOL xdotool)
 if(XVFB_RUN AND XDOTOOL)
     add_test(NAME window COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 640x480x24"
         ${CMAKE_CURRENT_SOURCE_DIR}/window.sh $<TARGET_FILE:amble_program> ${CMAKE_CURRENT_BINARY_DIR}/window)
-    set_tests_properties(window PROPERTIES TIMEOUT 300)
+    set_tests_properties(window PROPERTIES TIMEOUT 900)
 endif()

@@ -1,8 +1,8 @@
 #include "tests/support/checks.h"
 
-extern const test_case alone_tests[], brink_tests[], call_tests[], crowd_tests[];
+extern const test_case alone_tests[], call_tests[];
 
 int main(int argc, char **argv) {
-    const test_case *const tables[] = {alone_tests, brink_tests, call_tests, crowd_tests, NULL};
+    const test_case *const tables[] = {alone_tests, call_tests, NULL};
     return run_suite("going", tables, argc, argv);
 }

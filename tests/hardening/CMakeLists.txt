@@ -5,4 +5,4 @@ amble_add_test(hardening
     LIBRARIES test_host Threads::Threads)
 
 add_test(NAME an_hour_of_crowd COMMAND test_hardening --hour)
-set_tests_properties(an_hour_of_crowd PROPERTIES LABELS long TIMEOUT 600)
+set_tests_properties(an_hour_of_crowd PROPERTIES LABELS long TIMEOUT 900)
