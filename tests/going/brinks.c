@@ -1,4 +1,4 @@
-/* One walker beside a drop. */
+/* Walkers beside a drop. */
 #include "tests/going/outing.h"
 
 static outing o;
@@ -58,6 +58,26 @@ static void it_jumps_a_gap_at_a_low_tick_rate(amble_mode mode) {
     }
 }
 
+/* Their ways cross over the gap, and each is as far from there as the other. */
+static void two_take_turns_to_jump_a_gap(amble_mode mode) {
+    SWEEP(rate, 30, 60) {
+        set_case("%g Hz", rate);
+        open_outing(&o, rate, mode, AMBLE_PRESET_DEFAULT);
+        add_block(&o.f, xyz(-5, -0.7, -1), xyz(-1.25, 0.7, 0));
+        add_block(&o.f, xyz(1.25, -0.7, -1), xyz(5, 0.7, 0));
+        add_block(&o.f, xyz(-0.7, -5, -1), xyz(0.7, -1.25, 0));
+        add_block(&o.f, xyz(-0.7, 1.25, -1), xyz(0.7, 5, 0));
+        add_walker(&o, xyz(-4, 0, 0), xyz(4, 0, 0));
+        add_walker(&o, xyz(0, -4, 0), xyz(0, 4, 0));
+        survey_outing(&o, 6, 1.15);
+        send_all(&o);
+        CHECK_EQUAL(run_outing(&o, 10), 2);
+        CHECK_EQUAL(o.touching_ticks, 0);
+        close_outing(&o);
+    }
+}
+
 const test_case brink_tests[] = {IN_BOTH_MODES(it_keeps_to_a_narrow_beam_with_two_bends),
                                  ONCE(the_berth_of_a_corner_does_not_swing_a_walk_off_its_ledge),
-                                 IN_BOTH_MODES(it_jumps_a_gap_at_a_low_tick_rate), END_OF_TESTS};
+                                 IN_BOTH_MODES(it_jumps_a_gap_at_a_low_tick_rate),
+                                 IN_BOTH_MODES(two_take_turns_to_jump_a_gap), END_OF_TESTS};

@@ -27,6 +27,8 @@ typedef struct amb_disc {
     uint64_t order; /* breaks ties: a character's id. Obstacles come after all of those */
     amb_disc_kind kind;
     bool travelling, arrived;
+    bool leaping, poised; /* in a jump or a drop, or at the start of one */
+    amble_vec3 landing;   /* of that */
     amble_vec3 goal;
     amb_claim claim; /* its rank is set even with no hops */
 } amb_disc;

@@ -13,6 +13,8 @@ static const double rehearsing_seconds = 0.4;
 static const double bend_least_radii = 0.25, bent_leg_radii = 6;
 /* Another walker within its height and this many radii is blamed for a leg that fails. */
 static const double jostling_radii = 1;
+/* Two leaps are clear of each other with this much more room than touching. */
+static const double leap_room = 1.3;
 /* A leg that fails closes a place of this many radii at its middle. */
 static const double failed_leg_radii = 0.5;
 
@@ -24,6 +26,51 @@ bool amb_is_at_takeoff(const amb_walker *walker) {
     return amb_is_supported(walker) && amb_is_level_with(walker, start) &&
            amble_length(amb_level_offset(walker, walker->senses.feet, start)) <=
                radii * walker->senses.radius;
+}
+
+void amb_announce_leap(const amb_walker *walker, amb_disc *disc) {
+    const bool is_piloted = amb_is_piloted(walker);
+    if (!is_piloted && !amb_is_at_takeoff(walker)) return;
+    const amb_corner *end = &walker->corners[walker->journey.leg + !is_piloted];
+    if (end->leg.kind != AMBLE_LEG_JUMP && end->leg.kind != AMBLE_LEG_DROP) return;
+    const double shortfall = amble_dot(amble_sub(end->position, walker->senses.feet), walker->senses.up);
+    const bool has_missed =
+        is_piloted && shortfall > walker->senses.height + end->leg.jumps * end->leg.jump_height;
+    disc->leaping = is_piloted && !has_missed;
+    disc->poised = !is_piloted;
+    disc->landing = end->position;
+}
+
+/* In the horizontal plane, from a point to what is left of a leap. */
+static double distance_to_leap(const amb_walker *walker, amble_vec3 point, const amb_disc *leaper) {
+    const amble_vec3 way = amb_level_offset(walker, leaper->centre, leaper->landing),
+                     offset = amb_level_offset(walker, leaper->centre, point), ahead = amble_unit(way);
+    const double gone = amble_min(amble_max(amble_dot(offset, ahead), 0), amble_length(way));
+    return amble_length(amble_along(offset, ahead, -gone));
+}
+
+static bool leaps_meet(const amb_walker *walker, const amb_disc *other) {
+    const amb_disc *self = walker->disc;
+    const amble_vec3 way = amb_level_offset(walker, self->centre, self->landing);
+    const int steps = (int)ceil(amble_length(way) / self->radius);
+    for (int step = 0; step <= steps; step++)
+        if (distance_to_leap(walker, amble_along(self->centre, way, step / amble_max(steps, 1)), other) <
+            leap_room * (self->radius + other->radius))
+            return true;
+    return false;
+}
+
+/* Nobody can dodge in the air. So of two whose leaps meet, the one under way or first in order goes first. */
+static bool must_let_another_leap(const amble_navigator *navigator, const amb_walker *walker) {
+    const amb_disc *self = walker->disc;
+    if (!self->poised || !walker->journey.avoids) return false;
+    for (const amb_disc *other = navigator->tree.discs; other < navigator->tree.discs + navigator->tree.count;
+         other++)
+        if ((other->leaping || (other->poised && other->order < self->order)) &&
+            (amb_is_level_with(walker, other->landing) || amb_is_level_with(walker, other->centre)) &&
+            leaps_meet(walker, other))
+            return true;
+    return false;
 }
 
 /* It finds a new route, without that leg, from wherever it is. */
@@ -107,6 +154,10 @@ amble_result amb_take_off_if_ready(const amble_navigator *navigator, amb_walker 
     amb_journey *journey = &walker->journey;
     if (journey->giving_way || amble_length(walker->senses.velocity) > ready_share * walker->senses.speed)
         return SURVEY_OK;
+    if (must_let_another_leap(navigator, walker)) {
+        journey->stalled = 0;
+        return SURVEY_OK;
+    }
     const amble_leg *leg = &walker->corners[journey->leg + 1].leg;
     rehearsal trial = {.leg = leg, .seconds = seconds};
     if (!rehearse(navigator, walker, &trial))

@@ -86,6 +86,7 @@ amble_result amb_sense_walker(const amble_navigator *navigator, amb_walker *walk
                        .goal = journey->goal,
                        .claim = journey->claim};
     if (disc->kind == AMB_DISC_FIRM) disc->reach += amble_length(senses->velocity) * navigator->def.horizon;
+    if (journey->travelling && !journey->lost) amb_announce_leap(walker, disc);
     if (disc->claim.hops == 0) disc->claim.rank = amb_rank_of(walker);
     walker->disc = state.enabled ? disc : NULL;
     return SURVEY_OK;

@@ -181,6 +181,9 @@ void amb_smooth_route(const amble_navigator *navigator, amb_walker *walker);
 
 bool amb_is_at_takeoff(const amb_walker *walker);
 
+/* Tells others of a jump or a drop that it is making, or is about to. */
+void amb_announce_leap(const amb_walker *walker, amb_disc *disc);
+
 /* For one that is at its takeoff. AMBLE_NOT_FOUND, here and below: it should give up. */
 amble_result amb_take_off_if_ready(const amble_navigator *navigator, amb_walker *walker, double seconds);
 
