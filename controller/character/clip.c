@@ -68,7 +68,7 @@ static void note_head_hit(const amb_mover *mover, amb_character *character, vec 
     }
 }
 
-void amb_clip_velocity(amb_character *character, const amb_mover *mover) {
+void amb_clip_velocity(amb_character *character, const amb_mover *mover, bool was_sliding) {
     amb_motion *motion = &character->saved.motion;
     bool on_foot = amb_mode_of(motion)->on_foot, kinematic = character->saved.input.mode == AMBLE_KINEMATIC;
     amb_planes limits;
@@ -78,7 +78,8 @@ void amb_clip_velocity(amb_character *character, const amb_mover *mover) {
     motion->knockback = amb_slide_mover(mover, &limits, motion->knockback, 0);
     if (mover->grounded) return;
     note_head_hit(mover, character, motion->fall_velocity);
-    motion->fall_velocity = clip_fall(character, mover, kinematic);
+    /* The solver has a tick in which to stop a fall on a loose body. It may not see them touch at all. */
+    motion->fall_velocity = clip_fall(character, mover, kinematic || was_sliding);
     if (!on_foot) return;
     motion->fall_velocity = along(motion->fall_velocity, motion->up, dot(motion->knockback, motion->up));
     motion->knockback = flatten(motion->knockback, motion->up);

@@ -162,6 +162,7 @@ void amb_conclude(amb_character *character, const amb_outcome *outcome) {
     amb_motion *motion = &character->saved.motion;
     AMB_ASSERT(!mover->probe.out_of_region);
     AMB_ASSERT(!mover->grounded || amb_mode_of(motion)->on_foot);
+    const bool was_sliding = motion->ground_state == AMBLE_STEEP;
     update_cache(character, outcome);
     update_ground(character, outcome);
     motion->centre = mover->centre;
@@ -172,7 +173,7 @@ void amb_conclude(amb_character *character, const amb_outcome *outcome) {
     motion->medium = outcome->medium;
     motion->placed = motion->pivoted = false;
     amb_copy_set(&character->tick.triggers, &outcome->triggers);
-    if (mover->blockers.count) amb_clip_velocity(character, mover);
+    if (mover->blockers.count) amb_clip_velocity(character, mover, was_sliding);
     if (dot(motion->fall_velocity, motion->up) <= motion->jump_start_speed) motion->jumping = false;
     if (mover->ledges.count) motion->own_velocity = amb_slide(&mover->ledges, motion->own_velocity, 0);
     motion->velocity =

@@ -173,6 +173,24 @@ static void a_rider_and_its_crate_stay_put_on_a_deck_that_speeds_up(amble_mode m
     }
 }
 
+/* Nothing stops the fall of one that cannot stand on it, but what it lies on. */
+static void no_fall_builds_up_on_a_loose_thing_that_is_no_ground(amble_mode mode) {
+    SWEEP(mass, 1, 7, 50) SWEEP(rate, 60, 240) SWEEP(speed, 0, 1.3) SWEEP(width, 0.2, 3) {
+        set_case("%g kg, %g Hz, %g m/s, %g wide", mass, rate, speed, width);
+        fixture f = open_on_floor(rate, false);
+        amble_surface surface = amble_default_surface();
+        surface.standable = false;
+        const amble_object plank = add_crate(&f, xyz(0, 0, 0.03), xyz(width, 2, 0.06), mass);
+        CHECK_OK(amble_world_set_surface(f.world, plank, NULL, &surface));
+        actor who = spawn(f.world, mode, xyz(speed > 0 ? -2 : 0, 0, speed > 0 ? 0 : 0.1), NULL);
+        walk(who, speed, 0);
+        double fastest = 0;
+        EACH_TICK(&f, 3) fastest = fmax(fastest, -state_of(who).velocity.z);
+        CHECK_RANGE(fastest, 0, sqrt(2 * GRAVITY * 0.1) + GRAVITY * f.tick);
+        close_fixture(&f);
+    }
+}
+
 /* A raft on ice, with a bow at x = 3 and its deck at z = 0.5. */
 static amble_object add_raft(const fixture *f, double mass) {
     amble_body_def ice = body_def(AMBLE_BODY_STATIC, box_shape(f, xyz(400, 40, 1)), xyz(0, 0, -0.5));
@@ -210,6 +228,7 @@ static void a_rider_cannot_drive_its_own_raft(amble_mode mode) {
 
 const test_case honest_contact_tests[] = {
     IN_BOTH_MODES(a_rider_and_its_crate_stay_put_on_a_deck_that_speeds_up),
+    IN_BOTH_MODES(no_fall_builds_up_on_a_loose_thing_that_is_no_ground),
     IN_BOTH_MODES(a_rider_cannot_drive_its_own_raft),
     IN_BOTH_MODES(a_ball_of_any_size_gives_no_more_speed_than_the_fall),
     IN_BOTH_MODES(litter_does_not_fling_a_walker),
