@@ -227,10 +227,14 @@ static vec hold_off(const amb_character *character, const amb_touch *touch) {
 static void take_strike(amb_character *character, const amb_touch *touch, bool reacts) {
     amb_motion *motion = &character->saved.motion;
     const vec velocity = sub(touch->velocity, amb_frame_velocity_of(character));
-    double closing = dot(touch->normal, sub(velocity, add(motion->fall_velocity, motion->knockback)));
-    double least = greater(least_strike_speed * character->environment->tolerance.metre,
-                           touch->gap / character->tick.seconds);
-    if (closing <= least || dot(touch->normal, velocity) <= least) return;
+    const double onto_spot = dot(touch->normal, sub(velocity, add(motion->fall_velocity, motion->knockback))),
+                 least = least_strike_speed * character->environment->tolerance.metre;
+    /* Walking away softens the strike. Walking toward the body is a push, and no part of it. */
+    const double closing = onto_spot - greater(dot(touch->normal, character->tick.plan.steered), 0);
+    if (lesser(onto_spot, dot(touch->normal, velocity)) <=
+            greater(least, touch->gap / character->tick.seconds) ||
+        closing <= least)
+        return;
     double inverse_mass = inverse_mass_at(character, touch->object, touch->point, touch->normal);
     vec change = scale(touch->normal, closing / (1 + character->config.settings.mass * inverse_mass));
     if (amb_is_grounded(motion)) change = flatten(change, motion->up);

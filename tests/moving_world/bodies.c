@@ -118,6 +118,22 @@ static void a_body_loses_the_momentum_that_it_knocks_into_a_character(amble_mode
     }
 }
 
+static void a_body_that_catches_up_does_not_fling_a_walker(amble_mode mode) {
+    SWEEP(rate, 30, 240) SWEEP(lead, 0.1, 0.6) {
+        set_case("%g Hz, faster by %g", rate, lead);
+        fixture f = open_on_floor(rate, false);
+        actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
+        const amble_object crate = add_crate_with_friction(&f, xyz(-1.15 - nose(), 0, 0.6), 50, 0);
+        CHECK_OK(amble_sim_set_velocity(f.sim, crate, &(amble_vec3){3 + lead, 0, 0}, NULL));
+        walk(who, 3, 0);
+        double fastest = 0;
+        EACH_TICK(&f, 3) fastest = fmax(fastest, state_of(who).velocity.x);
+        CHECK_RANGE(fastest, 3 - 1e-6, 3 + lead + 0.1);
+        CHECK_RANGE(body_state(&f, crate).velocity.x, 3 - 0.1, 3 + lead + 1e-6);
+        close_fixture(&f);
+    }
+}
+
 static void weight_bears_on_what_is_underfoot(amble_mode mode) {
     SWEEP(mass, 70, 630) SWEEP(rate, 60, 240) {
         set_case("%g kg, %g Hz", mass, rate);
@@ -256,6 +272,7 @@ const test_case body_tests[] = {
     IN_BOTH_MODES(a_crate_is_not_pushed_through_a_wall),
     IN_BOTH_MODES(a_heavy_body_knocks_a_character_back_and_a_light_one_hardly),
     IN_BOTH_MODES(a_body_loses_the_momentum_that_it_knocks_into_a_character),
+    IN_BOTH_MODES(a_body_that_catches_up_does_not_fling_a_walker),
     IN_BOTH_MODES(weight_bears_on_what_is_underfoot),
     IN_BOTH_MODES(a_seesaw_tips_toward_the_character),
     IN_BOTH_MODES(loose_crates_are_stood_on_calmly),
