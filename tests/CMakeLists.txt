@@ -15,7 +15,7 @@ function(amble_add_test name)
     add_executable(test_${name} ${arg_SOURCES})
     amble_set_options(test_${name})
     if(NOT MSVC) # the library does the work, so optimizing a test further only slows its build
-        target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+        target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
     endif()
     target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} amble::sim PkgConfig::CMOCKA)
     add_test(NAME ${name} COMMAND test_${name})
