@@ -81,11 +81,7 @@ typedef struct rays_question {
 static void answer_rays(amb_mover *mover, const amb_character *character, void *asked) {
     const rays_question *question = asked;
     (void)character;
-    if (!box_holds(&mover->probe.nearby->region, &question->bounds)) {
-        mover->probe.needed = question->bounds;
-        mover->probe.out_of_region = true;
-        return;
-    }
+    if (!amb_probe_covers(&mover->probe, &question->bounds)) return;
     for (size_t i = 0; i < question->count; i++) {
         const vec from = question->from[i], span = question->spans[i];
         amble_contact hit;

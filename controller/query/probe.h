@@ -59,6 +59,16 @@ typedef struct amb_probe {
     amb_form form; /* only with has_form */
 } amb_probe;
 
+/* Returns false, and marks the probe as out of its region, where the gathered region does not hold the
+ * bounds. */
+static inline bool amb_probe_covers(amb_probe *probe, const amb_aabb *bounds) {
+    if (probe->out_of_region) return false;
+    if (box_holds(&probe->nearby->region, bounds)) return true;
+    probe->needed = *bounds;
+    probe->out_of_region = true;
+    return false;
+}
+
 static inline bool amb_is_flat(const amb_probe *probe) {
     return probe->has_form && amb_has_flat_base(probe->form.shape);
 }

@@ -21,15 +21,9 @@ typedef struct amb_search {
     amb_triangle_search among;
 } amb_search;
 
-/* Returns false, and marks the probe as out of its region, where the gathered region does not hold the
- * search. */
+/* Returns false where the probe does not cover the search. */
 static inline bool amb_search_begin(amb_search *search, amb_probe *probe, amb_aabb bounds) {
-    if (probe->out_of_region) return false;
-    if (!box_holds(&probe->nearby->region, &bounds)) {
-        probe->needed = bounds;
-        probe->out_of_region = true;
-        return false;
-    }
+    if (!amb_probe_covers(probe, &bounds)) return false;
     search->probe = probe;
     search->bounds = bounds;
     search->next_solid = 0;
