@@ -1,6 +1,7 @@
 /* Following a route. A walker aims at a point a little ahead on it, so one that has been shoved
  * off the line drifts back to it, and one that has been shoved back past a corner takes that corner again. */
 #include "addons/navigation/going/walker.h"
+#include "addons/navigation/survey/pilot.h"
 
 /* A corner is passed within this many radii. */
 static const double corner_radii = 0.5;
@@ -160,9 +161,8 @@ static double top_speed_along(const amb_walker *walker, amble_vec3 heading) {
         const amble_vec3 way = amble_sub(walker->corners[walker->journey.leg].position, senses->feet);
         return senses->speed * amble_length(amble_flatten(amble_unit(way), senses->up));
     }
-    const double along = amble_dot(senses->drift, heading), squared = amble_dot(senses->drift, senses->drift);
-    return squared == 0 ? senses->speed
-                        : along + sqrt(senses->speed * senses->speed - squared + along * along);
+    if (amble_dot(senses->drift, senses->drift) == 0) return senses->speed;
+    return speed_against_drift(senses->speed, senses->drift, heading);
 }
 
 amble_vec3 amb_follow_route(amb_walker *walker, double seconds) {

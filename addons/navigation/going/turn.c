@@ -1,6 +1,7 @@
 /* A walker's turn: follow the route, give way, avoid, keep off edges, and hand the result to the character.
  */
 #include "addons/navigation/going/walker.h"
+#include "addons/navigation/survey/pilot.h"
 
 /* Under this share of the speed that it wants, a walker is held up. */
 static const double held_up_share = 0.35;
@@ -22,8 +23,6 @@ static const double facing_cosine = 1 - 1e-12;
 static const double level_cosine = 0.98;
 /* Among others, it takes this long over what is left, down to this many radii a second. */
 static const double easing_seconds = 0.35, easing_radii = 1.25;
-/* A base that moves at over this share of its speed is ridden, and not walked against. */
-static const double ridden_share = 0.9;
 /* Less time than this is none: the rest is the rounding of a single-precision tick's length. */
 static const double time_rounding = 1e-6;
 
@@ -72,7 +71,7 @@ amble_result amb_sense_walker(const amble_navigator *navigator, amb_walker *walk
         .swimming = state.locomotion == AMBLE_SWIMMING,
         .flying = state.locomotion == AMBLE_FLYING || state.locomotion == AMBLE_NO_CLIP};
     const amble_vec3 drift = amble_flatten(state.base_velocity, state.up);
-    const double ridden = ridden_share * senses->speed;
+    const double ridden = PILOT_RIDDEN_SHARE * senses->speed;
     if (amble_dot(drift, drift) < ridden * ridden) senses->drift = drift;
     *disc = (amb_disc){.centre = amble_along(state.position, state.up, state.height / 2),
                        .velocity = state.velocity,

@@ -12,9 +12,6 @@ static const double spare_seconds = 1.5;
 /* A swimmer can leap onto a bank once it has swum at it for this long, with under this share submerged. */
 static const double bank_seconds = 0.1, surfaced_share = 0.9;
 
-/* Ground that moves at more than this share of the leg's speed is ridden, and not walked against. */
-static const double ridden_share = 0.9;
-
 typedef struct flight {
     amble_pilot *pilot;
     const amble_leg *leg;
@@ -43,8 +40,8 @@ static double approach_speed(const flight *now, double distance) {
 static amble_vec3 drift_of(const flight *now) {
     const amble_state *character = now->character;
     const amble_vec3 drift = amble_flatten(character->ground.velocity, character->up);
-    const bool is_resisted =
-        character->ground.state == AMBLE_WALKABLE && amble_length(drift) <= ridden_share * now->leg->speed;
+    const bool is_resisted = character->ground.state == AMBLE_WALKABLE &&
+                             amble_length(drift) <= PILOT_RIDDEN_SHARE * now->leg->speed;
     return is_resisted ? drift : amble_vec(0, 0, 0);
 }
 
@@ -52,8 +49,7 @@ static amble_vec3 drift_of(const flight *now) {
 static amble_vec3 against_drift(const flight *now, amble_vec3 wanted) {
     const amble_vec3 drift = drift_of(now), way = amble_unit(wanted);
     if (amble_length(drift) == 0) return wanted;
-    const double speed = now->leg->speed, along = amble_dot(drift, way);
-    const double fastest = along + sqrt(speed * speed - amble_dot(drift, drift) + along * along);
+    const double fastest = speed_against_drift(now->leg->speed, drift, way);
     return amble_sub(amble_scale(way, amble_min(amble_length(wanted), fastest)), drift);
 }
 

@@ -3,6 +3,7 @@
 #define AMBLE_SURVEY_PILOT_H
 
 #include "amble/navigation/survey.h"
+#include "amble/vector.h"
 
 /* As shares of the radius: how near its end a leg has arrived, horizontally and in height. */
 #define PILOT_ARRIVAL 0.1
@@ -14,6 +15,15 @@
 
 /* From this share of its height under water, a character swims. */
 #define PILOT_SWIMMING_SHARE 0.6
+
+/* Ground that moves at more than this share of a walker's speed is ridden, and not walked against. */
+#define PILOT_RIDDEN_SHARE 0.9
+
+/* The most that a walker of this speed makes along a unit heading, on ground that drifts more slowly. */
+static inline double speed_against_drift(double speed, amble_vec3 drift, amble_vec3 heading) {
+    const double along = amble_dot(drift, heading);
+    return along + sqrt(speed * speed - amble_dot(drift, drift) + along * along);
+}
 
 /* The locomotion lags by a tick, both on being put in the water and on diving out through its underside. */
 static inline bool is_swimming(const amble_state *character) {
