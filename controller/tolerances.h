@@ -165,4 +165,7 @@ static inline amb_tolerances amb_tolerances_for(double metre) {
  * rests on three corners for a step, with its centre right on the line between two. */
 #define AMB_SUPPORT_POLYGON_SLACK 0.05
 
+/* A body slower than this, in metres a second, does not knock a character back. */
+#define AMB_LEAST_STRIKE_SPEED 0.2
+
 #endif

@@ -5,8 +5,6 @@ static const double heaviest_load = 4;
 /* A load moves a small thing by at most this share of its width in a tick, or it would be pressed through a
  * mesh. */
 static const double deepest_press = 0.005;
-/* A body slower than this, in metres a second, does not knock a character back. */
-static const double least_strike_speed = 0.2;
 
 /* A base that tips more slowly than this, in radians a second, lies flat. */
 static const double least_roll = 0.1;
@@ -213,7 +211,7 @@ static vec hold_off(const amb_character *character, const amb_touch *touch) {
     const double speed = dot(touch->normal, sub(touch->velocity, amb_frame_velocity_of(character)));
     if (!amb_is_grounded(&character->saved.motion) ||
         speed <= greater(touch->gap, 0) / character->tick.seconds ||
-        speed > least_strike_speed * character->environment->tolerance.metre)
+        speed > AMB_LEAST_STRIKE_SPEED * character->environment->tolerance.metre)
         return AMB_ZERO;
     const double inverse_mass = inverse_mass_at(character, touch->object, touch->point, touch->normal),
                  grip = settings->mass * settings->knockback_fade * character->tick.seconds;
@@ -228,7 +226,7 @@ static void take_strike(amb_character *character, const amb_touch *touch, bool r
     amb_motion *motion = &character->saved.motion;
     const vec velocity = sub(touch->velocity, amb_frame_velocity_of(character));
     const double onto_spot = dot(touch->normal, sub(velocity, add(motion->fall_velocity, motion->knockback))),
-                 least = least_strike_speed * character->environment->tolerance.metre;
+                 least = AMB_LEAST_STRIKE_SPEED * character->environment->tolerance.metre;
     /* Walking away softens the strike. Walking toward the body is a push, and no part of it. */
     const double closing = onto_spot - greater(dot(touch->normal, character->tick.plan.steered), 0);
     if (lesser(onto_spot, dot(touch->normal, velocity)) <=

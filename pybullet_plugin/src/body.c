@@ -7,8 +7,6 @@
 #define STIFF_INERTIA 1e9
 /* An overlap that Bullet just notices; m. */
 #define BARELY 1e-5
-/* A body that closes in more slowly than this knocks nobody back; m/s. */
-#define STRIKING_SPEED 0.2
 /* The host may keep floats. A difference within this share of a value is rounding. */
 #define ROUNDING (4 * FLT_EPSILON)
 
@@ -207,7 +205,7 @@ static bool is_about_to_strike(const session *s, const amb_body *body, const amb
     amble_character_get_state(s->world, body->character, &state);
     const double speed = dot(contact->normal, sub(contact->velocity, state.base_velocity)),
                  closing = lesser(speed, dot(contact->normal, sub(contact->velocity, state.velocity)));
-    return closing > STRIKING_SPEED * s->units_per_metre &&
+    return closing > AMB_LEAST_STRIKE_SPEED * s->units_per_metre &&
            contact->distance - AMB_SKIN_METRES * s->units_per_metre > speed * s->seconds;
 }
 
