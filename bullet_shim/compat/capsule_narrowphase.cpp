@@ -28,7 +28,7 @@ class CapsuleCollider : btTriangleCallback {
         if (core[core.minAxis()] < 0) return false;
         const amb_oriented_box solid = {{AMB_ZERO, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, from_bullet(core)};
         amb_nearest nearest;
-        if (amb_nearest_on_box(&axis, &solid, reach + box.getMargin(), &nearest))
+        if (amb_nearest_on_aligned_box(&axis, &solid, reach + box.getMargin(), &nearest))
             add_point(nearest, box.getMargin());
         return is_certain;
     }

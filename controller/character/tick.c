@@ -35,7 +35,7 @@ bool amb_must_find_ground(const amb_character *character) {
 }
 
 void amb_begin_tick(amb_character *character, double seconds) {
-    character->tick.plan = (amb_plan){0};
+    amb_clear_plan(&character->tick.plan);
     character->tick.seconds = 0;
     character->tick.separation_count = 0;
     amb_outcome outcome;

@@ -13,11 +13,10 @@ enum { moves_when_nearly_sorted = 32 }; /* for each interval */
 
 static void narrow_corner(const amb_neighbour_index *index, vec point, float sign, float values[3]) {
     vec offset = sub(point, index->origin);
-    const double parts[5] = {offset.x, offset.y, offset.z, offset.x, offset.y};
-    for (int i = 0; i < 3; i++) {
-        float value = (float)parts[index->axis + i];
-        values[i] = value + sign * fabsf(value) * FLT_EPSILON;
-    }
+    if (index->axis == 1) offset = make_vec(offset.y, offset.z, offset.x);
+    if (index->axis == 2) offset = make_vec(offset.z, offset.x, offset.y);
+    const float parts[3] = {(float)offset.x, (float)offset.y, (float)offset.z};
+    for (int i = 0; i < 3; i++) values[i] = parts[i] + sign * fabsf(parts[i]) * FLT_EPSILON;
 }
 
 amb_aabb amb_reach_of(const amb_turn *turn) {

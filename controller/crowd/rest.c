@@ -34,7 +34,7 @@ bool amb_try_rest(amb_turn *turn) {
         return false;
     if (turn->progress != AMB_RESTING) {
         if (!is_idle(character)) return false;
-        character->tick.plan = (amb_plan){0};
+        amb_clear_plan(&character->tick.plan);
         turn->progress = AMB_RESTING;
         turn->reach = amb_reach_of(turn);
     }

@@ -1,27 +1,30 @@
 #include "controller/geometry/shapes.h"
 
-static int count_nonzero(vec a) { return (a.x != 0) + (a.y != 0) + (a.z != 0); }
-static double sign_of(double value) { return value == 0 ? 0 : copysign(1, value); }
+/* At most one part is not zero. */
+static bool is_along_axis(vec a) {
+    a = absolute(a);
+    return greater(lesser(a.x, a.y), lesser(greater(a.x, a.y), a.z)) <= 0;
+}
 
 static vec excess(vec point, vec half) { return sub(point, lowest(highest(point, negate(half)), half)); }
 
 /* Half the derivative of the squared distance along the segment. It never falls, and is linear between the
  * places where the segment crosses the plane of a face. */
+static inline double rate_of(vec outside, vec span) { return dot(outside, span) - AMB_TIE * dot(span, span); }
+
 static inline double rate_at(const amb_segment *local, vec half, double t) {
-    return dot(excess(along(local->from, local->span, t), half), local->span) -
-           AMB_TIE * dot(local->span, local->span);
+    return rate_of(excess(along(local->from, local->span, t), half), local->span);
 }
 
-static double nearest_share(const amb_segment *local, vec half) {
-    double low = 0, low_rate = rate_at(local, half, 0);
-    if (low_rate >= 0) return 0;
+/* For a segment that starts by coming nearer, at `low_rate`. */
+static double nearest_share(const amb_segment *local, vec half, double low_rate) {
     /* Along one of the box's axes, as beside an upright wall, the far end of the box decides. */
-    if (count_nonzero(local->span) == 1)
+    if (is_along_axis(local->span))
         return lesser((dot(absolute(local->span), half) - dot(local->from, local->span)) /
                               dot(local->span, local->span) +
                           AMB_TIE,
                       1);
-    double high = 1, high_rate = rate_at(local, half, 1);
+    double low = 0, high = 1, high_rate = rate_at(local, half, 1);
     if (high_rate <= 0) return 1;
     const double from[3] = {local->from.x, local->from.y, local->from.z};
     const double span[3] = {local->span.x, local->span.y, local->span.z};
@@ -64,31 +67,50 @@ static void shortest_way_out(const amb_segment *axis, const amb_oriented_box *bo
     }
 }
 
-bool amb_nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, double reach,
-                        amb_nearest *nearest) {
-    amb_segment local = {point_to_local(&box->pose, axis->from), direction_to_local(&box->pose, axis->span)};
-    double t = nearest_share(&local, box->half);
-    vec outside = excess(along(local.from, local.span, t), box->half);
-    double squared = dot(outside, outside);
+static inline bool nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, bool is_aligned,
+                                  double reach, amb_nearest *nearest) {
+    vec from = sub(axis->from, box->pose.origin), span = axis->span, on_axis = axis->from;
+    if (!is_aligned) {
+        from = direction_to_local(&box->pose, from);
+        span = direction_to_local(&box->pose, span);
+    }
+    vec outside = excess(from, box->half);
+    const double rate = rate_of(outside, span);
+    if (rate < 0) {
+        const double t = nearest_share(&(amb_segment){from, span}, box->half, rate);
+        outside = excess(along(from, span, t), box->half);
+        on_axis = along(axis->from, axis->span, t);
+    }
+    const double squared = dot(outside, outside);
     if (squared > square(reach)) return false;
-    if (squared <= square(AMB_INSIDE_SHARE) * dot(local.span, local.span)) {
+    if (squared <= square(AMB_INSIDE_SHARE) * dot(span, span)) {
         shortest_way_out(axis, box, nearest);
         return true;
     }
     /* Working back from the segment keeps the rounding in a large box's rotation out of the answer. */
-    const vec offset = direction_to_world(&box->pose, outside);
-    nearest->point = sub(along(axis->from, axis->span, t), offset);
-    nearest->flat = count_nonzero(outside) == 1;
+    const vec offset = is_aligned ? outside : direction_to_world(&box->pose, outside);
+    nearest->point = sub(on_axis, offset);
+    nearest->flat = is_along_axis(outside);
     nearest->pierced = false;
     /* Most contacts are with a face that lies along the world's axes, and then no root is needed. */
-    if (count_nonzero(offset) == 1) {
-        nearest->distance = fabs(offset.x + offset.y + offset.z);
-        nearest->normal = make_vec(sign_of(offset.x), sign_of(offset.y), sign_of(offset.z));
+    if (is_aligned ? nearest->flat : is_along_axis(offset)) {
+        const double distance = nearest->distance = fabs(offset.x + offset.y + offset.z);
+        nearest->normal = make_vec(offset.x / distance, offset.y / distance, offset.z / distance);
     } else {
         nearest->distance = length(offset);
         nearest->normal = scale(offset, 1 / nearest->distance);
     }
     return true;
+}
+
+bool amb_nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, double reach,
+                        amb_nearest *nearest) {
+    return nearest_on_box(axis, box, false, reach, nearest);
+}
+
+bool amb_nearest_on_aligned_box(const amb_segment *axis, const amb_oriented_box *box, double reach,
+                                amb_nearest *nearest) {
+    return nearest_on_box(axis, box, true, reach, nearest);
 }
 
 bool amb_ray_to_box(const amb_segment *ray, const amb_oriented_box *box, double margin, amb_ray_hit *hit) {

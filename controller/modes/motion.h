@@ -115,6 +115,12 @@ typedef struct amb_plan {
     double jump_speed; /* of a jump straight up from the ground in this tick, or 0 */
 } amb_plan;
 
+/* By parts, as GCC clears a whole struct with a slow string instruction. */
+static inline void amb_clear_plan(amb_plan *plan) {
+    plan->carry = plan->steered = plan->passive = plan->regained = AMB_ZERO;
+    plan->jump_speed = 0;
+}
+
 /* The way that it really faces. `facing` is the way that it would, with room to turn. */
 static inline vec amb_heading(const amb_motion *motion) {
     return amb_turns(&motion->figure) ? motion->figure.facing : motion->facing;

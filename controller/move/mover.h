@@ -64,6 +64,7 @@ static inline bool amb_in_zone(const amb_mover *mover, const amb_contact *contac
 
 /* The rise over a level move, on the plane with this normal. */
 static inline double amb_rise(const amb_mover *mover, vec normal, vec move) {
+    if (same(normal, mover->probe.up)) return 0;
     vec tilt = flatten(normal, mover->probe.up);
     return dot(tilt, tilt) < square(AMB_POSE_ROUNDING)
                ? 0

@@ -150,9 +150,12 @@ static void note_stair(amb_mover *mover, const amb_trial *trial) {
     const amb_ground *from = &mover->ground, *to = &trial->ground;
     vec way = sub(to->tread, from->tread), moved = sub(trial->end, mover->centre);
     double climb = amb_along_up(mover, way);
-    double by_old = climb - amb_rise(mover, from->face, way), by_new = climb - amb_rise(mover, to->face, way);
+    const double least = least_stair_metres * mover->probe.tolerance.metre,
+                 by_old = climb - amb_rise(mover, from->face, way);
+    if (fabs(by_old) <= least && !from->on_edge && !to->on_edge) return;
+    const double by_new = climb - amb_rise(mover, to->face, way);
     double stair = by_old * by_new <= 0 ? 0 : fabs(by_old) < fabs(by_new) ? by_old : by_new;
-    bool is_stair = fabs(stair) > least_stair_metres * mover->probe.tolerance.metre;
+    bool is_stair = fabs(stair) > least;
     if (is_stair) mover->stair += stair;
     if (is_stair || from->on_edge || to->on_edge)
         mover->risen += amb_along_up(mover, moved) - amb_rise(mover, to->face, moved);

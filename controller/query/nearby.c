@@ -131,7 +131,9 @@ void amb_gather_box(amb_gather *gather, const amb_pose *pose, vec half_extents, 
     if (!is_sane_vec(reach) || !is_sane_vec(pose->origin)) return;
     amb_aabb bounds = {sub(pose->origin, reach), add(pose->origin, reach)};
     amb_solid *solid = add_solid(gather, AMB_BOX, bounds, margin, child);
-    if (solid) solid->shape.box = (amb_oriented_box){*pose, half_extents};
+    if (!solid) return;
+    solid->shape.box = (amb_oriented_box){*pose, half_extents};
+    solid->is_aligned = same_pose(pose, &(amb_pose){pose->origin, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
 }
 
 void amb_gather_capsule(amb_gather *gather, const amb_capsule *capsule, int32_t child) {

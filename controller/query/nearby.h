@@ -46,6 +46,7 @@ typedef struct amb_solid {
     amb_aabb bounds;
     amb_solid_kind kind;
     int32_t source, child;
+    bool is_aligned; /* for a box: its axes are the world's */
     double margin;
     union {
         amb_triangle triangle;

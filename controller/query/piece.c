@@ -123,7 +123,9 @@ static amb_capsule capsule_at(const amb_probe *probe, vec position) {
 static bool nearest_on_solid(const amb_probe *probe, const amb_segment *axis, const amb_solid *solid,
                              double reach, amb_nearest *nearest) {
     switch (solid->kind) {
-    case AMB_BOX: return amb_nearest_on_box(axis, &solid->shape.box, reach, nearest);
+    case AMB_BOX:
+        return solid->is_aligned ? amb_nearest_on_aligned_box(axis, &solid->shape.box, reach, nearest)
+                                 : amb_nearest_on_box(axis, &solid->shape.box, reach, nearest);
     case AMB_CAPSULE: amb_nearest_on_segment(axis, &solid->shape.core, nearest); return true;
     case AMB_FRUSTUM: return amb_nearest_on_frustum(axis, &solid->shape.frustum, reach, nearest);
     case AMB_PLANE: amb_nearest_on_plane(axis, solid->shape.plane, nearest); return true;

@@ -85,6 +85,7 @@ static void check_solid(const amb_nearest *nearest, const amb_segment *axis, con
 
 static void distance_to_a_box(void) {
     uint64_t seed = 4;
+    int aligned = 0;
     for (int round = 0; round < 1500; round++) {
         set_case("round %d", round);
         amb_oriented_box box = random_box(&seed, round);
@@ -97,10 +98,20 @@ static void distance_to_a_box(void) {
         if (CHECK(amb_nearest_on_box(&axis, &box, reach, &nearest)))
             check_solid(&nearest, &axis, &solid, expected);
         if (expected > 2 * clear) CHECK(!amb_nearest_on_box(&axis, &box, expected - clear, &nearest));
+        set_case("round %d, as aligned", round);
+        amb_nearest sooner;
+        if (box.pose.x.x == 1 && CHECK(amb_nearest_on_box(&axis, &box, reach, &nearest)) &&
+            CHECK(amb_nearest_on_aligned_box(&axis, &box, reach, &sooner))) {
+            CHECK_VEC(sooner.point, nearest.point, 0);
+            CHECK_VEC(sooner.normal, nearest.normal, 0);
+            CHECK(sooner.distance == nearest.distance && sooner.flat == nearest.flat);
+            aligned++;
+        }
         set_case("round %d, as a hull", round);
         if (CHECK(amb_nearest_on_hull(&axis, &hull, reach, &nearest)))
             check_solid(&nearest, &axis, &solid, expected);
     }
+    CHECK(aligned >= 750);
 }
 
 static void distance_to_a_hull(void) {
