@@ -1,4 +1,5 @@
 // Copies the true surfaces of Bullet's shapes out to the controller.
+#include "bullet_shim/accel/heightfield.hpp"
 #include "bullet_shim/body.hpp"
 #include "bullet_shim/compat/capsule_fit.hpp"
 #include "bullet_shim/convex.hpp"
@@ -65,10 +66,13 @@ void copy_leaf(Host &host, const Leaf &leaf, const amb_aabb &region, amb_gather 
         return amb_gather_plane(sink, {normal, dot(normal, leaf.pose.origin) + plane.getPlaneConstant()},
                                 leaf.child);
     }
-    default:
-        visit_triangles(leaf, region, [&](const vec *corners, double margin, amble_sub_shape id) {
+    default: {
+        const auto copy = [&](const vec *corners, double margin, amble_sub_shape id) {
             amb_gather_triangle(sink, corners, margin, id);
-        });
+        };
+        if (amb_world_def(host.world)->portable_broadphase) return visit_triangles(leaf, region, copy);
+        visit_triangles(leaf, region, copy, slack_in_bounds(shape));
+    }
     }
 }
 

@@ -104,11 +104,13 @@ template <class Visit> struct TriangleReader : btTriangleCallback {
 };
 
 // Gives the corners in the world, the margin and the sub-shape of a concave leaf's triangles near a region.
-template <class Visit> void visit_triangles(const Leaf &leaf, const amb_aabb &region, Visit visit) {
+template <class Visit>
+void visit_triangles(const Leaf &leaf, const amb_aabb &region, Visit visit,
+                     const btVector3 &slack = {0, 0, 0}) {
     TriangleReader<Visit> reader(leaf, visit);
     btVector3 low, high;
     local_bounds(leaf.pose, region, reader.margin, low, high);
-    static_cast<const btConcaveShape &>(leaf.shape).processAllTriangles(&reader, low, high);
+    static_cast<const btConcaveShape &>(leaf.shape).processAllTriangles(&reader, low + slack, high - slack);
 }
 
 // Whether the controller gets a copy of this shape, rather than asking Bullet about it.

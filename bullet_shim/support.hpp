@@ -126,6 +126,11 @@ inline bool equal(const btVector3 &a, const btVector3 &b) {
     return a.x() == b.x() && a.y() == b.y() && a.z() == b.z();
 }
 
+// Compares the tables of virtual functions, since Bullet is often built without run-time types.
+template <class Base> bool is_same_class(const Base &a, const Base &b) {
+    return memcmp(static_cast<const void *>(&a), static_cast<const void *>(&b), sizeof(void *)) == 0;
+}
+
 inline bool is_ghost(const btCollisionObject &object) {
     return object.getInternalType() == btCollisionObject::CO_GHOST_OBJECT;
 }

@@ -88,11 +88,10 @@ void Accel::attach(bool enable) {
 }
 
 btDbvtBroadphase *Accel::tree_of(btCollisionWorld &bullet) {
-    // Compares the tables of virtual functions, since Bullet is often built without run-time types.
     btNullPairCache no_pairs;
     const btDbvtBroadphase model(&no_pairs);
-    const void *own = bullet.getBroadphase();
-    const bool is_one = own && memcmp(own, static_cast<const void *>(&model), sizeof(void *)) == 0;
+    const btBroadphaseInterface *own = bullet.getBroadphase();
+    const bool is_one = own && is_same_class<btBroadphaseInterface>(*own, model);
     return is_one ? static_cast<btDbvtBroadphase *>(bullet.getBroadphase()) : nullptr;
 }
 
@@ -166,8 +165,12 @@ void Accel::update_activation(btCollisionObject &object, const PerBody &body,
 void Accel::balance_tree(const btCollisionObject &object) {
     if (!enabled || !has_tree()) return;
     btDbvtNode *node = static_cast<const btDbvtProxy *>(object.getBroadphaseHandle())->leaf;
-    if (depth_of(node) <= deepest_leaf) return;
-    for (; node->parent && node->parent->parent; node = node->parent) try_rotation(*node);
+    if (depth_of(node) > deepest_leaf) tighten_above(*node);
+}
+
+void Accel::tighten_above(btDbvtNode &leaf) {
+    for (btDbvtNode *node = &leaf; node->parent && node->parent->parent; node = node->parent)
+        try_rotation(*node);
 }
 
 void Accel::scatter_new_manifolds() {

@@ -71,11 +71,9 @@ class SharedAlgorithm final : public btCollisionAlgorithm {
         m_dispatcher->freeCollisionAlgorithm(inner);
     }
 
-    // Compares the tables of virtual functions, since Bullet is often built without run-time types.
     static SharedAlgorithm *in(const btBroadphasePair &pair) {
         const SharedAlgorithm model(nullptr, {}, nullptr, source);
-        const void *own = pair.m_algorithm;
-        const bool is_one = memcmp(own, static_cast<const void *>(&model), sizeof(void *)) == 0;
+        const bool is_one = is_same_class<btCollisionAlgorithm>(*pair.m_algorithm, model);
         return is_one ? static_cast<SharedAlgorithm *>(pair.m_algorithm) : nullptr;
     }
 

@@ -1,8 +1,10 @@
 // The same scene with and without `portable_broadphase`, which turns off bullet_shim/accel.
+#include "bullet_shim/accel/heightfield.hpp"
 #include "tests/support/host.hpp"
 
 #include <BulletCollision/CollisionDispatch/btGhostObject.h>
 
+#include <set>
 #include <vector>
 
 namespace {
@@ -109,9 +111,61 @@ void a_crowd_gives_the_same_bits_with_a_portable_broadphase() {
     }
 }
 
+struct Triangles : btTriangleCallback {
+    Triangles(const btConcaveShape &shape, const btVector3 &low, const btVector3 &high,
+              const btVector3 &slack)
+        : low(low), high(high) {
+        shape.processAllTriangles(this, low + slack, high - slack);
+    }
+    void processTriangle(btVector3 *corners, int part, int index) override {
+        given++;
+        if (TestTriangleAgainstAabb2(corners, low, high)) within.emplace(part, index);
+    }
+    btVector3 low, high;
+    int given = 0;
+    std::multiset<std::pair<int, int>> within;
+};
+
+void narrowed_bounds_get_the_same_triangles_of_a_heightfield() {
+    constexpr int side = 33;
+    uint64_t seed = 9;
+    std::vector<btScalar> heights(size_t(side) * side);
+    for (btScalar &height : heights) height = btScalar(random_in(&seed, -1, 1));
+    const auto vector_in = [&](double low, double high) {
+        btVector3 made(0, 0, 0);
+        for (int axis = 0; axis < 3; axis++) made[axis] = btScalar(random_in(&seed, low, high));
+        return made;
+    };
+    const void *data = heights.data();
+    int given = 0, given_narrowed = 0, within = 0;
+    for (int round = 0; round < 3000; round++) {
+        set_case("round %d", round);
+        const int up = round % 3;
+        btHeightfieldTerrainShape field(side, side - round % 2, data, 1, -1, 1, up, PHY_FLOAT, false);
+        field.setLocalScaling(vector_in(0.2, round % 5 ? 1 : 20));
+        btVector3 low = vector_in(-18, 17) * field.getLocalScaling();
+        low[up] = btScalar(random_in(&seed, -2, 1));
+        const btVector3 high = low + vector_in(0, 3);
+        const Triangles whole(field, low, high, {0, 0, 0}),
+            narrowed(field, low, high, amble::slack_in_bounds(field));
+        CHECK(narrowed.within == whole.within);
+        given += whole.given;
+        given_narrowed += narrowed.given;
+        within += int(whole.within.size());
+    }
+    CHECK(within > 10000 && given_narrowed < 0.8 * given);
+
+    // A host's own class may not round as Bullet's does.
+    struct Own : btHeightfieldTerrainShape {
+        using btHeightfieldTerrainShape::btHeightfieldTerrainShape;
+    };
+    CHECK(amble::slack_in_bounds(Own(side, side, data, 1, -1, 1, 2, PHY_FLOAT, false)).isZero());
+}
+
 } // namespace
 
 extern "C" const test_case accel_tests[] = {
     ONCE(a_crowd_gives_the_same_bits_with_a_portable_broadphase),
+    ONCE(narrowed_bounds_get_the_same_triangles_of_a_heightfield),
     END_OF_TESTS,
 };
