@@ -118,7 +118,7 @@ void Body::transfer_from(Body &old, amb_body_def &def) {
 
 void Body::destroy() {
     host.accel.set_reads_pairs(accel, false);
-    if (host.is_guest() || cold.transferred) return cold.free_storage(host.world);
+    if (host.is_guest() || cold.transferred) return cold.free_storage(host);
     suppress_nothing();
     if (!borrowed || !cold.original.in_world || cold.original.rejoined) enable(false);
     if (borrowed) {
@@ -128,7 +128,7 @@ void Body::destroy() {
             join_world(cold.original.group, cold.original.mask);
         if (object.getBroadphaseHandle()) host.bullet.updateSingleAabb(&object);
     }
-    cold.free_storage(host.world);
+    cold.free_storage(host);
 }
 
 void Body::leave_world() {

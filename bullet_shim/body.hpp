@@ -39,7 +39,7 @@ class Body {
     struct Cold {
         explicit Cold(amble_world *world) : neighbourhood(world) {}
         virtual ~Cold() = default;
-        virtual void free_storage(amble_world *world) = 0; // the body's too
+        virtual void free_storage(Host &owner) = 0; // the body's too
 
         Neighbourhood neighbourhood;
         Capsule own_capsule;
@@ -152,7 +152,7 @@ class Body {
     bool keeps_shape = false, no_clip = false;
 };
 
-// A body, its object and its cold part, in one allocation. For the host's object, `Object` is a reference.
+// A body with its object, and apart from them its cold part. For the host's object, `Object` is a reference.
 template <class Wrapper, class Object, class... Borrowed>
 Body *allocate_body(Host &host, amb_body_def &def, Borrowed &...borrowed) {
     struct Hot {
@@ -161,16 +161,28 @@ Body *allocate_body(Host &host, amb_body_def &def, Borrowed &...borrowed) {
         Object object;
         Wrapper body;
     };
+    static constexpr int kind = 2 * std::is_same_v<Wrapper, Body> + std::is_reference_v<Object>;
     struct Storage final : Wrapper::Cold {
-        explicit Storage(Host &host, Borrowed &...own)
-            : Wrapper::Cold(host.world), hot(host, *this, own...) {}
-        void free_storage(amble_world *world) override { unmake(world, this); }
-        Hot hot;
-    } *storage = make<Storage>(host.world, host, borrowed...);
-    if (!storage) return nullptr;
-    def.memory = &storage->hot;
-    def.memory_size = sizeof storage->hot;
-    return &storage->hot.body;
+        Storage(amble_world *world, void *hot) : Wrapper::Cold(world), hot(hot) {}
+        void free_storage(Host &owner) override {
+            static_cast<Hot *>(hot)->~Hot();
+            amb_bin_return(&owner.body_bins[kind].hot, hot, sizeof(Hot));
+            this->~Storage();
+            amb_bin_return(&owner.body_bins[kind].cold, this, sizeof(Storage));
+        }
+        void *hot;
+    };
+    Host::BodyBins &bins = host.body_bins[kind];
+    bins.hot.slabs.memory = bins.cold.slabs.memory = amb_world_memory(host.world);
+    void *hot = amb_bin_take(&bins.hot, sizeof(Hot));
+    void *cold = hot ? amb_bin_take(&bins.cold, sizeof(Storage)) : nullptr;
+    if (!cold) {
+        amb_bin_return(&bins.hot, hot, sizeof(Hot));
+        return nullptr;
+    }
+    def.memory = hot;
+    def.memory_size = sizeof(Hot);
+    return &(::new (hot) Hot(host, *::new (cold) Storage(host.world, hot), borrowed...))->body;
 }
 
 // Wraps the host's own body, or, if that is null, makes one. Needs BulletDynamics.

@@ -26,8 +26,8 @@ bool Body::ignores(const btCollisionObject &other) const {
 }
 
 bool Body::meets(const btCollisionObject &other) const {
-    btBroadphaseProxy absent(written_origin, written_origin, &object, cold.group, cold.mask);
-    btBroadphaseProxy *own = object.getBroadphaseHandle() ? object.getBroadphaseHandle() : &absent;
+    btBroadphaseProxy absent, *own = object.getBroadphaseHandle();
+    if (!own) own = &(absent = {written_origin, written_origin, &object, cold.group, cold.mask});
     auto *theirs = const_cast<btBroadphaseProxy *>(other.getBroadphaseHandle());
     if (!theirs || !would_pair(host.bullet.getPairCache(), own, theirs) || ignores(other)) return false;
     // Another world's character suppresses contacts with this one for reasons of its own.

@@ -189,6 +189,14 @@ Host::Host(amble_world *world, btCollisionWorld &bullet)
       search(bullet), platforms{world, this, sample_platform, platform_bounds, {}, {}, {}, false, false},
       hulls(world, bullet) {}
 
+Host::~Host() {
+    amb_platforms_free(&platforms);
+    for (BodyBins &bins : body_bins) {
+        amb_slabs_free(&bins.hot.slabs);
+        amb_slabs_free(&bins.cold.slabs);
+    }
+}
+
 void Host::attach() {
     amb_backend table = backend_table();
     if (!is_guest()) accel.attach(!amb_world_def(world)->portable_broadphase);

@@ -7,6 +7,7 @@
 #include "bullet_shim/body_table.hpp"
 #include "bullet_shim/change_tracker.hpp"
 #include "bullet_shim/hulls.hpp"
+#include "controller/pool.h"
 #include "controller/world/platforms.h"
 
 #include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
@@ -18,7 +19,7 @@ class Body;
 class Host {
   public:
     Host(amble_world *world, btCollisionWorld &bullet);
-    virtual ~Host() { amb_platforms_free(&platforms); }
+    virtual ~Host();
 
     // Becomes the world's backend.
     void attach();
@@ -70,9 +71,13 @@ class Host {
     Accel accel;
     GuestSearch search;
     amb_platforms platforms;
-    Hulls hulls;
     int scanned_for_platforms = 0, scanned_for_hulls = 0; // how many of the world's objects
     int own_constraints = 0; // of the world's constraints, those that are not the host's
+    // Most ticks touch nothing from here on.
+    Hulls hulls;
+    struct BodyBins {
+        amb_bin hot, cold;
+    } body_bins[4] = {}; // for each kind: rigid or not, and borrowed or not
 };
 
 // Fills `manifolds` with those between two objects in the world.

@@ -19,6 +19,7 @@ class MeshChecksum {
     bool cover(const btCollisionObject &object, const amb_aabb &region);
     // The shapes must still be alive.
     bool has_changed() const;
+    amb_memory_span memory() const { return amb_span_over(visits.begin(), visits.end()); }
 
   private:
     struct Mesh {

@@ -18,6 +18,7 @@ class Neighbourhood {
     void remember(const Host &host, const amb_aabb &region);
     void report_changes(Host &host);
     bool reaches(const btCollisionObject &object) const;
+    amb_memory_span mesh_memory() const { return meshes.memory(); }
 
   private:
     bool has_changed(Host &host) const;

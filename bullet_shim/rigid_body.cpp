@@ -50,6 +50,7 @@ struct Properties {
 // Refuses Bullet's contacts with all but loose bodies and sensors, before any narrowphase work is done.
 struct OwnBody : btRigidBody {
     OwnBody() : btRigidBody(0, nullptr, nullptr) {
+        m_objectsWithoutCollisionCheck.initializeFromBuffer(static_cast<void *>(first_ignored), 0, 1);
         setIgnoreCollisionCheck(this, true); // or the override is never asked
     }
 
@@ -61,6 +62,7 @@ struct OwnBody : btRigidBody {
     }
 
     const Body *owner = nullptr;
+    const btCollisionObject *first_ignored[1] = {}; // saves a cache miss whenever the list is read
 };
 
 class RigidBody : public Body {

@@ -313,8 +313,10 @@ void amb_world_visit_bodies(amble_world *world, const amb_aabb *bounds, amb_body
 /* The world's allocator, counted in its stats. */
 amb_memory *amb_world_memory(amble_world *world);
 
-/* Starts to bring memory into the cache. */
-void amb_prefetch(const void *memory, size_t size);
+/* For a world of one character, to prefetch: lists the memory that a tick mostly touches, and returns how
+ * many spans that took. */
+enum { AMB_TICK_SPANS = 12 };
+size_t amb_list_tick_memory(const amble_world *world, amb_memory_span spans[AMB_TICK_SPANS]);
 
 /* Whether a query is being answered, which must leave nothing behind that a tick could tell. */
 bool amb_world_is_answering(const amble_world *world);

@@ -123,7 +123,7 @@ static amble_result add_character(amble_world *world, const amble_character_def 
     const size_t event_limit = amb_event_limit(world, world->crowd.count + 1);
     bool reserved =
         amb_reserve_slot(&world->crowd) && amb_reserve_events(&world->events, memory, event_limit);
-    amb_character *character = reserved ? amb_allocate(memory, sizeof *character) : NULL;
+    amb_character *character = reserved ? amb_bin_take(&world->characters, sizeof *character) : NULL;
     if (!character) return amb_no_memory();
     *character = (amb_character){.environment = &world->environment,
                                  .enabled = true,
@@ -133,7 +133,7 @@ static amble_result add_character(amble_world *world, const amble_character_def 
     if (old) character->config.lent = old->config.lent;
     amble_result result = embody(world, character, def, old && def->body ? old->body : NULL);
     if (result.code != AMBLE_OK) {
-        amb_release(memory, character, sizeof *character);
+        amb_bin_return(&world->characters, character, sizeof *character);
         return result;
     }
     amb_enrol(&world->crowd, character);

@@ -38,6 +38,7 @@ amble_result amb_world_create(const amble_world_def *def, amble_world **world) {
     amble_world *made = amb_allocate(&memory, sizeof *made);
     if (!made) return amb_no_memory();
     *made = (amble_world){.def = whole,
+                          .characters.slabs.memory = &made->environment.memory,
                           .crowd = {.environment = &made->environment,
                                     .parallel_for = whole.parallel_for,
                                     .parallel_user = whole.parallel_user}};
@@ -45,7 +46,7 @@ amble_result amb_world_create(const amble_world_def *def, amble_world **world) {
         (amb_environment){.tolerance = amb_tolerances_for(whole.units_per_metre),
                           .kernels = whole.portable_kernels ? amb_portable_kernels() : amb_fastest_kernels(),
                           .memory = memory,
-                          .pool = {.memory = &made->environment.memory},
+                          .pool.slabs.memory = &made->environment.memory,
                           .seconds = usual_tick_seconds,
                           .gather_characters = amb_gather_from_crowd,
                           .find_bearer = amb_find_bearer,

@@ -6,6 +6,7 @@
 #include "controller/character/base.h"
 #include "controller/character/body.h"
 #include "controller/character/conclude.h"
+#include "controller/character/dispatch.h"
 #include "controller/character/gather.h"
 #include "controller/character/placement.h"
 #include "controller/character/push.h"
@@ -50,12 +51,15 @@ static void ask_filter_again(const amb_crowd *crowd) {
     }
 }
 
-static void plan_turn(const crowd_pass *pass, size_t index) {
-    amb_character *character = pass->crowd->turns.items[index].character;
+static void plan_turn(const crowd_pass *pass, size_t index, size_t end) {
+    const amb_crowd *crowd = pass->crowd;
+    amb_character *character = crowd->turns.items[index].character;
     amb_begin_tick(character, pass->seconds);
     amb_follow_base(character);
+    amb_prefetch_settings(&crowd->turns.items[index], &crowd->turns.items[end]);
     amb_decide_velocity(character);
-    amb_turn *turn = &pass->crowd->turns.items[index];
+    amb_turn *turn = &crowd->turns.items[index];
+    amb_prefetch_motion(turn, &crowd->turns.items[end]);
     turn->progress = amb_needs_gather(character) ? AMB_PLANNED : AMB_GATHERED;
     turn->reach = amb_reach_of(turn);
 }
@@ -64,12 +68,15 @@ static void plan_some(void *job, size_t begin, size_t end) {
     const crowd_pass *pass = job;
     amb_turn *turns = pass->crowd->turns.items;
     for (size_t i = begin; i < end; i++) {
-        amb_prefetch_to_plan(&turns[i], &turns[end]);
+        amb_prefetch_body(&turns[i], &turns[end]);
         amb_read_body(turns[i].character, pass->stepped);
         amb_follow_gravity(turns[i].character);
         if (amb_try_rest(&turns[i])) continue;
         turns[i].progress = AMB_BODY_READ;
-        if (!amb_plan_needs_backend(turns[i].character)) plan_turn(pass, i);
+        if (amb_plan_needs_backend(turns[i].character))
+            amb_prefetch_to_read(&turns[i], &turns[end]);
+        else
+            plan_turn(pass, i, end);
     }
 }
 
@@ -79,7 +86,7 @@ static void plan_all(crowd_pass *pass) {
     for (size_t i = 0; i < crowd->turns.count; i++) {
         if (crowd->turns.items[i].progress != AMB_BODY_READ) continue;
         amb_prefetch_to_gather(&crowd->turns.items[i], crowd->turns.items + crowd->turns.count);
-        plan_turn(pass, i);
+        plan_turn(pass, i, crowd->turns.count);
     }
 }
 
@@ -118,23 +125,33 @@ static void finish_early(amb_turn *turn) {
     if (amb_try_write_body(character)) note_committed(turn);
 }
 
+/* The stages of amb_try_move_and_sense, with prefetches between them. A move that needs the backend, or more
+ * than was gathered, is left to the stepping thread. */
+static void try_move_turn(amb_crowd *crowd, amb_turn *turn, const amb_turn *end) {
+    const amb_character *character = turn->character;
+    const amb_nearby *nearby = &character->cache.nearby;
+    amb_outcome outcome;
+    amb_prefetch_cache(turn, end);
+    if (!nearby->valid || nearby->has_queried || amb_may_use_lent_shape(character)) return;
+    amb_begin_mover(character, nearby, &outcome.mover);
+    amb_prefetch_geometry(turn, end);
+    amb_move(character, &outcome);
+    amb_prefetch_motion(turn, end);
+    amb_sense(character, &outcome);
+    if (character->stack) amb_sense_for_modes(character, &outcome);
+    if (outcome.mover.probe.out_of_region) return;
+    amb_prefetch_settings(turn, end);
+    conclude_turn(crowd, turn, &outcome);
+    turn->progress = AMB_MOVED;
+    amb_prefetch_body(turn, end);
+    finish_early(turn);
+}
+
 static void move_some(void *job, size_t begin, size_t end) {
     amb_crowd *crowd = ((const crowd_pass *)job)->crowd;
     amb_turn *turns = crowd->turns.items;
-    for (amb_turn *turn = turns + begin; turn < turns + end; turn++) {
-        if (turn->progress == AMB_RESTING) continue;
-        const amb_nearby *nearby = &turn->character->cache.nearby;
-        amb_outcome outcome;
-        amb_prefetch_geometry(turn, &turns[end]);
-        if (!nearby->valid || nearby->has_queried || amb_may_use_lent_shape(turn->character) ||
-            !amb_try_move_and_sense(turn->character, nearby, &outcome))
-            continue;
-        amb_prefetch_to_move(turn, &turns[end]);
-        conclude_turn(crowd, turn, &outcome);
-        turn->progress = AMB_MOVED;
-        amb_prefetch_motion(turn, &turns[end]);
-        finish_early(turn);
-    }
+    for (amb_turn *turn = turns + begin; turn < turns + end; turn++)
+        if (turn->progress != AMB_RESTING) try_move_turn(crowd, turn, turns + end);
 }
 
 static void move_turn(amb_crowd *crowd, size_t index) {
@@ -161,12 +178,14 @@ static void move_all(crowd_pass *pass, bool stacks) {
 }
 
 static void commit_all(const amb_crowd *crowd) {
-    for (amb_turn *turn = crowd->turns.items; turn < crowd->turns.items + crowd->turns.count; turn++) {
+    const amb_turn *end = crowd->turns.items + crowd->turns.count;
+    for (amb_turn *turn = crowd->turns.items; turn < end; turn++) {
         AMB_ASSERT(turn->progress == AMB_RESTING || turn->progress >= AMB_MOVED);
         if (turn->progress != AMB_MOVED || turn->character->destroy_pending) continue;
-        amb_prefetch_to_commit(turn, crowd->turns.items + crowd->turns.count);
+        amb_prefetch_to_push(turn, end);
         if (turn->struck) amb_pass_on_strike(crowd, turn);
         amb_push(turn->character);
+        amb_prefetch_to_write(turn, end);
         amb_write_body(turn->character);
         note_committed(turn);
     }

@@ -3,6 +3,7 @@
 #include "controller/character/report.h"
 #include "controller/character/tick.h"
 #include "controller/crowd/island.h"
+#include "controller/crowd/prefetch.h"
 #include "controller/crowd/search.h"
 
 enum { events_per_character = 16 };
@@ -25,6 +26,14 @@ void amb_world_changed(amble_world *world, const amb_aabb *bounds) {
 void amb_world_visit_bodies(amble_world *world, const amb_aabb *bounds, amb_body_visit *visit,
                             void *context) {
     amb_visit_bodies(&world->crowd, bounds, visit, context);
+}
+
+size_t amb_list_tick_memory(const amble_world *world, amb_memory_span spans[AMB_TICK_SPANS]) {
+    const amb_environment *environment = &world->environment;
+    spans[0] = amb_span_over(&world->def, &environment->pool);
+    spans[1] = amb_span_over(&environment->ticks, &environment->scratch);
+    spans[2] = amb_span_over(&world->crowd, world + 1);
+    return 3 + amb_list_turn_memory(&world->crowd, spans + 3);
 }
 
 void amb_begin_backend(amble_world *world, double seconds) {
@@ -105,7 +114,7 @@ void amb_free_character(amble_world *world, amb_character *character) {
     amb_pool_return(&environment->pool, character->tick.separations);
     AMB_FREE(&environment->memory, character->config.ignored);
     if (character->stack) amb_release(&environment->memory, character->stack, sizeof *character->stack);
-    amb_release(&environment->memory, character, sizeof *character);
+    amb_bin_return(&world->characters, character, sizeof *character);
 }
 
 void amb_free_world(amble_world *world) {
@@ -115,7 +124,8 @@ void amb_free_world(amble_world *world) {
         if (crowd->slots.items[slot].character) amb_free_character(world, crowd->slots.items[slot].character);
     if (environment->backend.destroy) environment->backend.destroy(environment->engine);
     amb_nearby_free(&environment->scratch, environment);
-    amb_pool_free(&environment->pool);
+    amb_slabs_free(&environment->pool.slabs);
+    amb_slabs_free(&world->characters.slabs);
     amb_memory memory = environment->memory;
     AMB_FREE(&memory, environment->surfaces);
     AMB_FREE(&memory, crowd->slots);

@@ -8,6 +8,7 @@
 struct amble_world {
     amble_world_def def;
     amb_environment environment;
+    amb_bin characters;
     amb_crowd crowd;
     amb_event_queue events;
     bool busy;      /* within a tick or query, so any call comes from a callback */

@@ -66,6 +66,23 @@ static void a_steady_tick_allocates_nothing(amble_mode mode) {
     close_fixture(&p.f);
 }
 
+static void characters_that_come_and_go_take_no_more_memory(amble_mode mode) {
+    enum { count = 50, rounds = 6 };
+    fixture f = open_fixture(60, NULL);
+    add_floor(&f);
+    uint64_t settled = 0;
+    for (int round = 0; round < rounds; round++) {
+        actor crowd[count];
+        for (int i = 0; i < count; i++) crowd[i] = spawn(f.world, mode, xyz(i - 25, 0, 0), NULL);
+        run_tick(&f);
+        for (int i = 0; i < count; i++) CHECK_VEC(feet_of(crowd[i]), xyz(i - 25, 0, 0), TOUCH);
+        for (int i = 0; i < count; i++) CHECK_OK(amble_character_destroy(f.world, crowd[i * 7 % count].id));
+        if (round == 1) settled = stats_of(f.world).bytes;
+    }
+    CHECK_EQUAL(stats_of(f.world).bytes, settled);
+    close_fixture(&f);
+}
+
 static bool meet_all(void *user, amble_character_id character, amble_object object) {
     (void)user;
     (void)character;
@@ -160,6 +177,7 @@ static void half_an_allocator_is_refused(void) {
 const test_case memory_tests[] = {
     IN_BOTH_MODES(all_that_is_taken_is_given_back),
     IN_BOTH_MODES(a_steady_tick_allocates_nothing),
+    IN_BOTH_MODES(characters_that_come_and_go_take_no_more_memory),
     IN_BOTH_MODES(a_very_fine_mesh_allocates_nothing_either),
     IN_BOTH_MODES(any_one_allocation_may_fail),
     IN_BOTH_MODES(without_memory_a_character_waits_and_does_not_fall_through),
