@@ -1,34 +1,60 @@
 #include "bullet_shim/accel/guest_search.hpp"
 #include "bullet_shim/accel/accel.hpp"
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 namespace amble {
+namespace {
+
+constexpr unsigned ticks_between_tightenings = 8;
+
+// With no branch.
+unsigned volumes_meet(const btDbvtVolume &a, const btDbvtVolume &b) {
+#if defined(__SSE2__) && !defined(BT_USE_DOUBLE_PRECISION)
+    // Bullet leaves the fourth part of a node's corner unset.
+    const auto load = [](const btVector3 &corner) {
+        return _mm_and_ps(_mm_loadu_ps(corner), _mm_castsi128_ps(_mm_setr_epi32(-1, -1, -1, 0)));
+    };
+    return _mm_movemask_ps(_mm_or_ps(_mm_cmpnle_ps(load(a.Mins()), load(b.Maxs())),
+                                     _mm_cmpnle_ps(load(b.Mins()), load(a.Maxs())))) == 0;
+#else
+    unsigned meets = 1;
+    for (int axis = 0; axis < 3; axis++)
+        meets &= unsigned(a.Mins()[axis] <= b.Maxs()[axis]) & unsigned(b.Mins()[axis] <= a.Maxs()[axis]);
+    return meets;
+#endif
+}
+
+} // namespace
 
 void GuestSearch::attach() { tree = Accel::tree_of(bullet); }
 
 // Breadth first, and with no branch on a node's bounds, so that the cache misses of a level overlap.
 bool GuestSearch::search(const btDbvtVolume &volume) {
     constexpr unsigned widest = 128;
-    const btDbvtNode *queue[widest], *leaves[most_found];
-    unsigned head = 0, tail = 0, leaf_count = 0;
+    const btDbvtVolume sought = volume;
+    const btDbvtNode *queue[widest];
+    unsigned head = 0, tail = 0;
+    const auto offer = [&](const btDbvtNode *node) {
+        queue[tail % widest] = node;
+        tail += volumes_meet(node->volume, sought);
+    };
     for (const btDbvt &set : tree->m_sets)
-        if (set.m_root) queue[tail++] = set.m_root;
-    while (head != tail) {
-        if (tail - head == widest || leaf_count == most_found) return false;
+        if (set.m_root) offer(set.m_root);
+    for (count = 0; head != tail;) {
+        if (tail - head == widest) return false;
         const btDbvtNode &node = *queue[head++ % widest];
-        unsigned meets = 1;
-        for (int axis = 0; axis < 3; axis++)
-            meets &= unsigned(node.volume.Mins()[axis] <= volume.Maxs()[axis]) &
-                     unsigned(node.volume.Maxs()[axis] >= volume.Mins()[axis]);
-        // Both lists are always written to, and grow only if the node belongs there.
-        queue[tail % widest] = node.childs[0];
-        queue[(tail + 1) % widest] = node.childs[1];
-        leaves[leaf_count] = &node;
-        const unsigned is_leaf = node.isleaf();
-        tail += 2 * (meets & ~is_leaf);
-        leaf_count += meets & is_leaf;
+        if (node.isinternal()) {
+            offer(node.childs[0]);
+            offer(node.childs[1]);
+        } else if (count < most_found) {
+            found[count++] = static_cast<btDbvtProxy *>(node.data);
+        } else {
+            return false;
+        }
     }
-    for (count = 0; count < leaf_count; count++)
-        found[count] = static_cast<btDbvtProxy *>(leaves[count]->data);
     region = volume;
     known_census = census();
     return true;
@@ -40,6 +66,9 @@ void GuestSearch::update_bounds(btCollisionObject &object) {
     if (!has_results || known_census != census() || tree->m_deferedcollide ||
         own->stage == btDbvtBroadphase::STAGECOUNT)
         return bullet.updateSingleAabb(&object);
+    // Objects that came row by row leave the tree deep, and a floor swells every node above it.
+    if (count > 0 && ++ticks % ticks_between_tightenings == 0)
+        Accel::tighten_above(*found[ticks / ticks_between_tightenings % count]->leaf);
     const btDbvtVolume before = own->leaf->volume;
     tree->m_deferedcollide = true;
     bullet.updateSingleAabb(&object);

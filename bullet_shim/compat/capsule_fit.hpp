@@ -2,8 +2,6 @@
 #ifndef AMBLE_COMPAT_CAPSULE_FIT_HPP
 #define AMBLE_COMPAT_CAPSULE_FIT_HPP
 
-#include "amble/maths.h"
-
 #include <BulletCollision/CollisionShapes/btCapsuleShape.h>
 
 #include <cmath>
@@ -55,10 +53,10 @@ inline CapsuleFit fit_capsule(const btConvexShape &shape, const btMatrix3x3 &bas
 // kerbs that Bullet's class crosses at 1 to 8 m/s.
 constexpr double deepest_sink_metres = 0.04, highest_roll_metres = 0.15;
 
-// The highest kerb that Bullet's class crosses. `slope` is its limit, in radians.
-inline double highest_kerb(const CapsuleFit &fit, double step_height, double slope, double sink,
+// The highest kerb that Bullet's class crosses. `slope_sine` is of its limit.
+inline double highest_kerb(const CapsuleFit &fit, double step_height, double slope_sine, double sink,
                            double metre) {
-    const double roll = fit.foot_radius * amble_sin(slope) * SIMDSQRT12;
+    const double roll = fit.foot_radius * slope_sine * SIMDSQRT12;
     const double with_step = step_height + btMin(roll, highest_roll_metres * metre);
     return btClamped(sink, 0.0, deepest_sink_metres * metre) + btMax(with_step, roll);
 }

@@ -182,7 +182,7 @@ class GhostWalker {
         launches = true;
     }
 
-    amble_result read_settings(amble_settings &whole) const {
+    amble_result read_settings(amble_settings &whole) {
         const double steepest = 89, thinning = detail::thinning_metres * metre;
         AMB_REQUIRE(self.m_maxSlopeRadians >= 0, "amble: the slope must be 0 or more");
         whole = defaults;
@@ -201,9 +201,10 @@ class GhostWalker {
             whole.turn_with_platform = false;
         }
         whole.slope_limit = btMin(steepest, double(btDegrees(self.m_maxSlopeRadians)));
-        whole.step_height =
-            detail::highest_kerb(fit, self.m_stepHeight, btRadians(btScalar(whole.slope_limit)),
-                                 host->getDispatchInfo().m_allowedCcdPenetration, metre);
+        if (const btScalar radians = btRadians(btScalar(whole.slope_limit)); radians != slope.radians)
+            slope = {radians, amble_sin(radians), btScalar(amble_cos(radians))};
+        whole.step_height = detail::highest_kerb(fit, self.m_stepHeight, slope.sine,
+                                                 host->getDispatchInfo().m_allowedCcdPenetration, metre);
         // In this order, btMin passes a NaN on to be refused.
         whole.terminal_speed = btMin(AMBLE_UNLIMITED, double(btFabs(self.m_fallSpeed)));
         whole.keep_static_contacts = true;
@@ -232,6 +233,7 @@ class GhostWalker {
         centre = origin();
         origin() = start;
         if (result.code == AMBLE_OK) read_state();
+        if (result.code == AMBLE_OK) footprint.note(world);
         if (origin() != centre) bullet.updateSingleAabb(&ghost());
         return result;
     }
@@ -246,7 +248,8 @@ class GhostWalker {
         amble_world_def world_def = amble_default_world_def();
         world_def.units_per_metre = metre = units();
         world_def.event_capacity = 0;
-        world_def.allocator = footprint.allocator();
+        world_def.allocator = {[](void *, size_t size) { return btAlignedAlloc(size, 16); },
+                               [](void *, void *memory, size_t) { btAlignedFree(memory); }, nullptr};
         defaults = amble_default_settings(metre);
         lent = {};
         aside.setZero();
@@ -345,17 +348,17 @@ class GhostWalker {
     }
 
     // The face that Amble walks along. On a step's edge that is the tread, whatever the contact's normal.
-    btVector3 walked_face(const amble_ground &under, btScalar slope_cosine) const {
-        const auto is_walkable = [&](amble_vec3 normal) { return to_bullet(normal).dot(up) >= slope_cosine; };
+    btVector3 walked_face(const amble_ground &under) const {
+        const auto is_walkable = [&](amble_vec3 normal) { return to_bullet(normal).dot(up) >= slope.cosine; };
         if (is_walkable(under.normal) && is_walkable(under.near_normal)) return to_bullet(under.normal);
         return is_walkable(under.far_normal) ? to_bullet(under.far_normal) : up;
     }
 
-    bool touches_ceiling(const amble_state &now, btScalar slope_cosine) const {
+    bool touches_ceiling(const amble_state &now) const {
         for (uint32_t i = 0; i < now.contact_count; i++) {
             AMBLE_SIZED(amble_contact, contact);
             amble_character_get_contact(world, id, i, &contact);
-            if (to_bullet(contact.normal).dot(up) <= -slope_cosine) return true;
+            if (to_bullet(contact.normal).dot(up) <= -slope.cosine) return true;
         }
         return false;
     }
@@ -363,16 +366,14 @@ class GhostWalker {
     void read_state() {
         AMBLE_SIZED(amble_state, now);
         amble_character_get_state(world, id, &now);
-        const btScalar slope_cosine = btScalar(amble_cos(btRadians(btScalar(applied.slope_limit))));
         const bool touches_floor = now.ground.found && now.ground.distance <= AMB_TOUCH_METRES * metre &&
-                                   to_bullet(now.ground.normal).dot(up) >= slope_cosine;
+                                   to_bullet(now.ground.normal).dot(up) >= slope.cosine;
         grounded = flying ? touches_floor : now.ground.state == AMBLE_WALKABLE;
         ground = grounded ? now.ground.object : 0;
-        slope_normal = grounded && !flying ? walked_face(now.ground, slope_cosine) : btVector3(0, 0, 0);
+        slope_normal = grounded && !flying ? walked_face(now.ground) : btVector3(0, 0, 0);
         if (grounded)
             platform_rise = to_bullet(now.ground.velocity).dot(up) * btScalar(applied.inherit_momentum);
-        hit_ceiling =
-            slant_speed > 0 && self.m_jumpAxis.dot(up) > least_slant && touches_ceiling(now, slope_cosine);
+        hit_ceiling = slant_speed > 0 && self.m_jumpAxis.dot(up) > least_slant && touches_ceiling(now);
         vertical_speed = grounded && !flying ? 0 : to_bullet(now.velocity).dot(up);
         const double missing_height = applied.height - now.height; // while there is no room to grow
         origin() = last_origin = centre - aside + up * btScalar(missing_height / 2 - fit.middle);
@@ -427,6 +428,11 @@ class GhostWalker {
     btVector3 last_origin{0, 0, 0}; // where the host last saw it
     btVector3 up{0, 0, 1};
     amble_settings defaults = {}, applied = {};
+    struct {
+        btScalar radians;
+        double sine;
+        btScalar cosine;
+    } slope = {0, 0, 1}; // the limit
     GhostPairs pairs;
     vec facing = AMB_ZERO;
     btVector3 aside{0, 0, 0}; // from the ghost's origin to the middle of a lent shape, square to up
