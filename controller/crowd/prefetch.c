@@ -18,7 +18,7 @@ static const amb_character *ahead(const amb_turn *turn, const amb_turn *end, ptr
 
 /* With the input and the plan, which every stage reads too. */
 static inline void fetch_settings(const amb_character *character) {
-    FETCH(character->environment);
+    FETCH(character->id);
     FETCH(character->config.settings);
     FETCH(character->saved.input);
     FETCH(character->cache.gravity);
