@@ -21,6 +21,17 @@ static void land(amb_character *character, vec velocity) {
     motion->jumping = motion->stepped_off = false;
 }
 
+static void take_ground_report(amb_motion *motion, const amb_outcome *outcome) {
+    motion->ground_state = outcome->ground_state;
+    motion->ground_found = outcome->ground_found;
+    motion->ground_distance = outcome->ground_distance;
+    motion->foot_lift = outcome->travel.foot_lift;
+    if (outcome->ground_found)
+        motion->ground = outcome->mover.ground;
+    else if (!amb_is_loose_carrier(motion->underfoot.object.flags))
+        motion->underfoot.object.id = 0;
+}
+
 static void update_ground(amb_character *character, const amb_outcome *outcome) {
     const amb_mover *mover = &outcome->mover;
     const amb_travel *travel = &outcome->travel;
@@ -34,15 +45,8 @@ static void update_ground(amb_character *character, const amb_outcome *outcome) 
         motion->air_time += character->tick.seconds;
         motion->fall_velocity = travel->fall_velocity;
     }
-    motion->ground_state = outcome->ground_state;
-    motion->ground_found = outcome->ground_found;
-    motion->ground_distance = outcome->ground_distance;
-    motion->foot_lift = travel->foot_lift;
     character->tick.landed = travel->landed;
-    if (outcome->ground_found)
-        motion->ground = mover->ground;
-    else if (!amb_is_loose_carrier(motion->underfoot.object.flags))
-        motion->underfoot.object.id = 0;
+    take_ground_report(motion, outcome);
     amb_take_base(character, outcome);
     if (travel->landed) land(character, impact);
     if (mover->stair != 0) amb_note_ground_event(character, AMBLE_EVENT_STEPPED, mover->stair);
@@ -182,4 +186,24 @@ void amb_conclude(amb_character *character, const amb_outcome *outcome) {
     smooth_eye(character, outcome);
     note_crush(character, outcome);
     if (character->stack) update_modes(character, &outcome->states);
+}
+
+void amb_conclude_shove(amb_character *character, const amb_outcome *outcome) {
+    const amb_mover *mover = &outcome->mover;
+    amb_motion *motion = &character->saved.motion;
+    const bool was_grounded = amb_is_grounded(motion);
+    if (was_grounded && !mover->grounded) {
+        amb_leave_ground(character);
+        motion->stepped_off = true;
+    }
+    take_ground_report(motion, outcome);
+    /* A shove does not change what holds one that is off the ground. */
+    if (was_grounded)
+        amb_take_base(character, outcome);
+    else if (outcome->ground_found)
+        amb_take_underfoot(mover, &motion->underfoot);
+    motion->centre = mover->centre;
+    amb_list_touches(mover, &character->cache, &outcome->near);
+    amb_copy_set(&character->tick.triggers, &outcome->triggers);
+    character->cache.may_overlap = true;
 }

@@ -1,5 +1,6 @@
 #include "controller/crowd/parting.h"
 
+#include "controller/character/conclude.h"
 #include "controller/character/gather.h"
 #include "controller/crowd/bearer.h"
 #include "controller/crowd/jam.h"
@@ -91,20 +92,18 @@ static void displace_mover(amb_mover *mover, vec move, double *foot_lift) {
 }
 
 double amb_displace(amb_character *character, vec move) {
-    amb_motion *motion = &character->saved.motion;
+    const amb_motion *motion = &character->saved.motion;
     amb_nearby *nearby = &character->cache.nearby;
-    amb_mover mover;
-    for (int attempt = 0; amb_gather_for_attempt(character, nearby, attempt, &mover.probe); attempt++) {
-        double foot_lift = motion->foot_lift;
-        amb_begin_mover(character, nearby, &mover);
-        displace_mover(&mover, move, &foot_lift);
-        if (mover.probe.out_of_region) continue;
-        const double distance = length(sub(mover.centre, motion->centre));
-        motion->centre = mover.centre;
-        motion->foot_lift = foot_lift;
-        /* Ground that it has lost is missed by its next tick. */
-        if (mover.grounded) motion->ground = mover.ground;
-        character->cache.may_overlap = true;
+    amb_outcome outcome;
+    amb_mover *mover = &outcome.mover;
+    for (int attempt = 0; amb_gather_for_attempt(character, nearby, attempt, &mover->probe); attempt++) {
+        outcome.travel = (amb_travel){.foot_lift = motion->foot_lift};
+        amb_begin_mover(character, nearby, mover);
+        displace_mover(mover, move, &outcome.travel.foot_lift);
+        amb_sense(character, &outcome);
+        if (mover->probe.out_of_region) continue;
+        const double distance = length(sub(mover->centre, motion->centre));
+        amb_conclude_shove(character, &outcome);
         return distance;
     }
     character->environment->starved_moves++;

@@ -46,6 +46,41 @@ static void a_parted_pile_comes_to_rest(amble_mode mode) {
     close_fixture(&f);
 }
 
+static bool lists_contact(actor who, amble_object object) {
+    for (uint32_t i = 0; i < state_of(who).contact_count; i++) {
+        AMBLE_SIZED(amble_contact, contact);
+        CHECK_OK(amble_character_get_contact(who.world, who.id, i, &contact));
+        if (contact.object == object) return true;
+    }
+    return false;
+}
+
+/* The pile bursts toward a wall, another floor and a drop. */
+static void the_report_is_of_where_a_shove_ends(amble_mode mode) {
+    fixture f = open_fixture(60, NULL);
+    const amble_object near_floor = add_block(&f, xyz(-9, -0.4, -1), xyz(0.2, 9, 0)),
+                       far_floor = add_block(&f, xyz(0.2, -0.4, -1), xyz(9, 9, 0)),
+                       wall = add_block(&f, xyz(-2, -9, 0), xyz(-0.7, 9, 3));
+    throng all = {0};
+    while (all.count < 30) join(&all, &f, mode, xyz(0, 0, 0), NULL);
+    int at_wall = 0, on_far_floor = 0, over_drop = 0;
+    EACH_TICK(&f, 0.2) {
+        for (int i = 0; i < all.count; i++) {
+            const amble_state now = state_of(all.members[i]);
+            const amble_vec3 feet = now.position;
+            const double from_wall = feet.x - RADIUS + 0.7;
+            if (from_wall < TOUCH) at_wall += CHECK(lists_contact(all.members[i], wall));
+            if (from_wall > 3 * TOUCH) CHECK(!lists_contact(all.members[i], wall));
+            if (feet.y < -0.4 - RADIUS - TOUCH) over_drop += CHECK(now.ground.state != AMBLE_WALKABLE);
+            if (feet.y < -0.3 || fabs(feet.x - 0.2) < 0.1) continue;
+            CHECK(now.ground.object == (feet.x > 0.2 ? far_floor : near_floor));
+            on_far_floor += feet.x > 0.2;
+        }
+    }
+    CHECK(at_wall > 0 && on_far_floor > 0 && over_drop > 0);
+    close_fixture(&f);
+}
+
 static void a_wall_pushes_a_whole_row(amble_mode mode) {
     SWEEP(rate, 30, 240) SWEEP(speed, 1, 8, 30) SWEEP(count, 2, 24) SWEEP(stagger, 0, 0.05) {
         set_case("%g Hz, %g m/s, %g in a row, staggered by %g", rate, speed, count, stagger);
@@ -106,6 +141,7 @@ static void shoving_is_the_same_on_threads_and_after_a_restore(amble_mode mode) 
 
 const test_case shoving_tests[] = {
     IN_BOTH_MODES(a_pile_parts_quickly_and_compactly),
+    IN_BOTH_MODES_FOR(THE_CAPSULE, the_report_is_of_where_a_shove_ends),
     IN_BOTH_MODES(a_parted_pile_comes_to_rest),
     IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_wall_pushes_a_whole_row),
     IN_BOTH_MODES(a_pushed_row_is_not_forced_through_a_fixed_wall),
