@@ -110,20 +110,24 @@ static vec along_straight_side(const amb_character *character, vec point, vec no
                      dot(side, sub(point, motion->centre)));
 }
 
-/* The point on the capsule's side that is nearest to the body's centre, so that a push does not topple it. */
-static vec push_point(const amb_character *character, const amb_touch *touch) {
+/* The same touch, at the point on the character's side that is nearest to the body's centre. Anywhere else, a
+ * push would topple the body or rock it. */
+static amb_touch centred(const amb_character *character, const amb_touch *touch) {
     const amb_motion *motion = &character->saved.motion;
     const amb_nearby *nearby = &character->cache.nearby;
-    if (fabs(dot(touch->normal, motion->up)) > AMB_SIDE_TILT) return touch->point;
+    amb_touch moved = *touch;
+    if (fabs(dot(touch->normal, motion->up)) > AMB_SIDE_TILT) return moved;
     for (size_t i = 0; i < nearby->sources.count; i++) {
         const amb_object *object = &nearby->sources.items[i].object;
         if (object->id != touch->object) continue;
         double centre = dot(sub(object->pose.origin, motion->centre), motion->up);
         double level = clamp(centre, 0, length(amb_span(character)));
-        return along(along_straight_side(character, touch->point, touch->normal, object->pose.origin),
-                     motion->up, level - dot(sub(touch->point, motion->centre), motion->up));
+        moved.point = along(along_straight_side(character, touch->point, touch->normal, object->pose.origin),
+                            motion->up, level - dot(sub(touch->point, motion->centre), motion->up));
+        moved.velocity = velocity_at(object, moved.point);
+        break;
     }
-    return touch->point;
+    return moved;
 }
 
 /* A body that a push moves, alone or through those before it. */
@@ -186,7 +190,7 @@ static vec push_row(amb_character *character, const amb_touch *touch, double *im
     const bool dynamic = character->saved.input.mode == AMBLE_DYNAMIC;
     const double wanted = dot(direction, dynamic ? plan->steered : add(plan->steered, plan->passive));
     if (wanted <= 0) return AMB_ZERO;
-    pushed_body row[longest_row] = {{touch->object, push_point(character, touch),
+    pushed_body row[longest_row] = {{touch->object, centred(character, touch).point,
                                      dot(direction, sub(touch->velocity, amb_frame_velocity_of(character))),
                                      0}};
     const int count = find_row(character, direction, row);
@@ -204,18 +208,23 @@ static vec push_row(amb_character *character, const amb_touch *touch, double *im
     return scale(direction, share * total);
 }
 
-/* A body that is too slow to knock a character back is braked by its feet, or it would plough on for ever.
- * Returns the impulse. */
-static vec hold_off(const amb_character *character, const amb_touch *touch) {
+/* How fast the character steers away from what it touches, or 0. */
+static double retreat_from(const amb_character *character, const amb_touch *touch) {
+    return greater(dot(touch->normal, character->tick.plan.steered), 0);
+}
+
+/* A body that gains too slowly on a character to knock it back is braked by its feet, or it would plough on
+ * for ever. Returns the impulse. */
+static vec hold_off(const amb_character *character, const amb_touch *touch, double fastest) {
     const amble_settings *settings = &character->config.settings;
-    const double speed = dot(touch->normal, sub(touch->velocity, amb_frame_velocity_of(character)));
-    if (!amb_is_grounded(&character->saved.motion) ||
-        speed <= greater(touch->gap, 0) / character->tick.seconds ||
-        speed > AMB_LEAST_STRIKE_SPEED * character->environment->tolerance.metre)
+    const double speed = dot(touch->normal, sub(touch->velocity, amb_frame_velocity_of(character))),
+                 gain = speed - retreat_from(character, touch);
+    if (amb_mode_of(&character->saved.motion)->airborne ||
+        speed <= greater(touch->gap, 0) / character->tick.seconds || gain <= 0 || gain > fastest)
         return AMB_ZERO;
     const double inverse_mass = inverse_mass_at(character, touch->object, touch->point, touch->normal),
                  grip = settings->mass * settings->knockback_fade * character->tick.seconds;
-    const vec impulse = scale(touch->normal, -lesser(speed / (inverse_mass + AMB_TINY), grip));
+    const vec impulse = scale(touch->normal, -lesser(gain / (inverse_mass + AMB_TINY), grip));
     apply_impulse(character, touch->object, touch->point, impulse, false);
     return impulse;
 }
@@ -228,7 +237,7 @@ static void take_strike(amb_character *character, const amb_touch *touch, bool r
     const double onto_spot = dot(touch->normal, sub(velocity, add(motion->fall_velocity, motion->knockback))),
                  least = AMB_LEAST_STRIKE_SPEED * character->environment->tolerance.metre;
     /* Walking away softens the strike. Walking toward the body is a push, and no part of it. */
-    const double closing = onto_spot - greater(dot(touch->normal, character->tick.plan.steered), 0);
+    const double closing = onto_spot - retreat_from(character, touch);
     if (lesser(onto_spot, dot(touch->normal, velocity)) <=
             greater(least, touch->gap / character->tick.seconds) ||
         closing <= least)
@@ -250,6 +259,21 @@ static void take_strike(amb_character *character, const amb_touch *touch, bool r
     amb_mark_changed(character);
 }
 
+/* The mover shoves a character out of a body's way, and the body must pay for that. For a dynamic character
+ * the solver sees to it, but it never sees a body meet one that is retreating. Returns the impulse of its
+ * feet. */
+static vec meet_oncoming(amb_character *character, const amb_touch *touch, const amble_surface *surface) {
+    const bool dynamic = character->saved.input.mode == AMBLE_DYNAMIC,
+               is_struck = dynamic || character->config.settings.moved_by_bodies;
+    if ((dynamic && retreat_from(character, touch) == 0) || !amb_knocks_back(surface)) return AMB_ZERO;
+    /* A light body is left to bounce in the solver. */
+    const bool reacts = amb_is_pushable(surface) && !(touch->flags & AMB_OBJECT_LIGHT);
+    const amb_touch met = reacts ? centred(character, touch) : *touch;
+    if (is_struck && (reacts || !dynamic)) take_strike(character, &met, reacts);
+    const double least_strike = AMB_LEAST_STRIKE_SPEED * character->environment->tolerance.metre;
+    return reacts ? hold_off(character, &met, is_struck ? least_strike : INFINITY) : AMB_ZERO;
+}
+
 void amb_push(amb_character *character) {
     if (!amb_is_near_loose_body(character)) return;
     const amb_motion *motion = &character->saved.motion;
@@ -266,7 +290,6 @@ void amb_push(amb_character *character) {
         if (rides) drag_on(character, ground, weight);
         if ((ground->flags & AMB_OBJECT_SMALL) && !(ground->flags & AMB_OBJECT_HEAVY)) pin(character, ground);
     }
-    const bool solver_strikes = character->saved.input.mode == AMBLE_DYNAMIC;
     /* What a dynamic body pushes through the solver, it also pushes from its base. */
     vec pushed =
         limit_length(scale(character->tick.plan.regained, character->config.settings.mass), impulse_left);
@@ -274,12 +297,7 @@ void amb_push(amb_character *character) {
         const amb_touch *touch = &character->cache.touches[i];
         if (!(touch->flags & AMB_OBJECT_LOOSE) || touch->object == loose_ground) continue;
         const amble_surface *surface = amb_surface_touched(character, touch);
-        if (character->config.settings.moved_by_bodies && amb_knocks_back(surface) && !solver_strikes) {
-            /* A light body is left to bounce in the solver. */
-            const bool reacts = amb_is_pushable(surface) && !(touch->flags & AMB_OBJECT_LIGHT);
-            take_strike(character, touch, reacts);
-            if (reacts) pushed = add(pushed, hold_off(character, touch));
-        }
+        pushed = add(pushed, meet_oncoming(character, touch, surface));
         if (i < character->cache.touch_count && amb_is_pushable(surface))
             pushed = add(pushed, push_row(character, touch, &impulse_left));
     }

@@ -37,6 +37,21 @@ static void look_below(amb_outcome *outcome) {
     outcome->ground_distance = share * range;
 }
 
+/* Objects move before the character does. So one that it is leaving behind can shove it from as far as it
+ * goes in a tick. */
+static void find_loose_bodies(const amb_character *character, amb_outcome *outcome) {
+    amb_mover *mover = &outcome->mover;
+    amb_contacts *near = &outcome->near;
+    const double range = loose_range * mover->probe.tolerance.metre;
+    const vec move = scale(mover->steered, character->environment->seconds);
+    amb_probe_contacts(&mover->probe, mover->centre, range + length(move), near);
+    const int count = near->count;
+    near->count = 0;
+    for (const amb_contact *contact = near->items; contact < near->items + count; contact++)
+        if (contact->gap <= range + greater(dot(contact->normal, move), 0))
+            near->items[near->count++] = *contact;
+}
+
 void amb_sense(const amb_character *character, amb_outcome *outcome) {
     amb_mover *mover = &outcome->mover;
     amb_probe *probe = &mover->probe;
@@ -55,8 +70,7 @@ void amb_sense(const amb_character *character, amb_outcome *outcome) {
     amb_look_around(mover);
     if (!mover->grounded) look_below(outcome);
     if (probe->vehicle && outcome->ground_found) amb_stay_aboard(mover, outcome->ground_distance);
-    if (probe->nearby->flags & AMB_OBJECT_LOOSE)
-        amb_probe_contacts(probe, mover->centre, loose_range * probe->tolerance.metre, &outcome->near);
+    if (probe->nearby->flags & AMB_OBJECT_LOOSE) find_loose_bodies(character, outcome);
     if (probe->nearby->flags & AMB_OBJECT_SENSOR) amb_sense_volumes(character, outcome);
     if (mover->grounded) outcome->base = amb_find_carrier(mover);
 }

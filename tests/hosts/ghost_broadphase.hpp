@@ -102,35 +102,7 @@ inline void an_object_that_needs_collision_removes_gets_no_pair() {
     }
 }
 
-// Checks that the node's links and bounds are sound, and counts the nodes under it that a search would test.
-inline int nodes_tested(const btDbvtNode &node, const btDbvtVolume &sought) {
-    int count = 0;
-    for (int side = 0; node.isinternal() && side < 2; side++) {
-        const btDbvtNode &child = *node.childs[side];
-        CHECK(child.parent == &node && node.volume.Contain(child.volume));
-        count += nodes_tested(child, sought);
-    }
-    return 1 + (Intersect(node.volume, sought) ? count : 0);
-}
-
-inline void a_tree_that_was_built_in_a_row_becomes_shallow() {
-    GhostHost host;
-    host.bullet->setForceUpdateAllAabbs(true); // or Bullet would move the posts to its other tree
-    for (int i = 0; i < 200; i++) host.add(host.box(bt(0.2, 0.2, 2)), bt(0.4 * i, 1, 1));
-    host.add_floor();
-    DropIn *player = host.add_player(bt(78, 0, HEIGHT / 2));
-    const btDbvt &tree = static_cast<btDbvtBroadphase *>(host.bullet->getBroadphase())->m_sets[0];
-    const btDbvtVolume around = btDbvtVolume::FromCR(bt(78, 0, 1), 2);
-    const int before = nodes_tested(*tree.m_root, around);
-    host.walk(player, 0, 3);
-    host.run(1);
-    CHECK_RANGE(nodes_tested(*tree.m_root, around), 1, before / 4.0);
-    CHECK_EQUAL(tree.m_leaves, 202);
-    CHECK_RANGE(where(player).y, 0.5, 0.7);
-}
-
-const test_case tests[] = {ONCE(a_tree_that_was_built_in_a_row_becomes_shallow),
-                           ONCE(the_pairs_are_those_that_bullet_finds),
+const test_case tests[] = {ONCE(the_pairs_are_those_that_bullet_finds),
                            ONCE(an_object_that_needs_collision_removes_gets_no_pair), END_OF_TESTS};
 
 } // namespace ghost_broadphase

@@ -134,6 +134,30 @@ static void a_body_that_catches_up_does_not_fling_a_walker(amble_mode mode) {
     }
 }
 
+/* The crate has no friction, so only the character can slow it. */
+static void a_body_that_overtakes_a_character_is_slowed_to_its_pace(amble_mode mode) {
+    SWEEP(mass, 20, 200)
+    SWEEP(rate, 30, 240)
+    SWEEP(pace, 0, 1, 3) SWEEP(excess, 0.15, 0.5, 2) SWEEP(flies, 0, 1) SWEEP(yields, 0, 1) {
+        set_case("%g kg at %g m/s more than %g, %g Hz, flying %g, yields %g", mass, excess, pace, rate, flies,
+                 yields);
+        fixture f = open_on_floor(rate, false);
+        amble_settings settings = amble_default_settings(1);
+        settings.moved_by_bodies = yields;
+        actor who = spawn_settled(&f, mode, xyz(0, 0, 0), &settings);
+        if (flies) CHECK_OK(amble_character_set_locomotion(who.world, who.id, AMBLE_FLYING));
+        const amble_object crate = add_crate_with_friction(&f, xyz(-1.05 - nose(), 0, 0.6), mass, 0);
+        CHECK_OK(amble_sim_set_velocity(f.sim, crate, &(amble_vec3){pace + excess, 0, 0}, NULL));
+        walk(who, pace, 0);
+        run_for(&f, 3);
+        const double before = feet_of(who).x;
+        run_for(&f, 1);
+        CHECK_NEAR(feet_of(who).x - before, pace, 0.01);
+        CHECK_RANGE(body_state(&f, crate).velocity.x, pace - excess - 0.1, pace + 0.01);
+        close_fixture(&f);
+    }
+}
+
 static void weight_bears_on_what_is_underfoot(amble_mode mode) {
     SWEEP(mass, 70, 630) SWEEP(rate, 60, 240) {
         set_case("%g kg, %g Hz", mass, rate);
@@ -273,6 +297,7 @@ const test_case body_tests[] = {
     IN_BOTH_MODES(a_heavy_body_knocks_a_character_back_and_a_light_one_hardly),
     IN_BOTH_MODES(a_body_loses_the_momentum_that_it_knocks_into_a_character),
     IN_BOTH_MODES(a_body_that_catches_up_does_not_fling_a_walker),
+    IN_BOTH_MODES(a_body_that_overtakes_a_character_is_slowed_to_its_pace),
     IN_BOTH_MODES(weight_bears_on_what_is_underfoot),
     IN_BOTH_MODES(a_seesaw_tips_toward_the_character),
     IN_BOTH_MODES(loose_crates_are_stood_on_calmly),
