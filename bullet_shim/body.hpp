@@ -153,7 +153,7 @@ class Body {
 };
 
 // A body with its object, and apart from them its cold part. For the host's object, `Object` is a reference.
-template <class Wrapper, class Object, class... Borrowed>
+template <Host::BodyKind kind, class Wrapper, class Object, class... Borrowed>
 Body *allocate_body(Host &host, amb_body_def &def, Borrowed &...borrowed) {
     struct Hot {
         Hot(Host &host, typename Wrapper::Cold &cold, Borrowed &...own)
@@ -161,7 +161,6 @@ Body *allocate_body(Host &host, amb_body_def &def, Borrowed &...borrowed) {
         Object object;
         Wrapper body;
     };
-    static constexpr int kind = 2 * std::is_same_v<Wrapper, Body> + std::is_reference_v<Object>;
     struct Storage final : Wrapper::Cold {
         Storage(amble_world *world, void *hot) : Wrapper::Cold(world), hot(hot) {}
         void free_storage(Host &owner) override {

@@ -207,8 +207,8 @@ void Host::attach() {
 }
 
 Body *Host::make_body(btCollisionObject *own, amb_body_def &def) {
-    return own ? allocate_body<Body, btCollisionObject &>(*this, def, *own)
-               : allocate_body<Body, btCollisionObject>(*this, def);
+    return own ? allocate_body<borrowed_object, Body, btCollisionObject &>(*this, def, *own)
+               : allocate_body<own_object, Body, btCollisionObject>(*this, def);
 }
 
 amb_object Host::describe(btCollisionObject &object) {

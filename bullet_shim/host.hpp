@@ -73,11 +73,12 @@ class Host {
     amb_platforms platforms;
     int scanned_for_platforms = 0, scanned_for_hulls = 0; // how many of the world's objects
     int own_constraints = 0; // of the world's constraints, those that are not the host's
-    // Most ticks touch nothing from here on.
+    // Most ticks touch nothing from here on, so a drop-in's footprint ends here.
     Hulls hulls;
+    enum BodyKind { own_object, borrowed_object, own_rigid_body, borrowed_rigid_body, body_kinds };
     struct BodyBins {
         amb_bin hot, cold;
-    } body_bins[4] = {}; // for each kind: rigid or not, and borrowed or not
+    } body_bins[body_kinds] = {};
 };
 
 // Fills `manifolds` with those between two objects in the world.

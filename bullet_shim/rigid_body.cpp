@@ -352,8 +352,8 @@ class RigidBody : public Body {
 } // namespace
 
 Body *make_rigid_body(Host &host, btRigidBody *own, amb_body_def &def) {
-    return own ? allocate_body<RigidBody, btRigidBody &>(host, def, *own)
-               : allocate_body<RigidBody, OwnBody>(host, def);
+    return own ? allocate_body<Host::borrowed_rigid_body, RigidBody, btRigidBody &>(host, def, *own)
+               : allocate_body<Host::own_rigid_body, RigidBody, OwnBody>(host, def);
 }
 
 } // namespace amble

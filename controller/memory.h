@@ -26,7 +26,7 @@ typedef struct amb_memory_span {
     size_t size;
 } amb_memory_span;
 
-/* From `first` up to `end`, within one struct. */
+/* From `first` up to `end`, within one struct or array. */
 static inline amb_memory_span amb_span_over(const void *first, const void *end) {
     amb_memory_span span = {first, (size_t)((const char *)end - (const char *)first)};
     return span;

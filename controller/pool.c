@@ -1,5 +1,7 @@
 #include "controller/pool.h"
 
+#include "controller/invariant.h"
+
 /* AddressSanitizer is told which blocks are free, or it would not see a use of one. */
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -30,7 +32,9 @@ static void *cut_block(amb_slabs *slabs, size_t size, size_t spare) {
         slabs->unused = (char *)slab + header - ((size_t)slab + header) % AMB_CACHE_LINE;
         slabs->unused_size = size + spare;
         slabs->total_size += size + spare;
+        ASAN_POISON_MEMORY_REGION(slabs->unused, slabs->unused_size);
     }
+    ASAN_UNPOISON_MEMORY_REGION(slabs->unused, size);
     slabs->unused += size;
     slabs->unused_size -= size;
     return slabs->unused - size;
@@ -58,16 +62,19 @@ static void push_block(void **list, void *block, size_t size) {
     ASAN_POISON_MEMORY_REGION(block, size);
 }
 
-/* An odd number, or the same field of every block would compete for a few of the cache's sets. */
+/* An odd number of cache lines, or the same field of every block would compete for a few of the cache's sets.
+ */
 static size_t in_whole_lines(size_t size) {
     return ((size + AMB_CACHE_LINE - 1) / AMB_CACHE_LINE | 1U) * AMB_CACHE_LINE;
 }
 
 void *amb_bin_take(amb_bin *bin, size_t size) {
     const size_t growth_divisor = 16;
-    size = in_whole_lines(size);
-    if (bin->free) return pop_block(&bin->free, size);
-    return cut_block(&bin->slabs, size, bin->slabs.total_size / size / growth_divisor * size);
+    const size_t whole = in_whole_lines(size), spare = bin->slabs.total_size / whole / growth_divisor * whole;
+    AMB_ASSERT(bin->slabs.total_size % whole == 0);
+    char *block = bin->free ? pop_block(&bin->free, whole) : cut_block(&bin->slabs, whole, spare);
+    if (block) ASAN_POISON_MEMORY_REGION(block + size, whole - size);
+    return block;
 }
 
 void amb_bin_return(amb_bin *bin, void *block, size_t size) {

@@ -165,12 +165,8 @@ void Accel::update_activation(btCollisionObject &object, const PerBody &body,
 void Accel::balance_tree(const btCollisionObject &object) {
     if (!enabled || !has_tree()) return;
     btDbvtNode *node = static_cast<const btDbvtProxy *>(object.getBroadphaseHandle())->leaf;
-    if (depth_of(node) > deepest_leaf) tighten_above(*node);
-}
-
-void Accel::tighten_above(btDbvtNode &leaf) {
-    for (btDbvtNode *node = &leaf; node->parent && node->parent->parent; node = node->parent)
-        try_rotation(*node);
+    if (depth_of(node) <= deepest_leaf) return;
+    for (; node->parent && node->parent->parent; node = node->parent) try_rotation(*node);
 }
 
 void Accel::scatter_new_manifolds() {

@@ -31,8 +31,6 @@ class Accel {
     // For a body that has just entered the world. Bodies that are added in a row leave the tree as deep as
     // the row is long.
     void balance_tree(const btCollisionObject &object);
-    // Rotates the tree wherever that makes a node above the leaf smaller.
-    static void tighten_above(btDbvtNode &leaf);
     // Bullet sorts manifolds by island on every step, about the middle one. That takes quadratic time where
     // they come as two sorted runs: crates on the floor, and then characters against the same crates.
     void scatter_new_manifolds();

@@ -8,8 +8,6 @@
 namespace amble {
 namespace {
 
-constexpr unsigned ticks_between_tightenings = 8;
-
 // With no branch.
 unsigned volumes_meet(const btDbvtVolume &a, const btDbvtVolume &b) {
 #if defined(__SSE2__) && !defined(BT_USE_DOUBLE_PRECISION)
@@ -66,9 +64,6 @@ void GuestSearch::update_bounds(btCollisionObject &object) {
     if (!has_results || known_census != census() || tree->m_deferedcollide ||
         own->stage == btDbvtBroadphase::STAGECOUNT)
         return bullet.updateSingleAabb(&object);
-    // Objects that came row by row leave the tree deep, and a floor swells every node above it.
-    if (count > 0 && ++ticks % ticks_between_tightenings == 0)
-        Accel::tighten_above(*found[ticks / ticks_between_tightenings % count]->leaf);
     const btDbvtVolume before = own->leaf->volume;
     tree->m_deferedcollide = true;
     bullet.updateSingleAabb(&object);

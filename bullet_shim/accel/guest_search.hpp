@@ -38,7 +38,7 @@ class GuestSearch {
     btCollisionWorld &bullet;
     btDbvtBroadphase *tree = nullptr;
     bool has_results = false;
-    unsigned count = 0, ticks = 0;
+    unsigned count = 0;
     std::pair<int, int> known_census;
     btDbvtVolume region = btDbvtVolume::FromCR({0, 0, 0}, 0);
     btDbvtProxy *found[most_found] = {};

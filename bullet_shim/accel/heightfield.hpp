@@ -11,6 +11,7 @@ namespace amble {
 
 // By how much bounds in the shape's frame can shrink on each side, and still get every triangle that they
 // meet.
+// Narrow bounds may turn inside out by that, which does no harm, as each side is rounded by itself.
 inline btVector3 slack_in_bounds(const btCollisionShape &shape) {
     constexpr btScalar spare_cells = btScalar(0.45); // half a cell, less room for rounding
     if (shape.getShapeType() != TERRAIN_SHAPE_PROXYTYPE) return {0, 0, 0};
@@ -21,7 +22,7 @@ inline btVector3 slack_in_bounds(const btCollisionShape &shape) {
         static auto up_axis() { return &Access::m_upAxis; }
     };
     btVector3 slack = shape.getLocalScaling() * spare_cells;
-    slack.setMax({0, 0, 0});
+    slack.setMax({0, 0, 0}); // a mirrored axis is left as Bullet has it
     slack[static_cast<const btHeightfieldTerrainShape &>(shape).*Access::up_axis()] = 0;
     return slack;
 }

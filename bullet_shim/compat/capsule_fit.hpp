@@ -53,7 +53,7 @@ inline CapsuleFit fit_capsule(const btConvexShape &shape, const btMatrix3x3 &bas
 // kerbs that Bullet's class crosses at 1 to 8 m/s.
 constexpr double deepest_sink_metres = 0.04, highest_roll_metres = 0.15;
 
-// The highest kerb that Bullet's class crosses. `slope_sine` is of its limit.
+// The highest kerb that Bullet's class crosses. `slope_sine` is the sine of its slope limit.
 inline double highest_kerb(const CapsuleFit &fit, double step_height, double slope_sine, double sink,
                            double metre) {
     const double roll = fit.foot_radius * slope_sine * SIMDSQRT12;

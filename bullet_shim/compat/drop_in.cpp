@@ -232,8 +232,10 @@ class GhostWalker {
         const amble_result result = move(start, dt);
         centre = origin();
         origin() = start;
-        if (result.code == AMBLE_OK) read_state();
-        if (result.code == AMBLE_OK) footprint.note(world);
+        if (result.code == AMBLE_OK) {
+            read_state();
+            footprint.note(world);
+        }
         if (origin() != centre) bullet.updateSingleAabb(&ghost());
         return result;
     }
@@ -432,7 +434,7 @@ class GhostWalker {
         btScalar radians;
         double sine;
         btScalar cosine;
-    } slope = {0, 0, 1}; // the limit
+    } slope = {0, 0, 1}; // the slope limit, kept because a sine takes time
     GhostPairs pairs;
     vec facing = AMB_ZERO;
     btVector3 aside{0, 0, 0}; // from the ghost's origin to the middle of a lent shape, square to up

@@ -13,11 +13,13 @@ class Footprint {
     void note(const amble_world *world) {
         const Host &host = *static_cast<const Host *>(amb_world_engine(world));
         const BodyEntry &entry = *host.bodies.begin();
-        count = amb_list_tick_memory(world, spans);
-        spans[count++] = amb_span_over(&host, &host.hulls);
-        spans[count++] = {&entry, sizeof entry};
-        spans[count++] = {&entry.body->neighbourhood, sizeof entry.body->neighbourhood};
-        spans[count++] = entry.body->neighbourhood.mesh_memory();
+        const Neighbourhood &neighbourhood = entry.body->neighbourhood;
+        const amb_memory_span own[own_spans] = {amb_span_over(&host, &host.hulls),
+                                                {&entry, sizeof entry},
+                                                {&neighbourhood, sizeof neighbourhood},
+                                                neighbourhood.mesh_memory()};
+        std::copy_n(own, own_spans, spans);
+        count = own_spans + amb_list_tick_memory(world, spans + own_spans);
     }
 
     void prefetch() const {

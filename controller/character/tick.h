@@ -17,7 +17,8 @@ bool amb_plan_needs_backend(const amb_character *character);
 /* Leaves the character as it was. Returns false for want of memory, and the character then stands still. */
 bool amb_move_and_sense(amb_character *character, amb_nearby *nearby, amb_outcome *outcome);
 
-/* One attempt at that, on what has been gathered. Returns false where the move needs more. */
+/* One attempt at that, on what has been gathered. Returns false where the move needs more. crowd.c runs the
+ * same stages. */
 bool amb_try_move_and_sense(const amb_character *character, const amb_nearby *nearby, amb_outcome *outcome);
 
 /* After a teleport, a move of no length finds the ground, so that a jump or a walk can start at once. A held

@@ -122,11 +122,11 @@ void amb_prefetch_to_separate(const amb_character *character) {
     FETCH(character->tick.separations);
 }
 
-size_t amb_list_turn_memory(const amb_crowd *crowd, amb_memory_span *spans) {
+size_t amb_list_turn_memory(const amb_crowd *crowd, amb_memory_span spans[AMB_TURN_SPANS]) {
     if (crowd->turns.count != 1) return 0;
     const amb_character *character = crowd->turns.items[0].character;
     const amb_cache *cache = &character->cache;
-    const amb_memory_span listed[] = {
+    const amb_memory_span listed[AMB_TURN_SPANS] = {
         {crowd->slots.items, sizeof(amb_slot)},
         {crowd->turns.items, sizeof(amb_turn)},
         amb_span_over(character, &character->config.def),
@@ -137,5 +137,5 @@ size_t amb_list_turn_memory(const amb_crowd *crowd, amb_memory_span *spans) {
         {cache->nearby.packed.memory, cache->nearby.packed.size},
         {crowd->index.intervals.items, sizeof(amb_interval)}};
     memcpy(spans, listed, sizeof listed);
-    return sizeof listed / sizeof *listed;
+    return AMB_TURN_SPANS;
 }

@@ -10,7 +10,7 @@
 void amb_prefetch_settings(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_motion(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_cache(const amb_turn *turn, const amb_turn *end);
-/* Of the next, as those parts say where these are. */
+/* Of the next turn. Its settings and cache, which have arrived by then, say where these are. */
 void amb_prefetch_body(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_geometry(const amb_turn *turn, const amb_turn *end);
 
@@ -23,7 +23,8 @@ void amb_prefetch_to_push(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_to_write(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_to_separate(const amb_character *character);
 
-/* For a crowd of one: the same memory as a list, of at most 9 spans. Returns how many. */
-size_t amb_list_turn_memory(const amb_crowd *crowd, amb_memory_span *spans);
+/* For a crowd of one: the same memory as a list. Returns how many spans that took. */
+enum { AMB_TURN_SPANS = 9 };
+size_t amb_list_turn_memory(const amb_crowd *crowd, amb_memory_span spans[AMB_TURN_SPANS]);
 
 #endif

@@ -38,7 +38,7 @@ void amb_nearest_on_segment(const amb_segment *axis, const amb_segment *other, a
 void amb_nearest_on_plane(const amb_segment *axis, amb_plane plane, amb_nearest *nearest);
 bool amb_nearest_on_box(const amb_segment *axis, const amb_oriented_box *box, double reach,
                         amb_nearest *nearest);
-/* The same, sooner, for one whose axes are the world's. */
+/* The same, but faster, for one whose axes are the world's. */
 bool amb_nearest_on_aligned_box(const amb_segment *axis, const amb_oriented_box *box, double reach,
                                 amb_nearest *nearest);
 bool amb_nearest_on_hull(const amb_segment *axis, const amb_hull *hull, double reach, amb_nearest *nearest);

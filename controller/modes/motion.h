@@ -117,6 +117,7 @@ typedef struct amb_plan {
 
 /* By parts, as GCC clears a whole struct with a slow string instruction. */
 static inline void amb_clear_plan(amb_plan *plan) {
+    _Static_assert(sizeof *plan == 4 * sizeof(vec) + sizeof(double), "every part is cleared");
     plan->carry = plan->steered = plan->passive = plan->regained = AMB_ZERO;
     plan->jump_speed = 0;
 }

@@ -30,10 +30,13 @@ void amb_world_visit_bodies(amble_world *world, const amb_aabb *bounds, amb_body
 
 size_t amb_list_tick_memory(const amble_world *world, amb_memory_span spans[AMB_TICK_SPANS]) {
     const amb_environment *environment = &world->environment;
-    spans[0] = amb_span_over(&world->def, &environment->pool);
-    spans[1] = amb_span_over(&environment->ticks, &environment->scratch);
-    spans[2] = amb_span_over(&world->crowd, world + 1);
-    return 3 + amb_list_turn_memory(&world->crowd, spans + 3);
+    const amb_memory_span own[] = {amb_span_over(&world->def, &environment->pool),
+                                   amb_span_over(&environment->ticks, &environment->scratch),
+                                   amb_span_over(&world->crowd, world + 1)};
+    enum { count = sizeof own / sizeof *own };
+    _Static_assert(count + AMB_TURN_SPANS <= AMB_TICK_SPANS, "the caller has room for them all");
+    memcpy(spans, own, sizeof own);
+    return count + amb_list_turn_memory(&world->crowd, spans + count);
 }
 
 void amb_begin_backend(amble_world *world, double seconds) {
