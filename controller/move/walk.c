@@ -4,6 +4,9 @@
 
 enum { stepping_attempts = 5, full_attempts = 8, max_attempts = 11 };
 
+/* Each attempt after the full ones is at one part in this many of the last. */
+enum { stride_parts = 4 };
+
 /* A stride that is cut to under this share, and to under the skin, is pinched. */
 static const double pinched_share = 0.25;
 
@@ -167,17 +170,22 @@ static bool is_overhead(const amb_mover *mover, const amb_contacts *blockers) {
     return false;
 }
 
-/* Takes a stride of `wanted`'s length along the ground, and returns it in the horizontal plane. */
-static vec take_stride(amb_mover *mover, vec wanted) {
+/* Takes a stride of `wanted`'s length along the ground, or of only a `share` of it, and returns it in the
+ * horizontal plane. */
+static vec take_stride(amb_mover *mover, vec wanted, double *share) {
     double asked = length(wanted), rise = amb_rise(mover, mover->ground.face, wanted);
     if (rise != 0) wanted = scale(wanted, asked / (sqrt(square(asked) + square(rise)) + AMB_TINY));
     amb_planes lines;
     lines.count = 0;
     bool shortened = false, on_contour = false;
     mover->around_known = false;
+    *share = 1;
     for (int attempt = 0; attempt < max_attempts; attempt++) {
         /* Lines fit curved blockers badly from afar. A shorter stride gets nearer, rather than nowhere. */
-        if (attempt >= full_attempts) wanted = scale(wanted, 0.25);
+        if (attempt >= full_attempts) {
+            wanted = scale(wanted, 1.0 / stride_parts);
+            *share /= stride_parts;
+        }
         vec stride =
             lines.count ? amb_slide_mover(mover, &lines, wanted, mover->probe.tolerance.skin) : wanted;
         amb_trial trial;
@@ -234,6 +242,19 @@ static vec take_stride(amb_mover *mover, vec wanted) {
     return AMB_ZERO;
 }
 
+/* A stride that had to be shortened is followed by more like it, or a curved way would slow the walker. */
+static vec take_whole_stride(amb_mover *mover, vec wanted) {
+    double share;
+    vec stride = take_stride(mover, wanted, &share);
+    const int parts = share < 1 ? stride_parts : 1;
+    const vec part = scale(wanted, share);
+    for (int i = 1; i < parts && mover->around_known && mover->grounded; i++)
+        stride = add(stride, take_stride(mover, part, &share));
+    if (!mover->around_known && !is_zero(wanted))
+        take_stride(mover, AMB_ZERO, &share); /* the ground may be gone */
+    return stride;
+}
+
 double amb_walk(amb_mover *mover, vec move) {
     AMB_ASSERT(mover->grounded);
     move = amb_on_plane(mover, move);
@@ -243,9 +264,7 @@ double amb_walk(amb_mover *mover, vec move) {
     const vec wanted = is_short ? move : scale(move, 1 / strides);
     int count = (int)lesser(strides, AMB_MAX_STRIDES);
     for (int taken = 1; taken <= count && !mover->probe.out_of_region; taken++) {
-        vec stride = take_stride(mover, wanted);
-        if (!mover->around_known && !is_zero(wanted))
-            take_stride(mover, AMB_ZERO); /* the ground may be gone */
+        const vec stride = take_whole_stride(mover, wanted);
         mover->pace = scale(stride, strides);
         if (!mover->grounded) return 1 - taken / strides;
         if (dot(stride, stride) <= square(AMB_STUCK_SHARE) * dot(wanted, wanted)) break;
