@@ -162,11 +162,12 @@ static void walkers_may_be_stopped_disabled_and_destroyed_on_the_way(void) {
 typedef struct ledger {
     size_t bytes;
     int calls, failing_call;
+    bool is_empty;
 } ledger;
 
 static void *lend(void *user, size_t size) {
     ledger *books = user;
-    if (++books->calls == books->failing_call) return NULL;
+    if (++books->calls == books->failing_call || books->is_empty) return NULL;
     books->bytes += size;
     return malloc(size);
 }
@@ -203,10 +204,36 @@ static void any_allocation_may_fail_and_none_is_lost(void) {
     close_outing(&o);
 }
 
+/* The tiles are too many for the memory that the world has at hand, and lie only under the jump. */
+static void a_jump_that_cannot_be_rehearsed_is_an_error_and_closes_no_way(void) {
+    ledger books = {0};
+    amble_world_def def = amble_default_world_def();
+    def.allocator = (amble_allocator){.allocate = lend, .release = take_back, .user = &books};
+    open_outing_in(&o, open_fixture(60, &def), AMBLE_KINEMATIC, AMBLE_PRESET_DEFAULT);
+    add_block(&o.f, xyz(-4, -1, -1), xyz(0, 1, 0));
+    add_block(&o.f, xyz(2.5, -1, -1), xyz(8, 1, 0));
+    add_walker(&o, xyz(-3, 0, 0), xyz(7, 0, 0));
+    survey_outing(&o, 9, 1.15);
+    send_all(&o);
+    run_outing_tick(&o);
+    for (int i = 0; i < 300; i++) add_block(&o.f, xyz(2.5, -1, -0.5), xyz(4, 1, -0.0001 * i));
+    int refusals = 0;
+    EACH_TICK(&o.f, 5) {
+        books.is_empty = true;
+        refusals += amble_navigator_update(o.navigator, o.f.tick).code == AMBLE_OUT_OF_MEMORY;
+        books.is_empty = false;
+    }
+    CHECK(refusals > 0);
+    CHECK_EQUAL(run_outing(&o, 10), 1);
+    CHECK_EQUAL(trip_of(&o, 0).detours, 0);
+    close_outing(&o);
+}
+
 const test_case call_tests[] = {ONCE(a_crowd_that_is_rolled_back_does_the_same_again),
                                 ONCE(walkers_that_touch_are_rolled_back_exactly),
                                 ONCE(a_damaged_blob_is_refused_or_harmless),
                                 ONCE(bad_input_is_named_and_leaves_the_trip_alone),
                                 ONCE(walkers_may_be_stopped_disabled_and_destroyed_on_the_way),
                                 ONCE(any_allocation_may_fail_and_none_is_lost),
+                                ONCE(a_jump_that_cannot_be_rehearsed_is_an_error_and_closes_no_way),
                                 END_OF_TESTS};

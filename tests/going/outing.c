@@ -1,10 +1,11 @@
 #include "tests/going/outing.h"
 
 void open_outing(outing *o, double tick_rate, amble_mode mode, amble_preset preset) {
-    *o = (outing){.f = open_fixture(tick_rate, NULL),
-                  .mode = mode,
-                  .settings.size = sizeof o->settings,
-                  .nearest_gap = INFINITY};
+    open_outing_in(o, open_fixture(tick_rate, NULL), mode, preset);
+}
+
+void open_outing_in(outing *o, fixture f, amble_mode mode, amble_preset preset) {
+    *o = (outing){.f = f, .mode = mode, .settings.size = sizeof o->settings, .nearest_gap = INFINITY};
     CHECK_OK(amble_settings_init(&o->settings, preset, 1));
     CHECK_OK(amble_navigator_create(o->f.world, NULL, &o->navigator));
 }

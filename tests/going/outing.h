@@ -24,6 +24,7 @@ typedef struct outing {
 
 /* With no floor. Open it in place: it is large. */
 void open_outing(outing *o, double tick_rate, amble_mode mode, amble_preset preset);
+void open_outing_in(outing *o, fixture f, amble_mode mode, amble_preset preset);
 void close_outing(outing *o);
 
 /* Returns its index. */

@@ -109,7 +109,7 @@ static bool steer_rehearsal(void *user, const amble_state *character, amble_cont
            trial->pilot.stage < AMBLE_PILOT_ARRIVED;
 }
 
-static bool rehearse(const amble_navigator *navigator, const amb_walker *walker, rehearsal *trial) {
+static amble_result rehearse(const amble_navigator *navigator, const amb_walker *walker, rehearsal *trial) {
     const amble_vec3 rest = {0, 0, 0};
     trial->settings.size = sizeof trial->settings;
     trial->pilot.size = sizeof trial->pilot;
@@ -124,10 +124,8 @@ static bool rehearse(const amble_navigator *navigator, const amb_walker *walker,
         .steer_user = trial,
         .scenery_only = true};
     AMBLE_SIZED(amble_forecast, forecast);
-    return amble_character_get_settings(navigator->world, walker->id, &trial->settings).code == AMBLE_OK &&
-           amble_character_simulate(navigator->world, walker->id, &simulation, NULL, 0, &forecast).code ==
-               AMBLE_OK &&
-           trial->pilot.stage == AMBLE_PILOT_ARRIVED;
+    SURVEY_TRY(amble_character_get_settings(navigator->world, walker->id, &trial->settings));
+    return amble_character_simulate(navigator->world, walker->id, &simulation, NULL, 0, &forecast);
 }
 
 bool amb_find_bend(const amble_navigator *navigator, const amb_walker *walker, const amble_leg *leg,
@@ -144,7 +142,9 @@ bool amb_find_bend(const amble_navigator *navigator, const amb_walker *walker, c
     rehearsal trial = {.leg = leg,
                        .seconds = amble_min(walker->senses.radius / leg->speed / 3, AMB_DECISION_SECONDS),
                        .from_start = true};
-    if (!rehearse(navigator, walker, &trial)) return false;
+    /* A bend that is missed costs only a detour, so an error here does not lose the route. */
+    if (rehearse(navigator, walker, &trial).code != AMBLE_OK || trial.pilot.stage != AMBLE_PILOT_ARRIVED)
+        return false;
     *bend = trial.bend;
     return trial.deviation > least;
 }
@@ -160,7 +160,8 @@ amble_result amb_take_off_if_ready(const amble_navigator *navigator, amb_walker 
     }
     const amble_leg *leg = &walker->corners[journey->leg + 1].leg;
     rehearsal trial = {.leg = leg, .seconds = seconds};
-    if (!rehearse(navigator, walker, &trial))
+    SURVEY_TRY(rehearse(navigator, walker, &trial));
+    if (trial.pilot.stage != AMBLE_PILOT_ARRIVED)
         return journey->stalled < rehearsing_seconds ? SURVEY_OK : abandon_leg(navigator, walker, leg);
     journey->leg++;
     journey->pilot = (amble_pilot){.size = sizeof journey->pilot};
