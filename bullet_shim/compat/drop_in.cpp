@@ -458,12 +458,6 @@ amble_result amble_drop_in_update(void *controller, size_t layout, size_t scalar
                                    *static_cast<const amble::detail::ContactHooks *>(hooks));
 }
 
-amble_result amble_drop_in_step(void *controller, size_t layout, size_t scalar_size, int version,
-                                void *collision_world, double seconds) {
-    const amble::detail::ContactHooks hooks;
-    return amble_drop_in_update(controller, layout, scalar_size, version, collision_world, seconds, &hooks);
-}
-
 void amble_drop_in_release(void *walker) {
     if (walker) static_cast<amble::GhostWalker *>(walker)->~GhostWalker();
     btAlignedFree(walker);

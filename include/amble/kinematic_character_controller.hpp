@@ -18,9 +18,6 @@
 // `hooks` is an amble::detail::ContactHooks.
 AMBLE_API amble_result amble_drop_in_update(void *controller, size_t layout, size_t scalar_size, int version,
                                             void *collision_world, double seconds, const void *hooks);
-// The same with the library's own hooks, for programs that were built with an earlier header.
-AMBLE_API amble_result amble_drop_in_step(void *controller, size_t layout, size_t scalar_size, int version,
-                                          void *collision_world, double seconds);
 AMBLE_API void amble_drop_in_release(void *walker);
 
 namespace amble {

@@ -187,15 +187,15 @@ inline void a_ghost_outside_the_world_stays_outside() {
 
 inline void another_build_is_refused_untouched() {
     char controller = 0; // a sanitizer sees any read of a field
-    const auto step = [&](size_t layout, size_t scalar_size, int version) {
-        return amble_drop_in_step(&controller, layout, scalar_size, version, nullptr, 1);
+    const amble::detail::ContactHooks hooks;
+    const auto step = [&](void *of, size_t scalar_size, int version) {
+        return amble_drop_in_update(of, 0, scalar_size, version, nullptr, 1, &hooks);
     };
-    CHECK_REFUSED(step(0, 12 - sizeof(btScalar), BT_BULLET_VERSION), AMBLE_MISMATCH, "precision");
-    CHECK_REFUSED(step(0, sizeof(btScalar), BT_BULLET_VERSION + 1), AMBLE_MISMATCH, "version");
+    CHECK_REFUSED(step(&controller, 12 - sizeof(btScalar), BT_BULLET_VERSION), AMBLE_MISMATCH, "precision");
+    CHECK_REFUSED(step(&controller, sizeof(btScalar), BT_BULLET_VERSION + 1), AMBLE_MISMATCH, "version");
     GhostHost host;
-    CHECK_REFUSED(
-        amble_drop_in_step(host.make_player(bt(0, 0, 0)), 0, sizeof(btScalar), BT_BULLET_VERSION, nullptr, 1),
-        AMBLE_MISMATCH, "layout");
+    CHECK_REFUSED(step(host.make_player(bt(0, 0, 0)), sizeof(btScalar), BT_BULLET_VERSION), AMBLE_MISMATCH,
+                  "layout");
 }
 
 // The library refuses a program that was built with other fields.
