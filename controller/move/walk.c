@@ -242,14 +242,16 @@ static vec take_stride(amb_mover *mover, vec wanted, double *share) {
     return AMB_ZERO;
 }
 
-/* A stride that had to be shortened is followed by more like it, or a curved way would slow the walker. */
+/* A stride that had to be shortened is made up in parts, or a curved way would slow the walker. */
 static vec take_whole_stride(amb_mover *mover, vec wanted) {
     double share;
     vec stride = take_stride(mover, wanted, &share);
-    const int parts = share < 1 ? stride_parts : 1;
-    const vec part = scale(wanted, share);
-    for (int i = 1; i < parts && mover->around_known && mover->grounded; i++)
-        stride = add(stride, take_stride(mover, part, &share));
+    double left = 1 - share;
+    for (int i = 0; i < stride_parts && left > 0 && mover->around_known && mover->grounded; i++) {
+        const double part = lesser(left, 1.0 / stride_parts);
+        stride = add(stride, take_stride(mover, scale(wanted, part), &share));
+        left -= part * share;
+    }
     if (!mover->around_known && !is_zero(wanted))
         take_stride(mover, AMB_ZERO, &share); /* the ground may be gone */
     return stride;

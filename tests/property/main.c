@@ -119,7 +119,8 @@ static void rooms_with_rare_meetings_hold(void **state) {
         7510,
         8251, /* pinched on an edge that a landing and a stride would judge differently */
         1611,
-        4488,  /* beside an edge that is a step only when it is overlapped */
+        4488, /* beside an edge that is a step only when it is overlapped */
+        1879,
         3850,  /* down a crevice that curves within one stride */
         7634,  /* giving way on a ledge */
         18019, /* not quite clear of a one-way surface */
