@@ -51,6 +51,17 @@ static inline void amb_copy_set(amb_object_set *to, const amb_object_set *from) 
     for (to->count = 0; to->count < from->count; to->count++) to->items[to->count] = from->items[to->count];
 }
 
+static inline bool amb_set_holds(const amb_object_set *set, amble_object object) {
+    for (int i = 0; i < set->count; i++)
+        if (set->items[i] == object) return true;
+    return false;
+}
+
+/* Unless the set is full. */
+static inline void amb_add_to_set(amb_object_set *set, amble_object object) {
+    if (set->count < AMB_MAX_TOUCHES && !amb_set_holds(set, object)) set->items[set->count++] = object;
+}
+
 typedef struct amb_pose_sample {
     vec feet, up, facing;
     double eye_height;

@@ -204,6 +204,8 @@ void amb_conclude_shove(amb_character *character, const amb_outcome *outcome) {
         amb_take_underfoot(mover, &motion->underfoot);
     motion->centre = mover->centre;
     amb_list_touches(mover, &character->cache, &outcome->near);
-    amb_copy_set(&character->tick.triggers, &outcome->triggers);
+    /* It may have passed right through those that it met earlier in the tick. */
+    for (int i = 0; i < outcome->triggers.count; i++)
+        amb_add_to_set(&character->tick.triggers, outcome->triggers.items[i]);
     character->cache.may_overlap = true;
 }

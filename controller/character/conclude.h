@@ -6,10 +6,10 @@
 
 void amb_conclude(amb_character *character, const amb_outcome *outcome);
 
-/* What the mover touches, and then the loose bodies that are only `near`. */
-void amb_list_touches(const amb_mover *mover, amb_cache *cache, const amb_contacts *near);
-
 /* The same for a further move in the tick, which takes no time and gives no speed. */
 void amb_conclude_shove(amb_character *character, const amb_outcome *outcome);
+
+/* What the mover touches, and then the loose bodies that are only `near`. */
+void amb_list_touches(const amb_mover *mover, amb_cache *cache, const amb_contacts *near);
 
 #endif

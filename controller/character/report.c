@@ -5,16 +5,10 @@ void amb_queue_event(const amb_character *character, amb_event_queue *events, am
         amb_push_event(events, &(amb_queued_event){character->id, character->environment->ticks, event});
 }
 
-static bool holds(const amb_object_set *set, amble_object object) {
-    for (int i = 0; i < set->count; i++)
-        if (set->items[i] == object) return true;
-    return false;
-}
-
 static void report_missing(const amb_character *character, amb_event_queue *events, const amb_object_set *set,
                            const amb_object_set *from, amble_event_type type) {
     for (int i = 0; i < set->count; i++)
-        if (!holds(from, set->items[i]))
+        if (!amb_set_holds(from, set->items[i]))
             amb_queue_event(character, events,
                             (amb_event){type, set->items[i], amb_feet(character), AMB_ZERO, 0, 0});
 }
@@ -25,17 +19,17 @@ static void report_contacts(amb_character *character, amb_event_queue *events) {
     touched.count = 0;
     for (int i = 0; i < character->cache.touch_count; i++) {
         const amb_touch *touch = &character->cache.touches[i];
-        if (holds(&touched, touch->object)) continue;
+        if (amb_set_holds(&touched, touch->object)) continue;
         touched.items[touched.count++] = touch->object;
-        if (!holds(&character->cache.reported_touches, touch->object))
+        if (!amb_set_holds(&character->cache.reported_touches, touch->object))
             amb_queue_event(
                 character, events,
                 (amb_event){AMBLE_EVENT_CONTACT_BEGAN, touch->object, touch->point, touch->normal, 0, 0});
     }
     /* A flat foot stands on an edge that the capsule itself is clear of. */
-    if (motion->foot_lift > 0 && holds(&character->cache.reported_touches, motion->underfoot.object.id) &&
-        !holds(&touched, motion->underfoot.object.id) && touched.count < AMB_MAX_TOUCHES)
-        touched.items[touched.count++] = motion->underfoot.object.id;
+    if (motion->foot_lift > 0 &&
+        amb_set_holds(&character->cache.reported_touches, motion->underfoot.object.id))
+        amb_add_to_set(&touched, motion->underfoot.object.id);
     report_missing(character, events, &character->cache.reported_touches, &touched,
                    AMBLE_EVENT_CONTACT_ENDED);
     amb_copy_set(&character->cache.reported_touches, &touched);

@@ -23,8 +23,9 @@ void amb_prefetch_to_push(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_to_write(const amb_turn *turn, const amb_turn *end);
 void amb_prefetch_to_separate(const amb_character *character);
 
-/* For a crowd of one: the same memory as a list. Returns how many spans that took. */
 enum { AMB_TURN_SPANS = 9 };
+
+/* For a crowd of one: the same memory as a list. Returns how many spans that took. */
 size_t amb_list_turn_memory(const amb_crowd *crowd, amb_memory_span spans[AMB_TURN_SPANS]);
 
 #endif

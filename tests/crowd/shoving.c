@@ -81,6 +81,20 @@ static void the_report_is_of_where_a_shove_ends(amble_mode mode) {
     close_fixture(&f);
 }
 
+/* The two overlap, so they are shoved apart in the tick in which they cross it. */
+static void a_shove_does_not_hide_a_trigger_that_was_crossed(amble_mode mode) {
+    fixture f = open_on_floor(30, false);
+    amble_surface surface = amble_default_surface();
+    surface.medium = AMBLE_TRIGGER;
+    const amble_object line = add_block(&f, xyz(-0.025, -9, 0), xyz(0.025, 9, 3));
+    CHECK_OK(amble_world_set_surface(f.world, line, NULL, &surface));
+    walk(spawn(f.world, mode, xyz(-0.4, 0, 0), NULL), 25, 0);
+    walk(spawn(f.world, mode, xyz(-0.4, 0.3, 0), NULL), 25, 0);
+    run_for(&f, 0.2);
+    CHECK_EQUAL(drain_events(f.world, AMBLE_EVENT_TRIGGER_ENTERED, NULL), 2);
+    close_fixture(&f);
+}
+
 static void a_wall_pushes_a_whole_row(amble_mode mode) {
     SWEEP(rate, 30, 240) SWEEP(speed, 1, 8, 30) SWEEP(count, 2, 24) SWEEP(stagger, 0, 0.05) {
         set_case("%g Hz, %g m/s, %g in a row, staggered by %g", rate, speed, count, stagger);
@@ -142,6 +156,7 @@ static void shoving_is_the_same_on_threads_and_after_a_restore(amble_mode mode) 
 const test_case shoving_tests[] = {
     IN_BOTH_MODES(a_pile_parts_quickly_and_compactly),
     IN_BOTH_MODES_FOR(THE_CAPSULE, the_report_is_of_where_a_shove_ends),
+    IN_BOTH_MODES_FOR(THE_CAPSULE, a_shove_does_not_hide_a_trigger_that_was_crossed),
     IN_BOTH_MODES(a_parted_pile_comes_to_rest),
     IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_wall_pushes_a_whole_row),
     IN_BOTH_MODES(a_pushed_row_is_not_forced_through_a_fixed_wall),
