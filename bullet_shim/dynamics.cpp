@@ -17,20 +17,34 @@ class LinkResponse {
   public:
     double compute(const btMultiBodyLinkCollider &link, const btVector3 &point, const btVector3 &direction) {
         const btMultiBody &body = *link.m_multiBody;
-        const int size = body.getNumDofs() + 6;
-        jacobian.resize(size);
+        const int size = fill_jacobian(link, point, direction);
         change.resize(size);
-        body.fillContactJacobianMultiDof(link.m_link, point, direction, &jacobian[0], scalars, vectors,
-                                         matrices);
         body.calcAccelerationDeltasMultiDof(&jacobian[0], &change[0], scalars, vectors);
         double inverse_effective_mass = 0;
         for (int i = 0; i < size; i++) inverse_effective_mass += double(jacobian[i]) * change[i];
         return inverse_effective_mass >= 0 && is_sane(inverse_effective_mass) ? inverse_effective_mass : 0;
     }
 
+    double speed_at(const btMultiBodyLinkCollider &link, const btVector3 &point, const btVector3 &direction) {
+        const int size = fill_jacobian(link, point, direction);
+        double speed = 0;
+        for (int i = 0; i < size; i++)
+            speed += double(jacobian[i]) * link.m_multiBody->getVelocityVector()[i];
+        return speed;
+    }
+
     btAlignedObjectArray<btScalar> change;
 
   private:
+    // Returns its size.
+    int fill_jacobian(const btMultiBodyLinkCollider &link, const btVector3 &point,
+                      const btVector3 &direction) {
+        jacobian.resize(link.m_multiBody->getNumDofs() + 6);
+        link.m_multiBody->fillContactJacobianMultiDof(link.m_link, point, direction, &jacobian[0], scalars,
+                                                      vectors, matrices);
+        return jacobian.size();
+    }
+
     btAlignedObjectArray<btScalar> jacobian, scalars;
     btAlignedObjectArray<btVector3> vectors;
     btAlignedObjectArray<btMatrix3x3> matrices;
@@ -55,6 +69,12 @@ class PushingHost : public Host {
         if (const btMultiBodyLinkCollider *link = btMultiBodyLinkCollider::upcast(&object))
             return response.compute(*link, point, direction);
         return static_cast<btRigidBody &>(object).computeImpulseDenominator(point, direction);
+    }
+
+    double speed_at(const btCollisionObject &object, vec point, vec direction) override {
+        const btMultiBodyLinkCollider *link = btMultiBodyLinkCollider::upcast(&object);
+        return link && link->isActive() ? response.speed_at(*link, to_bullet(point), to_bullet(direction))
+                                        : Host::speed_at(object, point, direction);
     }
 
     void push(btCollisionObject &object, const btVector3 &point, const btVector3 &impulse) override {

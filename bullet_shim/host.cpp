@@ -148,6 +148,9 @@ amb_backend backend_table() {
     table.inverse_effective_mass = [](void *self, amble_object id, amble_vec3 point, amble_vec3 direction) {
         return host_of(self).inverse_effective_mass(*object_of(id), to_bullet(point), to_bullet(direction));
     };
+    table.speed_at = [](void *self, amble_object id, amble_vec3 point, amble_vec3 direction) {
+        return host_of(self).speed_at(*object_of(id), point, direction);
+    };
     table.push = push;
     table.objects_ahead = [](void *self, amble_object id, amble_vec3 direction, amb_object *found, int most) {
         return host_of(self).objects_ahead(*object_of(id), direction, found, most);
@@ -237,6 +240,14 @@ amb_object Host::describe(btCollisionObject &object) {
     }
     if (movable && !(body && loose)) amb_platforms_describe(&platforms, &description);
     return description;
+}
+
+double Host::speed_at(const btCollisionObject &object, vec point, vec direction) {
+    const btRigidBody *body = btRigidBody::upcast(&object);
+    if (!body || !body->isActive()) return 0;
+    const vec lever = sub(point, from_bullet(body->getCenterOfMassPosition()));
+    return dot(direction, add(from_bullet(body->getLinearVelocity()),
+                              cross(from_bullet(body->getAngularVelocity()), lever)));
 }
 
 bool Host::locate(amble_object id, uint32_t &rank) const {

@@ -38,6 +38,7 @@ class Host {
                                           const btVector3 & /*direction*/) {
         return 0;
     }
+    virtual double speed_at(const btCollisionObject &object, vec point, vec direction);
     virtual int objects_ahead(const btCollisionObject &, vec /*direction*/, amb_object * /*found*/,
                               int /*most*/) {
         return 0;

@@ -243,8 +243,9 @@ typedef struct amb_backend {
     double (*sweep)(void *self, const amb_object *object, const amb_capsule *capsule, amble_vec3 move);
 
     /* For loose objects gathered in this tick. The inverse effective mass is the speed that a unit impulse
-     * along `direction` gives `point`, along that direction. A push with `wake` false leaves a sleeping
-     * object alone. */
+     * along `direction` gives `point`, along that direction. Its speed is as this tick's pushes have left it.
+     * A push with `wake` false leaves a sleeping object alone. */
+    double (*speed_at)(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
     double (*inverse_effective_mass)(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
     void (*push)(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake);
 

@@ -1,5 +1,8 @@
 #include "controller/character/push.h"
 
+#include "controller/character/loose.h"
+#include "controller/character/oncoming.h"
+
 /* Ground bears at most this many times its own weight, as Bullet cannot keep a light body calm under more. */
 static const double heaviest_load = 4;
 /* A load moves a small thing by at most this share of its width in a tick, or it would be pressed through a
@@ -14,16 +17,6 @@ static const double least_anvil_mass = 0.5;
 
 enum { longest_row = 8 };
 
-static double inverse_mass_at(const amb_character *character, amble_object object, vec point, vec direction) {
-    return character->environment->backend.inverse_effective_mass(character->environment->engine, object,
-                                                                  point, direction);
-}
-
-static void apply_impulse(const amb_character *character, amble_object object, vec point, vec impulse,
-                          bool wake) {
-    character->environment->backend.push(character->environment->engine, object, point, impulse, wake);
-}
-
 /* Weight is a plastic collision on every tick, so it is right on falling and sprung ground too. Returns its
  * impulse. */
 static double bear_down(amb_character *character, const amb_object *ground) {
@@ -31,9 +24,9 @@ static double bear_down(amb_character *character, const amb_object *ground) {
     /* A small thing takes it through its centre. Otherwise it would rock or roll under the foot for ever. */
     const bool small = ground->flags & AMB_OBJECT_SMALL;
     const vec point = small ? ground->pose.origin : motion->ground.point;
-    double inverse_mass = inverse_mass_at(character, ground->id, point, motion->up);
+    double inverse_mass = amb_inverse_mass_at(character, ground->id, point, motion->up);
     double pull = greater(-dot(character->cache.gravity, motion->up), 0) * character->tick.seconds;
-    double rise = dot(velocity_at(ground, point), motion->up),
+    double rise = amb_speed_at(character, ground->id, point, motion->up),
            closing = rise - motion->sink_speed + (character->tick.landed ? 0 : pull);
     double impulse = greater(closing, 0) / (1 / character->config.settings.mass + inverse_mass);
     if (!character->tick.landed) impulse = lesser(impulse, heaviest_load * pull / (inverse_mass + AMB_TINY));
@@ -42,7 +35,7 @@ static double bear_down(amb_character *character, const amb_object *ground) {
                          deepest_press * ground->width / character->tick.seconds / (inverse_mass + AMB_TINY));
     motion->sink_speed = rise - impulse * inverse_mass;
     bool stirring = character->tick.landed || !is_zero(character->tick.plan.steered);
-    apply_impulse(character, ground->id, point, scale(motion->up, -impulse), stirring);
+    amb_apply_impulse(character, ground->id, point, scale(motion->up, -impulse), stirring);
     return impulse;
 }
 
@@ -62,12 +55,14 @@ static void drag_on(amb_character *character, const amb_object *base, double mos
               slip = sub(motion->load_velocity, flatten(velocity_at(base, point), motion->up)),
               direction = unit_or(slip, AMB_ZERO);
     if (is_zero(direction)) return;
-    const double inverse_mass = inverse_mass_at(character, base->id, point, direction);
+    const double inverse_mass = amb_inverse_mass_at(character, base->id, point, direction);
+    const double slipping = greater(
+        dot(direction, motion->load_velocity) - amb_speed_at(character, base->id, point, direction), 0);
     double mass = character->config.settings.mass;
-    if (length(slip) < most * (1 / mass + inverse_mass)) mass = lesser(mass, heaviest_load * base->mass);
-    const double impulse = lesser(length(slip) / (1 / mass + inverse_mass), most);
+    if (slipping < most * (1 / mass + inverse_mass)) mass = lesser(mass, heaviest_load * base->mass);
+    const double impulse = lesser(slipping / (1 / mass + inverse_mass), most);
     motion->load_velocity = along(motion->load_velocity, direction, -impulse / mass);
-    apply_impulse(character, base->id, point, scale(direction, impulse), false);
+    amb_apply_impulse(character, base->id, point, scale(direction, impulse), false);
 }
 
 /* A rider and its base recoil together from a push, or one could drive a raft by leaning on its cargo. */
@@ -75,10 +70,10 @@ static void recoil(amb_character *character, const amb_object *base, vec pushed)
     amb_motion *motion = &character->saved.motion;
     const vec point = drag_point(motion, base), direction = unit_or(negate(pushed), AMB_ZERO);
     if (is_zero(direction)) return;
-    const double inverse_mass = inverse_mass_at(character, base->id, point, direction),
+    const double inverse_mass = amb_inverse_mass_at(character, base->id, point, direction),
                  impulse = length(pushed) / (1 + character->config.settings.mass * inverse_mass);
     motion->load_velocity = along(motion->load_velocity, direction, impulse * inverse_mass);
-    apply_impulse(character, base->id, point, scale(direction, impulse), true);
+    amb_apply_impulse(character, base->id, point, scale(direction, impulse), true);
 }
 
 /* A foot holds a small thing still, or it would roll out from under it some time later. */
@@ -90,44 +85,9 @@ static void pin(const amb_character *character, const amb_object *thing) {
     const double friction =
         character->config.settings.mass * length(character->cache.gravity) * character->tick.seconds;
     const double impulse =
-        length(slip) / (inverse_mass_at(character, thing->id, thing->pose.origin, direction) + AMB_TINY);
-    apply_impulse(character, thing->id, thing->pose.origin, scale(direction, lesser(impulse, friction)),
-                  false);
-}
-
-/* A straight side that lies along a body touches it at either end by turns, and would make it wobble. This
- * moves a point on such a side toward the body's centre. */
-static vec along_straight_side(const amb_character *character, vec point, vec normal, vec body_centre) {
-    const amb_motion *motion = &character->saved.motion;
-    if (motion->figure.shape != AMBLE_BOX && motion->figure.shape != AMBLE_LYING_CAPSULE) return point;
-    const amb_form form = amb_form_of(character);
-    const bool at_end = fabs(dot(normal, form.pose.x)) > AMB_SMOOTH_COSINE;
-    if (!at_end && fabs(dot(normal, form.pose.y)) <= AMB_SMOOTH_COSINE) return point;
-    const vec side = at_end ? form.pose.y : form.pose.x;
-    const double half = at_end ? form.half.y : form.half.x;
-    return along(point, side,
-                 clamp(dot(side, sub(body_centre, motion->centre)), -half, half) -
-                     dot(side, sub(point, motion->centre)));
-}
-
-/* The same touch, at the point on the character's side that is nearest to the body's centre. Anywhere else, a
- * push would topple the body or rock it. */
-static amb_touch centred(const amb_character *character, const amb_touch *touch) {
-    const amb_motion *motion = &character->saved.motion;
-    const amb_nearby *nearby = &character->cache.nearby;
-    amb_touch moved = *touch;
-    if (fabs(dot(touch->normal, motion->up)) > AMB_SIDE_TILT) return moved;
-    for (size_t i = 0; i < nearby->sources.count; i++) {
-        const amb_object *object = &nearby->sources.items[i].object;
-        if (object->id != touch->object) continue;
-        double centre = dot(sub(object->pose.origin, motion->centre), motion->up);
-        double level = clamp(centre, 0, length(amb_span(character)));
-        moved.point = along(along_straight_side(character, touch->point, touch->normal, object->pose.origin),
-                            motion->up, level - dot(sub(touch->point, motion->centre), motion->up));
-        moved.velocity = velocity_at(object, moved.point);
-        break;
-    }
-    return moved;
+        length(slip) / (amb_inverse_mass_at(character, thing->id, thing->pose.origin, direction) + AMB_TINY);
+    amb_apply_impulse(character, thing->id, thing->pose.origin, scale(direction, lesser(impulse, friction)),
+                      false);
 }
 
 /* A body that a push moves, alone or through those before it. */
@@ -155,7 +115,7 @@ static int find_row(const amb_character *character, vec direction, pushed_body r
             if (!known)
                 row[count++] = (pushed_body){
                     object->id, object->pose.origin,
-                    dot(direction, sub(object->velocity, amb_frame_velocity_of(character))), object->mass};
+                    amb_speed_over_base(character, object->id, object->pose.origin, direction), object->mass};
         }
     }
     return count;
@@ -171,9 +131,9 @@ static void strike_through(amb_character *character, vec direction, pushed_body 
             add(add(character->tick.plan.steered, character->tick.plan.passive), motion->external_change);
         const double closing = dot(direction, velocity) - greater(body->speed, 0);
         if (closing <= 0 || body->mass < least_anvil_mass * mass) continue;
-        const double inverse_mass = inverse_mass_at(character, body->id, body->point, direction),
+        const double inverse_mass = amb_inverse_mass_at(character, body->id, body->point, direction),
                      impulse = closing / (1 / mass + inverse_mass);
-        apply_impulse(character, body->id, body->point, scale(direction, impulse), true);
+        amb_apply_impulse(character, body->id, body->point, scale(direction, impulse), true);
         body->speed += impulse * inverse_mass;
         motion->external_change = along(motion->external_change, direction, -impulse / mass);
     }
@@ -190,88 +150,24 @@ static vec push_row(amb_character *character, const amb_touch *touch, double *im
     const bool dynamic = character->saved.input.mode == AMBLE_DYNAMIC;
     const double wanted = dot(direction, dynamic ? plan->steered : add(plan->steered, plan->passive));
     if (wanted <= 0) return AMB_ZERO;
-    pushed_body row[longest_row] = {{touch->object, centred(character, touch).point,
-                                     dot(direction, sub(touch->velocity, amb_frame_velocity_of(character))),
+    pushed_body row[longest_row] = {{touch->object, amb_centred_point(character, touch),
+                                     amb_speed_over_base(character, touch->object, touch->point, direction),
                                      0}};
     const int count = find_row(character, direction, row);
     if (dynamic && (touch->flags & AMB_OBJECT_LIGHT))
         strike_through(character, direction, row + 1, count - 1);
     double impulses[longest_row], total = 0;
     for (int i = 0; i < count; i++)
-        total += impulses[i] = greater(wanted - greater(row[i].speed, 0), 0) /
-                               (inverse_mass_at(character, row[i].id, row[i].point, direction) + AMB_TINY);
+        total += impulses[i] =
+            greater(wanted - greater(row[i].speed, 0), 0) /
+            (amb_inverse_mass_at(character, row[i].id, row[i].point, direction) + AMB_TINY);
     const double share = lesser(*impulse_left / (total + AMB_TINY), 1);
     *impulse_left -= share * total;
     for (int i = 0; i < count; i++)
         if (share * impulses[i] > 0)
-            apply_impulse(character, row[i].id, row[i].point, scale(direction, share * impulses[i]), true);
+            amb_apply_impulse(character, row[i].id, row[i].point, scale(direction, share * impulses[i]),
+                              true);
     return scale(direction, share * total);
-}
-
-/* How fast the character steers away from what it touches, or 0. */
-static double retreat_from(const amb_character *character, const amb_touch *touch) {
-    return greater(dot(touch->normal, character->tick.plan.steered), 0);
-}
-
-/* A body that gains too slowly on a character to knock it back is braked by its feet, or it would plough on
- * for ever. Returns the impulse. */
-static vec hold_off(const amb_character *character, const amb_touch *touch, double fastest) {
-    const amble_settings *settings = &character->config.settings;
-    const double speed = dot(touch->normal, sub(touch->velocity, amb_frame_velocity_of(character))),
-                 gain = speed - retreat_from(character, touch);
-    if (amb_mode_of(&character->saved.motion)->airborne ||
-        speed <= greater(touch->gap, 0) / character->tick.seconds || gain <= 0 || gain > fastest)
-        return AMB_ZERO;
-    const double inverse_mass = inverse_mass_at(character, touch->object, touch->point, touch->normal),
-                 grip = settings->mass * settings->knockback_fade * character->tick.seconds;
-    const vec impulse = scale(touch->normal, -lesser(gain / (inverse_mass + AMB_TINY), grip));
-    apply_impulse(character, touch->object, touch->point, impulse, false);
-    return impulse;
-}
-
-/* The character takes its share of the body's momentum. It keeps ahead of the body, so the solver may never
- * see them meet, and a body that `reacts` loses that share here. */
-static void take_strike(amb_character *character, const amb_touch *touch, bool reacts) {
-    amb_motion *motion = &character->saved.motion;
-    const vec velocity = sub(touch->velocity, amb_frame_velocity_of(character));
-    const double onto_spot = dot(touch->normal, sub(velocity, add(motion->fall_velocity, motion->knockback))),
-                 least = AMB_LEAST_STRIKE_SPEED * character->environment->tolerance.metre;
-    /* Walking away softens the strike. Walking toward the body is a push, and no part of it. */
-    const double closing = onto_spot - retreat_from(character, touch);
-    if (lesser(onto_spot, dot(touch->normal, velocity)) <=
-            greater(least, touch->gap / character->tick.seconds) ||
-        closing <= least)
-        return;
-    double inverse_mass = inverse_mass_at(character, touch->object, touch->point, touch->normal);
-    vec change = scale(touch->normal, closing / (1 + character->config.settings.mass * inverse_mass));
-    if (amb_is_grounded(motion)) change = flatten(change, motion->up);
-    amb_planes walls;
-    walls.count = 0;
-    for (int i = 0; i < character->cache.touch_count; i++)
-        if (!(character->cache.touches[i].flags & AMB_OBJECT_LOOSE))
-            amb_add_plane(&walls, character->cache.touches[i].normal, 0);
-    change = amb_slide(&walls, change, 0);
-    motion->external_change = add(motion->external_change, change);
-    motion->velocity = add(motion->velocity, change);
-    if (reacts)
-        apply_impulse(character, touch->object, touch->point, scale(change, -character->config.settings.mass),
-                      true);
-    amb_mark_changed(character);
-}
-
-/* The mover shoves a character out of a body's way, and the body must pay for that. For a dynamic character
- * the solver sees to it, but it never sees a body meet one that is retreating. Returns the impulse of its
- * feet. */
-static vec meet_oncoming(amb_character *character, const amb_touch *touch, const amble_surface *surface) {
-    const bool dynamic = character->saved.input.mode == AMBLE_DYNAMIC,
-               is_struck = dynamic || character->config.settings.moved_by_bodies;
-    if ((dynamic && retreat_from(character, touch) == 0) || !amb_knocks_back(surface)) return AMB_ZERO;
-    /* A light body is left to bounce in the solver. */
-    const bool reacts = amb_is_pushable(surface) && !(touch->flags & AMB_OBJECT_LIGHT);
-    const amb_touch met = reacts ? centred(character, touch) : *touch;
-    if (is_struck && (reacts || !dynamic)) take_strike(character, &met, reacts);
-    const double least_strike = AMB_LEAST_STRIKE_SPEED * character->environment->tolerance.metre;
-    return reacts ? hold_off(character, &met, is_struck ? least_strike : INFINITY) : AMB_ZERO;
 }
 
 void amb_push(amb_character *character) {
@@ -297,7 +193,7 @@ void amb_push(amb_character *character) {
         const amb_touch *touch = &character->cache.touches[i];
         if (!(touch->flags & AMB_OBJECT_LOOSE) || touch->object == loose_ground) continue;
         const amble_surface *surface = amb_surface_touched(character, touch);
-        pushed = add(pushed, meet_oncoming(character, touch, surface));
+        pushed = add(pushed, amb_meet_oncoming(character, touch, surface));
         if (i < character->cache.touch_count && amb_is_pushable(surface))
             pushed = add(pushed, push_row(character, touch, &impulse_left));
     }

@@ -37,18 +37,31 @@ static void look_below(amb_outcome *outcome) {
     outcome->ground_distance = share * range;
 }
 
+/* A body behind a thin wall never arrives, however fast it comes. */
+static bool is_behind_wall(amb_probe *probe, const amb_contact *body) {
+    if (!amb_is_loose(body) || body->gap <= probe->tolerance.touch) return false;
+    const vec way = scale(body->normal, body->gap + probe->tolerance.skin);
+    amb_contact wall;
+    probe->skipped_flags = AMB_OBJECT_LOOSE;
+    const bool found = amb_probe_ray(probe, add(body->point, way), negate(way), &wall);
+    probe->skipped_flags = 0;
+    return found && dot(wall.normal, body->normal) > AMB_SAME_SIDE_COSINE;
+}
+
 /* Objects move before the character does. So one that it is leaving behind can shove it from as far as it
  * goes in a tick. */
 static void find_loose_bodies(const amb_character *character, amb_outcome *outcome) {
     amb_mover *mover = &outcome->mover;
     amb_contacts *near = &outcome->near;
     const double range = loose_range * mover->probe.tolerance.metre;
-    const vec move = scale(mover->steered, character->environment->seconds);
+    const vec move = scale(add(mover->steered, amb_unsteered_velocity(&character->saved.motion)),
+                           character->environment->seconds);
     amb_probe_contacts(&mover->probe, mover->centre, range + length(move), near);
     const int count = near->count;
     near->count = 0;
     for (const amb_contact *contact = near->items; contact < near->items + count; contact++)
-        if (contact->gap <= range + greater(dot(contact->normal, move), 0))
+        if (contact->gap <= range + greater(dot(contact->normal, move), 0) &&
+            !is_behind_wall(&mover->probe, contact))
             near->items[near->count++] = *contact;
 }
 

@@ -141,6 +141,11 @@ typedef struct amb_touch {
     bool walkable;
 } amb_touch;
 
+/* Relative to the base, all that takes it along without its input. */
+static inline vec amb_unsteered_velocity(const amb_motion *motion) {
+    return add(motion->knockback, amb_is_grounded(motion) ? motion->underfoot.belt : motion->fall_velocity);
+}
+
 /* What the character moves with. That is the held base in the open air. Otherwise it is `base`: an object
  * that it stands on, climbs, swims in or is aboard, or else only the velocity that it has kept of one. */
 static inline const amb_base *amb_base_of(const amb_motion *motion) {

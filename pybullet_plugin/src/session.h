@@ -302,6 +302,7 @@ bool query_object(void *self, amble_object id, uint32_t rank, amb_object *object
 
 /* pushes.c */
 double pushes_inverse_effective_mass(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
+double pushes_speed_at(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
 int pushes_objects_ahead(void *self, amble_object object, amble_vec3 direction, amb_object *found, int most);
 void pushes_add(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake);
 void pushes_apply(session *s, bool new_step);

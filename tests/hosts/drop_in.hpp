@@ -392,8 +392,9 @@ inline void it_and_a_character_of_the_c_api_block_each_other(amble_mode mode) {
         walk(other, drop_in_walks ? 0 : -2, 0);
         host.run(2);
         CHECK_NEAR(feet_of(other).x - where(player).x, 2 * RADIUS, 0.01);
-        // A dynamic walker is a loose body, whose strike knocks an equal mass back at 1 m/s.
-        const double knocked = mode == AMBLE_DYNAMIC && !drop_in_walks ? -0.05 : 0;
+        // A dynamic walker is a loose body, whose strike knocks an equal mass back at 1 m/s. That takes it 5
+        // cm, and the walker's own speed one more.
+        const double knocked = mode == AMBLE_DYNAMIC && !drop_in_walks ? -0.06 : 0;
         CHECK_NEAR(drop_in_walks ? feet_of(other).x - 2 : where(player).x, knocked, 0.01);
     }
 }

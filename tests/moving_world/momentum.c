@@ -1,0 +1,174 @@
+/* A loose body's momentum is counted once, however many contacts it makes and however a character retreats.
+ */
+#include "tests/support/fixture.h"
+
+enum { row_length = 10 };
+static const double row_spacing = 0.9;
+
+/* It has no friction, so only a character can slow it. */
+static amble_object add_slider(const fixture *f, amble_shape_id shape, amble_vec3 centre, double mass,
+                               double speed) {
+    amble_body_def def = body_def(AMBLE_BODY_DYNAMIC, shape, centre);
+    def.mass = mass;
+    def.friction = 0;
+    def.can_sleep = false;
+    def.velocity = xyz(speed, 0, 0);
+    return add_body(f, &def);
+}
+
+static amble_object add_sliding_crate(const fixture *f, double gap, double mass, double speed) {
+    return add_slider(f, box_shape(f, xyz(1, 1, 1.2)), xyz(-0.5 - nose() - gap, 0, 0.6), mass, speed);
+}
+
+static void spawn_row(const fixture *f, amble_mode mode, double height, double pace) {
+    for (int i = 0; i < row_length; i++)
+        walk(spawn(f->world, mode, xyz(0, row_spacing * (i - (row_length - 1) / 2.0), height), NULL), pace,
+             0);
+}
+
+static double speed_of(const fixture *f, amble_object body) { return body_state(f, body).velocity.x; }
+
+static void a_row_does_not_fling_back_a_plank_that_overtakes_it(amble_mode mode) {
+    SWEEP(rate, 30, 240) SWEEP(pace, 0, 2) {
+        set_case("%g Hz, %g m/s", rate, pace);
+        fixture f = open_on_floor(rate, false);
+        spawn_row(&f, mode, 0, pace);
+        const amble_object plank =
+            add_slider(&f, box_shape(&f, xyz(1, 10, 1.2)), xyz(-0.8 - nose(), 0, 0.6), 20, pace + 3);
+        run_for(&f, 1);
+        CHECK_RANGE(speed_of(&f, plank), pace - 1.5, pace + 0.01);
+        close_fixture(&f);
+    }
+}
+
+/* They push in turn, which spins it. But as the walkers see it, it must not leave faster than it came. */
+static void a_row_does_not_fling_a_plank_that_it_pushes(amble_mode mode) {
+    SWEEP(rate, 30, 60) {
+        set_case("%g Hz", rate);
+        fixture f = open_on_floor(rate, false);
+        spawn_row(&f, mode, 0, 1);
+        const amble_object plank =
+            add_slider(&f, box_shape(&f, xyz(1, 10, 1.2)), xyz(0.55 + nose(), 0, 0.6), 20, 0);
+        run_for(&f, 1);
+        CHECK_RANGE(speed_of(&f, plank), 0.99, 2);
+        close_fixture(&f);
+    }
+}
+
+static void a_row_that_lands_on_a_raft_shares_its_momentum(amble_mode mode) {
+    SWEEP(rate, 30, 240) SWEEP(mass, 30, 200) {
+        set_case("%g Hz, %g kg", rate, mass);
+        fixture f = open_on_floor(rate, false);
+        spawn_row(&f, mode, 0.5, 0);
+        const amble_object raft = add_slider(&f, box_shape(&f, xyz(12, 12, 0.2)), xyz(0, 0, 0.1), mass, 3);
+        run_for(&f, 2);
+        CHECK_NEAR(speed_of(&f, raft), 3 * mass / (mass + row_length * MASS), 0.02);
+        close_fixture(&f);
+    }
+}
+
+static void a_crate_of_many_pieces_strikes_as_one(amble_mode mode) {
+    SWEEP(pace, 0, 2) {
+        set_case("%g m/s", pace);
+        fixture f = open_on_floor(60, false);
+        amble_shape_child layers[4];
+        for (int i = 0; i < 4; i++)
+            layers[i] =
+                (amble_shape_child){box_shape(&f, xyz(1, 1, 0.3)), xyz(0, 0, 0.3 * i - 0.45), {0, 0, 0, 1}};
+        amble_shape_def def = amble_default_shape_def(AMBLE_SHAPE_COMPOUND);
+        def.children = layers;
+        def.child_count = 4;
+        walk(spawn_settled(&f, mode, xyz(0, 0, 0), NULL), pace, 0);
+        const amble_object crate =
+            add_slider(&f, make_shape(&f, &def), xyz(-0.8 - nose(), 0, 0.6), 20, pace + 3);
+        run_for(&f, 2);
+        CHECK_NEAR(speed_of(&f, crate), pace, 0.2);
+        close_fixture(&f);
+    }
+}
+
+static void a_low_ball_is_slowed_to_a_walkers_pace(amble_mode mode) {
+    SWEEP(radius, 0.2, 0.25, 0.3) {
+        set_case("radius %g", radius);
+        fixture f = open_on_floor(60, false);
+        const actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
+        const amble_object ball = add_slider(&f, round_shape(&f, AMBLE_SHAPE_SPHERE, radius, 0),
+                                             xyz(-1 - nose(), 0, radius), 20, 4);
+        walk(who, 2, 0);
+        run_for(&f, 3);
+        CHECK_NEAR(speed_of(&f, ball), 2, 0.02);
+        CHECK_NEAR(feet_of(who).x, 6, 0.1);
+        close_fixture(&f);
+    }
+}
+
+static void a_crate_is_slowed_to_the_pace_of_one_on_a_belt(amble_mode mode) {
+    SWEEP(rate, 30, 60, 240) SWEEP(speed, 2, 5) {
+        set_case("%g Hz, %g m/s", rate, speed);
+        fixture f = open_fixture(rate, NULL);
+        amble_surface belt = amble_default_surface();
+        belt.velocity = xyz(2, 0, 0);
+        CHECK_OK(amble_world_set_surface(f.world, add_floor(&f), NULL, &belt));
+        const actor who = spawn(f.world, mode, xyz(0, 0, 0), NULL);
+        const amble_object crate = add_sliding_crate(&f, 0.03 + (speed - 2) / 2, 20, speed);
+        run_for(&f, 3);
+        CHECK_NEAR(speed_of(&f, crate), 2, 0.02);
+        CHECK_NEAR(feet_of(who).x, 6, 0.05 + speed * f.tick);
+        close_fixture(&f);
+    }
+}
+
+static void a_crate_and_one_who_coasts_go_on_together(amble_mode mode) {
+    SWEEP(rate, 30, 60, 240) {
+        set_case("%g Hz", rate);
+        fixture f = open_on_floor(rate, false);
+        const actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
+        CHECK_OK(amble_character_set_velocity(who.world, who.id, xyz(2, 0, 0)));
+        const amble_object crate = add_sliding_crate(&f, 0.3, 20, 5);
+        run_for(&f, 2);
+        const double shared = (20 * 5 + MASS * 2) / (20 + MASS);
+        CHECK_NEAR(speed_of(&f, crate), shared, 0.02);
+        CHECK_NEAR(state_of(who).velocity.x, shared, 0.02);
+        close_fixture(&f);
+    }
+}
+
+static void feet_with_no_grip_still_slow_a_crate(amble_mode mode) {
+    fixture f = open_on_floor(60, false);
+    amble_settings settings = amble_default_settings(1);
+    settings.knockback_fade = 0;
+    walk(spawn_settled(&f, mode, xyz(0, 0, 0), &settings), 2, 0);
+    const amble_object crate = add_sliding_crate(&f, 0.1, 20, 2.15);
+    run_for(&f, 3);
+    CHECK_NEAR(speed_of(&f, crate), 2, 0.04);
+    close_fixture(&f);
+}
+
+/* At this rate the crate sinks into the panel by less than that is thick. */
+static void a_crate_does_not_strike_through_a_panel(amble_mode mode) {
+    SWEEP(gap, 0.1, 0.104, 0.108, 0.112) {
+        set_case("from %g m", gap);
+        fixture f = open_on_floor(240, false);
+        add_block(&f, xyz(-0.025 - nose(), -5, 0), xyz(-0.005 - nose(), 5, 3));
+        const actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
+        add_sliding_crate(&f, gap, 200, 4);
+        walk(who, 0.1, 0);
+        run_for(&f, 1);
+        CHECK_NEAR(feet_of(who).x, 0.1, 0.01);
+        close_fixture(&f);
+    }
+}
+
+/* A lying capsule meets a tall crate below its middle, and so rocks it. */
+const test_case momentum_tests[] = {
+    IN_BOTH_MODES(a_row_does_not_fling_back_a_plank_that_overtakes_it),
+    IN_BOTH_MODES(a_row_does_not_fling_a_plank_that_it_pushes),
+    IN_BOTH_MODES(a_row_that_lands_on_a_raft_shares_its_momentum),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_crate_of_many_pieces_strikes_as_one),
+    IN_BOTH_MODES(a_low_ball_is_slowed_to_a_walkers_pace),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_crate_is_slowed_to_the_pace_of_one_on_a_belt),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_crate_and_one_who_coasts_go_on_together),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, feet_with_no_grip_still_slow_a_crate),
+    IN_BOTH_MODES(a_crate_does_not_strike_through_a_panel),
+    END_OF_TESTS,
+};
