@@ -74,6 +74,20 @@ def test_a_push_has_the_set_force_with_any_substeps(client, substeps):
     assert p.getJointState(sledge, 0)[1] == approx(0.5, rel=0.1)
 
 
+@pytest.mark.parametrize("substeps", [0, 4])
+def test_a_row_does_not_fling_back_a_plank(client, substeps):
+    rate = 60 if substeps else 240
+    p.setPhysicsEngineParameter(fixedTimeStep=1 / rate, numSubSteps=substeps)
+    floor()
+    plank = block(-1.6, -0.6, -5, 5, 0, 1.2, mass=20)
+    p.changeDynamics(plank, -1, lateralFriction=0, linearDamping=0, angularDamping=0)
+    p.resetBaseVelocity(plank, (3, 0, 0))
+    row = amble.Crowd(client, [(0, 0.9 * i - 4.05, 0) for i in range(10)])
+    run(0.5, rate=rate)
+    assert -1 < p.getBaseVelocity(plank)[0][0] < 0.01
+    assert abs(row.positions[:, 0]).max() < 0.05
+
+
 def test_pushes_a_heavy_crate_through_a_light_one(client, mode):
     floor()
     block(0.4, 1.2, -1, 1, 0, 0.7, mass=0.1)
