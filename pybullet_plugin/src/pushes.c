@@ -40,23 +40,18 @@ static heft weigh(const scenery *body, int root, amble_vec3 about) {
 /* Bullet takes no mass or inertia to mean that nothing gives. */
 static double yield(double effort, double resistance) { return resistance > 0 ? effort / resistance : 0; }
 
-/* A point and a direction, along which an impulse acts or a speed is measured. */
-typedef struct line {
-    amble_vec3 point, direction;
-} line;
-
-static amble_vec3 moment_of(line way, amble_vec3 about) {
-    return cross(sub(way.point, about), way.direction);
+static amble_vec3 moment_of(wrench way, amble_vec3 about) {
+    return add(cross(sub(way.point, about), way.along), way.couple);
 }
 
-static double turning(const heft *h, amble_vec3 about, line pushed, line measured) {
+static double turning(const heft *h, amble_vec3 about, wrench pushed, wrench measured) {
     const amble_vec3 *rows = h->inertia, torque = moment_of(pushed, about);
     amble_vec3 adjugate = {dot(cross(rows[1], rows[2]), torque), dot(cross(rows[2], rows[0]), torque),
                            dot(cross(rows[0], rows[1]), torque)};
     return yield(dot(moment_of(measured, about), adjugate), dot(rows[0], cross(rows[1], rows[2])));
 }
 
-static double joint_response(const scenery *body, int link, line pushed, line measured) {
+static double joint_response(const scenery *body, int link, wrench pushed, wrench measured) {
     const part *p = &body->parts[link + 1];
     if (p->joint == RB_FIXED) return 0;
     const amble_vec3 pivot = p->joint_position;
@@ -64,37 +59,38 @@ static double joint_response(const scenery *body, int link, line pushed, line me
     amble_vec3 axis = direction_to_world(&p->object.pose, p->joint_axis);
     amble_vec3 momentum = {dot(h.inertia[0], axis), dot(h.inertia[1], axis), dot(h.inertia[2], axis)};
     switch (p->joint) {
-    case RB_PRISMATIC: return yield(dot(axis, pushed.direction) * dot(axis, measured.direction), h.mass);
+    case RB_PRISMATIC: return yield(dot(axis, pushed.along) * dot(axis, measured.along), h.mass);
     case RB_REVOLUTE:
         return yield(dot(axis, moment_of(pushed, pivot)) * dot(axis, moment_of(measured, pivot)),
                      dot(axis, momentum));
     case RB_SPHERICAL: return turning(&h, pivot, pushed, measured);
-    default: return yield(dot(pushed.direction, measured.direction), h.mass);
+    default: return yield(dot(pushed.along, measured.along), h.mass);
     }
 }
 
-/* The speed along one line that an impulse along another gives. It is exact for one free body or one joint. A
- * free robot counts as rigid, since its motors hold it; a fixed one gives at each joint as if the others were
+/* The speed of `link` that a push on `pushed_link` gives. It is exact for one free body or one joint. A free
+ * robot counts as rigid, since its motors hold it; a fixed one gives at each joint as if the others were
  * locked. */
-static double response(const session *s, amble_object object, line pushed, line measured) {
-    const scenery *body = &s->bodies.items[body_of(object)];
+static double response(const scenery *body, int pushed_link, wrench pushed, int link, wrench measured) {
     const part *base = &body->parts[0];
     if (base->object.flags & AMB_OBJECT_LOOSE) {
         heft rough = weigh(body, RB_BASE, base->object.pose.origin);
         amble_vec3 centre = add(base->object.pose.origin, scale(rough.moment, 1 / rough.mass));
         heft h = weigh(body, RB_BASE, centre);
-        return dot(pushed.direction, measured.direction) / h.mass + turning(&h, centre, pushed, measured);
+        return dot(pushed.along, measured.along) / h.mass + turning(&h, centre, pushed, measured);
     }
     double sum = 0;
-    for (int link = link_of(object); link != RB_BASE; link = body->parts[link + 1].parent)
-        sum += joint_response(body, link, pushed, measured);
+    for (; link != RB_BASE; link = body->parts[link + 1].parent)
+        if (hangs_from(body, pushed_link, link)) sum += joint_response(body, link, pushed, measured);
     return sum;
 }
 
 double pushes_inverse_effective_mass(void *self, amble_object object, amble_vec3 point,
                                      amble_vec3 direction) {
-    const line way = {point, direction};
-    return scenery_part(self, object) ? response(self, object, way, way) : 0;
+    session *s = self;
+    if (!scenery_part(s, object)) return 0;
+    const wrench way = {point, direction, AMB_ZERO};
+    return response(&s->bodies.items[body_of(object)], link_of(object), way, link_of(object), way);
 }
 
 /* The solver has yet to get this tick's pushes. */
@@ -102,13 +98,12 @@ double pushes_speed_at(void *self, amble_object object, amble_vec3 point, amble_
     session *s = self;
     const part *p = scenery_part(s, object);
     if (!p) return 0;
+    const scenery *body = &s->bodies.items[body_of(object)];
     double speed = dot(direction, velocity_at(&p->object, point));
-    for (size_t i = 0; i < s->pushes.count; i++) {
-        const push *given = &s->pushes.items[i];
-        if (given->object == object)
-            speed += response(s, object, (line){add(p->object.pose.origin, given->lever), given->impulse},
-                              (line){point, direction});
-    }
+    for (int i = 0; i < body->part_count; i++)
+        if (body->parts[i].pushed_in == s->epoch)
+            speed += response(body, i - 1, body->parts[i].pushed, link_of(object),
+                              (wrench){point, direction, AMB_ZERO});
     return speed;
 }
 
@@ -130,9 +125,14 @@ int pushes_objects_ahead(void *self, amble_object object, amble_vec3 direction, 
 
 void pushes_add(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake) {
     session *s = self;
-    const part *p = scenery_part(s, object);
+    part *p = scenery_part(s, object);
     if (!p || !RESERVE(s->pushes, s->pushes.count + 1)) return;
-    s->pushes.items[s->pushes.count++] = (push){object, sub(point, p->object.pose.origin), impulse, wake};
+    const amble_vec3 origin = p->object.pose.origin, lever = sub(point, origin);
+    s->pushes.items[s->pushes.count++] = (push){object, lever, impulse, wake};
+    if (p->pushed_in != s->epoch) p->pushed = (wrench){origin, AMB_ZERO, AMB_ZERO};
+    p->pushed_in = s->epoch;
+    p->pushed.along = add(p->pushed.along, impulse);
+    p->pushed.couple = add(p->pushed.couple, cross(lever, impulse));
 }
 
 static void wake_up(session *s, int id) {

@@ -23,6 +23,12 @@ typedef struct piece {
 } piece;
 
 /* A body's base, or one of its links: one of the controller's objects. */
+/* An impulse at a point and a turning one; or, with a unit `along` and no `couple`, a line to measure speed
+ * on. */
+typedef struct wrench {
+    amble_vec3 point, along, couple;
+} wrench;
+
 typedef struct part {
     amb_object object;
     int parent, joint;
@@ -36,6 +42,8 @@ typedef struct part {
     amb_aabb bounds;
     uint64_t moved_in;  /* the last epoch in which its pose had changed */
     uint64_t solid_in;  /* and in which a trial found that a character meets it */
+    uint64_t pushed_in; /* and in which it was pushed */
+    wrench pushed;      /* the sum of those pushes */
     double rays_see_it; /* until this time, Bullet's rays are trusted not to pass through it */
 } part;
 

@@ -74,13 +74,37 @@ def test_a_push_has_the_set_force_with_any_substeps(client, substeps):
     assert p.getJointState(sledge, 0)[1] == approx(0.5, rel=0.1)
 
 
+def linked_plank(pieces):
+    """It is 10 m long and 20 kg, with its middle at (-1.1, 0). The base is one end."""
+    length, links = 10 / pieces, pieces - 1
+    shape = p.createCollisionShape(p.GEOM_BOX, halfExtents=(0.5, length / 2, 0.6))
+    return p.createMultiBody(
+        20 / pieces,
+        shape,
+        -1,
+        (-1.1, length / 2 - 5, 0.6),
+        linkMasses=[20 / pieces] * links,
+        linkCollisionShapeIndices=[shape] * links,
+        linkVisualShapeIndices=[-1] * links,
+        linkPositions=[(0, length * (i + 1), 0) for i in range(links)],
+        linkOrientations=[(0, 0, 0, 1)] * links,
+        linkInertialFramePositions=[(0, 0, 0)] * links,
+        linkInertialFrameOrientations=[(0, 0, 0, 1)] * links,
+        linkParentIndices=[0] * links,
+        linkJointTypes=[p.JOINT_FIXED] * links,
+        linkJointAxis=[(0, 0, 1)] * links,
+    )
+
+
+@pytest.mark.parametrize("pieces", [1, 5])
 @pytest.mark.parametrize("substeps", [0, 4])
-def test_a_row_does_not_fling_back_a_plank(client, substeps):
+def test_a_row_does_not_fling_back_a_plank(client, substeps, pieces):
     rate = 60 if substeps else 240
     p.setPhysicsEngineParameter(fixedTimeStep=1 / rate, numSubSteps=substeps)
     floor()
-    plank = block(-1.6, -0.6, -5, 5, 0, 1.2, mass=20)
-    p.changeDynamics(plank, -1, lateralFriction=0, linearDamping=0, angularDamping=0)
+    plank = linked_plank(pieces)
+    for link in range(-1, pieces - 1):
+        p.changeDynamics(plank, link, lateralFriction=0, linearDamping=0, angularDamping=0)
     p.resetBaseVelocity(plank, (3, 0, 0))
     row = amble.Crowd(client, [(0, 0.9 * i - 4.05, 0) for i in range(10)])
     run(0.5, rate=rate)
