@@ -242,11 +242,12 @@ typedef struct amb_backend {
     /* Optional. The share of `move` that is free; contacts refine it. */
     double (*sweep)(void *self, const amb_object *object, const amb_capsule *capsule, amble_vec3 move);
 
-    /* For loose objects gathered in this tick. The inverse effective mass is the speed that a unit impulse
-     * along `direction` gives `point`, along that direction. Its speed is as this tick's pushes have left it.
-     * A push with `wake` false leaves a sleeping object alone. */
+    /* These three are for loose objects gathered in this tick. The speed of `point` along `direction`, with
+     * this tick's pushes. */
     double (*speed_at)(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
+    /* What a unit impulse along `direction` would add to that. */
     double (*inverse_effective_mass)(void *self, amble_object object, amble_vec3 point, amble_vec3 direction);
+    /* With `wake` false, it leaves a sleeping object alone. */
     void (*push)(void *self, amble_object object, amble_vec3 point, amble_vec3 impulse, bool wake);
 
     /* Optional. The loose objects that one is pressed against along `direction`. Returns how many, up to

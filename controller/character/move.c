@@ -52,7 +52,8 @@ static void yield_to_surroundings(const amb_character *character, amb_plan *plan
         plan->carry = AMB_ZERO;
     }
     if (carried || cache->surroundings_changed || cache->may_overlap) {
-        if (mover->probe.nearby->flags & AMB_OBJECT_MOVABLE) amb_yield_to_fast_movers(mover, source);
+        if (mover->probe.nearby->flags & AMB_OBJECT_MOVABLE)
+            amb_yield_to_fast_movers(mover, source, character->saved.motion.velocity);
         outcome->crushed = amb_depenetrate(mover, &outcome->crush);
         outcome->travel.pushed = sub(mover->centre, add(mover->probe.start, plan->carry));
     }

@@ -5,7 +5,8 @@
 
 #include "controller/character/character.h"
 
-/* Settles with a body that will reach the character in the next tick. Returns the impulse of its feet. */
+/* Settles with a body that will reach the character in the next tick. Returns the impulse that goes through
+ * the character's feet. */
 vec amb_meet_oncoming(amb_character *character, const amb_touch *touch, const amble_surface *surface);
 
 #endif

@@ -26,7 +26,9 @@ static double bear_down(amb_character *character, const amb_object *ground) {
     const vec point = small ? ground->pose.origin : motion->ground.point;
     double inverse_mass = amb_inverse_mass_at(character, ground->id, point, motion->up);
     double pull = greater(-dot(character->cache.gravity, motion->up), 0) * character->tick.seconds;
-    double rise = amb_speed_at(character, ground->id, point, motion->up),
+    /* By the gathered velocity, as all riders weigh on it at once. In turn, they would tip a balanced seesaw.
+     */
+    double rise = dot(velocity_at(ground, point), motion->up),
            closing = rise - motion->sink_speed + (character->tick.landed ? 0 : pull);
     double impulse = greater(closing, 0) / (1 / character->config.settings.mass + inverse_mass);
     if (!character->tick.landed) impulse = lesser(impulse, heaviest_load * pull / (inverse_mass + AMB_TINY));
@@ -150,9 +152,9 @@ static vec push_row(amb_character *character, const amb_touch *touch, double *im
     const bool dynamic = character->saved.input.mode == AMBLE_DYNAMIC;
     const double wanted = dot(direction, dynamic ? plan->steered : add(plan->steered, plan->passive));
     if (wanted <= 0) return AMB_ZERO;
-    pushed_body row[longest_row] = {{touch->object, amb_centred_point(character, touch),
-                                     amb_speed_over_base(character, touch->object, touch->point, direction),
-                                     0}};
+    const vec point = amb_centred_point(character, touch);
+    pushed_body row[longest_row] = {
+        {touch->object, point, amb_speed_over_base(character, touch->object, point, direction), 0}};
     const int count = find_row(character, direction, row);
     if (dynamic && (touch->flags & AMB_OBJECT_LIGHT))
         strike_through(character, direction, row + 1, count - 1);

@@ -238,6 +238,6 @@ const amb_object *amb_find_carrier(amb_mover *mover);
 bool amb_ride(amb_mover *mover, vec carry, int32_t base);
 
 /* Lets objects that moved too far in one tick to be found overlapping take the capsule along. */
-void amb_yield_to_fast_movers(amb_mover *mover, int32_t base);
+void amb_yield_to_fast_movers(amb_mover *mover, int32_t base, vec velocity);
 
 #endif

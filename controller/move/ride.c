@@ -24,18 +24,21 @@ bool amb_ride(amb_mover *mover, vec carry, int32_t base) {
     return free;
 }
 
-/* A loose body that is lighter than the character is left to the solver, which stops it. */
-static bool can_shove(const amb_mover *mover, const amb_object *object) {
+/* A loose body that is lighter than the character is left to the solver, which stops it, unless it only
+ * follows at the character's own `velocity`. */
+static bool can_shove(const amb_mover *mover, const amb_object *object, vec velocity) {
     if (object->flags & (AMB_OBJECT_SENSOR | AMB_OBJECT_CHARACTER)) return false;
-    if (object->flags & AMB_OBJECT_LOOSE) return object->mass >= mover->settings->mass;
-    return object->flags & AMB_OBJECT_MOVABLE;
+    if (!(object->flags & AMB_OBJECT_LOOSE)) return object->flags & AMB_OBJECT_MOVABLE;
+    const bool follows =
+        length(sub(object->velocity, velocity)) * mover->probe.seconds <= amb_longest_stride(mover);
+    return object->mass >= mover->settings->mass || (follows && !(object->flags & AMB_OBJECT_LIGHT));
 }
 
-void amb_yield_to_fast_movers(amb_mover *mover, int32_t base) {
+void amb_yield_to_fast_movers(amb_mover *mover, int32_t base, vec velocity) {
     amb_probe *probe = &mover->probe;
     for (int32_t source = 0; source < (int32_t)probe->nearby->sources.count; source++) {
         const amb_object *object = &probe->nearby->sources.items[source].object;
-        if (source == base || !can_shove(mover, object)) continue;
+        if (source == base || !can_shove(mover, object, velocity)) continue;
         /* Seen from the object, it was only the capsule that moved. */
         const vec travel = scale(velocity_at(object, probe->start), probe->seconds);
         const vec start = add(probe->start, travel), path = sub(mover->centre, start);

@@ -159,6 +159,35 @@ static void a_crate_does_not_strike_through_a_panel(amble_mode mode) {
     }
 }
 
+static void two_equal_riders_keep_a_seesaw_level(amble_mode mode) {
+    SWEEP(rate, 30, 240) SWEEP(drop, 0, 0.3) {
+        set_case("%g Hz, from %g m", rate, drop);
+        fixture f = open_on_floor(rate, false);
+        amble_joint_def hinge = amble_default_joint_def();
+        hinge.type = AMBLE_JOINT_HINGE;
+        hinge.pivot = xyz(0, 0, 0.5);
+        hinge.axis = xyz(0, 1, 0);
+        hinge.a = add_crate(&f, hinge.pivot, xyz(5, 2, 0.1), 40);
+        amble_joint_id joint = 0;
+        CHECK_OK(amble_sim_create_joint(f.sim, &hinge, &joint));
+        const actor first = spawn(f.world, mode, xyz(-1.5, 0, 0.55 + drop), NULL);
+        spawn(f.world, mode, xyz(1.5, 0, 0.55 + drop), NULL);
+        run_for(&f, 1.5);
+        CHECK_NEAR(feet_of(first).z, 0.55, 0.01);
+        close_fixture(&f);
+    }
+}
+
+/* In the end, the crate goes further in a tick than it is wide. */
+static void a_crate_that_falls_with_a_character_does_not_throw_it_aside(amble_mode mode) {
+    fixture f = open_fixture(30, NULL);
+    const actor who = spawn(f.world, mode, xyz(0, 0, 0), NULL);
+    add_crate(&f, xyz(0, 0, tallness() + 0.6), xyz(0.9, 0.9, 0.9), 20);
+    run_for(&f, 3.5);
+    CHECK_NEAR(hypot(feet_of(who).x, feet_of(who).y), 0, 0.02);
+    close_fixture(&f);
+}
+
 /* A lying capsule meets a tall crate below its middle, and so rocks it. */
 const test_case momentum_tests[] = {
     IN_BOTH_MODES(a_row_does_not_fling_back_a_plank_that_overtakes_it),
@@ -170,5 +199,7 @@ const test_case momentum_tests[] = {
     IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_crate_and_one_who_coasts_go_on_together),
     IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, feet_with_no_grip_still_slow_a_crate),
     IN_BOTH_MODES(a_crate_does_not_strike_through_a_panel),
+    IN_BOTH_MODES(two_equal_riders_keep_a_seesaw_level),
+    IN_BOTH_MODES(a_crate_that_falls_with_a_character_does_not_throw_it_aside),
     END_OF_TESTS,
 };
