@@ -30,7 +30,8 @@ static bool can_shove(const amb_mover *mover, const amb_object *object, vec velo
     if (object->flags & (AMB_OBJECT_SENSOR | AMB_OBJECT_CHARACTER)) return false;
     if (!(object->flags & AMB_OBJECT_LOOSE)) return object->flags & AMB_OBJECT_MOVABLE;
     const bool follows =
-        length(sub(object->velocity, velocity)) * mover->probe.seconds <= amb_longest_stride(mover);
+        length(sub(velocity_at(object, mover->probe.start), velocity)) * mover->probe.seconds <=
+        amb_longest_stride(mover);
     return object->mass >= mover->settings->mass || (follows && !(object->flags & AMB_OBJECT_LIGHT));
 }
 
