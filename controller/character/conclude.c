@@ -101,7 +101,7 @@ static bool is_listed(const amb_mover *mover, const amb_cache *cache, const amb_
 static void list_blockers(const amb_mover *mover, amb_cache *cache) {
     for (int i = 0; mover->grounded && i < mover->blockers.count; i++) {
         amb_contact blocker = mover->blockers.items[i];
-        if (blocker.flags & (AMB_OBJECT_MOVABLE | AMB_OBJECT_CHARACTER) || is_listed(mover, cache, &blocker))
+        if (blocker.flags & (AMB_OBJECT_LOOSE | AMB_OBJECT_CHARACTER) || is_listed(mover, cache, &blocker))
             continue;
         blocker.gap = greater(dot(blocker.normal, sub(mover->centre, blocker.point)) -
                                   amb_extent(&mover->probe, negate(blocker.normal)),

@@ -210,8 +210,8 @@ static vec take_stride(amb_mover *mover, vec wanted, double *share) {
             on_contour = true;
             continue;
         }
-        /* Turned aside halfway up a step, the walker would slip off it and climb again for ever. */
-        if (outcome == AMB_UNSUPPORTED && on_contour &&
+        /* Turned aside on its way up a step, the walker would slip off it and climb again for ever. */
+        if (outcome == AMB_UNSUPPORTED && on_contour && dot(wanted, mover->ground.normal) < 0 &&
             amb_along_up(mover, mover->ground.normal) < mover->ground.slope_cosine)
             break;
         /* In a pinch, what blockers leave of a stride would only slip off an edge and land on it again. */

@@ -123,6 +123,8 @@ static void rooms_with_rare_meetings_hold(void **state) {
         1879,
         3850,  /* down a crevice that curves within one stride */
         7634,  /* giving way on a ledge */
+        9105,  /* a flat foot that a mover blocks from below */
+        12624, /* stepping down into a slot beside a steep face */
         18019, /* not quite clear of a one-way surface */
         FIRST_SHAPED_SEED + 53,
         FIRST_SHAPED_SEED + 139, /* turning beside another character */
