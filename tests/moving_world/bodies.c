@@ -143,7 +143,7 @@ static void a_body_that_overtakes_a_character_is_slowed_to_its_pace(amble_mode m
                  yields);
         fixture f = open_on_floor(rate, false);
         amble_settings settings = amble_default_settings(1);
-        settings.moved_by_bodies = yields;
+        settings.moved_by_bodies = yields != 0;
         actor who = spawn_settled(&f, mode, xyz(0, 0, 0), &settings);
         if (flies) CHECK_OK(amble_character_set_locomotion(who.world, who.id, AMBLE_FLYING));
         const amble_object crate = add_crate_with_friction(&f, xyz(-1.05 - nose(), 0, 0.6), mass, 0);
