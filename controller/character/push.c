@@ -19,23 +19,24 @@ enum { longest_row = 8 };
 
 /* Weight is a plastic collision on every tick, so it is right on falling and sprung ground too. Returns its
  * impulse. */
-static double bear_down(amb_character *character, const amb_object *ground) {
+static double bear_down(amb_character *character, const amb_object *ground, int riders) {
     amb_motion *motion = &character->saved.motion;
     /* A small thing takes it through its centre. Otherwise it would rock or roll under the foot for ever. */
     const bool small = ground->flags & AMB_OBJECT_SMALL;
     const vec point = small ? ground->pose.origin : motion->ground.point;
     double inverse_mass = amb_inverse_mass_at(character, ground->id, point, motion->up);
     double pull = greater(-dot(character->cache.gravity, motion->up), 0) * character->tick.seconds;
-    /* By the gathered velocity, as all riders weigh on it at once. In turn, they would tip a balanced seesaw.
-     */
+    /* In turn, riders would tip a balanced seesaw. So all meet the gathered velocity, each with a share of
+     * the mass. */
+    const double yield = riders * inverse_mass;
     double rise = dot(velocity_at(ground, point), motion->up),
            closing = rise - motion->sink_speed + (character->tick.landed ? 0 : pull);
-    double impulse = greater(closing, 0) / (1 / character->config.settings.mass + inverse_mass);
+    double impulse = greater(closing, 0) / (1 / character->config.settings.mass + yield);
     if (!character->tick.landed) impulse = lesser(impulse, heaviest_load * pull / (inverse_mass + AMB_TINY));
     if (small)
         impulse = lesser(impulse,
                          deepest_press * ground->width / character->tick.seconds / (inverse_mass + AMB_TINY));
-    motion->sink_speed = rise - impulse * inverse_mass;
+    motion->sink_speed = rise - impulse * yield;
     bool stirring = character->tick.landed || !is_zero(character->tick.plan.steered);
     amb_apply_impulse(character, ground->id, point, scale(motion->up, -impulse), stirring);
     return impulse;
@@ -172,7 +173,8 @@ static vec push_row(amb_character *character, const amb_touch *touch, double *im
     return scale(direction, share * total);
 }
 
-void amb_push(amb_character *character) {
+void amb_push(amb_character *character, int riders) {
+    AMB_ASSERT(riders >= 1);
     if (!amb_is_near_loose_body(character)) return;
     const amb_motion *motion = &character->saved.motion;
     double impulse_left = character->config.settings.push_force * character->tick.seconds;
@@ -184,7 +186,7 @@ void amb_push(amb_character *character) {
     const amb_object *ground = index >= 0 ? &character->cache.nearby.sources.items[index].object : NULL;
     const bool rides = ground && loose_ground == motion->base.object.id;
     if (ground) {
-        const double weight = bear_down(character, ground);
+        const double weight = bear_down(character, ground, riders);
         if (rides) drag_on(character, ground, weight);
         if ((ground->flags & AMB_OBJECT_SMALL) && !(ground->flags & AMB_OBJECT_HEAVY)) pin(character, ground);
     }

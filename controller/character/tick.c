@@ -24,7 +24,7 @@ void amb_tick(amb_character *character, double seconds, amb_event_queue *events)
         amb_conclude(character, &outcome); /* conclude.c: the new position, ground and velocity */
     if (character->destroy_pending) return;
 
-    amb_push(character);           /* push.c: weight and pushes on loose bodies */
+    amb_push(character, 1);        /* push.c: weight and pushes on loose bodies */
     amb_write_body(character);     /* body.c */
     amb_report(character, events); /* report.c: landings, contacts and triggers */
 }

@@ -14,6 +14,7 @@
 #include "controller/character/tick.h"
 #include "controller/character/velocity.h"
 #include "controller/crowd/jam.h"
+#include "controller/crowd/loads.h"
 #include "controller/crowd/neighbours.h"
 #include "controller/crowd/prefetch.h"
 #include "controller/crowd/pushing.h"
@@ -110,6 +111,7 @@ static void conclude_turn(amb_crowd *crowd, amb_turn *turn, amb_outcome *outcome
     if (outcome->mover.probe.separation_count || amb_may_be_driven(turn->character))
         amb_note_need_of_room(crowd, turn, &outcome->mover);
     amb_conclude(turn->character, outcome);
+    turn->on_loose_body = outcome->mover.grounded && amb_loose_ground(&turn->character->saved.motion);
     if (turn->character->tick.in_push) amb_end_push(turn->character);
     amb_note_jam(turn->character, &outcome->mover);
 }
@@ -184,7 +186,7 @@ static void commit_all(const amb_crowd *crowd) {
         if (turn->progress != AMB_MOVED || turn->character->destroy_pending) continue;
         amb_prefetch_to_push(turn, end);
         if (turn->struck) amb_pass_on_strike(crowd, turn);
-        amb_push(turn->character);
+        amb_push(turn->character, amb_load_count(crowd, turn));
         amb_prefetch_to_write(turn, end);
         amb_write_body(turn->character);
         note_committed(turn);
@@ -213,6 +215,7 @@ void amb_tick_crowd(amb_crowd *crowd, double seconds, bool stepped, amb_event_qu
     amb_make_room(crowd);
     if (stacks) amb_settle_riders(crowd);
     amb_correct_touches(crowd);
+    amb_count_loads(crowd);
     commit_all(crowd);
     report_all(crowd, events);
     if (stacks) amb_release_riders(crowd);

@@ -40,6 +40,7 @@ typedef struct amb_turn {
     bool indexed : 1;          /* it had an interval before the turns were listed */
     bool over_bearer : 1;      /* it may stand on another in this tick, and so moves after that one */
     bool waiting : 1;          /* and has yet to */
+    bool on_loose_body : 1;    /* its own move ended on one */
     amb_aabb reach;            /* where it may be during the tick */
     amble_character_id struck; /* the character that stopped its knock-back, or 0 */
     vec strike;                /* the velocity that it lost to that one */
@@ -99,6 +100,11 @@ typedef struct amb_pushing {
     AMB_ARRAY(amb_constraint) constraints; /* the links in that order, and then walls */
 } amb_pushing;
 
+typedef struct amb_load_entry {
+    amble_object body;
+    int count;
+} amb_load_entry;
+
 typedef struct amb_crowd {
     amb_environment *environment;
     amble_parallel_for *parallel_for;
@@ -106,9 +112,10 @@ typedef struct amb_crowd {
     AMB_ARRAY(amb_slot) slots;
     size_t first_free_slot; /* none before it is free */
     size_t count, resting_count;
-    AMB_ARRAY(amb_turn) turns;   /* every enabled character, in order of slot */
-    AMB_ARRAY(amb_shove) shoves; /* room for one for each turn */
-    AMB_ARRAY(uint32_t) found;   /* by a search, with room for every slot */
+    AMB_ARRAY(amb_turn) turns;       /* every enabled character, in order of slot */
+    AMB_ARRAY(amb_shove) shoves;     /* room for one for each turn */
+    AMB_ARRAY(amb_load_entry) loads; /* with room for two for every slot */
+    AMB_ARRAY(uint32_t) found;       /* by a search, with room for every slot */
     amb_neighbour_index index;
     amb_pushing pushing;
     bool turns_current; /* no character has come or gone since they were listed */

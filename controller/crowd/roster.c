@@ -18,6 +18,7 @@ bool amb_reserve_slot(amb_crowd *crowd) {
     if (!AMB_ROOM(memory, crowd->slots, 1) || !AMB_ROOM(memory, crowd->turns, slots - crowd->turns.count) ||
         !AMB_ROOM(memory, crowd->shoves, slots) ||
         !AMB_ROOM(memory, crowd->found, slots - crowd->found.count) ||
+        !AMB_ROOM(memory, crowd->loads, 2 * slots - crowd->loads.count) ||
         !amb_bvh_resize(&crowd->environment->character_bounds, memory, slots) ||
         !AMB_ROOM(memory, crowd->index.intervals, slots - crowd->index.intervals.count))
         return false;

@@ -134,6 +134,7 @@ void amb_free_world(amble_world *world) {
     AMB_FREE(&memory, crowd->slots);
     AMB_FREE(&memory, crowd->turns);
     AMB_FREE(&memory, crowd->shoves);
+    AMB_FREE(&memory, crowd->loads);
     AMB_FREE(&memory, crowd->found);
     amb_free_pushing(&crowd->pushing, &memory);
     amb_bvh_free(&environment->character_bounds, &memory);

@@ -22,13 +22,13 @@ typedef struct piece {
     double margin;
 } piece;
 
-/* A body's base, or one of its links: one of the controller's objects. */
 /* An impulse at a point and a turning one; or, with a unit `along` and no `couple`, a line to measure speed
  * on. */
 typedef struct wrench {
     amble_vec3 point, along, couple;
 } wrench;
 
+/* A body's base, or one of its links: one of the controller's objects. */
 typedef struct part {
     amb_object object;
     int parent, joint;

@@ -159,21 +159,35 @@ static void a_crate_does_not_strike_through_a_panel(amble_mode mode) {
     }
 }
 
-static void two_equal_riders_keep_a_seesaw_level(amble_mode mode) {
-    SWEEP(rate, 30, 240) SWEEP(drop, 0, 0.3) {
-        set_case("%g Hz, from %g m", rate, drop);
+static void equal_riders_keep_a_seesaw_level_and_still(amble_mode mode) {
+    SWEEP(rate, 30, 240) SWEEP(drop, 0, 0.3) SWEEP(pairs, 1, 6) {
+        set_case("%g Hz, %g pairs from %g m", rate, pairs, drop);
         fixture f = open_on_floor(rate, false);
         amble_joint_def hinge = amble_default_joint_def();
         hinge.type = AMBLE_JOINT_HINGE;
         hinge.pivot = xyz(0, 0, 0.5);
         hinge.axis = xyz(0, 1, 0);
-        hinge.a = add_crate(&f, hinge.pivot, xyz(5, 2, 0.1), 40);
+        hinge.a = add_crate(&f, hinge.pivot, xyz(5, 8, 0.1), 40);
         amble_joint_id joint = 0;
         CHECK_OK(amble_sim_create_joint(f.sim, &hinge, &joint));
-        const actor first = spawn(f.world, mode, xyz(-1.5, 0, 0.55 + drop), NULL);
-        spawn(f.world, mode, xyz(1.5, 0, 0.55 + drop), NULL);
-        run_for(&f, 1.5);
-        CHECK_NEAR(feet_of(first).z, 0.55, 0.01);
+        actor last = {0};
+        for (int i = 0; i < pairs; i++) SWEEP(x, -1.5, 1.5)
+        last = spawn(f.world, mode, xyz(x, row_spacing * (i - (pairs - 1) / 2), 0.55 + drop), NULL);
+        run_for(&f, 1);
+        EACH_TICK(&f, 0.5) CHECK_NEAR(feet_of(last).z, 0.55, 0.003);
+        close_fixture(&f);
+    }
+}
+
+static void a_row_that_lands_on_a_falling_plank_gains_no_speed(amble_mode mode) {
+    SWEEP(rate, 30, 240) SWEEP(mass, 20, 200) {
+        set_case("%g Hz, %g kg", rate, mass);
+        fixture f = open_fixture(rate, NULL);
+        spawn_row(&f, mode, 0.5, 0);
+        const amble_object plank = add_crate(&f, xyz(0, 0, 0), xyz(3, 10, 0.2), mass);
+        CHECK_OK(amble_sim_set_velocity(f.sim, plank, &(amble_vec3){0, 0, 5}, NULL));
+        run_for(&f, 1);
+        CHECK_NEAR(body_state(&f, plank).velocity.z + GRAVITY, 5 * mass / (mass + row_length * MASS), 0.5);
         close_fixture(&f);
     }
 }
@@ -188,7 +202,7 @@ static void a_crate_that_falls_with_a_character_does_not_throw_it_aside(amble_mo
     close_fixture(&f);
 }
 
-/* A lying capsule meets a tall crate below its middle, and so rocks it. */
+/* A lying capsule meets a tall crate below its middle, and so rocks it. Its weight is at one end. */
 const test_case momentum_tests[] = {
     IN_BOTH_MODES(a_row_does_not_fling_back_a_plank_that_overtakes_it),
     IN_BOTH_MODES(a_row_does_not_fling_a_plank_that_it_pushes),
@@ -199,7 +213,8 @@ const test_case momentum_tests[] = {
     IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, a_crate_and_one_who_coasts_go_on_together),
     IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, feet_with_no_grip_still_slow_a_crate),
     IN_BOTH_MODES(a_crate_does_not_strike_through_a_panel),
-    IN_BOTH_MODES(two_equal_riders_keep_a_seesaw_level),
+    IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, equal_riders_keep_a_seesaw_level_and_still),
     IN_BOTH_MODES(a_crate_that_falls_with_a_character_does_not_throw_it_aside),
+    IN_BOTH_MODES(a_row_that_lands_on_a_falling_plank_gains_no_speed),
     END_OF_TESTS,
 };
