@@ -8,6 +8,8 @@ enum { max_passes = 64, max_compromises = 3 };
 static const double longest_way_out = 3;
 /* Overlaps that crush, as shares of the radius. Loose bodies dip in further before the solver stops them. */
 static const double crush_share = 0.1, loose_crush_share = 0.4;
+/* Harmless ground that rises further into the foot than this share of the radius lifts it all the same. */
+static const double deepest_harmless_share = 0.25;
 
 /* A light thing does not shove the character, or litter would fling it. Nor does one that the host has said
  * never knocks it back. */
@@ -20,10 +22,12 @@ static bool is_harmless(const amb_probe *probe, const amb_contact *contact) {
 
 /* How far the contact asks the capsule to go, or, if negative, lets it come. */
 static double need(const amb_mover *mover, const amb_contact *contact) {
-    /* One that is being pushed, and is stuck, must get its room back. */
-    if (is_harmless(&mover->probe, contact) &&
-        (amb_in_zone(mover, contact) || dot(mover->steered, contact->normal) >= 0))
-        return lesser(-contact->gap, 0);
+    if (is_harmless(&mover->probe, contact)) {
+        const double excess = -contact->gap - deepest_harmless_share * mover->probe.radius;
+        if (amb_in_zone(mover, contact)) return excess > 0 ? excess : lesser(-contact->gap, 0);
+        /* One that is being pushed, and is stuck, must get its room back. */
+        if (dot(mover->steered, contact->normal) >= 0) return lesser(-contact->gap, 0);
+    }
     /* Bullet rests loose bodies on the capsule itself, inside the skin. */
     double tolerated = amb_is_loose(contact) ? 2 * mover->probe.tolerance.skin : mover->probe.tolerance.slop;
     return contact->gap < -tolerated ? -contact->gap : lesser(-contact->gap, 0);

@@ -51,11 +51,12 @@ static inline void take(amb_contact_sink *sink, amb_contact *contact) {
     /* The solver lets a body close any gap before it pushes, so a skin would cost its width in every tick. */
     if (probe->dynamic && amb_is_loose(contact) && dot(contact->normal, probe->up) < contact->slope_cosine)
         contact->gap += probe->tolerance.skin;
+    /* The way out of a light thing turns sideways as a sunk foot nears its edge. That is no wall. */
+    const double least_cosine = contact->flags & AMB_OBJECT_LIGHT ? -AMB_SIDE_TILT : AMB_TOLERATED_COSINE;
     double depth = 0;
     for (const amb_tolerated_overlap *overlap = probe->tolerated;
          overlap < probe->tolerated + probe->tolerated_count; overlap++)
-        if (overlap->source == contact->source &&
-            dot(overlap->normal, contact->normal) > AMB_TOLERATED_COSINE)
+        if (overlap->source == contact->source && dot(overlap->normal, contact->normal) > least_cosine)
             depth = greater(depth, overlap->depth);
     contact->gap += depth;
     if (contact->gap <= sink->range) amb_contacts_add(sink->contacts, contact, probe->up);

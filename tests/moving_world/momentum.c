@@ -192,6 +192,20 @@ static void a_row_that_lands_on_a_falling_plank_gains_no_speed(amble_mode mode) 
     }
 }
 
+/* Bullet lifts a crate out of the floor with no velocity. */
+static void a_light_crate_that_rises_does_not_swallow_its_rider(amble_mode mode) {
+    fixture f = open_on_floor(30, false);
+    const amble_object crate = add_crate(&f, xyz(0, 0, -0.1), xyz(2, 3, 0.7), 3);
+    const actor who = spawn(f.world, mode, xyz(0, 0, 0.25), NULL);
+    run_for(&f, 2);
+    CHECK_NEAR(body_state(&f, crate).position.z, 0.35, 0.02);
+    CHECK_RANGE(feet_of(who).z, 0.6, 0.71);
+    walk(who, 2, 0);
+    run_for(&f, 2);
+    CHECK_NEAR(feet_of(who).x, 4, 0.1);
+    close_fixture(&f);
+}
+
 /* In the end, the crate goes further in a tick than it is wide. */
 static void a_crate_that_falls_with_a_character_does_not_throw_it_aside(amble_mode mode) {
     fixture f = open_fixture(30, NULL);
@@ -216,5 +230,6 @@ const test_case momentum_tests[] = {
     IN_BOTH_MODES_FOR(UPRIGHT_SHAPES, equal_riders_keep_a_seesaw_level_and_still),
     IN_BOTH_MODES(a_crate_that_falls_with_a_character_does_not_throw_it_aside),
     IN_BOTH_MODES(a_row_that_lands_on_a_falling_plank_gains_no_speed),
+    IN_BOTH_MODES(a_light_crate_that_rises_does_not_swallow_its_rider),
     END_OF_TESTS,
 };
