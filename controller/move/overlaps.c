@@ -20,11 +20,19 @@ static bool is_harmless(const amb_probe *probe, const amb_contact *contact) {
                                            contact->sub_shape));
 }
 
+/* One that is thrown up lifts nobody. Nothing would take its momentum, so it would carry any weight. */
+static double need_of_harmless_ground(const amb_mover *mover, const amb_contact *contact) {
+    const amb_probe *probe = &mover->probe;
+    const double excess = -contact->gap - deepest_harmless_share * probe->radius;
+    const bool lifts = excess > 0 && amb_along_up(mover, amb_contact_velocity(probe, contact)) <=
+                                         AMB_LEAST_STRIKE_SPEED * probe->tolerance.metre;
+    return lifts ? excess : lesser(-contact->gap, 0);
+}
+
 /* How far the contact asks the capsule to go, or, if negative, lets it come. */
 static double need(const amb_mover *mover, const amb_contact *contact) {
     if (is_harmless(&mover->probe, contact)) {
-        const double excess = -contact->gap - deepest_harmless_share * mover->probe.radius;
-        if (amb_in_zone(mover, contact)) return excess > 0 ? excess : lesser(-contact->gap, 0);
+        if (amb_in_zone(mover, contact)) return need_of_harmless_ground(mover, contact);
         /* One that is being pushed, and is stuck, must get its room back. */
         if (dot(mover->steered, contact->normal) >= 0) return lesser(-contact->gap, 0);
     }

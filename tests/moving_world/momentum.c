@@ -206,6 +206,15 @@ static void a_light_crate_that_rises_does_not_swallow_its_rider(amble_mode mode)
     close_fixture(&f);
 }
 
+static void a_light_crate_that_is_thrown_up_does_not_carry_its_rider(amble_mode mode) {
+    fixture f = open_on_floor(60, false);
+    const amble_object crate = add_crate(&f, xyz(0, 0, 0.15), xyz(2, 2, 0.3), 2);
+    const actor who = spawn_settled(&f, mode, xyz(0, 0, 0.3), NULL);
+    CHECK_OK(amble_sim_set_velocity(f.sim, crate, &(amble_vec3){0, 0, 8}, NULL));
+    EACH_TICK(&f, 0.4) CHECK_RANGE(feet_of(who).z, -TOUCH, 0.5);
+    close_fixture(&f);
+}
+
 /* In the end, the crate goes further in a tick than it is wide. */
 static void a_crate_that_falls_with_a_character_does_not_throw_it_aside(amble_mode mode) {
     fixture f = open_fixture(30, NULL);
@@ -231,5 +240,6 @@ const test_case momentum_tests[] = {
     IN_BOTH_MODES(a_crate_that_falls_with_a_character_does_not_throw_it_aside),
     IN_BOTH_MODES(a_row_that_lands_on_a_falling_plank_gains_no_speed),
     IN_BOTH_MODES(a_light_crate_that_rises_does_not_swallow_its_rider),
+    IN_BOTH_MODES(a_light_crate_that_is_thrown_up_does_not_carry_its_rider),
     END_OF_TESTS,
 };
