@@ -138,8 +138,7 @@ void amb_sense_volumes(const amb_character *character, amb_outcome *outcome) {
         if (!surface) continue;
         amb_contacts contacts;
         const amb_contact *overlap = overlap_with(mover, source, mover->centre, &contacts);
-        if ((overlap || passed_through(mover, source)) && outcome->triggers.count < AMB_MAX_TOUCHES)
-            outcome->triggers.items[outcome->triggers.count++] = object->id;
+        if (overlap || passed_through(mover, source)) amb_add_to_set(&outcome->triggers, object->id);
         if (!overlap) continue;
         if (surface->medium == AMBLE_LADDER && !ladder) {
             medium->ladder_normal =

@@ -177,19 +177,13 @@ static void weight_bears_on_what_is_underfoot(amble_mode mode) {
 
 static void a_seesaw_tips_toward_the_character(amble_mode mode) {
     fixture f = open_on_floor(60, false);
-    amble_joint_def hinge = amble_default_joint_def();
-    hinge.type = AMBLE_JOINT_HINGE;
-    hinge.pivot = xyz(0, 0, 0.5);
-    hinge.axis = xyz(0, 1, 0);
-    hinge.a = add_crate(&f, hinge.pivot, xyz(6, 2, 0.1), 40);
-    amble_joint_id joint = 0;
-    CHECK_OK(amble_sim_create_joint(f.sim, &hinge, &joint));
+    const amble_object plank = add_seesaw(&f, 6, 2);
     actor who = spawn(f.world, mode, xyz(2, 0, 0.55), NULL);
     SWEEP(side, 1, -1) {
         set_case("side %g", side);
         run_for(&f, 4);
-        CHECK_NEAR(turned(body_state(&f, hinge.a).rotation, xyz(3 * side, 0, -0.05)).z, -0.5, 0.03);
-        CHECK_EQUAL(state_of(who).ground.object, hinge.a);
+        CHECK_NEAR(turned(body_state(&f, plank).rotation, xyz(3 * side, 0, -0.05)).z, -0.5, 0.03);
+        CHECK_EQUAL(state_of(who).ground.object, plank);
         walk(who, -2 * side, 0);
         run_for(&f, 2);
         walk(who, 0, 0);

@@ -163,16 +163,13 @@ static void equal_riders_keep_a_seesaw_level_and_still(amble_mode mode) {
     SWEEP(rate, 30, 240) SWEEP(drop, 0, 0.3) SWEEP(pairs, 1, 6) {
         set_case("%g Hz, %g pairs from %g m", rate, pairs, drop);
         fixture f = open_on_floor(rate, false);
-        amble_joint_def hinge = amble_default_joint_def();
-        hinge.type = AMBLE_JOINT_HINGE;
-        hinge.pivot = xyz(0, 0, 0.5);
-        hinge.axis = xyz(0, 1, 0);
-        hinge.a = add_crate(&f, hinge.pivot, xyz(5, 8, 0.1), 40);
-        amble_joint_id joint = 0;
-        CHECK_OK(amble_sim_create_joint(f.sim, &hinge, &joint));
+        add_seesaw(&f, 5, 8);
         actor last = {0};
-        for (int i = 0; i < pairs; i++) SWEEP(x, -1.5, 1.5)
-        last = spawn(f.world, mode, xyz(x, row_spacing * (i - (pairs - 1) / 2), 0.55 + drop), NULL);
+        for (int i = 0; i < pairs; i++) {
+            const double y = row_spacing * (i - (pairs - 1) / 2);
+            spawn(f.world, mode, xyz(-1.5, y, 0.55 + drop), NULL);
+            last = spawn(f.world, mode, xyz(1.5, y, 0.55 + drop), NULL);
+        }
         run_for(&f, 1);
         EACH_TICK(&f, 0.5) CHECK_NEAR(feet_of(last).z, 0.55, 0.003);
         close_fixture(&f);

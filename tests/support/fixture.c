@@ -213,6 +213,17 @@ amble_object add_crate(const fixture *f, amble_vec3 centre, amble_vec3 extents, 
     return add_body(f, &def);
 }
 
+amble_object add_seesaw(const fixture *f, double length, double width) {
+    amble_joint_def hinge = amble_default_joint_def();
+    hinge.type = AMBLE_JOINT_HINGE;
+    hinge.pivot = xyz(0, 0, 0.5);
+    hinge.axis = xyz(0, 1, 0);
+    hinge.a = add_crate(f, hinge.pivot, xyz(length, width, 0.1), 40);
+    amble_joint_id joint = 0;
+    CHECK_OK(amble_sim_create_joint(f->sim, &hinge, &joint));
+    return hinge.a;
+}
+
 actor spawn_settled(const fixture *f, amble_mode mode, amble_vec3 feet, const amble_settings *settings) {
     actor who = spawn(f->world, mode, feet, settings);
     run_for(f, 0.25);

@@ -97,6 +97,9 @@ amble_object add_mover(const fixture *f, amble_vec3 centre, amble_vec3 extents, 
 /* A dynamic box. */
 amble_object add_crate(const fixture *f, amble_vec3 centre, amble_vec3 extents, double mass);
 
+/* A 40 kg plank, hinged about y at half a metre above the origin. Its top is 5 cm higher. */
+amble_object add_seesaw(const fixture *f, double length, double width);
+
 /* Spawns a character and runs a quarter of a second, so that it has found its ground. */
 actor spawn_settled(const fixture *f, amble_mode mode, amble_vec3 feet, const amble_settings *settings);
 
