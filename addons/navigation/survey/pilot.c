@@ -9,8 +9,11 @@ static const double still_share = 0.005;
 static const double blocked_seconds = 0.045, wedged_seconds = 0.5;
 /* A stage on the ground may take twice its time at full speed, and this much more to start and stop. */
 static const double spare_seconds = 1.5;
-/* A swimmer can leap onto a bank once it has swum at it for this long, with under this share submerged. */
+/* A swimmer can leap onto a bank once it has swum at it for this long or been stopped by it, with under this
+ * share submerged. */
 static const double bank_seconds = 0.1, surfaced_share = 0.9;
+/* A swimmer that is carried down at over this share of the leg's speed is still in its plunge. */
+static const double plunge_share = 0.1;
 
 typedef struct flight {
     amble_pilot *pilot;
@@ -74,7 +77,7 @@ static bool is_held_up(const flight *now) {
 
 static bool is_at_bank(const flight *now) {
     return now->character->contact_count > 0 && now->character->submerged < surfaced_share &&
-           now->pilot->stage_seconds >= bank_seconds;
+           (now->pilot->stage_seconds >= bank_seconds || is_held_up(now));
 }
 
 static bool should_jump(const flight *now, double gone, bool is_at_aim) {
@@ -148,6 +151,14 @@ static void stop(const flight *now) {
         begin_stage(now->pilot, AMBLE_PILOT_SETTLING);
 }
 
+/* One that was let go in its plunge would sink on past the end of the leg. A current is not waited for. */
+static bool is_plunging(const flight *now) {
+    const amble_state *character = now->character;
+    const double sinking =
+        amble_dot(amble_sub(character->wanted_velocity, character->velocity), character->up);
+    return is_swimming(character) && sinking > plunge_share * now->leg->speed && !is_overdue(now, 0);
+}
+
 static amble_controls settle(const flight *now) {
     const amble_state *character = now->character;
     const amble_vec3 end = now->leg->end,
@@ -157,9 +168,11 @@ static amble_controls settle(const flight *now) {
      */
     const bool is_blocked = is_held_up(now) && now->pilot->stage_seconds > 1.5 * now->seconds;
     amble_controls controls = {0};
-    if (left <= PILOT_ARRIVAL * radius && fabs(rise_to(now, end)) <= PILOT_HEIGHT_ARRIVAL * radius) {
+    const bool is_there =
+        left <= PILOT_ARRIVAL * radius && fabs(rise_to(now, end)) <= PILOT_HEIGHT_ARRIVAL * radius;
+    if (is_there && !is_plunging(now)) {
         begin_stage(now->pilot, AMBLE_PILOT_ARRIVED);
-    } else if (!is_supported(character) || is_blocked || is_overdue(now, radius)) {
+    } else if (!is_there && (!is_supported(character) || is_blocked || is_overdue(now, radius))) {
         begin_stage(now->pilot, AMBLE_PILOT_FAILED);
     } else {
         controls.move = amble_scale(amble_unit(way), approach_speed(now, left));

@@ -20,6 +20,8 @@ typedef struct attempt {
     amble_pilot_stage last_stage; /* at which to stop */
     survey_spot place;
     amble_vec3 last_ground, lowest;
+    bool in_flight;
+    amble_vec3 mid_flight; /* halfway between the last takeoff and its landing */
     double edge;
     bool passed_edge, left_world;
     amble_vec3 *trail; /* null, or a ring of the latest points since the last ground, a radius apart */
@@ -35,7 +37,11 @@ static void extend_trail(attempt *run, amble_vec3 point) {
 
 static void watch_fall(attempt *run, const amble_state *character) {
     const amble_survey *survey = run->context->survey;
-    if (is_supported(character) || character->locomotion == AMBLE_CLIMBING) {
+    const bool was_in_flight = run->in_flight;
+    run->in_flight = !is_supported(character) && character->locomotion != AMBLE_CLIMBING;
+    if (!run->in_flight) {
+        if (was_in_flight)
+            run->mid_flight = amble_scale(amble_add(run->last_ground, character->position), 0.5);
         run->last_ground = character->position;
         run->trail_count = 0;
     }
@@ -75,7 +81,8 @@ static attempt fly(const trial_context *context, const amble_leg *leg, amble_pil
                    .pilot.stage = first,
                    .last_stage = last,
                    .last_ground = leg->start,
-                   .lowest = leg->start};
+                   .lowest = leg->start,
+                   .mid_flight = leg->start};
     run.trail = trail;
     const amble_vec3 rest = {0, 0, 0};
     AMBLE_SIZED(amble_simulation, simulation);
@@ -208,7 +215,8 @@ static void note_dip(const attempt *run, trial_outcome *outcome) {
     const double depth =
         amble_min(height_of(survey, run->leg.start), height_of(survey, run->place.position)) -
         height_of(survey, run->lowest);
-    outcome->dip = run->lowest;
+    /* A flight is lowest at the far edge, where one who stopped would stand. */
+    outcome->dip = run->pilot.air_seconds > 0 ? run->mid_flight : run->lowest;
     outcome->dipped = depth > (run->pilot.air_seconds > 0 ? 0 : dip_share * survey->settings.radius);
 }
 

@@ -41,7 +41,7 @@ typedef struct trial_outcome {
     survey_link link;
     survey_spot place;
     amble_vec3 last_ground, brink; /* of a leak */
-    amble_vec3 dip;                /* the lowest point of a move that `dipped` */
+    amble_vec3 dip;                /* the middle of the gap, if it `dipped` */
     double below;                  /* the height from which a scan goes on */
     double edge;      /* how far it had gone when it could last jump, before it first could not */
     bool left_ground; /* for more than a bump */
