@@ -2,6 +2,8 @@
 
 /* A detour is walked at this share of the speed. */
 static const double detour_share = 0.5;
+/* However slow the walker, it is used up at this many radii a second, or input would be ignored for long. */
+static const double slowest_radii_per_second = 1.25;
 
 void amb_take_detour(amb_character *character) {
     amb_saved *saved = &character->saved;
@@ -14,7 +16,8 @@ void amb_take_detour(amb_character *character) {
         return;
     }
     const double seconds = character->tick.seconds, distance = lesser(speed * seconds, detour->distance_left);
-    detour->distance_left -= distance;
+    const double least = slowest_radii_per_second * character->config.settings.radius * seconds;
+    detour->distance_left = greater(detour->distance_left - greater(distance, least), 0);
     character->tick.plan.steered = scale(detour->direction, detour_share * distance / seconds);
     saved->motion.own_velocity = AMB_ZERO;
 }
