@@ -89,6 +89,7 @@ typedef struct amb_scratch {
     double seconds;
     double ahead; /* in a simulation, how many seconds this tick ends after the world's last; or 0 */
     amb_plan plan;
+    double last_ground_rise; /* the speed along up that the ground had a tick ago */
     bool landed;
     bool rode;    /* another character has carried it */
     bool in_push; /* it pushes other characters or is pushed, and has a `sure_move` */

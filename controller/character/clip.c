@@ -34,7 +34,8 @@ static void list_limits(const amb_character *character, const amb_mover *mover, 
 
 /* What comes at a character in the air takes it along, as a floor or a ceiling at rest would stop it. A loose
  * body gives only a share of its momentum, which push.c and the solver work out. */
-static vec clip_fall(const amb_character *character, const amb_mover *mover, bool loose_too) {
+static vec clip_fall(const amb_character *character, const amb_outcome *outcome, bool loose_too) {
+    const amb_mover *mover = &outcome->mover;
     const amb_contacts *blockers = &mover->blockers;
     amb_planes limits;
     limits.count = 0;
@@ -43,8 +44,10 @@ static vec clip_fall(const amb_character *character, const amb_mover *mover, boo
     for (const amb_contact *blocker = blockers->items; blocker < blockers->items + blockers->count;
          blocker++) {
         if (!loose_too && amb_is_loose(blocker)) continue;
+        /* A ceiling stops a rise as they meet. At the tick's end, it would hold the fall back by a tick. */
         const double speed =
-            lesser(closing_speed(character, mover, blocker), amb_is_loose(blocker) ? 0 : INFINITY);
+            lesser(closing_speed(character, mover, blocker), amb_is_loose(blocker) ? 0 : INFINITY) +
+            greater(dot(blocker->normal, outcome->travel.since_ceiling), 0);
         amb_add_plane(&limits, blocker->normal, speed);
         fastest = greater(fastest, speed);
         if (amb_is_stopping_ceiling(mover, blocker))
@@ -68,7 +71,8 @@ static void note_head_hit(const amb_mover *mover, amb_character *character, vec 
     }
 }
 
-void amb_clip_velocity(amb_character *character, const amb_mover *mover, bool was_sliding) {
+void amb_clip_velocity(amb_character *character, const amb_outcome *outcome, bool was_sliding) {
+    const amb_mover *mover = &outcome->mover;
     amb_motion *motion = &character->saved.motion;
     bool on_foot = amb_mode_of(motion)->on_foot, kinematic = character->saved.input.mode == AMBLE_KINEMATIC;
     amb_planes limits;
@@ -79,7 +83,7 @@ void amb_clip_velocity(amb_character *character, const amb_mover *mover, bool wa
     if (mover->grounded) return;
     note_head_hit(mover, character, motion->fall_velocity);
     /* The solver has a tick in which to stop a fall on a loose body. It may not see them touch at all. */
-    motion->fall_velocity = clip_fall(character, mover, kinematic || was_sliding);
+    motion->fall_velocity = clip_fall(character, outcome, kinematic || was_sliding);
     if (!on_foot) return;
     motion->fall_velocity = along(motion->fall_velocity, motion->up, dot(motion->knockback, motion->up));
     motion->knockback = flatten(motion->knockback, motion->up);

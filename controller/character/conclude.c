@@ -46,6 +46,7 @@ static void update_ground(amb_character *character, const amb_outcome *outcome) 
         motion->fall_velocity = travel->fall_velocity;
     }
     character->tick.landed = travel->landed;
+    character->tick.last_ground_rise = dot(motion->underfoot.velocity, motion->up);
     take_ground_report(motion, outcome);
     amb_take_base(character, outcome);
     if (travel->landed) land(character, impact);
@@ -96,13 +97,14 @@ static bool is_listed(const amb_mover *mover, const amb_cache *cache, const amb_
     return false;
 }
 
-/* Scenery that stopped a walker may not touch it afterwards: a beam over a step, or a wall that a flat foot
- * is lifted away from. */
+/* What stopped a walker may not touch it afterwards: a beam over a step, or whatever a flat foot is lifted
+ * away from. Only in the second case is a loose body listed, and so pushed. */
 static void list_blockers(const amb_mover *mover, amb_cache *cache) {
+    const uint32_t unlisted =
+        AMB_OBJECT_CHARACTER | (mover->flat_foot && mover->ground.on_edge ? 0 : AMB_OBJECT_LOOSE);
     for (int i = 0; mover->grounded && i < mover->blockers.count; i++) {
         amb_contact blocker = mover->blockers.items[i];
-        if (blocker.flags & (AMB_OBJECT_LOOSE | AMB_OBJECT_CHARACTER) || is_listed(mover, cache, &blocker))
-            continue;
+        if (blocker.flags & unlisted || is_listed(mover, cache, &blocker)) continue;
         blocker.gap = greater(dot(blocker.normal, sub(mover->centre, blocker.point)) -
                                   amb_extent(&mover->probe, negate(blocker.normal)),
                               0);
@@ -120,7 +122,8 @@ void amb_list_touches(const amb_mover *mover, amb_cache *cache, const amb_contac
     list_blockers(mover, cache);
     cache->touch_count = cache->near_count;
     for (const amb_contact *contact = near->items; contact < near->items + near->count; contact++)
-        if (amb_is_loose(contact) && contact->gap > tolerance->touch) add_touch(mover, cache, contact);
+        if (amb_is_loose(contact) && contact->gap > tolerance->touch && !is_listed(mover, cache, contact))
+            add_touch(mover, cache, contact);
 }
 
 /* The step probe starts from the last ground, so the ground may go on changing under a still capsule. */
@@ -177,7 +180,7 @@ void amb_conclude(amb_character *character, const amb_outcome *outcome) {
     motion->medium = outcome->medium;
     motion->placed = motion->pivoted = false;
     amb_copy_set(&character->tick.triggers, &outcome->triggers);
-    if (mover->blockers.count) amb_clip_velocity(character, mover, was_sliding);
+    if (mover->blockers.count) amb_clip_velocity(character, outcome, was_sliding);
     if (dot(motion->fall_velocity, motion->up) <= motion->jump_start_speed) motion->jumping = false;
     if (mover->ledges.count) motion->own_velocity = amb_slide(&mover->ledges, motion->own_velocity, 0);
     motion->velocity =

@@ -164,7 +164,7 @@ void amb_begin_mover(const amb_character *character, const amb_nearby *nearby, a
     mover->ground = motion->ground;
     mover->ground.source = AMB_NO_SOURCE;
     mover->pace = AMB_ZERO;
-    mover->risen = mover->stair = 0;
+    mover->risen = mover->stair = mover->since_ceiling = 0;
     mover->probed = mover->around_known = false;
     mover->blockers.count = mover->ledges.count = 0;
 }

@@ -73,7 +73,7 @@ static void yield_to_surroundings(const amb_character *character, amb_plan *plan
 }
 
 static void begin_travel(amb_travel *travel, vec fall_velocity) {
-    travel->pushed = travel->impact = travel->takeoff = AMB_ZERO;
+    travel->pushed = travel->since_ceiling = travel->impact = travel->takeoff = AMB_ZERO;
     travel->fall_velocity = fall_velocity;
     travel->left_ground = travel->landed = false;
     travel->landing_pace = travel->foot_lift = 0;
@@ -100,4 +100,5 @@ void amb_move(const amb_character *character, amb_outcome *outcome) {
         yield_to_surroundings(character, &plan, outcome);
     }
     amb_move_by_mode(&context, &plan, outcome);
+    if (!outcome->crushed) amb_back_out(mover, &outcome->travel.foot_lift);
 }

@@ -76,21 +76,6 @@ double amb_share_of_parting(const amb_character *a, const amb_character *b, vec 
     return a_gives == b_gives ? 0.5 : a_gives;
 }
 
-static void displace_mover(amb_mover *mover, vec move, double *foot_lift) {
-    amb_contact crush;
-    mover->probe.separation_count = 0;
-    amb_depenetrate(mover, &crush);
-    if (!mover->grounded) {
-        amb_move_in_air(mover, move, AMB_ZERO, NULL);
-        return;
-    }
-    if (*foot_lift > 0) amb_shift_along_up(mover, -*foot_lift);
-    move = flatten(move, mover->probe.up);
-    const double left = amb_walk(mover, move);
-    if (left > 0) amb_move_in_air(mover, scale(move, left), AMB_ZERO, NULL);
-    *foot_lift = mover->grounded ? amb_lift_flat_foot(mover) : 0;
-}
-
 double amb_displace(amb_character *character, vec move) {
     const amb_motion *motion = &character->saved.motion;
     amb_nearby *nearby = &character->cache.nearby;
@@ -99,7 +84,10 @@ double amb_displace(amb_character *character, vec move) {
     for (int attempt = 0; amb_gather_for_attempt(character, nearby, attempt, &mover->probe); attempt++) {
         outcome.travel = (amb_travel){.foot_lift = motion->foot_lift};
         amb_begin_mover(character, nearby, mover);
-        displace_mover(mover, move, &outcome.travel.foot_lift);
+        amb_contact crush;
+        mover->probe.separation_count = 0;
+        amb_depenetrate(mover, &crush);
+        amb_nudge(mover, move, &outcome.travel.foot_lift);
         amb_sense(character, &outcome);
         if (mover->probe.out_of_region) continue;
         const double distance = length(sub(mover->centre, motion->centre));

@@ -91,6 +91,7 @@ static void move_falling(const amble_tick *tick, amble_mover *handle) {
         mean = add(mean, boost);
     }
     double left = amb_move_in_air(mover, passive, scale(plan->steered, seconds), &mean);
+    travel->since_ceiling = scale(amb_net_gravity(tick), mover->since_ceiling * seconds);
     if (!mover->grounded) return;
     /* The fall velocity is already that of the tick's end. */
     travel->impact = along(travel->fall_velocity, amb_net_gravity(tick), -left * seconds);

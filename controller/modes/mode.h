@@ -26,6 +26,7 @@ static inline const amb_motion *amb_motion_of(const amble_tick *tick) {
 typedef struct amb_travel {
     vec pushed;        /* in: how far moving objects have shoved the capsule in this tick */
     vec fall_velocity; /* at the end, before obstacles clip it */
+    vec since_ceiling; /* what gravity has added to that since the head met one */
     vec impact;        /* the fall velocity at landing */
     vec takeoff;       /* where it left the ground, if it did */
     bool left_ground, landed;

@@ -71,15 +71,28 @@ static vec slide_both(const amb_mover *mover, const amb_contacts *blockers, vec 
         vec level = flatten(blocker->normal, mover->probe.up);
         double size = length(level), offset = lesser(-blocker->gap - dot(blocker->normal, drift), 0);
         amb_add_plane(&walls, blocker->normal, offset);
+        /* Without slack, this and a wall opposite that is askew by rounding would shut the way between them.
+         */
         if (amb_along_up(mover, blocker->normal) > AMB_NO_TILT && size > AMB_WALL_TILT)
-            amb_add_plane(&walls, scale(level, 1 / size), offset / size);
+            amb_add_plane(&walls, scale(level, 1 / size), offset / size - AMB_NO_TILT * length(input));
     }
     return amb_slide_mover(mover, &planes, add(passive, amb_slide_mover(mover, &walls, input, allowance)),
                            allowance);
 }
 
-/* Returns the share of the stride that was used: it is cut short on ground, so as not to slide down it. */
-static double take_air_stride(amb_mover *mover, vec passive, vec input, const vec *landing_velocity) {
+/* Whether the foot may have come down on an edge of what a stride ends in. It can pass one within a stride.
+ */
+static bool may_meet_edge(const amb_mover *mover, const amb_contact *plane) {
+    const double tilt = amb_along_up(mover, plane->normal);
+    if (tilt >= AMB_WALL_TILT) return !plane->flat;
+    return tilt > -AMB_WALL_TILT && !amb_is_separation(plane) &&
+           amb_along_up(mover, sub(mover->centre, plane->point)) > plane->face_above;
+}
+
+/* Returns the share of the stride that was used: it is cut short on ground, so as not to slide down it. If it
+ * meets a ceiling, `ceiling` is the share before that. */
+static double take_air_stride(amb_mover *mover, vec passive, vec input, const vec *landing_velocity,
+                              double *ceiling) {
     amb_contacts planes;
     planes.count = 0;
     double used = 1;
@@ -95,7 +108,7 @@ static double take_air_stride(amb_mover *mover, vec passive, vec input, const ve
             /* From the end of the stride, an edge has another slope and distance than where the foot meets
              * it. */
             amb_contact first_touch;
-            if (landing_velocity && !plane->flat && amb_along_up(mover, plane->normal) >= AMB_WALL_TILT &&
+            if (landing_velocity && may_meet_edge(mover, plane) &&
                 amb_probe_sweep(&mover->probe, mover->centre, stride, deepest, &first_touch) < 1)
                 *plane = first_touch;
         } else if (!amb_grazes(mover, end, false, plane)) {
@@ -106,7 +119,9 @@ static double take_air_stride(amb_mover *mover, vec passive, vec input, const ve
         amb_note_blocker(mover, plane, planes.count++ == 0);
         amb_ground ground;
         if (landing_velocity && can_land_on(mover, plane, *landing_velocity, &ground))
-            used *= clamp(plane->gap / greater(-dot(plane->normal, stride), AMB_TINY), 0, 1);
+            used *= amb_share_before(plane, stride);
+        if (amb_along_up(mover, plane->normal) < -AMB_WALL_TILT)
+            *ceiling = lesser(*ceiling, used * amb_share_before(plane, stride));
         stride = slide_both(mover, &planes, scale(passive, used), scale(input, used));
     }
     return used;
@@ -117,11 +132,14 @@ double amb_move_in_air(amb_mover *mover, vec passive, vec input, const vec *velo
     input = amb_on_plane(mover, input);
     double distance = greater(length(passive) + length(input), AMB_TINY), left = 1;
     int cuts = 0;
+    mover->since_ceiling = 0;
     for (int taken = 0; taken < AMB_MAX_STRIDES && left > 0 && !mover->probe.out_of_region; taken++) {
         double share = left / greater(ceil(left * distance / amb_longest_stride(mover)), 1);
         vec start = mover->centre;
+        double ceiling = 1;
         double used = take_air_stride(mover, scale(passive, share), scale(input, share),
-                                      cuts < max_cuts ? velocity : NULL);
+                                      cuts < max_cuts ? velocity : NULL, &ceiling);
+        if (ceiling < 1) mover->since_ceiling = greater(mover->since_ceiling, left - share * ceiling);
         left -= share * used;
         cuts += used < 1;
         if (velocity && amb_land(mover, *velocity)) return left;

@@ -29,7 +29,8 @@ static bool is_touched(const amb_mover *mover, const amb_contact *contact) {
     const amb_tolerances *tolerance = &mover->probe.tolerance;
     const bool may_miss =
         amb_is_flat(&mover->probe) && !contact->flat && amb_along_up(mover, contact->normal) > AMB_WALL_TILT;
-    return contact->gap <= (may_miss ? AMB_SWEEP_AIM_SLOPS * tolerance->slop : tolerance->skin);
+    return contact->gap <=
+           (may_miss ? AMB_SWEEP_AIM_SLOPS * tolerance->slop : tolerance->skin - tolerance->slop);
 }
 
 bool amb_is_wedged(const amb_mover *mover, amb_ground *ground) {

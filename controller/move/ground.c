@@ -99,24 +99,22 @@ static bool is_caught_below(amb_mover *mover, const amb_contact *edge, vec outwa
 static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
                     amb_ground *ground) {
     double limit = step_limit(mover), base;
-    if (!mover->grounded && contact->face_above > limit) return false;
     vec outward = square_to(contact->normal, mover->probe.up);
-    if (mover->grounded)
+    /* In a landing or on the way down, only what is below tells a step from a ledge. */
+    if (mover->grounded && dot(heading, outward) <= AMB_UPHILL_COSINE * length(heading))
         base = step_base(mover, contact, outward);
-    else if (!is_caught_below(mover, contact, outward, amb_along_up(mover, contact->point) - limit, &base))
+    else if (contact->face_above > limit ||
+             !is_caught_below(mover, contact, outward, amb_along_up(mover, contact->point) - limit, &base))
         return false;
     /* A crate that stands on a step does not make it a wall: the capsule climbs until it meets the crate. */
     const uint32_t skipped = mover->probe.skipped_flags;
     mover->probe.skipped_flags |= amb_is_loose(contact) ? 0 : AMB_OBJECT_LOOSE;
     const bool has_tread = amb_find_tread(mover, contact, position, base + limit, ground);
     mover->probe.skipped_flags = skipped;
-    if (!has_tread) return false;
-    /* On the way down, only what is below tells a step from a ledge. */
-    return dot(heading, outward) <= AMB_UPHILL_COSINE * length(heading) ||
-           is_caught_below(mover, contact, outward, amb_along_up(mover, ground->tread) - limit, &base);
+    return has_tread;
 }
 
-static bool is_in_crevice(const amb_mover *mover) {
+bool amb_is_in_crevice(const amb_mover *mover) {
     const amb_ground *ground = &mover->ground;
     return mover->grounded && !ground->on_edge &&
            amb_along_up(mover, ground->near_normal) < ground->slope_cosine;
@@ -152,7 +150,7 @@ bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, v
         return contact->flat || !mover->grounded || is_low_enough(mover, contact, position);
     /* From a step the same edge may be no step, and a still capsule would change its footing on every tick.
      */
-    if (is_zero(heading) && is_in_crevice(mover)) return false;
+    if (is_zero(heading) && amb_is_in_crevice(mover)) return false;
     ground->on_edge = true;
     if (is_step(mover, contact, position, heading, ground)) return true;
     /* A landing and a stride measure a step from different floors. One that stays put keeps the first answer.

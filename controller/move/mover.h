@@ -40,10 +40,11 @@ typedef struct amb_mover {
     bool grounded;
     amb_ground ground;
 
-    vec pace;     /* the last stride over the ground, for each unit of the time asked */
-    double risen; /* by steps, beyond what the slope explains */
-    double stair; /* the height of the steps that were taken */
-    bool probed;  /* for a step, along the ray below */
+    vec pace;             /* the last stride over the ground, for each unit of the time asked */
+    double risen;         /* by steps, beyond what the slope explains */
+    double stair;         /* the height of the steps that were taken */
+    double since_ceiling; /* the share of the last move in the air that came after it met one */
+    bool probed;          /* for a step, along the ray below */
     vec probe_from, probe_to;
 
     bool around_known;
@@ -92,6 +93,11 @@ void amb_note_blocker(amb_mover *mover, const amb_contact *blocker, bool is_firs
 /* The longest stride whose end still shows everything that lay on its way. */
 static inline double amb_longest_stride(const amb_mover *mover) { return mover->probe.radius / 2; }
 
+/* The share of a stride that comes before it meets a plane. */
+static inline double amb_share_before(const amb_contact *plane, vec stride) {
+    return clamp(plane->gap / greater(-dot(plane->normal, stride), AMB_TINY), 0, 1);
+}
+
 /* How far to look around the end of a stride. */
 double amb_stride_range(const amb_mover *mover, vec stride);
 
@@ -118,6 +124,9 @@ void amb_look_around(amb_mover *mover);
 
 /* Whether a contact is too high to be a step for a walker. */
 bool amb_is_tall(const amb_mover *mover, const amb_contact *contact);
+
+/* Whether steep faces hold the walker up. */
+bool amb_is_in_crevice(const amb_mover *mover);
 
 /* Whether a contact, found at `position` while heading that way, is ground. */
 bool amb_is_ground(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
@@ -209,6 +218,13 @@ bool amb_depenetrate(amb_mover *mover, amb_contact *crush);
 /* Separation planes bind only the capsule's own move, or a neighbour could hold it while a wall went through.
  * So the probe has none until this gives it `count`, and tolerates those that have been crossed. */
 void amb_admit_separations(amb_mover *mover, int count);
+
+/* Moves the capsule as a push would: along the ground if it is on it. A flat foot is held up by `foot_lift`.
+ */
+void amb_nudge(amb_mover *mover, vec move, double *foot_lift);
+
+/* After the capsule's own move, which may have made room, backs it out of an overlap that it tolerated. */
+void amb_back_out(amb_mover *mover, double *foot_lift);
 
 /* ---- reshape.c ---- */
 

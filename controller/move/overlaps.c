@@ -8,8 +8,9 @@ enum { max_passes = 64, max_compromises = 3 };
 static const double longest_way_out = 3;
 /* Overlaps that crush, as shares of the radius. Loose bodies dip in further before the solver stops them. */
 static const double crush_share = 0.1, loose_crush_share = 0.4;
-/* Harmless ground that rises further into the foot than this share of the radius lifts it all the same. */
-static const double deepest_harmless_share = 0.25;
+/* Harmless ground that rises further into the foot than these shares of the radius lifts it all the same. A
+ * small thing rocks, and would shake the character. */
+static const double deepest_small_share = 0.25, deepest_wide_share = 0.04;
 
 /* A light thing does not shove the character, or litter would fling it. Nor does one that the host has said
  * never knocks it back. */
@@ -20,10 +21,12 @@ static bool is_harmless(const amb_probe *probe, const amb_contact *contact) {
                                            contact->sub_shape));
 }
 
-/* One that is thrown up lifts nobody. Nothing would take its momentum, so it would carry any weight. */
+/* One that is thrown up lifts nobody: the weight on it is about to stop it. */
 static double need_of_harmless_ground(const amb_mover *mover, const amb_contact *contact) {
     const amb_probe *probe = &mover->probe;
-    const double excess = -contact->gap - deepest_harmless_share * probe->radius;
+    const double excess =
+        -contact->gap -
+        probe->radius * (contact->flags & AMB_OBJECT_SMALL ? deepest_small_share : deepest_wide_share);
     const bool lifts = excess > 0 && amb_along_up(mover, amb_contact_velocity(probe, contact)) <=
                                          AMB_LEAST_STRIKE_SPEED * probe->tolerance.metre;
     return lifts ? excess : lesser(-contact->gap, 0);
@@ -122,6 +125,22 @@ static double greatest_need(const amb_mover *mover) {
     return depth;
 }
 
+/* How far faces that close on the capsule may drive it in this tick. An overlap that has built up while there
+ * was no way out is so worked off over some ticks, and does not end in a pop. */
+static double squeeze_limit(const amb_mover *mover) {
+    const amb_probe *probe = &mover->probe;
+    const amb_contact *first = mover->around.items, *end = first + mover->around.count;
+    double closing = 0;
+    for (const amb_contact *a = first; a < end; a++)
+        for (const amb_contact *b = first; b < end; b++)
+            if (a->gap < 0 && dot(a->normal, b->normal) < -AMB_SAME_SIDE_COSINE && !amb_is_loose(a) &&
+                !amb_is_loose(b))
+                closing = greater(closing, dot(a->normal, sub(amb_contact_velocity(probe, a),
+                                                              amb_contact_velocity(probe, b))) *
+                                               probe->seconds);
+    return closing > probe->tolerance.slop ? longest_way_out * closing + probe->tolerance.touch : INFINITY;
+}
+
 static void tolerate(amb_probe *probe, int32_t source, vec normal, double gap) {
     if (probe->tolerated_count < AMB_MAX_TOLERATED)
         probe->tolerated[probe->tolerated_count++] =
@@ -149,7 +168,9 @@ bool amb_depenetrate(amb_mover *mover, amb_contact *crush) {
     probe->tolerated_count = 0;
     mover->around_known = false;
     amb_probe_contacts(probe, mover->centre, 0, &mover->around);
-    for (int pass = 0, compromises = 0; pass < max_passes && compromises < max_compromises; pass++) {
+    double allowed = INFINITY;
+    for (int pass = 0, compromises = 0; pass < max_passes && compromises < max_compromises && allowed > 0;
+         pass++) {
         double depth = greatest_need(mover);
         if (depth <= 0) break;
         double range = lesser(longest_way_out * depth, amb_longest_stride(mover));
@@ -157,7 +178,10 @@ bool amb_depenetrate(amb_mover *mover, amb_contact *crush) {
         vec push;
         compromises += !way_out(mover, depth, &push);
         if (length(push) < probe->tolerance.slop / 2) break;
-        mover->centre = add(mover->centre, limit_length(push, range));
+        if (pass == 0) allowed = squeeze_limit(mover);
+        push = limit_length(push, lesser(range, allowed));
+        allowed -= length(push) + probe->tolerance.slop;
+        mover->centre = add(mover->centre, push);
         amb_probe_contacts(probe, mover->centre, 0, &mover->around);
     }
     return tolerate_the_rest(mover, crush);
@@ -172,4 +196,39 @@ void amb_admit_separations(amb_mover *mover, int count) {
         const double gap = dot(plane->normal, mover->centre) - plane->offset;
         if (gap < -probe->tolerance.slop) tolerate(probe, -1 - i, plane->normal, gap);
     }
+}
+
+void amb_nudge(amb_mover *mover, vec move, double *foot_lift) {
+    if (!mover->grounded) {
+        amb_move_in_air(mover, move, AMB_ZERO, NULL);
+        return;
+    }
+    if (*foot_lift > 0) amb_shift_along_up(mover, -*foot_lift);
+    move = flatten(move, mover->probe.up);
+    const double left = amb_walk(mover, move);
+    if (left > 0) amb_move_in_air(mover, scale(move, left), AMB_ZERO, NULL);
+    *foot_lift = mover->grounded ? amb_lift_flat_foot(mover) : 0;
+}
+
+void amb_back_out(amb_mover *mover, double *foot_lift) {
+    amb_probe *probe = &mover->probe;
+    const int tolerated = probe->tolerated_count;
+    /* Objects are listed before separation planes. */
+    if (tolerated == 0 || probe->tolerated[0].source < 0) return;
+    amb_contacts real;
+    probe->tolerated_count = 0;
+    amb_probe_contacts(probe, mover->centre, 0, &real);
+    probe->tolerated_count = tolerated;
+    const amb_contact *deepest = amb_deepest(&real, probe->tolerance.slop);
+    if (!deepest || (deepest->flags & (AMB_OBJECT_LOOSE | AMB_OBJECT_CHARACTER))) return;
+    amb_mover eased = *mover;
+    double eased_lift = *foot_lift;
+    amb_nudge(&eased, scale(deepest->normal, -deepest->gap), &eased_lift);
+    /* The mode has settled whether the tick ends on the ground. */
+    if (eased.grounded != mover->grounded && !eased.probe.out_of_region) return;
+    eased.pace = mover->pace;
+    eased.blockers = mover->blockers;
+    eased.since_ceiling = mover->since_ceiling;
+    *mover = eased;
+    *foot_lift = eased_lift;
 }

@@ -119,19 +119,25 @@ static bool lift_in_place(amb_mover *mover, double lift, amb_ground *ground) {
 
 /* The search for a height. */
 typedef struct settling {
-    bool lowered; /* by the last pass, from `clear` */
-    bool to_zone; /* for a contact in the ground zone */
-    vec clear;    /* where the end overlapped nothing */
-    bool touched; /* it was touching its ground there */
+    bool lowered;     /* by the last pass, from `clear` */
+    bool was_lowered; /* by any pass */
+    bool to_zone;     /* for a contact in the ground zone */
+    vec clear;        /* where the end overlapped nothing */
+    bool touched;     /* it was touching its ground there */
     int reversals;
     bool is_final; /* it is lowered no more */
 } settling;
 
-static void note_lift(const amb_mover *mover, const amb_contact *contact, vec end, settling *search) {
+static void note_lift(const amb_mover *mover, const amb_contact *contact, const amb_trial *trial,
+                      settling *search) {
     search->lowered = contact->gap > 0;
+    search->was_lowered |= search->lowered;
     search->to_zone = amb_in_zone(mover, contact);
-    if (!search->lowered || search->touched) return;
-    search->clear = end;
+    /* Among noisy contacts the first height that touches is kept, or a still capsule would jitter. */
+    if (!search->lowered ||
+        (search->touched && (trial->noisy || contact->gap > mover->probe.tolerance.touch)))
+        return;
+    search->clear = trial->end;
     search->touched = contact->gap <= mover->probe.tolerance.touch;
 }
 
@@ -139,7 +145,11 @@ static void note_lift(const amb_mover *mover, const amb_contact *contact, vec en
  */
 static bool meets_edge_left(const amb_mover *mover, const amb_contact *overlap, bool is_ground, vec stride,
                             const settling *search) {
-    return dot(overlap->normal, stride) >= 0 &&
+    const amb_ground *ground = &mover->ground;
+    /* The normal of the edge underfoot turns as the foot is lowered. */
+    const bool is_underfoot =
+        ground->on_edge && dot(ground->normal, overlap->normal) > AMB_SIMILAR_NORMAL_COSINE;
+    return dot(is_underfoot ? ground->normal : overlap->normal, stride) >= 0 &&
            (!is_ground || (search->to_zone && !amb_in_zone(mover, overlap)));
 }
 
@@ -162,20 +172,23 @@ amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *tria
         const amb_contact *contact = deciding_contact(mover, stride, reach, trial, &is_ground);
         if (contact) {
             trial->blocker = *contact;
-            if (search.lowered && contact->gap < -slop) {
+            if ((search.lowered || (search.was_lowered && !is_ground)) && contact->gap < -slop) {
                 const bool leaves = meets_edge_left(mover, contact, is_ground, stride, &search);
                 /* Exact contacts agree on a height at once. Noisy ones would go up and down for ever. */
                 if (leaves || (is_ground && ++search.reversals == max_reversals)) {
                     /* An edge that is a step only when it is overlapped would leave the foot in the air. */
-                    if (!leaves && !search.touched && !trial->noisy) return AMB_BLOCKED;
+                    if (!leaves && !search.touched && !trial->noisy && !amb_in_zone(mover, contact))
+                        return AMB_BLOCKED;
                     trial->end = search.clear;
                     search = (settling){.is_final = true};
                     if (leaves) reach = probe->tolerance.skin;
                     continue;
                 }
             }
-            if (!is_ground && descended && contact->gap >= -AMB_SWEEP_AIM_SLOPS * slop) {
-                /* The descent's sweep let the capsule graze this, so it is no obstacle. */
+            if (!is_ground && (descended || amb_is_in_crevice(mover)) &&
+                contact->gap >= -AMB_SWEEP_AIM_SLOPS * slop) {
+                /* The descent's sweep, or the curve of a crevice, let the capsule graze this. It is no
+                 * obstacle. */
                 trial->end = along(trial->end, amb_on_plane(mover, contact->normal), -contact->gap);
                 continue;
             }
@@ -191,7 +204,7 @@ amb_snap_result amb_snap_to_ground(amb_mover *mover, vec stride, amb_trial *tria
                                                      length(stride) * mover->slope_tangent +
                                                      probe->tolerance.touch))
                 return AMB_BLOCKED;
-            note_lift(mover, contact, trial->end, &search);
+            note_lift(mover, contact, trial, &search);
             reach = greater(reach, lift); /* a lift onto a step may overshoot */
             trial->end = along(trial->end, probe->up, lift);
             trial->support = contact->normal;

@@ -66,6 +66,18 @@ static bool add_line(const amb_mover *mover, const amb_contact *plane, const amb
     return true;
 }
 
+/* A corner's line is its tangent where the stride meets it, and a long stride on that would lag behind short
+ * ones. This makes the slide the mean of those at the `first` contact and at the `last`. */
+static vec lead_round_corner(const amb_mover *mover, vec wanted, const amb_contact *first,
+                             const amb_contact *last) {
+    if (first->flat) return wanted;
+    const vec from = square_to(first->normal, mover->probe.up), to = square_to(last->normal, mover->probe.up);
+    const double in_touch = 1 - amb_share_before(first, wanted);
+    if (dot(from, to) < AMB_SAME_SIDE_COSINE) return wanted;
+    const vec change = sub(scale(to, greater(-dot(wanted, to), 0)), scale(from, -dot(wanted, from)));
+    return along(wanted, flatten(change, from), in_touch / 2);
+}
+
 /* Where ground steepens smoothly, a stride can end on the steep part without ever overlapping it. The
  * walker would slide back and try again for ever, so it is kept from going further up instead. */
 static bool add_contour_line(amb_mover *mover, vec stride, amb_planes *lines) {
@@ -202,6 +214,8 @@ static vec take_stride(amb_mover *mover, vec wanted, double *share) {
             add_contour_line(mover, stride, &lines))
             continue;
         if (outcome == AMB_BLOCKED || amb_grazes(mover, trial.end, true, &plane)) {
+            if (outcome == AMB_BLOCKED && lines.count == 0)
+                wanted = lead_round_corner(mover, wanted, &plane, &trial.blocker);
             amb_note_blocker(mover, &plane, lines.count == 0);
             if (!add_line(mover, &plane, &trial, &lines)) break;
             continue;
@@ -242,19 +256,42 @@ static vec take_stride(amb_mover *mover, vec wanted, double *share) {
     return AMB_ZERO;
 }
 
-/* A stride that had to be shortened is made up in parts, or a curved way would slow the walker. */
-static vec take_whole_stride(amb_mover *mover, vec wanted) {
+/* Takes again, by halves, a stride from `start` that lost the ground. Otherwise the walker would drop from
+ * wherever its last stride had ended on the way round an edge. Returns the share that is left. */
+static double walk_to_brink(amb_mover *mover, vec start, vec wanted, vec *pace) {
+    double left = 1, part = 1, share;
+    while (left > 0) {
+        const bool is_near = part * length(wanted) <= mover->probe.tolerance.touch;
+        if (!is_near) part /= 2;
+        if (!mover->grounded) {
+            if (is_near) return left - part;
+            mover->centre = start;
+            mover->grounded = true;
+        }
+        start = mover->centre;
+        *pace = scale(take_stride(mover, scale(wanted, part), &share), 1 / part);
+        if (mover->grounded) left -= part;
+    }
+    return 0;
+}
+
+/* A stride that had to be shortened is made up in parts, or a curved way would slow the walker. Returns the
+ * share that is left if the ground is lost. */
+static double take_whole_stride(amb_mover *mover, vec wanted, vec *stride) {
+    const vec start = mover->centre;
     double share;
-    vec stride = take_stride(mover, wanted, &share);
+    *stride = take_stride(mover, wanted, &share);
     double left = 1 - share;
+    if (!mover->grounded && left == 0 && mover->settings->clamp_to_ground)
+        return walk_to_brink(mover, start, wanted, stride);
     for (int i = 0; i < stride_parts && left > 0 && mover->around_known && mover->grounded; i++) {
         const double part = lesser(left, 1.0 / stride_parts);
-        stride = add(stride, take_stride(mover, scale(wanted, part), &share));
+        *stride = add(*stride, take_stride(mover, scale(wanted, part), &share));
         left -= part * share;
     }
     if (!mover->around_known && !is_zero(wanted))
         take_stride(mover, AMB_ZERO, &share); /* the ground may be gone */
-    return stride;
+    return 0;
 }
 
 double amb_walk(amb_mover *mover, vec move) {
@@ -266,9 +303,10 @@ double amb_walk(amb_mover *mover, vec move) {
     const vec wanted = is_short ? move : scale(move, 1 / strides);
     int count = (int)lesser(strides, AMB_MAX_STRIDES);
     for (int taken = 1; taken <= count && !mover->probe.out_of_region; taken++) {
-        const vec stride = take_whole_stride(mover, wanted);
+        vec stride;
+        const double left = take_whole_stride(mover, wanted, &stride);
         mover->pace = scale(stride, strides);
-        if (!mover->grounded) return 1 - taken / strides;
+        if (!mover->grounded) return 1 - (taken - left) / strides;
         if (dot(stride, stride) <= square(AMB_STUCK_SHARE) * dot(wanted, wanted)) break;
     }
     return 0;

@@ -126,6 +126,19 @@ static void rooms_with_rare_meetings_hold(void **state) {
         9105,  /* a flat foot that a mover blocks from below */
         12624, /* stepping down into a slot beside a steep face */
         18019, /* not quite clear of a one-way surface */
+        13661, /* up a one-way edge that holds only when it is overlapped */
+        2427,  /* down a crevice that grows shallower */
+        24590,
+        14248, /* along an edge that it is leaving */
+        5409,  /* down an edge that a landing takes for a step */
+        2574,
+        6690,  /* a foot that would be left just clear of its ground */
+        20239, /* a flat foot whose round one meets a loose body */
+        13325, /* a slow walker that gives way */
+        8442,
+        19964, /* squeezed out from between a mover and a wall */
+        8119,
+        20406, /* walking out of such a squeeze */
         FIRST_SHAPED_SEED + 53,
         FIRST_SHAPED_SEED + 139, /* turning beside another character */
         FIRST_SHAPED_SEED + 132  /* a box between a wall and an edge that it would fall past */
