@@ -17,6 +17,17 @@ static const double least_anvil_mass = 0.5;
 
 enum { longest_row = 8 };
 
+/* The most of its `rise` that a load takes from loose ground in a tick. What a blow has just given the ground
+ * can all be taken back, or a light crate that was thrown up would carry any weight. */
+static double most_slowing(const amb_character *character, const amb_object *ground, double rise,
+                           double pull) {
+    const double steady = heaviest_load * pull, blow = rise - character->tick.last_ground_rise;
+    double most = character->tick.landed ? INFINITY : steady;
+    if (ground->flags & AMB_OBJECT_SMALL)
+        most = lesser(most, deepest_press * ground->width / character->tick.seconds);
+    return blow > steady ? greater(most, blow) : most;
+}
+
 /* Weight is a plastic collision on every tick, so it is right on falling and sprung ground too. Returns its
  * impulse. */
 static double bear_down(amb_character *character, const amb_object *ground, int riders) {
@@ -31,11 +42,8 @@ static double bear_down(amb_character *character, const amb_object *ground, int 
     const double yield = riders * inverse_mass;
     double rise = dot(velocity_at(ground, point), motion->up),
            closing = rise - motion->sink_speed + (character->tick.landed ? 0 : pull);
-    double impulse = greater(closing, 0) / (1 / character->config.settings.mass + yield);
-    if (!character->tick.landed) impulse = lesser(impulse, heaviest_load * pull / (inverse_mass + AMB_TINY));
-    if (small)
-        impulse = lesser(impulse,
-                         deepest_press * ground->width / character->tick.seconds / (inverse_mass + AMB_TINY));
+    const double impulse = lesser(greater(closing, 0) / (1 / character->config.settings.mass + yield),
+                                  most_slowing(character, ground, rise, pull) / (inverse_mass + AMB_TINY));
     motion->sink_speed = rise - impulse * yield;
     bool stirring = character->tick.landed || !is_zero(character->tick.plan.steered);
     amb_apply_impulse(character, ground->id, point, scale(motion->up, -impulse), stirring);

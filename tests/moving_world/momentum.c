@@ -196,20 +196,33 @@ static void a_light_crate_that_rises_does_not_swallow_its_rider(amble_mode mode)
     const actor who = spawn(f.world, mode, xyz(0, 0, 0.25), NULL);
     run_for(&f, 2);
     CHECK_NEAR(body_state(&f, crate).position.z, 0.35, 0.02);
-    CHECK_RANGE(feet_of(who).z, 0.6, 0.71);
+    CHECK_RANGE(feet_of(who).z, 0.67, 0.71);
     walk(who, 2, 0);
     run_for(&f, 2);
     CHECK_NEAR(feet_of(who).x, 4, 0.1);
     close_fixture(&f);
 }
 
-static void a_light_crate_that_is_thrown_up_does_not_carry_its_rider(amble_mode mode) {
-    fixture f = open_on_floor(60, false);
-    const amble_object crate = add_crate(&f, xyz(0, 0, 0.15), xyz(2, 2, 0.3), 2);
-    const actor who = spawn_settled(&f, mode, xyz(0, 0, 0.3), NULL);
-    CHECK_OK(amble_sim_set_velocity(f.sim, crate, &(amble_vec3){0, 0, 8}, NULL));
-    EACH_TICK(&f, 0.4) CHECK_RANGE(feet_of(who).z, -TOUCH, 0.5);
-    close_fixture(&f);
+/* The crate has gone for a tick before its rider feels it. */
+static void a_crate_that_is_thrown_up_shares_its_momentum_with_its_rider(amble_mode mode) {
+    SWEEP(mass, 2, 10, 30, 200) SWEEP(speed, 3, 8) SWEEP(rate, 30, 60, 240) {
+        set_case("%g kg at %g m/s, %g Hz", mass, speed, rate);
+        fixture f = open_on_floor(rate, false);
+        const amble_object crate = add_crate(&f, xyz(0, 0, 0.15), xyz(2, 2, 0.3), mass);
+        const actor who = spawn_settled(&f, mode, xyz(0, 0, 0.3), NULL);
+        CHECK_OK(amble_sim_set_velocity(f.sim, crate, &(amble_vec3){0, 0, speed}, NULL));
+        const double shared = speed * mass / (mass + MASS),
+                     top = 0.3 + speed / rate + shared * shared / (2 * GRAVITY);
+        double highest = 0, deepest = 0;
+        EACH_TICK(&f, 1.5) {
+            highest = fmax(highest, feet_of(who).z);
+            deepest = fmax(deepest, body_state(&f, crate).position.z + 0.15 - feet_of(who).z);
+        }
+        CHECK_RANGE(highest, 0.3, top + 0.02);
+        CHECK_RANGE(deepest, 0, speed / rate + 0.01);
+        CHECK_NEAR(feet_of(who).z, body_state(&f, crate).position.z + 0.15, 0.02);
+        close_fixture(&f);
+    }
 }
 
 /* In the end, the crate goes further in a tick than it is wide. */
@@ -237,6 +250,6 @@ const test_case momentum_tests[] = {
     IN_BOTH_MODES(a_crate_that_falls_with_a_character_does_not_throw_it_aside),
     IN_BOTH_MODES(a_row_that_lands_on_a_falling_plank_gains_no_speed),
     IN_BOTH_MODES(a_light_crate_that_rises_does_not_swallow_its_rider),
-    IN_BOTH_MODES(a_light_crate_that_is_thrown_up_does_not_carry_its_rider),
+    IN_BOTH_MODES(a_crate_that_is_thrown_up_shares_its_momentum_with_its_rider),
     END_OF_TESTS,
 };
