@@ -53,9 +53,19 @@ static bool is_thrown(const amble_tick *tick, const amb_mover *mover) {
     return rise > 0 && rise - onward > -amb_along_up(mover, tick->gravity) * square(tick->seconds);
 }
 
+/* A flat base is round at its rim, so it last touches a ledge at a slant. That is no slope to go on down. */
+static double descent_behind(amb_mover *mover) {
+    amb_ground edge = mover->ground;
+    edge.on_edge = true;
+    edge.far_normal = mover->probe.up;
+    amb_find_faces(mover, &edge);
+    return lesser(amb_rise(mover, edge.far_normal, mover->pace), 0);
+}
+
 /* The climb or descent of a slope goes on, unless the capsule has been clamped around its end. */
-static double rise_on_leaving(const amble_tick *tick, const amb_mover *mover, double asked) {
+static double rise_on_leaving(const amble_tick *tick, amb_mover *mover, double asked) {
     double rise = amb_rise(mover, mover->ground.face, mover->pace);
+    if (rise < 0 && amb_is_flat(&mover->probe)) rise = greater(rise, descent_behind(mover));
     if (mover->ground.on_edge)
         rise = lesser(rise, 0);
     else if (amb_along_up(mover, mover->ground.near_normal) < mover->ground.slope_cosine)

@@ -206,6 +206,21 @@ static void a_flat_foot_is_still_on_a_tilted_drum(amble_mode mode) {
     }
 }
 
+/* A round foot first dips round the edge, and a flat base goes on level. Neither dives. */
+static void a_run_off_a_ledge_begins_a_free_fall(amble_mode mode) {
+    SWEEP(rate, 30, 240) SWEEP(speed, 2, 8) SWEEP(edge, 0.7, 0.73, 0.76) {
+        set_case("%g Hz, %g m/s, edge at %g", rate, speed, edge);
+        fixture f = open_on_floor(rate, false);
+        add_block(&f, xyz(-9, -9, 0), xyz(edge, 9, 3));
+        const actor who = spawn_settled(&f, mode, xyz(0, 0, 3), NULL);
+        walk(who, speed, 0);
+        for (int left = ticks_in(&f, 2); left > 0 && is_grounded(who); left--) run_tick(&f);
+        CHECK(!is_grounded(who));
+        CHECK_RANGE(state_of(who).velocity.z, -1.01 * GRAVITY / rate, 0);
+        close_fixture(&f);
+    }
+}
+
 const test_case ground_tests[] = {
     IN_BOTH_MODES(report_on_a_slope),
     IN_BOTH_MODES(report_in_the_air_reaches_the_ground_range),
@@ -216,5 +231,6 @@ const test_case ground_tests[] = {
     IN_BOTH_MODES(two_steep_faces_hold_the_capsule_up),
     IN_BOTH_MODES(report_names_the_child_and_the_triangle),
     IN_BOTH_MODES(a_flat_foot_is_still_on_a_tilted_drum),
+    IN_BOTH_MODES(a_run_off_a_ledge_begins_a_free_fall),
     END_OF_TESTS,
 };
