@@ -1,11 +1,13 @@
 /* Getting out of overlaps. What the capsule is clear of is never entered, so nothing pushes it through a
  * wall. */
 #include "controller/move/mover.h"
+#include "controller/query/one_way.h"
 
 enum { max_passes = 64, max_compromises = 3 };
 
-/* A way out may be this many times as long as the overlap is deep. Past that, the capsule is squeezed. */
-static const double longest_way_out = 3;
+/* A way out that is longer than the first of these times the depth of the overlap is a squeeze. Past the
+ * second, there is none. */
+static const double squeezed_way_out = 1.5, longest_way_out = 3;
 /* Overlaps that crush, as shares of the radius. Loose bodies dip in further before the solver stops them. */
 static const double crush_share = 0.1, loose_crush_share = 0.4;
 /* Harmless ground that rises further into the foot than these shares of the radius lifts it all the same. A
@@ -125,20 +127,19 @@ static double greatest_need(const amb_mover *mover) {
     return depth;
 }
 
-/* How far faces that close on the capsule may drive it in this tick. An overlap that has built up while there
- * was no way out is so worked off over some ticks, and does not end in a pop. */
+/* How far a squeeze may drive the capsule in this tick: far enough for all that the tick has added to an
+ * overlap. What built up while there was no way out is so worked off by degrees, and does not end in a pop.
+ */
 static double squeeze_limit(const amb_mover *mover) {
     const amb_probe *probe = &mover->probe;
-    const amb_contact *first = mover->around.items, *end = first + mover->around.count;
-    double closing = 0;
-    for (const amb_contact *a = first; a < end; a++)
-        for (const amb_contact *b = first; b < end; b++)
-            if (a->gap < 0 && dot(a->normal, b->normal) < -AMB_SAME_SIDE_COSINE && !amb_is_loose(a) &&
-                !amb_is_loose(b))
-                closing = greater(closing, dot(a->normal, sub(amb_contact_velocity(probe, a),
-                                                              amb_contact_velocity(probe, b))) *
-                                               probe->seconds);
-    return closing > probe->tolerance.slop ? longest_way_out * closing + probe->tolerance.touch : INFINITY;
+    const amb_contacts *around = &mover->around;
+    double added = 0;
+    for (const amb_contact *contact = around->items; contact < around->items + around->count; contact++) {
+        if (contact->gap >= 0 || amb_is_loose(contact)) continue;
+        const vec start = amb_start_seen_from(probe, amb_object_of(probe, contact), contact->point);
+        added = greater(added, dot(contact->normal, sub(start, mover->centre)));
+    }
+    return added > probe->tolerance.slop ? longest_way_out * added + probe->tolerance.touch : INFINITY;
 }
 
 static void tolerate(amb_probe *probe, int32_t source, vec normal, double gap) {
@@ -168,19 +169,18 @@ bool amb_depenetrate(amb_mover *mover, amb_contact *crush) {
     probe->tolerated_count = 0;
     mover->around_known = false;
     amb_probe_contacts(probe, mover->centre, 0, &mover->around);
-    double allowed = INFINITY;
-    for (int pass = 0, compromises = 0; pass < max_passes && compromises < max_compromises && allowed > 0;
-         pass++) {
+    double allowed = squeeze_limit(mover);
+    for (int pass = 0, compromises = 0; pass < max_passes && compromises < max_compromises; pass++) {
         double depth = greatest_need(mover);
         if (depth <= 0) break;
         double range = lesser(longest_way_out * depth, amb_longest_stride(mover));
         amb_probe_contacts(probe, mover->centre, range, &mover->around);
         vec push;
         compromises += !way_out(mover, depth, &push);
+        const bool is_squeezed = length(push) > squeezed_way_out * depth;
+        push = limit_length(push, is_squeezed ? clamp(allowed, 0, range) : range);
         if (length(push) < probe->tolerance.slop / 2) break;
-        if (pass == 0) allowed = squeeze_limit(mover);
-        push = limit_length(push, lesser(range, allowed));
-        allowed -= length(push) + probe->tolerance.slop;
+        allowed -= length(push);
         mover->centre = add(mover->centre, push);
         amb_probe_contacts(probe, mover->centre, 0, &mover->around);
     }
@@ -223,7 +223,12 @@ void amb_back_out(amb_mover *mover, double *foot_lift) {
     if (!deepest || (deepest->flags & (AMB_OBJECT_LOOSE | AMB_OBJECT_CHARACTER))) return;
     amb_mover eased = *mover;
     double eased_lift = *foot_lift;
-    amb_nudge(&eased, scale(deepest->normal, -deepest->gap), &eased_lift);
+    const vec out = scale(deepest->normal, -deepest->gap);
+    /* A walk would follow sunk ground at the same depth. */
+    if (mover->grounded && dot(deepest->normal, mover->ground.normal) > AMB_SMOOTH_COSINE)
+        amb_move_in_air(&eased, out, AMB_ZERO, NULL);
+    else
+        amb_nudge(&eased, out, &eased_lift);
     /* The mode has settled whether the tick ends on the ground. */
     if (eased.grounded != mover->grounded && !eased.probe.out_of_region) return;
     eased.pace = mover->pace;

@@ -180,6 +180,23 @@ static void a_belt_carries_in_its_own_axes_and_throws_off_its_end(amble_mode mod
     close_fixture(&f);
 }
 
+static void walls_that_move_the_same_way_are_no_squeeze(amble_mode mode) {
+    SWEEP(rate, 20, 60) {
+        set_case("%g Hz", rate);
+        fixture f = open_on_floor(rate, false);
+        const actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
+        add_mover(&f, xyz(-nose() - 0.51, 0, 2.1), xyz(1, 9, 4), xyz(5, 0, 0));
+        add_mover(&f, xyz(nose() + 0.62, 0, 2.1), xyz(1, 9, 4), xyz(4.9, 0, 0));
+        double pushed = -0.01;
+        EACH_TICK(&f, 0.9) {
+            pushed += 5 * f.tick;
+            CHECK_NEAR(feet_of(who).x, pushed, TOUCH);
+            CHECK(!state_of(who).crushed);
+        }
+        close_fixture(&f);
+    }
+}
+
 const test_case platform_tests[] = {
     IN_BOTH_MODES(a_rider_has_no_lag_through_starts_and_reversals),
     IN_BOTH_MODES(a_turntable_turns_the_heading_and_never_drifts),
@@ -191,5 +208,6 @@ const test_case platform_tests[] = {
     IN_BOTH_MODES(a_wall_wipes_a_rider_off),
     IN_BOTH_MODES(a_lift_picks_a_character_up_and_sets_it_down),
     IN_BOTH_MODES(a_belt_carries_in_its_own_axes_and_throws_off_its_end),
+    IN_BOTH_MODES(walls_that_move_the_same_way_are_no_squeeze),
     END_OF_TESTS,
 };
