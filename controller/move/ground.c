@@ -96,22 +96,29 @@ static bool is_caught_below(amb_mover *mover, const amb_contact *edge, vec outwa
            amb_would_wedge(mover, edge, outward, lowest, level);
 }
 
-static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
-                    amb_ground *ground) {
-    double limit = step_limit(mover), base;
-    vec outward = square_to(contact->normal, mover->probe.up);
-    /* In a landing or on the way down, only what is below tells a step from a ledge. */
-    if (mover->grounded && dot(heading, outward) <= AMB_UPHILL_COSINE * length(heading))
-        base = step_base(mover, contact, outward);
-    else if (contact->face_above > limit ||
-             !is_caught_below(mover, contact, outward, amb_along_up(mover, contact->point) - limit, &base))
-        return false;
-    /* A crate that stands on a step does not make it a wall: the capsule climbs until it meets the crate. */
+/* A crate that stands on a step does not make it a wall: the capsule climbs until it meets the crate. */
+static bool has_tread(amb_mover *mover, const amb_contact *contact, vec position, double base,
+                      amb_ground *ground) {
     const uint32_t skipped = mover->probe.skipped_flags;
     mover->probe.skipped_flags |= amb_is_loose(contact) ? 0 : AMB_OBJECT_LOOSE;
-    const bool has_tread = amb_find_tread(mover, contact, position, base + limit, ground);
+    const bool found = amb_find_tread(mover, contact, position, base + step_limit(mover), ground);
     mover->probe.skipped_flags = skipped;
-    return has_tread;
+    return found;
+}
+
+static bool is_step(amb_mover *mover, const amb_contact *contact, vec position, vec heading,
+                    amb_ground *ground) {
+    const vec outward = square_to(contact->normal, mover->probe.up);
+    const bool descends = dot(heading, outward) > AMB_UPHILL_COSINE * length(heading);
+    double limit = step_limit(mover), base;
+    /* On the way down, only what is below tells a step from a ledge. */
+    if (mover->grounded && has_tread(mover, contact, position, step_base(mover, contact, outward), ground))
+        return !descends ||
+               is_caught_below(mover, contact, outward, amb_along_up(mover, ground->tread) - limit, &base);
+    /* A landing measures from below too. What it takes for a step must be one to walk down from. */
+    return (descends || !mover->grounded) && contact->face_above <= limit &&
+           is_caught_below(mover, contact, outward, amb_along_up(mover, contact->point) - limit, &base) &&
+           has_tread(mover, contact, position, base, ground);
 }
 
 bool amb_is_in_crevice(const amb_mover *mover) {

@@ -149,7 +149,7 @@ static bool meets_edge_left(const amb_mover *mover, const amb_contact *overlap, 
     /* The normal of the edge underfoot turns as the foot is lowered. */
     const bool is_underfoot =
         ground->on_edge && dot(ground->normal, overlap->normal) > AMB_SIMILAR_NORMAL_COSINE;
-    return dot(is_underfoot ? ground->normal : overlap->normal, stride) >= 0 &&
+    return (dot(overlap->normal, stride) >= 0 || (is_underfoot && dot(ground->normal, stride) >= 0)) &&
            (!is_ground || (search->to_zone && !amb_in_zone(mover, overlap)));
 }
 

@@ -320,6 +320,19 @@ static void a_step_down_beside_a_wall_that_barely_leans_keeps_the_ground(amble_m
     }
 }
 
+static void a_tilted_kerb_is_stepped_down_by_bullets_queries(amble_mode mode) {
+    amble_world_def def = amble_default_world_def();
+    def.bullet_queries = true;
+    fixture f = open_fixture(60, &def);
+    const amble_quat tilt = turn_about(xyz(-1, -2, 0), 2.4);
+    add_static(&f, box_shape(&f, xyz(60, 60, 1)), turned(tilt, xyz(0, 0, -0.5)), tilt);
+    add_static(&f, box_shape(&f, xyz(4, 40, 0.35)), turned(tilt, xyz(-1.2, 0, 0.175)), tilt);
+    const actor who = spawn_settled(&f, mode, xyz(0, 0, 0.4), NULL);
+    walk(who, 5.7, 4);
+    EACH_TICK(&f, 0.6) CHECK(is_grounded(who));
+    close_fixture(&f);
+}
+
 const test_case step_tests[] = {
     IN_BOTH_MODES(a_step_down_beside_a_wall_that_barely_leans_keeps_the_ground),
     IN_BOTH_MODES(a_step_down_across_a_narrow_gap_keeps_the_ground),
@@ -340,5 +353,6 @@ const test_case step_tests[] = {
     IN_BOTH_MODES_FOR(THE_CAPSULE, a_step_half_climbed_is_no_way_up_the_block_beside_it),
     IN_BOTH_MODES(a_steep_face_is_no_step_where_its_top_has_risen),
     IN_BOTH_MODES(a_rail_that_the_foot_comes_down_on_is_no_wall),
+    IN_BOTH_MODES(a_tilted_kerb_is_stepped_down_by_bullets_queries),
     END_OF_TESTS,
 };

@@ -128,6 +128,7 @@ static void rooms_with_rare_meetings_hold(void **state) {
         18019, /* not quite clear of a one-way surface */
         13661, /* up a one-way edge that holds only when it is overlapped */
         2427,  /* down a crevice that grows shallower */
+        4698,
         24590,
         14248, /* along an edge that it is leaving */
         5409,  /* down an edge that a landing takes for a step */
