@@ -12,8 +12,11 @@ static const double spare_seconds = 1.5;
 /* A swimmer can leap onto a bank once it has swum at it for this long or been stopped by it, with under this
  * share submerged. */
 static const double bank_seconds = 0.1, surfaced_share = 0.9;
-/* A swimmer that is carried down at over this share of the leg's speed is still in its plunge. */
-static const double plunge_share = 0.1;
+/* After a flight, a swimmer that is carried down at over this share of the leg's speed is in its plunge. What
+ * goes on for longer than this is a current, or its own weight. */
+static const double plunge_share = 0.25, longest_plunge_seconds = 0.6;
+/* With under this share submerged, a swimmer treads water, and fails to rise for that reason alone. */
+static const double treading_share = 0.7;
 
 typedef struct flight {
     amble_pilot *pilot;
@@ -151,12 +154,13 @@ static void stop(const flight *now) {
         begin_stage(now->pilot, AMBLE_PILOT_SETTLING);
 }
 
-/* One that was let go in its plunge would sink on past the end of the leg. A current is not waited for. */
+/* One that was let go in its plunge would sink on past the end of the leg. */
 static bool is_plunging(const flight *now) {
     const amble_state *character = now->character;
     const double sinking =
         amble_dot(amble_sub(character->wanted_velocity, character->velocity), character->up);
-    return is_swimming(character) && sinking > plunge_share * now->leg->speed && !is_overdue(now, 0);
+    return is_swimming(character) && character->submerged > treading_share && now->pilot->air_seconds > 0 &&
+           sinking > plunge_share * now->leg->speed && now->pilot->stage_seconds < longest_plunge_seconds;
 }
 
 static amble_controls settle(const flight *now) {
