@@ -17,11 +17,19 @@ static const double least_anvil_mass = 0.5;
 
 enum { longest_row = 8 };
 
-/* The most of its `rise` that a load takes from loose ground in a tick. What a blow has just given the ground
- * can all be taken back, or a light crate that was thrown up would carry any weight. */
+/* The upward speed that a blow has just given to loose ground. To be stopped by a floor is none. */
+static double blow_to(const amb_character *character, const amb_object *ground, double rise) {
+    const amb_motion *motion = &character->saved.motion;
+    const double floor_rise =
+        ground->id == motion->base.object.id ? 0 : dot(motion->base.velocity, motion->up);
+    return rise - greater(character->tick.last_ground_rise, floor_rise);
+}
+
+/* The most of its `rise` that a load takes from loose ground in a tick. A blow can all be taken back, or a
+ * light crate that was thrown up would carry any weight. */
 static double most_slowing(const amb_character *character, const amb_object *ground, double rise,
                            double pull) {
-    const double steady = heaviest_load * pull, blow = rise - character->tick.last_ground_rise;
+    const double steady = heaviest_load * pull, blow = blow_to(character, ground, rise);
     double most = character->tick.landed ? INFINITY : steady;
     if (ground->flags & AMB_OBJECT_SMALL)
         most = lesser(most, deepest_press * ground->width / character->tick.seconds);
