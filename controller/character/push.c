@@ -5,8 +5,8 @@
 
 /* Ground bears at most this many times its own weight, as Bullet cannot keep a light body calm under more. */
 static const double heaviest_load = 4;
-/* A load moves a small thing by at most this share of its width in a tick, or it would be pressed through a
- * mesh. */
+/* A load takes a small thing down by at most this share of its width in a tick, with what it sinks by itself.
+ * Otherwise it would be pressed through a mesh. */
 static const double deepest_press = 0.005;
 
 /* A base that tips more slowly than this, in radians a second, lies flat. */
@@ -17,22 +17,19 @@ static const double least_anvil_mass = 0.5;
 
 enum { longest_row = 8 };
 
-/* The upward speed that a blow has just given to loose ground. To be stopped by a floor is none. */
-static double blow_to(const amb_character *character, const amb_object *ground, double rise) {
+/* The most of its `rise` that a load takes from loose ground in a tick. */
+static double most_slowing(const amb_character *character, const amb_object *ground, double rise,
+                           double pull) {
     const amb_motion *motion = &character->saved.motion;
     const double floor_rise =
         ground->id == motion->base.object.id ? 0 : dot(motion->base.velocity, motion->up);
-    return rise - greater(character->tick.last_ground_rise, floor_rise);
-}
-
-/* The most of its `rise` that a load takes from loose ground in a tick. A blow can all be taken back, or a
- * light crate that was thrown up would carry any weight. */
-static double most_slowing(const amb_character *character, const amb_object *ground, double rise,
-                           double pull) {
-    const double steady = heaviest_load * pull, blow = blow_to(character, ground, rise);
+    const double steady = heaviest_load * pull,
+                 press = deepest_press * ground->width / character->tick.seconds;
     double most = character->tick.landed ? INFINITY : steady;
-    if (ground->flags & AMB_OBJECT_SMALL)
-        most = lesser(most, deepest_press * ground->width / character->tick.seconds);
+    if (ground->flags & AMB_OBJECT_SMALL) most = lesser(most, clamp(press + rise - floor_rise, 0, press));
+    /* A blow can all be taken back, or a light crate that was thrown up would carry any weight. To be stopped
+     * by a floor is no blow. */
+    const double blow = rise - greater(character->tick.last_ground_rise, floor_rise);
     return blow > steady ? greater(most, blow) : most;
 }
 

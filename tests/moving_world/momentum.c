@@ -225,17 +225,19 @@ static void a_crate_that_is_thrown_up_shares_its_momentum_with_its_rider(amble_m
     }
 }
 
-/* Bullet only just keeps this crate on the mesh, so any more load would press it through. */
-static void a_floor_that_stops_a_crate_is_no_blow(amble_mode mode) {
-    fixture f = open_fixture(60, NULL);
-    const amble_vec3 corners[] = {xyz(-10, -9, 0), xyz(10, -9, 0), xyz(10, 11, 0), xyz(-10, 11, 0)};
-    add_static(&f, mesh_shape(&f, corners, 4, (const uint32_t[]){0, 1, 2, 0, 2, 3}, 2), xyz(0, 0, 0),
-               no_turn());
-    const amble_object crate = add_crate(&f, xyz(0, 0, 2.15), xyz(0.55, 0.55, 0.3), 10);
-    spawn(f.world, mode, xyz(0, 0, 2.3), NULL);
-    run_for(&f, 3);
-    CHECK_NEAR(body_state(&f, crate).position.z, 0.15, 0.02);
-    close_fixture(&f);
+/* Bullet only just keeps a crate on one triangle as it lands, so a load can press it through. */
+static void a_rider_does_not_drive_a_falling_crate_through_a_mesh(amble_mode mode) {
+    SWEEP(drop, 0.6, 1, 1.6, 2) {
+        set_case("from %g m", drop);
+        fixture f = open_fixture(60, NULL);
+        const amble_vec3 corners[] = {xyz(-9, -9, 0), xyz(20, -9, 0), xyz(-9, 20, 0)};
+        add_static(&f, mesh_shape(&f, corners, 3, (const uint32_t[]){0, 1, 2}, 1), xyz(0, 0, 0), no_turn());
+        const amble_object crate = add_crate(&f, xyz(0, 0, drop + 0.15), xyz(0.55, 0.55, 0.3), 10);
+        spawn(f.world, mode, xyz(0, 0, drop + 0.3), NULL);
+        run_for(&f, 3);
+        CHECK_NEAR(body_state(&f, crate).position.z, 0.15, 0.02);
+        close_fixture(&f);
+    }
 }
 
 /* In the end, the crate goes further in a tick than it is wide. */
@@ -264,6 +266,6 @@ const test_case momentum_tests[] = {
     IN_BOTH_MODES(a_row_that_lands_on_a_falling_plank_gains_no_speed),
     IN_BOTH_MODES(a_light_crate_that_rises_does_not_swallow_its_rider),
     IN_BOTH_MODES(a_crate_that_is_thrown_up_shares_its_momentum_with_its_rider),
-    IN_BOTH_MODES(a_floor_that_stops_a_crate_is_no_blow),
+    IN_BOTH_MODES(a_rider_does_not_drive_a_falling_crate_through_a_mesh),
     END_OF_TESTS,
 };
