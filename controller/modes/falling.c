@@ -41,12 +41,10 @@ static void walk_on(const amble_tick *tick, const amb_plan *plan, double left, a
                     amb_travel *travel) {
     const double seconds = tick->seconds;
     /* The ground goes on moving, and the old base has already carried the capsule for the whole tick. */
-    const vec object_velocity =
-        mover->ground.source < 0
-            ? AMB_ZERO
-            : velocity_at(&mover->probe.nearby->sources.items[mover->ground.source].object, mover->centre);
-    const vec ground_velocity =
-        add(amb_ground_velocity(mover), amb_parent_velocity_on(amb_input_of(tick), object_velocity));
+    const amb_object *carrier = amb_find_carrier(mover);
+    const vec object_velocity = carrier ? velocity_at(carrier, mover->centre) : AMB_ZERO;
+    const vec ground_velocity = add(add(object_velocity, amb_belt_velocity(mover)),
+                                    amb_parent_velocity_on(amb_input_of(tick), object_velocity));
     const vec slip = flatten(sub(scale(ground_velocity, seconds), plan->carry), mover->probe.up);
     vec own = scale(add(plan->steered, amb_motion_of(tick)->knockback), seconds);
     /* What the fall had sideways over this ground lasts, unless braking is at once. */

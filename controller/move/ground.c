@@ -222,13 +222,13 @@ bool amb_find_edge_under_axis(amb_mover *mover, const amb_ground *support, vec p
     return true;
 }
 
-vec amb_ground_velocity(const amb_mover *mover) {
+vec amb_belt_velocity(const amb_mover *mover) {
     AMB_ASSERT(mover->ground.source != AMB_NO_SOURCE);
     if (mover->ground.source < 0) return AMB_ZERO;
     const amb_object *object = &mover->probe.nearby->sources.items[mover->ground.source].object;
     const amble_surface *surface =
         amb_surface_of(&mover->probe.environment->surfaces, object->id, mover->ground.sub_shape);
-    return add(velocity_at(object, mover->centre), direction_to_world(&object->pose, surface->velocity));
+    return direction_to_world(&object->pose, surface->velocity);
 }
 
 double amb_lift_flat_foot(amb_mover *mover) {

@@ -143,8 +143,8 @@ void amb_find_faces(amb_mover *mover, amb_ground *ground);
 bool amb_find_edge_under_axis(amb_mover *mover, const amb_ground *support, vec position, amb_ground *edge,
                               double *reach);
 
-/* Of the ground under the capsule, with a conveyor's belt. */
-vec amb_ground_velocity(const amb_mover *mover);
+/* Of a conveyor's belt under the capsule, relative to its object. */
+vec amb_belt_velocity(const amb_mover *mover);
 
 /* Holds a flat foot up, level with the edge that the round one sinks around or has just left. Returns by how
  * much. */

@@ -240,6 +240,22 @@ static void a_rider_does_not_drive_a_falling_crate_through_a_mesh(amble_mode mod
     }
 }
 
+static void a_landing_on_a_spinning_ball_is_not_carried(amble_mode mode) {
+    SWEEP(height, 0.3, 0.32, 0.34) {
+        set_case("from %g m", height);
+        fixture f = open_on_floor(60, false);
+        amble_body_def ball =
+            body_def(AMBLE_BODY_DYNAMIC, round_shape(&f, AMBLE_SHAPE_SPHERE, 0.05, 0), xyz(0, 0, 0.05));
+        ball.mass = 0.2;
+        ball.friction = 0;
+        ball.spin = xyz(0, 3000, 0);
+        add_body(&f, &ball);
+        const actor who = spawn(f.world, mode, xyz(0, 0, height), NULL);
+        EACH_TICK(&f, 0.5) CHECK_NEAR(feet_of(who).x, 0, 0.01);
+        close_fixture(&f);
+    }
+}
+
 /* In the end, the crate goes further in a tick than it is wide. */
 static void a_crate_that_falls_with_a_character_does_not_throw_it_aside(amble_mode mode) {
     fixture f = open_fixture(30, NULL);
@@ -267,5 +283,6 @@ const test_case momentum_tests[] = {
     IN_BOTH_MODES(a_light_crate_that_rises_does_not_swallow_its_rider),
     IN_BOTH_MODES(a_crate_that_is_thrown_up_shares_its_momentum_with_its_rider),
     IN_BOTH_MODES(a_rider_does_not_drive_a_falling_crate_through_a_mesh),
+    IN_BOTH_MODES(a_landing_on_a_spinning_ball_is_not_carried),
     END_OF_TESTS,
 };
