@@ -1,7 +1,7 @@
 /* Moving with no ground: sliding in three dimensions, and landing. */
 #include "controller/move/mover.h"
 
-enum { max_air_attempts = 8, max_cuts = 3 };
+enum { max_air_attempts = 8, max_cuts = 3, clearing_parts = 4 };
 
 static bool is_rising(const amb_mover *mover, const amb_contact *contact, vec velocity) {
     vec relative = sub(velocity, amb_contact_velocity(&mover->probe, contact));
@@ -127,6 +127,33 @@ static double take_air_stride(amb_mover *mover, vec passive, vec input, const ve
     return used;
 }
 
+/* Whether only the input was blocked, by an edge that the passive part leads away from. */
+static bool is_clearing_edge(const amb_mover *mover, vec passive, vec input) {
+    const amb_contacts *blockers = &mover->blockers;
+    bool at_edge = false;
+    for (const amb_contact *blocker = blockers->items; blocker < blockers->items + blockers->count;
+         blocker++) {
+        if (dot(blocker->normal, passive) < 0) return false;
+        at_edge |= !blocker->flat && !amb_is_separation(blocker) && dot(blocker->normal, input) < 0;
+    }
+    return at_edge;
+}
+
+/* A jump that presses on a ledge gains room as it rises, which one plane does not show. So such a stride is
+ * taken again in parts. */
+static double take_whole_air_stride(amb_mover *mover, vec passive, vec input, const vec *landing_velocity,
+                                    double *ceiling) {
+    const vec start = mover->centre;
+    const double used = take_air_stride(mover, passive, input, landing_velocity, ceiling);
+    if (used < 1 || *ceiling < 1 || !is_clearing_edge(mover, passive, input)) return used;
+    mover->centre = start;
+    double later = 1;
+    for (int i = 0; i < clearing_parts; i++)
+        take_air_stride(mover, scale(passive, 1.0 / clearing_parts), scale(input, 1.0 / clearing_parts), NULL,
+                        &later);
+    return 1;
+}
+
 double amb_move_in_air(amb_mover *mover, vec passive, vec input, const vec *velocity) {
     passive = amb_on_plane(mover, passive);
     input = amb_on_plane(mover, input);
@@ -137,8 +164,8 @@ double amb_move_in_air(amb_mover *mover, vec passive, vec input, const vec *velo
         double share = left / greater(ceil(left * distance / amb_longest_stride(mover)), 1);
         vec start = mover->centre;
         double ceiling = 1;
-        double used = take_air_stride(mover, scale(passive, share), scale(input, share),
-                                      cuts < max_cuts ? velocity : NULL, &ceiling);
+        double used = take_whole_air_stride(mover, scale(passive, share), scale(input, share),
+                                            cuts < max_cuts ? velocity : NULL, &ceiling);
         if (ceiling < 1) mover->since_ceiling = greater(mover->since_ceiling, left - share * ceiling);
         left -= share * used;
         cuts += used < 1;

@@ -127,12 +127,12 @@ bool amb_is_in_crevice(const amb_mover *mover) {
            amb_along_up(mover, ground->near_normal) < ground->slope_cosine;
 }
 
-/* Whether this is the edge that was taken for a step, from where the capsule still is. */
+/* Whether this is the edge that was taken for a step, from where the capsule still is or has been pushed. */
 static bool is_step_underfoot(const amb_mover *mover, const amb_contact *contact) {
     const amb_ground *ground = &mover->ground;
     return mover->grounded && ground->on_edge && amb_along_up(mover, ground->face) >= ground->slope_cosine &&
            contact->slope_cosine == ground->slope_cosine &&
-           length(sub(contact->point, ground->point)) <= mover->probe.tolerance.slop &&
+           length(sub(contact->point, ground->point)) <= mover->probe.tolerance.skin &&
            dot(contact->normal, ground->normal) >= AMB_SMOOTH_COSINE;
 }
 

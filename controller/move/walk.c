@@ -275,15 +275,27 @@ static double walk_to_brink(amb_mover *mover, vec start, vec wanted, vec *pace) 
     return 0;
 }
 
-/* A stride that had to be shortened is made up in parts, or a curved way would slow the walker. Returns the
+/* A stride that had to be shortened is made up in parts, or a curved way would slow the walker. One that was
+ * blocked on its way up a step is taken again in parts, as a wall may be a step from higher up. Returns the
  * share that is left if the ground is lost. */
 static double take_whole_stride(amb_mover *mover, vec wanted, vec *stride) {
     const vec start = mover->centre;
+    const amb_ground ground = mover->ground;
+    const double risen = mover->risen, stair = mover->stair;
     double share;
     *stride = take_stride(mover, wanted, &share);
     double left = 1 - share;
     if (!mover->grounded && left == 0 && mover->settings->clamp_to_ground)
         return walk_to_brink(mover, start, wanted, stride);
+    if (left == 0 && mover->risen > risen + mover->probe.tolerance.touch && mover->blockers.count &&
+        !is_crowded(mover)) {
+        mover->centre = start;
+        mover->ground = ground;
+        mover->risen = risen;
+        mover->stair = stair;
+        *stride = AMB_ZERO;
+        left = 1;
+    }
     for (int i = 0; i < stride_parts && left > 0 && mover->around_known && mover->grounded; i++) {
         const double part = lesser(left, 1.0 / stride_parts);
         *stride = add(*stride, take_stride(mover, scale(wanted, part), &share));

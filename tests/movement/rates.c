@@ -59,6 +59,32 @@ static void a_corner_costs_the_same_time(amble_mode mode) {
     check_at_each_rate(run_round_a_corner, mode, 0.01);
 }
 
+static amble_vec3 jump_at_a_ledge(double rate, amble_mode mode, double phase) {
+    fixture f = open_on_floor(rate, false);
+    add_block(&f, xyz(RADIUS + 0.05, -9, 0), xyz(9, 9, 0.65 + 0.1 * phase));
+    const actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
+    queue_jump(who, 4);
+    walk(who, 5, 0);
+    return end_after(&f, who, 0.4);
+}
+
+static void a_jump_clears_a_ledge_at_the_same_time(amble_mode mode) {
+    check_at_each_rate(jump_at_a_ledge, mode, 0.012);
+}
+
+static amble_vec3 run_up_a_narrow_step(double rate, amble_mode mode, double phase) {
+    fixture f = open_on_floor(rate, false);
+    add_block(&f, xyz(0.5 + 0.15 * phase, 0.045, 0), xyz(9, 9, 0.3));
+    add_block(&f, xyz(0.615 + 0.15 * phase, -9, 0), xyz(9, 0.16, 0.7));
+    const actor who = spawn_settled(&f, mode, xyz(0, 0, 0), NULL);
+    walk(who, 5, 0);
+    return end_after(&f, who, 0.4);
+}
+
+static void two_steps_cost_the_same_time(amble_mode mode) {
+    check_at_each_rate(run_up_a_narrow_step, mode, 0.012);
+}
+
 /* Single-precision poses leave faces that should be parallel askew by about this much. */
 static void a_slot_that_is_askew_by_rounding_costs_no_time(amble_mode mode) {
     SWEEP(degrees, -0.003, 0.003) SWEEP(drop, 0.1, 0.2, 0.3, 0.5) {
@@ -76,4 +102,7 @@ static void a_slot_that_is_askew_by_rounding_costs_no_time(amble_mode mode) {
 const test_case rate_tests[] = {IN_BOTH_MODES(a_fall_begins_when_the_head_meets_a_ceiling),
                                 IN_BOTH_MODES(a_fall_begins_where_the_foot_leaves_a_ledge),
                                 IN_BOTH_MODES(a_corner_costs_the_same_time),
-                                IN_BOTH_MODES(a_slot_that_is_askew_by_rounding_costs_no_time), END_OF_TESTS};
+                                IN_BOTH_MODES(a_jump_clears_a_ledge_at_the_same_time),
+                                IN_BOTH_MODES(two_steps_cost_the_same_time),
+                                IN_BOTH_MODES(a_slot_that_is_askew_by_rounding_costs_no_time),
+                                END_OF_TESTS};
