@@ -276,8 +276,8 @@ static double walk_to_brink(amb_mover *mover, vec start, vec wanted, vec *pace) 
 }
 
 /* A stride that had to be shortened is made up in parts, or a curved way would slow the walker. One that was
- * blocked on its way up a step is taken again in parts, as a wall may be a step from higher up. Returns the
- * share that is left if the ground is lost. */
+ * blocked on its way up a step is taken again in parts, as a wall may be a step from higher up. A flat base
+ * is up at once. Returns the share that is left if the ground is lost. */
 static double take_whole_stride(amb_mover *mover, vec wanted, vec *stride) {
     const vec start = mover->centre;
     const amb_ground ground = mover->ground;
@@ -288,7 +288,7 @@ static double take_whole_stride(amb_mover *mover, vec wanted, vec *stride) {
     if (!mover->grounded && left == 0 && mover->settings->clamp_to_ground)
         return walk_to_brink(mover, start, wanted, stride);
     if (left == 0 && mover->risen > risen + mover->probe.tolerance.touch && mover->blockers.count &&
-        !is_crowded(mover)) {
+        !is_crowded(mover) && !amb_is_flat(&mover->probe)) {
         mover->centre = start;
         mover->ground = ground;
         mover->risen = risen;
@@ -303,7 +303,7 @@ static double take_whole_stride(amb_mover *mover, vec wanted, vec *stride) {
     }
     if (!mover->around_known && !is_zero(wanted))
         take_stride(mover, AMB_ZERO, &share); /* the ground may be gone */
-    return 0;
+    return mover->grounded ? 0 : left;
 }
 
 double amb_walk(amb_mover *mover, vec move) {

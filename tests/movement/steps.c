@@ -333,6 +333,18 @@ static void a_tilted_kerb_is_stepped_down_by_bullets_queries(amble_mode mode) {
     close_fixture(&f);
 }
 
+static void a_step_beside_a_wall_throws_no_unclamped_walker(amble_mode mode) {
+    fixture f = open_on_floor(60, false);
+    add_block(&f, xyz(0.813, -5, 0), xyz(30, 5, 0.25));
+    add_block(&f, xyz(-5, 0.31, 0), xyz(30, 1, 9));
+    amble_settings settings = amble_default_settings(1);
+    settings.clamp_to_ground = false;
+    const actor who = spawn_settled(&f, mode, xyz(0, 0, 0), &settings);
+    walk(who, 4, 1);
+    EACH_TICK(&f, 1) CHECK_RANGE(feet_of(who).z, 0, 0.25 + TOUCH);
+    close_fixture(&f);
+}
+
 const test_case step_tests[] = {
     IN_BOTH_MODES(a_step_down_beside_a_wall_that_barely_leans_keeps_the_ground),
     IN_BOTH_MODES(a_step_down_across_a_narrow_gap_keeps_the_ground),
@@ -354,5 +366,6 @@ const test_case step_tests[] = {
     IN_BOTH_MODES(a_steep_face_is_no_step_where_its_top_has_risen),
     IN_BOTH_MODES(a_rail_that_the_foot_comes_down_on_is_no_wall),
     IN_BOTH_MODES(a_tilted_kerb_is_stepped_down_by_bullets_queries),
+    IN_BOTH_MODES(a_step_beside_a_wall_throws_no_unclamped_walker),
     END_OF_TESTS,
 };
